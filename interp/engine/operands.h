@@ -1,0 +1,47 @@
+// Reads an instruction's operands from a core's frame. A bad index or rank throws a `Fault`.
+#pragma once
+
+#include "interp/engine/program.h"
+#include "interp/state/global_memory.h"
+
+namespace ptovm {
+
+class OperandReader {
+public:
+  OperandReader(const Program &program, const GlobalMemory &memory, const Core &core)
+      : program_(program), module_(program.module()), memory_(memory), core_(core) {}
+
+  Scalar scalar(const Value &value) const {
+    if (!value.reg)
+      return value.constant;
+    const size_t slot = indexOf(program_.slotOf(*value.reg));
+    return {core_.frame.registers[slot] + value.constant.bits, core_.frame.registerTypes[slot]};
+  }
+  int64_t integer(const Value &value) const { return scalar(value).integer(); }
+
+  /// The position of a tile's slot in `Frame::tiles`.
+  size_t bindingIndex(const TileRef &tile) const;
+  TileValue tile(const TileRef &tile) const;
+
+  enum class Bounds : uint8_t { Checked, Unchecked };
+  /// `pointerType` is the element type if the operand is a pointer. Subscripts are checked against
+  /// the shape; the bytes are checked against the tensor only when they are accessed.
+  TensorValue tensor(const TensorRef &tensor, ElementType pointerType = ElementType::U8,
+                     Bounds bounds = Bounds::Checked) const;
+  /// The address of the operand's first element.
+  GmAddress address(const TensorRef &tensor) const;
+
+  OperandValue value(const Operand &operand, const Instruction &instruction) const;
+
+private:
+  TensorValue whole(const TensorRef &tensor, ElementType pointerType) const;
+  GmAddress onNamedRank(GmAddress address, const TensorRef &tensor) const;
+  std::string nameOf(const TensorRef &tensor) const;
+
+  const Program &program_;
+  const Module &module_;
+  const GlobalMemory &memory_;
+  const Core &core_;
+};
+
+} // namespace ptovm

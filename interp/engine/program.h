@@ -1,0 +1,81 @@
+// A module decoded for running. Immutable, so snapshots and threads share one.
+#pragma once
+
+#include "interp/state/core.h"
+#include "isa/module/module.h"
+
+namespace ptovm {
+
+/// A place in a core's register file, which holds the constants too.
+enum class Slot : uint32_t {};
+
+/// A register instruction in the form that the scalar loop runs.
+struct Decoded {
+  enum class Op : uint8_t {
+    Mov,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Sar,
+    Min,
+    Max,
+    Cmp,
+    Sel,
+    Beq,
+    Bne,
+    Blt,
+    Ble,
+    Bgt,
+    Bge,
+    Rare,  ///< Typed arithmetic, calls and asserts, which go by the instruction itself.
+    Other, ///< Not a register instruction.
+  };
+  Op op = Op::Other;
+  Comparison comparison{};
+  /// A backward branch over an instruction that could wait for another core.
+  bool mayPoll = false;
+  /// The destination's slot, or a branch's target.
+  uint32_t result = 0;
+  Slot a{};
+  Slot b{};
+  Slot c{};
+};
+
+class Program {
+public:
+  /// `module` has been verified. A module that only appends to an earlier one keeps its slots.
+  explicit Program(Module module);
+
+  const Module &module() const { return module_; }
+  const Profile &profile() const { return profile_; }
+  const Decoded *decoded() const { return decoded_.data(); }
+  Pipe pipeOf(CodeIndex index) const { return pipes_[index]; }
+
+  Slot slotOf(RegisterId reg) const { return registerSlots_[reg]; }
+  size_t firstBindingOf(TileId tile) const { return firstBindings_[tile]; }
+  /// Registers, tiles and views as a launch finds them.
+  const Frame &initialFrame() const { return initialFrame_; }
+  /// Who takes part in a `syncall` that does not say: the kinds of core whose code holds one.
+  Participants defaultParticipants(KernelId kernel) const { return participants_[kernel]; }
+
+private:
+  class Decoder;
+
+  Module module_;
+  const Profile &profile_;
+  std::vector<Decoded> decoded_;
+  IdVector<CodeIndex, Pipe> pipes_;
+  IdVector<RegisterId, Slot> registerSlots_;
+  IdVector<TileId, size_t> firstBindings_;
+  IdVector<KernelId, Participants> participants_;
+  Frame initialFrame_;
+};
+
+} // namespace ptovm

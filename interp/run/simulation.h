@@ -1,0 +1,76 @@
+// One run: a machine, its schedule and its checker. A copy is a snapshot of all three.
+#pragma once
+
+#include "interp/check/checker.h"
+#include "interp/schedule/schedule.h"
+
+#include <functional>
+
+namespace ptovm {
+
+struct TensorInput {
+  GlobalId tensor{};
+  std::optional<RankId> rank; ///< Empty for every rank.
+  std::shared_ptr<const TensorSource> source;
+};
+
+struct RunOptions {
+  ScheduleSpec schedule;
+  std::vector<TensorInput> inputs;
+  bool check = true;
+  bool strict = false; ///< Warnings are errors.
+  std::vector<Code> allowed;
+  uint64_t maxSteps = 1'000'000'000;
+  int64_t maxMemoryBytes = int64_t{16} << 30;
+  bool staysOpen = false; ///< As in `Machine::Options`.
+};
+
+/// The values are the exit statuses.
+enum class Verdict : uint8_t { Ok = 0, Error = 1, Invalid = 2, Limit = 3 };
+
+class Simulation {
+public:
+  /// Loads the inputs and starts the machine. `observers` see what the checker sees, here and in
+  /// every other call that takes them; they are not part of the snapshot.
+  Simulation(std::shared_ptr<const Program> program, const RunOptions &options,
+             Observers observers = {});
+  Simulation(const Simulation &other);
+  Simulation(Simulation &&) noexcept = default;
+  Simulation &operator=(const Simulation &other);
+  Simulation &operator=(Simulation &&) noexcept = default;
+  ~Simulation() = default;
+
+  const Machine &machine() const { return machine_; }
+  const Checker *checker() const { return checker_.get(); } ///< Null if unchecked.
+  Schedule &schedule() { return *schedule_; }
+
+  /// False once the machine has stopped or the limit on steps is reached.
+  bool isRunning() const;
+  /// Takes one action of the schedule's choosing, or declares a deadlock if it has none.
+  void step(Observers observers = {});
+  /// Steps to the end. `tick` is called now and then, and returns false to pause.
+  void run(Observers observers = {}, const std::function<bool()> &tick = {});
+
+  /// For those who choose for themselves: changes the machine through `change`, which gets the
+  /// checker and `observers` to pass on, and then brings the schedule up to date.
+  void drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers = {});
+
+  /// The checker's findings, then the machine's fault or the limit, then the expectations that
+  /// fail, with `.allow`, `.expect finding` and `--strict` applied.
+  Diagnostics findings() const;
+
+private:
+  std::shared_ptr<const RunOptions> options_;
+  Machine machine_;
+  std::unique_ptr<Schedule> schedule_;
+  std::unique_ptr<Checker> checker_;
+  std::optional<Diagnostic> badReplay_;
+};
+
+Verdict verdictOf(const Diagnostics &findings);
+
+/// The elements of a global with constant subscripts, in row-major order. Throws a `Fault` if they
+/// are out of bounds.
+std::vector<Scalar> readElements(const Machine &machine, const TensorRef &operand);
+
+} // namespace ptovm

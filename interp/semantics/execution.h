@@ -1,0 +1,91 @@
+// The one way in which the semantics of a pipe instruction reach operands and memory. Each request
+// is checked against its bounds and recorded, so a footprint cannot fall out of step with the code.
+#pragma once
+
+#include "interp/semantics/footprint.h"
+#include "interp/state/fault.h"
+#include "interp/state/global_memory.h"
+#include "interp/state/pipe_op.h"
+
+namespace ptovm {
+
+/// The parts of the machine that an instruction can reach as it completes.
+class Storage {
+public:
+  /// The first byte of a scratchpad of which `size` bytes are needed.
+  virtual std::byte *scratch(Buffer buffer, int64_t size) = 0;
+  virtual GlobalMemory &globalMemory() = 0;
+  /// Told of each range of GM before it is read, or after it is written.
+  virtual void noteGmAccess(Buffer buffer, ByteRange range, bool written) = 0;
+  virtual void setRegister(RegisterId reg, Scalar value) = 0;
+  virtual void print(std::string line) = 0;
+
+protected:
+  ~Storage() = default;
+};
+
+class Execution {
+public:
+  /// Checks that every tile operand is aligned and inside its buffer. `footprint` may be null.
+  Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint);
+
+  const Module &module;
+  const Instruction &instruction;
+  const Profile &profile;
+
+  // Operands, by their position in the instruction's form.
+  bool has(size_t position) const;
+  bool isTile(size_t position) const;
+  const TileValue &tile(size_t position) const;
+  const TensorValue &tensor(size_t position) const;
+  Scalar scalar(size_t position) const;
+  int64_t integer(size_t position) const { return scalar(position).integer(); }
+  llvm::ArrayRef<Scalar> list(size_t position) const;
+  /// The values of a Value or List attribute; empty if it is absent.
+  llvm::ArrayRef<Scalar> option(Attribute attribute) const;
+  int64_t latch(Latch which) const { return work_.latches[indexOf(which)]; }
+  /// `%name`, for messages.
+  std::string nameOf(const TileValue &tile) const;
+  llvm::StringRef mnemonic() const { return infoOf(instruction.opcode).mnemonic; }
+
+  // In place, for scratchpads. Each returns the byte at `window.base`, the tile's own first byte.
+  const std::byte *read(const Window &window);
+  std::byte *write(const Window &window);
+  std::byte *update(const Window &window);
+  /// Records a write of meaningless bytes. They keep their values.
+  void clobber(const Window &window);
+
+  // For any window, in GM too. `dense` holds its elements packed, row after row.
+  void gather(const Window &from, std::byte *dense);
+  void scatter(const Window &to, const std::byte *dense);
+  /// Combines `dense` into GM as a DMA atomic does.
+  void accumulate(const Window &to, const std::byte *dense, ReduceOp op);
+  /// Moves bits between windows of one extent and element size; they may overlap.
+  void copy(const Window &to, const Window &from);
+  void fill(const Window &to, Scalar value);
+
+  /// Writes an `out` operand. The scalar unit waits for an instruction that has one.
+  void setResult(size_t position, Scalar value);
+  void print(std::string line) { storage_.print(std::move(line)); }
+
+  /// False in an unchecked run, where looking for complaints would be wasted.
+  bool isObserved() const { return footprint_ != nullptr; }
+  void complain(Code code, std::string message, std::string help = {});
+
+private:
+  /// Checks the bounds and records the access. Returns the buffer's first byte; null for GM.
+  std::byte *claim(const Window &window, AccessKind kind);
+  void noteWritten(const Window &window);
+
+  const Work &work_;
+  Storage &storage_;
+  Footprint *footprint_;
+};
+
+#define WORK_INSN(id, ...) void exec##id(Execution &execution);
+#include "isa/table/instructions.def"
+
+/// Runs the `exec` function of the instruction's row.
+void execute(Execution &execution);
+
+} // namespace ptovm

@@ -1,0 +1,48 @@
+// What one pipe instruction touched. `Execution` records it as the semantics ask for memory.
+#pragma once
+
+#include "interp/state/window.h"
+#include "isa/diag/diagnostic.h"
+
+#include <vector>
+
+namespace ptovm {
+
+enum class AccessKind : uint8_t {
+  Read,     ///< Computed with.
+  CopyRead, ///< Only moved: `Footprint::copies` says where.
+  Write,
+  CopyWrite,
+  Clobber,    ///< Written with bytes that mean nothing, as a tmp operand is.
+  Accumulate, ///< A DMA atomic: read and written indivisibly, element by element.
+};
+
+constexpr bool isWrite(AccessKind kind) { return kind >= AccessKind::Write; }
+
+struct Access {
+  Buffer buffer;
+  Region region; ///< Normalised.
+  AccessKind kind{};
+  ElementType type{};
+  std::optional<TileId> tile;
+};
+
+struct Copy {
+  Window to;
+  Window from;
+};
+
+/// A finding that only the semantics can see, such as a `tile-overlap`. The run goes on.
+struct Complaint {
+  Code code{};
+  std::string message;
+  std::string help;
+};
+
+struct Footprint {
+  std::vector<Access> accesses;
+  std::vector<Copy> copies;
+  std::vector<Complaint> complaints;
+};
+
+} // namespace ptovm

@@ -1,0 +1,93 @@
+// The names of cores, of things in flight, and of bytes.
+#pragma once
+
+#include "isa/table/hardware.h"
+
+#include <compare>
+
+namespace ptovm {
+
+/// A core among those of all ranks.
+enum class CoreId : uint32_t {};
+
+/// Numbers the pipe operations and posted writes of one core in the order of their issue.
+enum class IssueId : uint64_t {};
+
+/// One flat space for the GM of all ranks, so that a program can reach a peer by arithmetic. Each
+/// copy of each tensor has a wide range to itself, so a stray address never hits a neighbour.
+class GmAddress {
+public:
+  constexpr GmAddress() = default;
+  constexpr explicit GmAddress(int64_t raw) : raw_(raw) {}
+  constexpr GmAddress(RankId rank, GlobalId tensor, int64_t offset)
+      : raw_(static_cast<int64_t>(indexOf(rank) << rankShift | (indexOf(tensor) + 1)
+                                                                   << tensorShift) +
+             offset) {}
+
+  constexpr int64_t raw() const { return raw_; }
+  constexpr RankId rank() const { return static_cast<RankId>(centred() >> rankShift); }
+  /// Not a valid id for an address that belongs to no tensor.
+  constexpr GlobalId tensor() const {
+    return static_cast<GlobalId>((centred() >> tensorShift & 0xFFFF) - 1);
+  }
+  /// Bytes from the start of the tensor; negative just before it.
+  constexpr int64_t offset() const {
+    return static_cast<int64_t>(centred() & (2 * halfRange - 1)) - static_cast<int64_t>(halfRange);
+  }
+  constexpr GmAddress line() const { return GmAddress(raw_ & -cacheLineBytes); }
+  constexpr int64_t offsetInLine() const { return raw_ & (cacheLineBytes - 1); }
+  constexpr GmAddress onRank(RankId other) const { return {other, tensor(), offset()}; }
+
+  constexpr GmAddress operator+(int64_t bytes) const {
+    return GmAddress(
+        static_cast<int64_t>(static_cast<uint64_t>(raw_) + static_cast<uint64_t>(bytes)));
+  }
+  auto operator<=>(const GmAddress &) const = default;
+
+private:
+  static constexpr unsigned tensorShift = 40;
+  static constexpr unsigned rankShift = 56;
+  static constexpr uint64_t halfRange = uint64_t{1} << (tensorShift - 1);
+  constexpr uint64_t centred() const { return static_cast<uint64_t>(raw_) + halfRange; }
+
+  int64_t raw_ = 0;
+};
+
+/// One rank's copy of one tensor, or one scratchpad of one core. Offsets count from its start.
+class Buffer {
+public:
+  constexpr Buffer() = default;
+  constexpr Buffer(RankId rank, GlobalId tensor) : key_(indexOf(rank) << 32 | indexOf(tensor)) {}
+  constexpr Buffer(CoreId core, Space space)
+      : key_(scratchBit | indexOf(core) << 32 | indexOf(space)) {}
+  constexpr explicit Buffer(GmAddress address) : Buffer(address.rank(), address.tensor()) {}
+
+  constexpr bool isGm() const { return (key_ & scratchBit) == 0; }
+  constexpr RankId rank() const { return static_cast<RankId>(key_ >> 32); }
+  constexpr GlobalId tensor() const { return static_cast<GlobalId>(key_); }
+  constexpr GmAddress address(int64_t offset) const { return {rank(), tensor(), offset}; }
+  constexpr CoreId core() const { return static_cast<CoreId>((key_ & ~scratchBit) >> 32); }
+  constexpr Space space() const { return static_cast<Space>(key_); }
+
+  /// For use as the key of a map.
+  constexpr uint64_t key() const { return key_; }
+  auto operator<=>(const Buffer &) const = default;
+
+private:
+  static constexpr uint64_t scratchBit = uint64_t{1} << 62;
+  uint64_t key_ = 0;
+};
+
+struct ByteRange {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  constexpr int64_t size() const { return end - begin; }
+  constexpr bool empty() const { return end <= begin; }
+  constexpr bool overlaps(ByteRange other) const {
+    return begin < other.end && other.begin < end && !empty() && !other.empty();
+  }
+  bool operator==(const ByteRange &) const = default;
+};
+
+} // namespace ptovm

@@ -1,0 +1,118 @@
+// All the state of one core. Plain data: the engine gives it behaviour.
+#pragma once
+
+#include "interp/state/data_cache.h"
+#include "interp/state/scratchpad.h"
+#include "interp/state/step.h"
+
+namespace ptovm {
+
+struct TileBinding {
+  static constexpr int64_t unbound = INT64_MIN;
+  int64_t address = unbound;
+  Extent valid;
+
+  bool operator==(const TileBinding &) const = default;
+};
+
+struct ViewBinding {
+  GmAddress address;
+  int64_t startsAtOddNibble = 0;
+  std::array<Dimension, maxDimensions> dimensions{};
+
+  bool operator==(const ViewBinding &) const = default;
+};
+
+struct FifoBinding {
+  GmAddress ring;        ///< Zero when the slots are in the consumer's scratchpad.
+  int64_t localBase = 0; ///< The consumer's slots.
+  int64_t entries = 0;   ///< Pushed or popped by this core.
+  int64_t reserved = 0;  ///< Slots that the producer has waited for, or the consumer has freed.
+  int64_t split = 0;
+
+  bool operator==(const FifoBinding &) const = default;
+};
+
+/// What starts afresh in each launch.
+struct Frame {
+  CodeIndex pc{};
+  /// Indexed by the program's slots. A register holds an integer or a float, and knows which.
+  std::vector<uint64_t> registers;
+  std::vector<ElementType> registerTypes;
+  std::vector<CodeIndex> returns;
+  std::vector<TileBinding> tiles;
+  std::vector<ViewBinding> views;
+  std::vector<FifoBinding> fifos;
+
+  bool operator==(const Frame &) const = default;
+};
+
+/// Bytes of GM on which a waiting loop depends, as it last saw them.
+struct Watch {
+  GmAddress address;
+  std::vector<std::byte> bytes;
+};
+
+/// Finds a loop that returns to the same state having written nothing (Brent's method).
+struct SpinDetector {
+  bool wrote = false;     ///< Since the last look.
+  bool usedPipes = false; ///< Since the mark.
+  bool marked = false;
+  bool parked = false; ///< The core waits until something that it watches changes.
+  uint64_t looks = 0;  ///< Since the last write.
+  Frame mark;
+  std::optional<Digest> restAtMark; ///< Taken only once the frame has been seen to repeat.
+  std::vector<Watch> watches;
+};
+
+/// Where a core stands in the current launch.
+struct Placement {
+  uint32_t block = 0;
+  uint32_t sub = 0;
+  uint32_t subs = 1;
+};
+
+struct Core {
+  enum class Status : uint8_t { Idle, Running, Halted };
+
+  CoreId id{};
+  RankId rank{};
+  CoreKind kind{};
+  uint32_t number = 0; ///< Among the cores of its kind on its rank.
+
+  Status status = Status::Idle; ///< `Idle` outside the launches that use it.
+  Placement placement;
+  Frame frame;
+  Sequence sequence;
+  SpinDetector spin;
+  Latches latches{};
+  uint64_t issued = 0;
+
+  DataCache cache;
+  std::vector<PostedWrite> posted;                   ///< Oldest first.
+  std::array<std::vector<PipeOp>, pipeCount> queues; ///< Oldest first.
+  uint32_t queued = 0;                               ///< In all queues.
+  bool held = false;                                 ///< A queued operation `holdsScalar`.
+
+  /// Sets that no wait has taken. More than one is a double set, which hangs `pipe_barrier all`.
+  std::array<uint8_t, PipeFlag::count> flags{};
+  std::array<uint32_t, CrossFlag::counterCount> crossSignals{};
+  /// For modes 0 to 2 and each id: this core's sets that still wait for those of its partners.
+  std::array<std::array<uint32_t, 16>, 3> crossArrivals{};
+  UnitBlocks unitFlags;
+  std::array<Scratchpad, spaceCount> scratchpads;
+
+  /// Such as `vector0`.
+  std::string name() const;
+  const std::vector<PipeOp> &queue(Pipe pipe) const { return queues[indexOf(pipe)]; }
+  const Scratchpad &scratchpad(Space space) const { return scratchpads[indexOf(space)]; }
+  bool isDrained() const { return queued == 0 && posted.empty(); }
+
+  /// Everything that can affect the future. Issue ids and ages are left out, so a loop that
+  /// changes nothing returns to the same digest.
+  void hash(Hasher &hasher) const;
+  /// The part of `hash` that lies outside the frame and the spin detector.
+  void hashStorage(Hasher &hasher) const;
+};
+
+} // namespace ptovm

@@ -1,0 +1,76 @@
+// The GM of all ranks, in pages that come into being when they are first written.
+#pragma once
+
+#include "interp/state/address.h"
+#include "interp/state/hasher.h"
+#include "interp/state/shared.h"
+#include "isa/module/module.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <memory>
+
+namespace ptovm {
+
+/// What a tensor holds before the program writes it. Immutable, so ranks and snapshots share it.
+class TensorSource {
+public:
+  virtual ~TensorSource() = default;
+  /// Writes the bytes from `offset`, a multiple of 8, and zeros past the end of the tensor.
+  virtual void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const = 0;
+  /// All the bytes if they lie in host memory, as a mapped file does; reads then copy no page.
+  virtual llvm::ArrayRef<std::byte> resident() const { return {}; }
+};
+
+class GlobalMemory {
+public:
+  static constexpr int64_t pageBytes = 64 * 1024;
+
+  /// Makes room for the module's tensors that it does not hold yet.
+  void declare(const Module &module);
+  /// Replaces a tensor's initial contents. Only before the run.
+  void setSource(RankId rank, GlobalId tensor, std::shared_ptr<const TensorSource> source);
+  /// Whether a tensor starts as `undef`, with no other source in its place.
+  bool startsUndefined(Buffer buffer) const;
+  /// Writing more than this many bytes of pages is a `limit` fault.
+  void setByteLimit(int64_t limit) { byteLimit_ = limit; }
+
+  bool holds(Buffer buffer) const;
+  int64_t sizeOf(Buffer buffer) const;
+  /// Whether the range is inside the tensor, after growing one that is growable.
+  bool cover(Buffer buffer, ByteRange range);
+
+  /// These may pass the tensor's end by less than a cache line.
+  void read(GmAddress address, llvm::MutableArrayRef<std::byte> bytes) const;
+  void write(GmAddress address, llvm::ArrayRef<std::byte> bytes);
+  Scalar load(GmAddress address, ElementType type) const;
+  void store(GmAddress address, Scalar value);
+
+  /// The bytes from `offset` to the end of their page, or further. Valid until the next write.
+  llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const;
+  llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset);
+
+  /// Covers only pages that differ from their source, so equal contents give equal digests.
+  void hash(Hasher &hasher) const;
+
+private:
+  struct Page;
+  struct Contents;
+  struct Tensor {
+    int64_t bytes = 0;
+    bool growable = false;
+    bool undefined = false;
+    std::shared_ptr<const Contents> initial;
+    llvm::DenseMap<int64_t, std::shared_ptr<Page>> pages;
+  };
+
+  const Tensor &tensorAt(Buffer buffer) const;
+  Tensor &editTensor(Buffer buffer);
+
+  uint32_t ranks_ = 0;
+  std::vector<Shared<Tensor>> tensors_; ///< All ranks of the first tensor, then of the next.
+  int64_t writtenBytes_ = 0;
+  int64_t byteLimit_ = int64_t{1} << 40;
+};
+
+} // namespace ptovm

@@ -1,0 +1,105 @@
+// What waits in the queue of a pipe.
+#pragma once
+
+#include "interp/state/values.h"
+#include "isa/table/opcode.h"
+
+#include <bitset>
+#include <memory>
+
+namespace ptovm {
+
+struct Instruction;
+
+/// One bit for each 512 bytes of the largest L0C. Addresses beyond it wrap around.
+using UnitBlocks = std::bitset<512>;
+
+/// An instruction that moves or computes data, with its operands as they were at issue.
+struct Work {
+  /// Gives the opcode and the attributes. For an inner step it is not the program's instruction
+  /// but one that the engine made, such as the `tload` of a chunk of a `tput`.
+  const Instruction *instruction = nullptr;
+  llvm::SmallVector<OperandValue, 4> operands;
+  /// The values of the Value and List attributes.
+  llvm::SmallVector<std::pair<Attribute, ScalarList>, 0> options;
+  Latches latches{};
+
+  /// Bytes on which the hardware keeps order inside the pipe: a matmul's accumulator, or the
+  /// element of a `tgetval` or `tsetval`.
+  ByteRange claim;
+  /// Whether it waits for the earlier work of its pipe whose claim overlaps its own.
+  bool followsClaims = false;
+
+  UnitFlag unit = UnitFlag::Off;
+  UnitBlocks unitBlocks;
+};
+
+struct PipeFlag {
+  Pipe from{};
+  Pipe to{};
+  uint8_t id = 0;
+
+  static constexpr size_t count = pipeCount * pipeCount * 8;
+  constexpr size_t index() const { return (indexOf(from) * pipeCount + indexOf(to)) * 8 + id; }
+  static constexpr PipeFlag at(size_t index) {
+    return {static_cast<Pipe>(index / 8 / pipeCount), static_cast<Pipe>(index / 8 % pipeCount),
+            static_cast<uint8_t>(index % 8)};
+  }
+  bool operator==(const PipeFlag &) const = default;
+};
+
+enum class CrossMode : uint8_t { AllOfKind = 0, VectorPair = 1, Block = 2, OneCore = 4 };
+
+struct CrossFlag {
+  CrossMode mode{};
+  uint8_t id = 0;
+
+  /// Modes 0 to 2 share a core's first 16 counters; mode 4 has the other 32.
+  static constexpr size_t counterCount = 48;
+  constexpr size_t counter() const { return mode == CrossMode::OneCore ? 16U + id : id; }
+  bool operator==(const CrossFlag &) const = default;
+};
+
+inline constexpr uint32_t maxCrossSignals = 15;
+
+struct BufferMutex {
+  uint8_t id = 0;
+  MutexMode mode{};
+
+  static constexpr size_t count = 32;
+};
+
+struct PipeOp {
+  enum class Kind : uint8_t {
+    Work,
+    Barrier,
+    SetFlag,
+    WaitFlag,
+    SetCross,
+    WaitCross,
+    GetBuf,
+    RlsBuf,
+    ClearUnitFlags,
+  };
+
+  Kind kind = Kind::Work;
+  Pipe pipe{};
+  /// An inner step of `tput`, `tpush`, `syncall` or the like, not written by the user.
+  bool inner = false;
+  /// The scalar unit issues nothing more until this is complete, and is then ordered after it.
+  bool holdsScalar = false;
+  PipeFlag flag;
+  CrossFlag cross;
+  BufferMutex mutex;
+  IssueId id{};
+  CodeIndex instruction{};
+  uint64_t age = 0; ///< Its place among all that any core has issued.
+  std::shared_ptr<const Work> work;
+
+  /// Whether nothing behind it in its queue may complete before it.
+  bool holdsPipe() const;
+  /// Whether it needs all the work ahead of it in its queue to be complete.
+  bool followsWork() const;
+};
+
+} // namespace ptovm

@@ -1,0 +1,67 @@
+// Operands as they stand at issue: every register read, every address known.
+#pragma once
+
+#include "interp/state/address.h"
+#include "isa/module/tile_type.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <variant>
+
+namespace ptovm {
+
+struct TileValue {
+  TileId id{}; ///< For its name.
+  TileType type;
+  CoreId owner{}; ///< Whose scratchpad; a5's fixpipe can write another core's.
+  int64_t address = 0;
+  Extent valid;
+  int64_t row = 0; ///< With `col`, the element that a `cell` operand names.
+  int64_t col = 0;
+
+  Buffer buffer() const { return {owner, type.space}; }
+  ByteRange span() const { return {address, address + type.spanBytes()}; }
+};
+
+struct Dimension {
+  int64_t extent = 1;
+  int64_t stride = 0; ///< In elements.
+
+  bool operator==(const Dimension &) const = default;
+};
+
+struct TensorValue {
+  GmAddress address;
+  ElementType type = ElementType::U8;
+  Layout layout = Layout::ND;
+  /// Outermost first. A single index leaves a dimension of extent 1.
+  llvm::SmallVector<Dimension, maxDimensions> dimensions;
+  /// An element stands for an origin: `dimensions` then holds what lies from it to the far corner.
+  bool isOrigin = false;
+  /// A 4-bit tensor that starts in the high half of the byte at `address`.
+  bool startsAtOddNibble = false;
+
+  int64_t elementCount() const;
+  /// The address of an element, counted in row-major order.
+  GmAddress addressOf(int64_t flatIndex) const;
+};
+
+using ScalarList = llvm::SmallVector<Scalar, 4>;
+
+/// Empty for an operand that is absent, written, or fixed in the instruction itself.
+using OperandValue = std::variant<std::monostate, Scalar, TileValue, TensorValue, ScalarList>;
+
+/// Configuration registers, which a pipe instruction sees as they were at its issue.
+enum class Latch : uint8_t {
+  QuantTable, ///< One more than the table's address in the fixpipe buffer; 0 if none is named.
+  QuantScalar,
+  FmatrixA,
+  FmatrixB,
+  Img2colRepeatA,
+  Img2colRepeatB,
+  Img2colPaddingA,
+  Img2colPaddingB,
+};
+using Latches = std::array<int64_t, 8>;
+
+} // namespace ptovm

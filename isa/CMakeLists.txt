@@ -1,0 +1,1 @@
+ptovm_library(ptovm_isa FOLDERS support diag numeric table module LINKS LLVMSupport)

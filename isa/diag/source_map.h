@@ -1,0 +1,44 @@
+// Where each statement came from. A location carries the text of its line, so a finding can be
+// shown from bytecode without opening any file.
+#pragma once
+
+#include "isa/support/ids.h"
+
+#include <optional>
+#include <string>
+
+namespace ptovm {
+
+struct SourceFile {
+  std::string path;
+  /// The whole file as UTF-8. Bytecode does not keep it, so it may be empty.
+  std::string text;
+};
+
+struct SourceLocation {
+  FileId file{};
+  uint32_t line = 0;   ///< From 1.
+  uint32_t column = 0; ///< From 1, in bytes.
+  uint32_t length = 0; ///< Bytes to underline.
+  std::string lineText;
+  /// The macro use or `.include` that brought this line in. Always a lower id than this one.
+  std::optional<LocationId> parent;
+  /// The macro that `parent` uses; empty for an `.include`.
+  std::string macro;
+  /// PTO IR's `loc(...)`, such as `model.py:12:5`.
+  std::string origin;
+};
+
+struct SourceMap {
+  IdVector<FileId, SourceFile> files;
+  IdVector<LocationId, SourceLocation> locations;
+
+  /// The end of the chain of parents: the line that the user's own file holds.
+  LocationId outermost(LocationId id) const {
+    while (locations[id].parent)
+      id = *locations[id].parent;
+    return id;
+  }
+};
+
+} // namespace ptovm

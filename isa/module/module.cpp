@@ -1,0 +1,79 @@
+#include "isa/module/module.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace ptovm {
+namespace {
+
+/// The pipe that writes `to` and reads `from`, where an empty side is GM or a constant.
+Pipe pipeOfRoute(std::optional<Space> to, std::optional<Space> from) {
+  if (from == Space::Acc || (to == Space::Scaling && from))
+    return Pipe::FIX;
+  if (!to)
+    return Pipe::MTE3;
+  if (to == Space::Vec)
+    return from == Space::Mat ? Pipe::MTE1 : Pipe::V;
+  if (to == Space::Mat)
+    return from == Space::Vec ? Pipe::MTE3 : Pipe::MTE2;
+  return Pipe::MTE1;
+}
+
+} // namespace
+
+int64_t Global::elementCount() const {
+  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
+}
+
+int64_t TileDecl::slotBytes() const {
+  const int64_t alignment = type.space == Space::Acc ? 1024 : alignmentOf(type.space);
+  return llvm::divideCeilSigned(type.spanBytes(), alignment) * alignment;
+}
+
+bool Kernel::runsOn(CoreKind kind) const {
+  return std::ranges::find(sections, kind, &Section::kind) != sections.end();
+}
+
+Module::Module() {
+  for (size_t index = 0; index < specialRegisterCount; ++index)
+    registers.add(wordAt(specialRegisterWords, index).str());
+}
+
+int64_t Module::capacity(Space space) const {
+  return unboundedScratch ? unboundedScratchBytes : profile().capacity(space);
+}
+
+std::optional<GlobalId> Module::findGlobal(llvm::StringRef name) const {
+  for (GlobalId id : IdRange(globals.nextId()))
+    if (globals[id].name == name)
+      return id;
+  return std::nullopt;
+}
+
+ElementType Module::typeOf(const TensorRef &tensor, const Instruction &instruction) const {
+  if (const auto *global = std::get_if<GlobalId>(&tensor.base))
+    return globals[*global].type;
+  if (const auto *view = std::get_if<ViewId>(&tensor.base))
+    return views[*view].type;
+  return instruction.word<Attribute::Type>().value_or(ElementType::U8);
+}
+
+Pipe Module::pipeOf(const Instruction &instruction) const {
+  if (const std::optional<Pipe> fixed = infoOf(instruction.opcode).pipe)
+    return *fixed;
+  std::optional<Space> to;
+  std::optional<Space> from;
+  const OperandForm &form = instruction.operandForm();
+  for (size_t position = 0; position < instruction.operands.size(); ++position) {
+    const auto *tile = std::get_if<TileRef>(&instruction.operands[position]);
+    const OperandKind kind = form.at(position).kind;
+    std::optional<Space> &side = kind == OperandKind::Src ? from : to;
+    if (tile && !side && kind != OperandKind::Tmp && kind != OperandKind::Tile)
+      side = tiles[tile->tile].type.space;
+  }
+  return pipeOfRoute(to, from);
+}
+
+} // namespace ptovm

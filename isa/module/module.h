@@ -1,0 +1,181 @@
+// A whole program. The assembler and the interpreter meet here and nowhere else.
+//
+// The interpreter relies on what `verify` checks, so every module is verified before it runs.
+#pragma once
+
+#include "isa/diag/diagnostic.h"
+#include "isa/diag/source_map.h"
+#include "isa/module/expression.h"
+#include "isa/module/instruction.h"
+#include "isa/module/tile_type.h"
+
+namespace ptovm {
+
+enum class ExitPolicy : uint8_t { Flush, Keep, Discard };
+inline constexpr llvm::StringLiteral exitPolicyWords = "flush keep discard";
+
+enum class SyncMode : uint8_t { Manual, Auto };
+inline constexpr llvm::StringLiteral syncModeWords = "manual auto";
+
+struct Initializer {
+  /// The arguments are: none; the value; the first elements; start and step; seed, low and high.
+  enum class Kind : uint8_t { Zero, Fill, List, Iota, Random, Undefined };
+  Kind kind = Kind::Zero;
+  std::vector<Expression> arguments;
+};
+
+/// A GM address has 40 bits for the offset, and half of that range is kept for negative ones.
+inline constexpr int64_t maxTensorBytes = int64_t{1} << 38;
+inline constexpr size_t maxGlobals = 60000;
+/// The size of every buffer of a module with `unboundedScratch`.
+inline constexpr int64_t unboundedScratchBytes = int64_t{1} << 26;
+
+struct Global {
+  std::string name;
+  ElementType type = ElementType::F32;
+  std::vector<int64_t> shape;
+  Initializer initializer;
+  /// A pointer parameter without a file: flat, and as long as the run's views and accesses need.
+  bool growable = false;
+  LocationId location{};
+
+  int64_t elementCount() const;
+};
+
+struct TileDecl {
+  std::string name; ///< Without `%`, as are all names.
+  TileType type;
+  uint32_t count = 1; ///< Slots, `slotBytes` apart.
+  /// Empty for a handle, which has no bytes until an instruction binds it.
+  std::optional<int64_t> address;
+  Extent valid;
+  LocationId location{};
+
+  int64_t slotBytes() const;
+};
+
+/// What is fixed about a view: every `view` instruction that defines it must agree.
+struct ViewDecl {
+  std::string name;
+  ElementType type = ElementType::F32;
+  uint8_t dimensions = 1;
+  Layout layout = Layout::ND;
+};
+
+struct EventDecl {
+  std::string name;
+  Pipe from{};
+  Pipe to{};
+  uint8_t id = 0;
+  LocationId location{};
+};
+
+enum class FifoDirection : uint8_t { CubeToVector, VectorToCube };
+
+/// A ring between the cube core of a block and its vector cores.
+struct FifoDecl {
+  std::string name;
+  FifoDirection direction{};
+  int64_t slotBytes = 0;
+  uint32_t slots = 8;
+  uint32_t localSlots = 2;
+  uint8_t flag = 0; ///< The cross-core id for "ready"; the next one is "free".
+  LocationId location{};
+};
+
+/// The code of the matching cores. Its last instruction is a `halt`.
+struct Section {
+  CoreKind kind = CoreKind::Vector;
+  std::optional<uint32_t> block;
+  std::optional<uint32_t> sub;
+  std::optional<RankId> rank;
+  CodeIndex begin{};
+  CodeIndex end{};
+};
+
+/// Its last instruction is a `ret`.
+struct Function {
+  std::string name;
+  CodeIndex begin{};
+  CodeIndex end{};
+};
+
+struct Label {
+  std::string name;
+  CodeIndex target{};
+};
+
+/// A parameter of an entry. A pointer's register gets the address of a flat tensor of that name.
+struct Parameter {
+  std::string name;
+  RegisterId reg{};
+  ElementType type = ElementType::I64;
+  bool isPointer = false;
+};
+
+struct Kernel {
+  std::string name;
+  std::vector<Section> sections;
+  ExitPolicy exit = ExitPolicy::Flush;
+  SyncMode sync = SyncMode::Manual;
+  /// An entry is not launched until `--entry` chooses it and its parameters are bound.
+  bool isEntry = false;
+  std::vector<Parameter> parameters;
+  LocationId location{};
+
+  bool runsOn(CoreKind kind) const;
+};
+
+struct Expectation {
+  TensorRef operand;          ///< A global with constant subscripts.
+  std::vector<Scalar> values; ///< One for each element, or one for all.
+  double rtol = 0;
+  double atol = 0;
+  LocationId location{};
+};
+
+struct ExpectedFinding {
+  Code code{};
+  LocationId location{};
+};
+
+struct Module {
+  Arch arch = Arch::A2A3;
+  uint32_t ranks = 1;
+  uint32_t blocks = 1;
+  /// Tiles may lie beyond their buffer, as those of PTO IR do when it gives no addresses.
+  bool unboundedScratch = false;
+
+  IdVector<RegisterId, std::string> registers; ///< Their names, the special ones first.
+  IdVector<GlobalId, Global> globals;
+  IdVector<ViewId, ViewDecl> views;
+  IdVector<TileId, TileDecl> tiles;
+  IdVector<EventId, EventDecl> events;
+  IdVector<FifoId, FifoDecl> fifos;
+
+  IdVector<CodeIndex, Instruction> code;
+  IdVector<KernelId, Kernel> kernels;
+  std::vector<Function> functions;
+  std::vector<Label> labels;
+  std::vector<KernelId> launches; ///< Always explicit: the assembler fills in file order.
+
+  std::vector<Expectation> expectations;
+  std::vector<ExpectedFinding> expectedFindings;
+  std::vector<Code> allowed;
+
+  SourceMap sources;
+
+  /// An empty module that has the special registers.
+  Module();
+
+  const Profile &profile() const { return profileOf(arch); }
+  int64_t capacity(Space space) const;
+  std::optional<GlobalId> findGlobal(llvm::StringRef name) const;
+
+  /// The element type of an operand of `instruction`; `U8` for a pointer with no type suffix.
+  ElementType typeOf(const TensorRef &tensor, const Instruction &instruction) const;
+  /// The pipe that does the instruction's work.
+  Pipe pipeOf(const Instruction &instruction) const;
+};
+
+} // namespace ptovm

@@ -1,0 +1,75 @@
+// The modifiers (`tcvt.rint`) and options (`unit=final`) of instructions.
+#pragma once
+
+#include "isa/numeric/layout.h"
+#include "isa/numeric/scalar.h"
+#include "isa/table/hardware.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace ptovm {
+
+enum class Comparison : uint8_t { Eq, Ne, Lt, Le, Gt, Ge };
+enum class CacheTarget : uint8_t { Out, All, Ub, Atomic };
+enum class FenceDomain : uint8_t { All, Ddr, Ub, Seq };
+enum class AtomicOp : uint8_t { Add, Sub, Min, Max, And, Or, Xor, Exch, Cas, Inc, Dec };
+enum class Participants : uint8_t { Vector, Cube, Mix };
+enum class NotifyOp : uint8_t { Set, Add };
+enum class ReduceOp : uint8_t { Sum, Max, Min };
+enum class Split : uint8_t { None, Rows, Cols };
+enum class UnitFlag : uint8_t { Off, Partial, Final };
+enum class Quantisation : uint8_t { None, Scalar, Vector };
+enum class MutexMode : uint8_t { Blocking, NonBlocking };
+
+enum class Attribute : uint8_t {
+#define ATTRIBUTE(id, number, key, style, words, Enum) id = number,
+#include "isa/table/attributes.def"
+#undef ATTRIBUTE
+};
+
+/// The enum whose values are the words of `Key`.
+template <Attribute Key>
+struct WordType;
+#define ATTRIBUTE(id, number, key, style, words, Enum)                                             \
+  template <>                                                                                      \
+  struct WordType<Attribute::id> {                                                                 \
+    using Type = Enum;                                                                             \
+  };
+#include "isa/table/attributes.def"
+#undef ATTRIBUTE
+
+enum class AttributeStyle : uint8_t { Switch, Suffix, Choice, Value, List, Event };
+
+struct AttributeInfo {
+  Attribute attribute;
+  llvm::StringLiteral id; ///< As the rows of the instruction table name it.
+  llvm::StringLiteral key;
+  AttributeStyle style;
+  llvm::StringLiteral words;
+};
+
+llvm::ArrayRef<AttributeInfo> allAttributes();
+/// Null for a number that no attribute has.
+const AttributeInfo *findAttribute(Attribute attribute);
+inline const AttributeInfo &infoOf(Attribute attribute) { return *findAttribute(attribute); }
+
+template <typename T>
+constexpr bool holds(Comparison comparison, T left, T right) {
+  switch (comparison) {
+  case Comparison::Eq:
+    return left == right;
+  case Comparison::Ne:
+    return left != right;
+  case Comparison::Lt:
+    return left < right;
+  case Comparison::Le:
+    return left <= right;
+  case Comparison::Gt:
+    return left > right;
+  case Comparison::Ge:
+    break;
+  }
+  return left >= right;
+}
+
+} // namespace ptovm

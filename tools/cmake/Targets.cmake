@@ -1,0 +1,39 @@
+# The settings that every C++ target of the project shares.
+function(ptovm_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  # A contracted multiply-add would make results depend on the host.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wconversion -Wsign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${PTOVM_WARNINGS_AS_ERRORS}>:-Werror>
+    -ffp-contract=off -ffunction-sections -fdata-sections)
+endfunction()
+
+# Adds the .cpp files under each of the named folders to a target.
+function(ptovm_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
+# ptovm_library(NAME FOLDERS folder... [LINKS target...])
+function(ptovm_library name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
+  add_library(${name} STATIC)
+  ptovm_configure_target(${name})
+  ptovm_add_folders(${name} ${arg_FOLDERS})
+  target_link_libraries(${name} PUBLIC ${arg_LINKS})
+endfunction()
+
+# ptovm_executable(NAME FOLDERS folder... [LINKS target...])
+function(ptovm_executable name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
+  add_executable(${name})
+  ptovm_configure_target(${name})
+  ptovm_add_folders(${name} ${arg_FOLDERS})
+  target_link_libraries(${name} PRIVATE ${arg_LINKS})
+  target_link_options(${name} PRIVATE -Wl,--gc-sections -Wl,--as-needed)
+endfunction()

@@ -12,7 +12,8 @@ namespace ptovm {
 /// `None` truncates from a float to an integer, and is `Rint` everywhere else.
 enum class Rounding : uint8_t { None, Rint, Round, Floor, Ceil, Trunc, Odd };
 
-/// `On` clamps to the finite range. `Off` wraps integers and lets floats overflow.
+/// `On` clamps to the finite range and turns a NaN into 0. `Off` wraps integers and lets floats
+/// overflow.
 enum class Saturation : uint8_t { On, Off };
 
 struct Scalar {
@@ -40,9 +41,13 @@ struct Scalar {
   bool operator==(const Scalar &) const = default;
 };
 
-/// Converts by value, rounding once. A NaN becomes the canonical quiet NaN, or 0 in an integer.
+/// Converts by value, rounding once. A NaN becomes the canonical quiet NaN, or 0 in a type
+/// that has none. An infinity becomes an integer's extreme. `E8M0` takes only the exponent.
 Scalar convert(Scalar value, ElementType to, Rounding rounding = Rounding::None,
                Saturation saturation = Saturation::Off);
+
+/// The whole number, of the same float type, that `value` rounds to.
+Scalar roundToIntegral(Scalar value, Rounding rounding);
 
 /// How an instruction reads a register as `type`: a float type takes the value, rounded, and an
 /// integer type takes the low bits.
@@ -57,7 +62,7 @@ Scalar loadElement(const std::byte *array, int64_t index, ElementType type);
 void storeElement(std::byte *array, int64_t index, Scalar value);
 
 /// The shortest decimal that reads back to the same value of its type; or `nan`, `inf`, `-inf`.
-/// A float always has a point or an exponent.
+/// Whole numbers and 8-bit and 4-bit floats are exact. A float always has a point or an exponent.
 std::string toString(Scalar value);
 
 } // namespace ptovm

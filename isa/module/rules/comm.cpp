@@ -1,0 +1,78 @@
+// Rules of the transfers and signals between devices.
+#include "isa/module/rules/rule_context.h"
+#include "isa/support/format.h"
+
+namespace ptovm {
+namespace {
+
+Layout layoutOfTensor(const RuleContext &context, size_t position) {
+  const auto *view = std::get_if<ViewId>(&context.tensor(position).base);
+  return view ? context.module.views[*view].layout : Layout::ND;
+}
+
+/// A view or a pointer may already lie on a peer, so only a global has to carry `@`.
+void requireRemote(RuleContext &context, size_t position, llvm::StringRef role) {
+  const TensorRef &tensor = context.tensor(position);
+  if (!tensor.rank && std::holds_alternative<GlobalId>(tensor.base))
+    context.fail(formatText("the {} of {} must be remote", role, context.mnemonic()),
+                 formatText("name its rank, as in {}@%peer", context.nameOf(position)));
+}
+
+void requireLocal(RuleContext &context, size_t position, llvm::StringRef role) {
+  const std::optional<Value> &rank = context.tensor(position).rank;
+  if (rank && *rank != Value::ofRegister(registerOf(SpecialRegister::Rank)))
+    context.fail(formatText("the {} of {} must be local", role, context.mnemonic()),
+                 "remove its @");
+}
+
+void requireSameLayout(RuleContext &context, size_t position, size_t other) {
+  const Layout first = layoutOfTensor(context, other);
+  const Layout second = layoutOfTensor(context, position);
+  if (first != second)
+    context.fail(formatText("{} needs one layout, but {} is {} and {} is {}", context.mnemonic(),
+                            context.nameOf(other), wordAt(layoutWords, indexOf(first)),
+                            context.nameOf(position), wordAt(layoutWords, indexOf(second))));
+}
+
+/// The tiles from `first` on stage the tensor at position 0.
+void checkStagingTiles(RuleContext &context, size_t first) {
+  for (size_t position = first; context.isTile(position); ++position) {
+    context.requireSpace(position, Space::Vec);
+    context.requireSameType(position, 0);
+    const TileType &tile = context.tile(position);
+    if (tile.shape != context.tile(first).shape || tile.layout != context.tile(first).layout)
+      context.fail(formatText("the staging tiles {} and {} must have the same shape and layout",
+                              context.nameOf(first), context.nameOf(position)));
+  }
+}
+
+} // namespace
+
+void checkTransfer(RuleContext &context) {
+  const Instruction &instruction = context.instruction;
+  const bool isPut = instruction.opcode == Opcode::TPut;
+  requireRemote(context, isPut ? 0 : 1, isPut ? "destination" : "source");
+  requireLocal(context, isPut ? 1 : 0, isPut ? "source" : "destination");
+  context.requireListedType(context.typeOf(0));
+  context.requireSameType(1, 0);
+  requireSameLayout(context, 1, 0);
+  checkStagingTiles(context, 2);
+  if (instruction.has(Attribute::Atomic) && instruction.has(Attribute::Add))
+    context.fail("tput takes .add or atomic=, not both");
+  if (instruction.has(Attribute::Atomic) && context.has(3))
+    context.fail("atomic= takes one staging tile only", "with ping and pong, write tput.add");
+  if ((instruction.has(Attribute::Atomic) || instruction.has(Attribute::Add)) &&
+      !types::addable.contains(context.typeOf(0)))
+    context.fail(formatText("an atomic add does not take type {}", nameOf(context.typeOf(0))),
+                 "it takes " + types::addable.str());
+}
+
+void checkSignal(RuleContext &context) {
+  const size_t position = context.instruction.opcode == Opcode::TTest ? 1 : 0;
+  if (!std::holds_alternative<Pointer>(context.tensor(position).base))
+    context.requireListedType(context.typeOf(position));
+  if (context.instruction.opcode != Opcode::TNotify)
+    requireLocal(context, position, "signal");
+}
+
+} // namespace ptovm

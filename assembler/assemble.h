@@ -1,28 +1,9 @@
 // From the bytes of a file to a verified module.
 #pragma once
 
-#include "isa/module/module.h"
+#include "assembler/builder/assembly.h"
 
 namespace ptovm {
-
-/// What the command line can override.
-struct AssemblyOptions {
-  std::optional<Arch> arch;
-  std::optional<uint32_t> ranks;
-  std::optional<uint32_t> blocks;
-  std::optional<SyncMode> sync;
-  std::vector<std::pair<std::string, std::string>> defines; ///< `-D NAME=EXPRESSION`.
-  /// Searched in order; the caller puts the standard library last.
-  std::vector<std::string> includeFolders;
-};
-
-struct Assembly {
-  /// Fit to run only if `ok`. Its source map always holds the sites of the diagnostics.
-  Module module;
-  Diagnostics diagnostics;
-
-  bool ok() const { return !hasError(diagnostics); }
-};
 
 /// Reads assembly, PTO IR or bytecode, told apart by content. `path` names it in messages, and
 /// quoted includes are looked for beside it.

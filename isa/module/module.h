@@ -139,6 +139,12 @@ struct ExpectedFinding {
   LocationId location{};
 };
 
+/// An `.equ` or `.param`. Code holds its value; the name serves operands that are typed later.
+struct Constant {
+  std::string name;
+  Scalar value;
+};
+
 struct Module {
   Arch arch = Arch::A2A3;
   uint32_t ranks = 1;
@@ -147,6 +153,7 @@ struct Module {
   bool unboundedScratch = false;
 
   IdVector<RegisterId, std::string> registers; ///< Their names, the special ones first.
+  std::vector<Constant> constants;
   IdVector<GlobalId, Global> globals;
   IdVector<ViewId, ViewDecl> views;
   IdVector<TileId, TileDecl> tiles;

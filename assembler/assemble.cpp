@@ -1,0 +1,1 @@
+#include "assembler/assemble.h"

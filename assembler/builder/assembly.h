@@ -1,0 +1,29 @@
+// What goes into a front end, and what comes out.
+#pragma once
+
+#include "assembler/builder/limits.h"
+#include "isa/module/module.h"
+
+namespace ptovm {
+
+/// What the command line can override.
+struct AssemblyOptions {
+  std::optional<Arch> arch;
+  std::optional<uint32_t> ranks;
+  std::optional<uint32_t> blocks;
+  std::optional<SyncMode> sync;
+  std::vector<std::pair<std::string, std::string>> defines; ///< `-D NAME=EXPRESSION`.
+  /// Searched in order; the caller puts the standard library last.
+  std::vector<std::string> includeFolders;
+  AssemblyLimits limits;
+};
+
+struct Assembly {
+  /// Fit to run only if `ok`. Its source map always holds the sites of the diagnostics.
+  Module module;
+  Diagnostics diagnostics;
+
+  bool ok() const { return !hasError(diagnostics); }
+};
+
+} // namespace ptovm

@@ -1,0 +1,50 @@
+#include "assembler/builder/limits.h"
+
+#include "isa/module/module.h"
+#include "isa/support/format.h"
+
+#include <algorithm>
+
+namespace ptovm {
+
+llvm::ArrayRef<LimitInfo> allLimits() {
+  static constexpr LimitInfo limits[] = {
+      {"source-bytes", &AssemblyLimits::sourceBytes, uint64_t{1} << 31,
+       "bytes of source text, included files too"},
+      // The front ends recurse, so the host's stack bounds these two.
+      {"nesting", &AssemblyLimits::nesting, 2000, "levels of macros, blocks or parentheses"},
+      {"include-depth", &AssemblyLimits::includeDepth, 1000, "levels of .include"},
+      {"expansion", &AssemblyLimits::expansion, uint64_t{1} << 28,
+       "lines after macros and .rept are expanded"},
+      {"tensor-bytes", &AssemblyLimits::tensorBytes, maxTensorBytes, "bytes in one tensor"},
+      {"cores", &AssemblyLimits::cores, uint64_t{1} << 20, "cores over all ranks"},
+  };
+  return limits;
+}
+
+llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
+  auto [name, number] = assignment.split('=');
+  std::string names;
+  for (const LimitInfo &info : allLimits()) {
+    names.append(names.empty() ? "" : ", ").append(info.name);
+    if (!name.equals_insensitive(info.name))
+      continue;
+    uint64_t value = 0;
+    if (number.getAsInteger(0, value) || value == 0 || value > info.maximum)
+      return llvm::createStringError(formatText(
+          "the limit {} takes a number from 1 to {}, not '{}'", info.name, info.maximum, number));
+    limits.*info.field = value;
+    return llvm::Error::success();
+  }
+  return llvm::createStringError(
+      formatText("there is no limit named '{}'; the limits are {}", name, names));
+}
+
+Diagnostic limitExceeded(const AssemblyLimits &limits, LimitField field, llvm::StringRef what) {
+  const auto all = allLimits();
+  const LimitInfo &info = *std::ranges::find(all, field, &LimitInfo::field);
+  return {Code::Assembly, formatText("{} exceeds the limit of {} {}; --limit {}=N raises it", what,
+                                     limits.*field, info.summary, info.name)};
+}
+
+} // namespace ptovm

@@ -1,0 +1,36 @@
+// Bounds that keep a runaway source from taking all time or memory.
+#pragma once
+
+#include "isa/diag/diagnostic.h"
+
+#include <llvm/Support/Error.h>
+
+namespace ptovm {
+
+struct AssemblyLimits {
+  uint64_t sourceBytes = uint64_t{1} << 24;
+  uint64_t nesting = 256;
+  uint64_t expansion = uint64_t{1} << 20;
+  uint64_t includeDepth = 64;
+  uint64_t tensorBytes = uint64_t{1} << 33;
+  uint64_t cores = 16384;
+};
+
+using LimitField = uint64_t AssemblyLimits::*;
+
+struct LimitInfo {
+  llvm::StringLiteral name; ///< As in `--limit NAME=N`.
+  LimitField field;
+  uint64_t maximum; ///< How far the option can raise it.
+  llvm::StringLiteral summary;
+};
+
+llvm::ArrayRef<LimitInfo> allLimits();
+
+/// Applies the `NAME=N` of one `--limit`.
+llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment);
+
+/// The refusal when `what`, such as "the nesting of macros", passes a limit. It has no site yet.
+Diagnostic limitExceeded(const AssemblyLimits &limits, LimitField field, llvm::StringRef what);
+
+} // namespace ptovm

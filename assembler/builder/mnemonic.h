@@ -1,0 +1,27 @@
+// From the spelling of an instruction to its row of the table.
+#pragma once
+
+#include "isa/module/instruction.h"
+
+#include <llvm/Support/Error.h>
+
+namespace ptovm {
+
+struct Mnemonic {
+  Opcode opcode{};
+  std::vector<AttributeValue> suffixes;
+};
+
+/// Reads a spelling such as `pto.TCVT_rint` or `comm.tput.add`. The error suggests a near one.
+llvm::Expected<Mnemonic> findMnemonic(llvm::StringRef spelling);
+
+/// The attribute that `key=` sets on this instruction; null if there is none.
+const AttributeInfo *findOption(Opcode opcode, llvm::StringRef key);
+
+/// A Suffix or Choice attribute, from its enum.
+template <Attribute Key>
+AttributeValue wordAttribute(typename WordType<Key>::Type word) {
+  return {Key, static_cast<Word>(word)};
+}
+
+} // namespace ptovm

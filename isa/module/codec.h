@@ -1,0 +1,19 @@
+// A module as the bytes of a .ptob file. docs/bytecode.md describes the format.
+#pragma once
+
+#include "isa/module/module.h"
+
+namespace ptovm {
+
+inline constexpr uint32_t bytecodeVersion = 1;
+
+/// Whether the bytes start as bytecode does, however they go on.
+bool isBytecode(llvm::StringRef bytes);
+
+/// Equal modules give equal bytes on every host. The text of source files is left out.
+std::string encode(const Module &module);
+
+/// Refuses a truncated, corrupt or newer file. The module must still pass `verify`.
+llvm::Expected<Module> decode(llvm::StringRef bytes);
+
+} // namespace ptovm

@@ -20,6 +20,12 @@ enum class Split : uint8_t { None, Rows, Cols };
 enum class UnitFlag : uint8_t { Off, Partial, Final };
 enum class Quantisation : uint8_t { None, Scalar, Vector };
 enum class MutexMode : uint8_t { Blocking, NonBlocking };
+enum class ScaleGroups : uint8_t { Cols, Rows };
+enum class Coalescing : uint8_t { Row, Element };
+enum class BadIndexPolicy : uint8_t { Undefined, Clamp, Wrap, Zero, Skip };
+enum class ConflictPolicy : uint8_t { Default, Last };
+enum class FmatrixMode : uint8_t { AutoA, AutoB, ManualA, ManualB };
+enum class NumberFormat : uint8_t { Width8Point4, Width8Point2, Width10Point6 };
 
 enum class Attribute : uint8_t {
 #define ATTRIBUTE(id, number, key, style, words, Enum) id = number,

@@ -1,0 +1,39 @@
+#include "isa/module/rules/cube_rules.h"
+
+#include "isa/support/format.h"
+
+#include <algorithm>
+
+namespace ptovm {
+
+bool isCompilerOutput(const RuleContext &context) {
+  return context.module.unboundedScratch ||
+         std::ranges::any_of(context.module.kernels, [](const Kernel &kernel) {
+           return kernel.isEntry || !kernel.parameters.empty();
+         });
+}
+
+std::string shapeText(Extent shape) { return formatText("[{}, {}]", shape.rows, shape.cols); }
+
+llvm::StringRef layoutText(Layout layout) { return wordAt(layoutWords, indexOf(layout)); }
+
+void requireLayout(RuleContext &context, size_t position, std::initializer_list<Layout> allowed) {
+  const Layout layout = context.tile(position).layout;
+  if (std::ranges::find(allowed, layout) != allowed.end())
+    return;
+  std::string names;
+  for (Layout each : allowed)
+    names.append(names.empty() ? "" : " or ").append(layoutText(each));
+  context.fail(formatText("{} needs {} in layout {}, but it is {}", context.mnemonic(),
+                          context.nameOf(position), names, layoutText(layout)));
+}
+
+void requireSameWidth(RuleContext &context, size_t position, size_t other) {
+  if (bitsOf(context.typeOf(position)) != bitsOf(context.typeOf(other)))
+    context.fail(formatText("{} does not convert, but {} is {} and {} is {}", context.mnemonic(),
+                            context.nameOf(other), nameOf(context.typeOf(other)),
+                            context.nameOf(position), nameOf(context.typeOf(position))),
+                 "the two element types must have one size; tcvt converts");
+}
+
+} // namespace ptovm

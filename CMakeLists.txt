@@ -10,6 +10,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(GNUInstallDirs)
 include(tools/cmake/Dependencies.cmake)
 include(tools/cmake/Targets.cmake)
 

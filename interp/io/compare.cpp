@@ -1,0 +1,99 @@
+#include "interp/io/compare.h"
+
+#include "isa/support/format.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+#include <limits>
+
+namespace ptovm {
+namespace {
+
+struct ElementMismatch {
+  int64_t index = 0;
+  Scalar actual;
+  Scalar wanted;
+  double distance = 0;
+};
+
+/// Infinite if only one is a NaN. Integers are subtracted before they can be rounded.
+double distanceBetween(Scalar actual, Scalar wanted) {
+  if (isInteger(actual.type)) {
+    const bool below =
+        isUnsigned(actual.type) ? actual.bits < wanted.bits : actual.integer() < wanted.integer();
+    return static_cast<double>(below ? wanted.bits - actual.bits : actual.bits - wanted.bits);
+  }
+  const double a = actual.toDouble();
+  const double b = wanted.toDouble();
+  if (a == b || (std::isnan(a) && std::isnan(b)))
+    return 0;
+  return std::isnan(a - b) ? std::numeric_limits<double>::infinity() : std::abs(a - b);
+}
+
+std::string describeMismatch(const Global &tensor, const ElementMismatch &mismatch) {
+  std::vector<std::string> subscripts;
+  int64_t index = mismatch.index;
+  for (const int64_t extent : llvm::reverse(tensor.shape)) {
+    subscripts.push_back(std::to_string(index % extent));
+    index /= extent;
+  }
+  return formatText("{}[{}] is {}, not {}", tensor.name,
+                    llvm::join(llvm::reverse(subscripts), ", "), toString(mismatch.actual),
+                    toString(mismatch.wanted));
+}
+
+} // namespace
+
+std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory &memory,
+                                        Buffer buffer, const TensorSource &wanted,
+                                        llvm::StringRef wantedName, Tolerance tolerance) {
+  constexpr size_t listed = 5;
+  constexpr int64_t chunkBytes = 64 * 1024;
+  const int64_t total = tensor.elementCount();
+  const int64_t perChunk = chunkBytes * 8 / bitsOf(tensor.type);
+  int64_t mismatches = 0;
+  ElementMismatch worst;
+  std::vector<std::string> first;
+  std::vector<std::byte> actualChunk;
+  std::vector<std::byte> wantedChunk;
+
+  for (int64_t start = 0; start < total; start += perChunk) {
+    const int64_t count = std::min(perChunk, total - start);
+    actualChunk.resize(static_cast<size_t>(bytesOf(tensor.type, count)));
+    wantedChunk.resize(actualChunk.size());
+    memory.read(buffer.address(bytesOf(tensor.type, start)), actualChunk);
+    wanted.produce(bytesOf(tensor.type, start), wantedChunk);
+    if (actualChunk == wantedChunk)
+      continue;
+    for (int64_t index = 0; index < count; ++index) {
+      ElementMismatch pair{start + index, loadElement(actualChunk.data(), index, tensor.type),
+                           loadElement(wantedChunk.data(), index, tensor.type)};
+      pair.distance = distanceBetween(pair.actual, pair.wanted);
+      if (pair.distance == 0 ||
+          (std::isfinite(pair.distance) &&
+           pair.distance <=
+               tolerance.absolute + tolerance.relative * std::abs(pair.wanted.toDouble())))
+        continue;
+      ++mismatches;
+      if (pair.distance > worst.distance)
+        worst = pair;
+      if (first.size() < listed)
+        first.push_back(describeMismatch(tensor, pair));
+    }
+  }
+  if (mismatches == 0)
+    return std::nullopt;
+
+  const std::string rank =
+      buffer.rank() == RankId{} ? "" : formatText("@{}", indexOf(buffer.rank()));
+  return Diagnostic(
+      Code::Expect,
+      formatText("{}{} differs from '{}' in {} of {} elements\n"
+                 "  worst mismatch: {} (off by {})\n  first mismatches:\n    {}",
+                 tensor.name, rank, wantedName, mismatches, total, describeMismatch(tensor, worst),
+                 toString(convert(Scalar::ofDouble(worst.distance), ElementType::F32)),
+                 llvm::join(first, "\n    ")));
+}
+
+} // namespace ptovm

@@ -1,0 +1,155 @@
+#include "interp/io/files.h"
+
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+
+#include <filesystem>
+
+namespace ptovm {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+[[noreturn]] void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error) {
+  throw Fault(Code::Input, formatText("cannot {} '{}': {}", verb, path, error.message()));
+}
+
+std::unique_ptr<llvm::MemoryBuffer> readStream(fs::file_t file, const std::string &path,
+                                               uint64_t enough) {
+  constexpr size_t chunk = 64 * 1024;
+  llvm::SmallVector<char, 0> bytes;
+  while (bytes.size() <= enough) {
+    const size_t held = bytes.size();
+    bytes.resize_for_overwrite(held + chunk);
+    llvm::Expected<size_t> count = fs::readNativeFile(file, {bytes.data() + held, chunk});
+    if (!count)
+      refuseFile("read", path, llvm::errorToErrorCode(count.takeError()));
+    bytes.truncate(held + *count);
+    if (*count == 0)
+      break;
+  }
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), path, false);
+}
+
+/// Whether renaming onto the path would replace something other than a file's contents.
+bool isStreamPath(llvm::StringRef path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") ||
+         (fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path));
+}
+
+/// Unlike `real_path`, it also follows a link to a file that does not exist yet.
+std::string followLinks(const std::string &path) {
+  constexpr int longestChain = 40;
+  std::filesystem::path target = path;
+  for (int link = 0; link < longestChain; ++link) {
+    std::error_code notALink;
+    const std::filesystem::path next = std::filesystem::read_symlink(target, notALink);
+    if (notALink)
+      return target.string();
+    target = target.parent_path() / next;
+  }
+  refuseFile("write", path, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+}
+
+std::string folderOfFile(llvm::StringRef path) {
+  const llvm::StringRef parent = llvm::sys::path::parent_path(path);
+  return parent.empty() ? "." : parent.str();
+}
+
+} // namespace
+
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough) {
+  if (path == "-")
+    return readStream(fs::getStdinHandle(), path, enough);
+
+  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    refuseFile("read", path, llvm::errorToErrorCode(file.takeError()));
+  const auto closeFile = llvm::make_scope_exit([&] { (void)fs::closeFile(*file); });
+  fs::file_status status;
+  if (const std::error_code error = fs::status(*file, status))
+    refuseFile("read", path, error);
+  if (!fs::is_regular_file(status))
+    return readStream(*file, path, enough);
+
+  auto buffer = llvm::MemoryBuffer::getOpenFile(*file, path, status.getSize(),
+                                                /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    refuseFile("read", path, buffer.getError());
+  return std::move(*buffer);
+}
+
+void checkWritable(const std::string &path) {
+  if (isStreamPath(path))
+    return;
+  if (path.empty())
+    refuseFile("write", path, std::make_error_code(std::errc::no_such_file_or_directory));
+  const std::string target = followLinks(path);
+  if (fs::is_directory(target))
+    refuseFile("write", path, std::make_error_code(std::errc::is_a_directory));
+  if (const std::error_code error = fs::access(folderOfFile(target) + "/", fs::AccessMode::Write))
+    refuseFile("write", path, error);
+  if (fs::exists(target))
+    if (const std::error_code error = fs::access(target, fs::AccessMode::Write))
+      refuseFile("write", path, error);
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  if (isStreamPath(path_)) {
+    int descriptor = -1;
+    if (const std::error_code error =
+            fs::openFileForWrite(path_, descriptor, fs::CD_OpenExisting, fs::OF_Append))
+      refuseFile("write", path_, error);
+    stream_ = std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
+    return;
+  }
+
+  checkWritable(path_);
+  target_ = followLinks(path_);
+  llvm::Expected<fs::TempFile> temporary =
+      fs::TempFile::create(folderOfFile(target_) + "/.ptovm-%%%%%%%%.tmp");
+  if (!temporary)
+    refuseFile("write", path_, llvm::errorToErrorCode(temporary.takeError()));
+  temporary_.emplace(std::move(*temporary));
+  stream_ = std::make_unique<llvm::raw_fd_ostream>(temporary_->FD, /*shouldClose=*/false);
+  if (const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(target_))
+    (void)fs::setPermissions(temporary_->FD, *permissions);
+}
+
+OutputFile::~OutputFile() {
+  // A stream that dies with an error pending ends the process.
+  stream_->flush();
+  stream_->clear_error();
+  if (temporary_)
+    llvm::consumeError(temporary_->discard());
+}
+
+void OutputFile::flush() {
+  stream_->flush();
+  if (stream_->has_error())
+    refuseFile("write", path_, stream_->error());
+}
+
+void OutputFile::commit() {
+  flush();
+  if (!temporary_)
+    return;
+  // `TempFile::keep(name)` falls back on copying, which could leave half a file.
+  if (const std::error_code error = fs::rename(temporary_->TmpName, target_))
+    refuseFile("write", path_, error);
+  llvm::consumeError(temporary_->keep());
+  temporary_.reset();
+}
+
+void writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write) {
+  OutputFile file(path);
+  write(file.stream());
+  file.commit();
+}
+
+} // namespace ptovm

@@ -1,0 +1,45 @@
+// Reading whole files, and replacing them without ever leaving half of one. Every failure is a
+// `Fault` with `Code::Input` that names the path.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <memory>
+#include <optional>
+
+namespace ptovm {
+
+/// Maps a regular file. A pipe or a device may never end, so it is read only until more than
+/// `enough` bytes have come; the caller refuses what is too long. `-` is standard input.
+std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough);
+
+/// The new contents of a file. They wait in a temporary file beside it until `commit`, and vanish
+/// if that is never reached, even on a signal. A pipe or a device is written directly.
+class OutputFile {
+public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile &) = delete;
+  OutputFile &operator=(const OutputFile &) = delete;
+  ~OutputFile();
+
+  llvm::raw_ostream &stream() { return *stream_; }
+  /// Fails if any write has failed.
+  void flush();
+  void commit();
+
+private:
+  std::string path_;
+  std::string target_; ///< `path_` with its symbolic links followed.
+  std::optional<llvm::sys::fs::TempFile> temporary_;
+  std::unique_ptr<llvm::raw_fd_ostream> stream_;
+};
+
+void writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write);
+
+/// Fails now, before a long run, if an `OutputFile` could not be made there.
+void checkWritable(const std::string &path);
+
+} // namespace ptovm

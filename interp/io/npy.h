@@ -1,0 +1,37 @@
+// The header of NumPy's .npy format, versions 1 to 3.
+#pragma once
+
+#include "isa/numeric/element_type.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <vector>
+
+namespace ptovm {
+
+struct NpyHeader {
+  /// NumPy's letter: `i`, `u`, `f`, `b` (bool), `c` (complex), or `V` (plain bytes).
+  char kind = 'f';
+  int64_t itemBytes = 4;
+  bool bigEndian = false;
+  bool fortranOrder = false;
+  std::vector<int64_t> shape;
+  size_t dataOffset = 0;
+
+  /// How an array of `type` is saved: what NumPy lacks becomes unsigned, and 4-bit pairs bytes.
+  static NpyHeader forTensor(ElementType type, llvm::ArrayRef<int64_t> shape);
+
+  int64_t itemCount() const;
+  /// As NumPy prints them: `float32` and `(4, 64)`.
+  std::string typeName() const;
+  std::string shapeText() const;
+  /// The bytes that precede the data, in version 1.
+  std::string encode() const;
+};
+
+bool hasNpyMagic(llvm::StringRef contents);
+
+/// Also checks that the data is all there. Throws a `Fault` that names `path`.
+NpyHeader parseNpyHeader(llvm::StringRef contents, llvm::StringRef path);
+
+} // namespace ptovm

@@ -1,0 +1,205 @@
+#include "interp/io/tensor_file.h"
+
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ptovm {
+namespace {
+
+/// A pipe cannot be mapped, so all of it is held in memory.
+constexpr uint64_t longestPipedTensor = uint64_t{1} << 29;
+
+using SharedFileContents = std::shared_ptr<const llvm::MemoryBuffer>;
+
+llvm::ArrayRef<std::byte> bytesAfter(const llvm::MemoryBuffer &contents, size_t offset) {
+  return {reinterpret_cast<const std::byte *>(contents.getBufferStart()) + offset,
+          contents.getBufferSize() - offset};
+}
+
+/// A file that holds the tensor's own bytes.
+class MappedTensorSource final : public TensorSource {
+public:
+  MappedTensorSource(SharedFileContents contents, size_t offset)
+      : contents_(std::move(contents)), data_(bytesAfter(*contents_, offset)) {}
+
+  void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
+    const auto held = data_.drop_front(std::min(static_cast<size_t>(offset), data_.size()));
+    std::fill(std::ranges::copy(held.take_front(bytes.size()), bytes.begin()).out, bytes.end(),
+              std::byte{});
+  }
+
+  llvm::ArrayRef<std::byte> resident() const override { return data_; }
+
+private:
+  SharedFileContents contents_;
+  llvm::ArrayRef<std::byte> data_;
+};
+
+/// A .npy file whose order, byte order or type differs from the tensor's.
+class ConvertedTensorSource final : public TensorSource {
+public:
+  ConvertedTensorSource(SharedFileContents contents, NpyHeader header, ElementType from,
+                        ElementType to)
+      : contents_(std::move(contents)), header_(std::move(header)), from_(from), to_(to) {}
+
+  void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
+    const int64_t first = offset * 8 / bitsOf(to_);
+    const int64_t count =
+        std::min(std::ssize(bytes) * 8 / bitsOf(to_), header_.itemCount() - first);
+    std::ranges::fill(bytes, std::byte{});
+    for (int64_t index = 0; index < count; ++index) {
+      const Scalar value = item(first + index);
+      storeElement(bytes.data(), index, from_ == to_ ? value : convert(value, to_, Rounding::Rint));
+    }
+  }
+
+private:
+  /// Where the item of a row-major index lies in the file.
+  int64_t positionOf(int64_t index) const {
+    if (!header_.fortranOrder)
+      return index;
+    int64_t position = 0;
+    for (const int64_t extent : llvm::reverse(header_.shape)) {
+      position = position * extent + index % extent;
+      index /= extent;
+    }
+    return position;
+  }
+
+  Scalar item(int64_t index) const {
+    const auto width = static_cast<size_t>(header_.itemBytes);
+    const size_t offset = header_.dataOffset + static_cast<size_t>(positionOf(index)) * width;
+    uint64_t bits = 0;
+    std::memcpy(&bits, contents_->getBufferStart() + offset, width);
+    if (header_.bigEndian)
+      bits = llvm::byteswap(bits) >> (64 - 8 * width);
+    return Scalar::fromBits(bits, from_);
+  }
+
+  SharedFileContents contents_;
+  NpyHeader header_;
+  ElementType from_;
+  ElementType to_;
+};
+
+bool numpyLacks(ElementType type) {
+  return (types::bf16 | types::fp8 | types::fp4 | types::e8m0 | types::i4).contains(type);
+}
+
+bool isRoundedOnLoad(const NpyHeader &header, ElementType type) {
+  return numpyLacks(type) && header.kind == 'f' && header.itemBytes == 4;
+}
+
+bool holdsBitsOf(const NpyHeader &header, const NpyHeader &saved, ElementType type) {
+  // The ml_dtypes package saves bfloat16 and the 8-bit floats as plain bytes.
+  const bool isOpaque = header.kind == 'V' && numpyLacks(type) && bitsOf(type) >= 8;
+  return header.itemBytes == saved.itemBytes && (header.kind == saved.kind || isOpaque);
+}
+
+std::vector<int64_t> withoutUnitExtents(std::vector<int64_t> shape) {
+  std::erase(shape, 1);
+  return shape;
+}
+
+std::string declarationText(const Global &tensor) {
+  std::string extents;
+  for (const int64_t extent : tensor.shape)
+    extents += formatText(extents.empty() ? "{}" : ",{}", extent);
+  return formatText("{}[{}]", nameOf(tensor.type), extents);
+}
+
+} // namespace
+
+TensorFormat formatOfPath(llvm::StringRef path) {
+  return path.ends_with_insensitive(".npy") ? TensorFormat::Npy : TensorFormat::Raw;
+}
+
+TensorFile TensorFile::open(const std::string &path) {
+  std::unique_ptr<llvm::MemoryBuffer> contents = readFile(path, longestPipedTensor);
+  if (contents->getBufferSize() > longestPipedTensor && !llvm::sys::fs::is_regular_file(path))
+    throw Fault(Code::Input,
+                formatText("cannot load '{}': more than {} bytes came from a pipe or a device",
+                           path, longestPipedTensor),
+                "save the tensor in a regular file, which may be of any size");
+  const bool isNpy = hasNpyMagic(contents->getBuffer());
+  return {std::move(contents), isNpy ? TensorFormat::Npy : formatOfPath(path)};
+}
+
+TensorFile::TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format)
+    : contents_(std::move(contents)) {
+  if (format == TensorFormat::Npy)
+    header_ = parseNpyHeader(contents_->getBuffer(), contents_->getBufferIdentifier());
+}
+
+int64_t TensorFile::elementCount(ElementType type) const {
+  if (!header_)
+    return static_cast<int64_t>(contents_->getBufferSize()) * 8 / bitsOf(type);
+  const bool isPacked = bitsOf(type) == 4 && !isRoundedOnLoad(*header_, type);
+  return header_->itemCount() * (isPacked ? 2 : 1);
+}
+
+std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, Fit fit) const {
+  const llvm::StringRef path = contents_->getBufferIdentifier();
+  if (!header_) {
+    const int64_t bytes = bytesOf(tensor.type, tensor.elementCount());
+    if (contents_->getBufferSize() != static_cast<size_t>(bytes))
+      throw Fault(Code::Input, formatText("'{}' has {} bytes, but {} is {} and takes {}", path,
+                                          contents_->getBufferSize(), tensor.name,
+                                          declarationText(tensor), bytes));
+    return std::make_shared<MappedTensorSource>(contents_, 0);
+  }
+
+  const auto mismatch = [&](std::string help) {
+    return Fault(Code::Input,
+                 formatText("'{}' holds {} of shape {}, but {} is {}", path, header_->typeName(),
+                            header_->shapeText(), tensor.name, declarationText(tensor)),
+                 std::move(help));
+  };
+  const bool rounded = isRoundedOnLoad(*header_, tensor.type);
+  const NpyHeader wanted =
+      NpyHeader::forTensor(rounded ? ElementType::F32 : tensor.type, tensor.shape);
+  if (!rounded && !holdsBitsOf(*header_, wanted, tensor.type))
+    throw mismatch(
+        numpyLacks(tensor.type)
+            ? formatText("save the values as float32, or their bits as {}", wanted.typeName())
+            : formatText("convert it with .astype(numpy.{})", wanted.typeName()));
+  if (fit == Fit::Length ? header_->itemCount() != wanted.itemCount()
+                         : withoutUnitExtents(header_->shape) != withoutUnitExtents(wanted.shape))
+    throw mismatch(formatText("the file needs the shape {}", wanted.shapeText()));
+
+  if (!rounded && !header_->bigEndian && !header_->fortranOrder)
+    return std::make_shared<MappedTensorSource>(contents_, header_->dataOffset);
+  const bool isPacked = !rounded && bitsOf(tensor.type) == 4;
+  const ElementType to = isPacked ? ElementType::U8 : tensor.type;
+  return std::make_shared<ConvertedTensorSource>(contents_, *header_,
+                                                 rounded ? ElementType::F32 : to, to);
+}
+
+Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer) {
+  Global tensor = module.globals[buffer.tensor()];
+  if (tensor.growable)
+    tensor.shape = {memory.sizeOf(buffer) * 8 / bitsOf(tensor.type)};
+  return tensor;
+}
+
+void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
+                TensorFormat format, llvm::raw_ostream &out) {
+  const Global tensor = tensorAsGrown(module, memory, buffer);
+  if (format == TensorFormat::Npy)
+    out << NpyHeader::forTensor(tensor.type, tensor.shape).encode();
+
+  // `read`, unlike `readable`, leaves no page behind for a part that the run never touched.
+  const int64_t size = bytesOf(tensor.type, tensor.elementCount());
+  constexpr int64_t chunkBytes = 64 * 1024;
+  std::vector<std::byte> chunk;
+  for (int64_t offset = 0; offset < size; offset += chunkBytes) {
+    chunk.resize(static_cast<size_t>(std::min(chunkBytes, size - offset)));
+    memory.read(buffer.address(offset), chunk);
+    out.write(reinterpret_cast<const char *>(chunk.data()), chunk.size());
+  }
+}
+
+} // namespace ptovm

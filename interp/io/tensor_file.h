@@ -1,0 +1,43 @@
+// Tensors in files: .npy, or raw little-endian bytes. A file is mapped, and converted only as far
+// as it is read. Every failure is a `Fault` with `Code::Input`.
+#pragma once
+
+#include "interp/io/npy.h"
+#include "interp/state/global_memory.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace ptovm {
+
+enum class TensorFormat : uint8_t { Raw, Npy };
+
+/// By the file's extension.
+TensorFormat formatOfPath(llvm::StringRef path);
+
+class TensorFile {
+public:
+  /// Whether a .npy file must have the tensor's shape, extents of 1 aside, or only its length.
+  enum class Fit : uint8_t { Shape, Length };
+
+  static TensorFile open(const std::string &path);
+  /// Messages name it by the buffer's identifier.
+  TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format);
+
+  /// The length of a flat tensor of `type` that the file would fill.
+  int64_t elementCount(ElementType type) const;
+  /// Refuses a file of another type, shape or length.
+  std::shared_ptr<const TensorSource> sourceFor(const Global &tensor, Fit fit = Fit::Shape) const;
+
+private:
+  std::shared_ptr<const llvm::MemoryBuffer> contents_;
+  std::optional<NpyHeader> header_;
+};
+
+/// A tensor as it stands in GM: a growable one has the length that the run gave it.
+Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer);
+
+void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
+                TensorFormat format, llvm::raw_ostream &out);
+
+} // namespace ptovm

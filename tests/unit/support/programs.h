@@ -1,0 +1,23 @@
+// Assembles and runs programs given as text.
+#pragma once
+
+#include "assembler/assemble.h"
+#include "interp/run/simulation.h"
+
+namespace ptovm::test {
+
+/// With the standard library in reach. An assembly error fails the test, and is shown.
+Module assembleText(llvm::StringRef source, AssemblyOptions options = {});
+std::shared_ptr<const Program> compileText(llvm::StringRef source, AssemblyOptions options = {});
+
+/// Runs it to its end.
+Simulation runProgram(std::shared_ptr<const Program> program, const RunOptions &options = {});
+Simulation runText(llvm::StringRef source, const RunOptions &options = {});
+
+/// The elements of an operand such as `out[0:4]@1`.
+std::vector<Scalar> elementsOf(const Simulation &simulation, llvm::StringRef operand);
+
+/// The findings as `ptovm run` prints them.
+std::string renderFindings(const Simulation &simulation);
+
+} // namespace ptovm::test

@@ -1,0 +1,24 @@
+#include "tools/cli/command.h"
+
+namespace ptovm {
+
+llvm::ArrayRef<CommandInfo> allCommands() {
+  static constexpr CommandInfo commands[] = {
+      {"run", "Run a program under one schedule and check its synchronisation", makeRunCommand},
+      {"test", "Run golden tests", makeTestCommand},
+      {"asm", "Write a program as bytecode", makeAsmCommand},
+      {"disasm", "Print assembly that assembles to the same program", makeDisasmCommand},
+  };
+  return commands;
+}
+
+OptionList optionsOf(Command &command, Console &console) {
+  OptionList options;
+  command.declare(options);
+  options.flag("--json", "Print one JSON value on standard output, and nothing else there",
+               console.json);
+  options.flag("-q,--quiet", "Print no summary and no progress line", console.quiet);
+  return options;
+}
+
+} // namespace ptovm

@@ -1,0 +1,51 @@
+// The subcommands of `ptovm`. To add one, write a file here and name it in `allCommands`.
+#pragma once
+
+#include "interp/run/simulation.h"
+#include "tools/cli/console.h"
+#include "tools/cli/options.h"
+
+#include <exception>
+#include <memory>
+
+namespace ptovm {
+
+class Command {
+public:
+  virtual ~Command() = default;
+  /// `--json`, `--quiet` and `--help` are added for every command.
+  virtual void declare(OptionList &options) = 0;
+  /// Runs once the options are parsed. If the work cannot start, it throws a `Refusal` or a `Fault`
+  /// before it has written to `console.out`; the caller reports that, as JSON if need be.
+  virtual Verdict execute(Console &console) = 0;
+};
+
+/// Errors that have source lines to show.
+struct Refusal : std::exception {
+  Refusal(Diagnostics diagnostics, SourceMap sources)
+      : diagnostics(std::move(diagnostics)), sources(std::move(sources)) {}
+
+  Diagnostics diagnostics;
+  SourceMap sources;
+};
+
+struct CommandInfo {
+  llvm::StringLiteral name;
+  llvm::StringLiteral summary;
+  std::unique_ptr<Command> (*make)();
+};
+
+llvm::ArrayRef<CommandInfo> allCommands();
+
+/// The command's own options, then those that all commands have.
+OptionList optionsOf(Command &command, Console &console);
+
+/// The whole of `ptovm`, given the arguments after its name. The result is the exit status.
+Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console);
+
+std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeTestCommand();
+std::unique_ptr<Command> makeAsmCommand();
+std::unique_ptr<Command> makeDisasmCommand();
+
+} // namespace ptovm

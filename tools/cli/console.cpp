@@ -1,0 +1,45 @@
+#include "tools/cli/console.h"
+
+#include "interp/io/files.h"
+
+#include <llvm/Support/Path.h>
+
+namespace ptovm {
+
+std::string Console::resolve(llvm::StringRef path) const {
+  if (folder.empty() || path == "-" || llvm::sys::path::is_absolute(path))
+    return path.str();
+  return folder + "/" + path.str();
+}
+
+void Console::save(llvm::StringRef path,
+                   llvm::function_ref<void(llvm::raw_ostream &)> write) const {
+  if (path == "-")
+    return write(out);
+  out.flush(); // The path may be /dev/stdout.
+  writeFile(resolve(path), write);
+}
+
+ProgressLine::ProgressLine(const Console &console)
+    : console_(console), enabled_(!console.quiet && console.err.is_displayed()),
+      nextDraw_(std::chrono::steady_clock::now() + std::chrono::seconds(1)) {}
+
+void ProgressLine::update(llvm::function_ref<std::string()> text) {
+  if (!enabled_)
+    return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < nextDraw_)
+    return;
+  nextDraw_ = now + std::chrono::milliseconds(200);
+  console_.err << "\r" + text() + "\x1B[K";
+  console_.err.flush();
+  drawn_ = true;
+}
+
+void ProgressLine::clear() {
+  if (drawn_)
+    console_.err << "\r\x1B[K";
+  drawn_ = false;
+}
+
+} // namespace ptovm

@@ -1,0 +1,138 @@
+#include "tools/cli/options.h"
+
+#include "interp/state/fault.h"
+#include "isa/support/words.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Threading.h>
+
+namespace ptovm {
+namespace {
+
+std::optional<uint64_t> readCount(llvm::StringRef text) {
+  uint64_t value = 0;
+  if (text.consume_front_insensitive("0x"))
+    return text.getAsInteger(16, value) ? std::nullopt : std::optional(value);
+  if (text.consumeInteger(10, value))
+    return std::nullopt;
+  if (text.empty())
+    return value;
+  uint8_t exponent = 0;
+  bool overflowed = !text.consume_front_insensitive("e") || text.getAsInteger(10, exponent);
+  for (; exponent > 0 && !overflowed; --exponent)
+    value = llvm::SaturatingMultiply<uint64_t>(value, 10, &overflowed);
+  return overflowed ? std::nullopt : std::optional(value);
+}
+
+} // namespace
+
+Option &Option::repeatable() {
+  isRepeatable = true;
+  return *this;
+}
+
+Option &Option::required() {
+  isRequired = true;
+  return *this;
+}
+
+llvm::StringRef Option::mainName() const {
+  return llvm::StringRef(names).substr(names.rfind(',') + 1);
+}
+
+Option &OptionList::add(std::string names, std::string valueName, std::string help,
+                        Option::Handler handle) {
+  options_.push_back({std::move(names), std::move(valueName), std::move(help), std::move(handle)});
+  return options_.back();
+}
+
+Option &OptionList::flag(std::string names, std::string help, bool &value) {
+  return add(std::move(names), "", std::move(help), [&value](llvm::StringRef) { value = true; });
+}
+
+Option &OptionList::text(std::string names, std::string valueName, std::string help,
+                         std::string &value) {
+  return add(std::move(names), std::move(valueName), std::move(help),
+             [&value](llvm::StringRef typed) { value = typed.str(); });
+}
+
+Option &OptionList::texts(std::string names, std::string valueName, std::string help,
+                          std::vector<std::string> &values) {
+  return add(std::move(names), std::move(valueName), std::move(help),
+             [&values](llvm::StringRef typed) { values.push_back(typed.str()); })
+      .repeatable();
+}
+
+Option &OptionList::number(std::string names, std::string help, uint64_t &value, uint64_t least,
+                           uint64_t most) {
+  return add(std::move(names), "N", std::move(help), [&value, least, most](llvm::StringRef typed) {
+    value = parseCount(typed, least, most);
+  });
+}
+
+void OptionList::recording(std::vector<std::string> &words, const std::function<void()> &declare) {
+  const size_t first = options_.size();
+  declare();
+  for (Option &option : llvm::drop_begin(options_, first))
+    option.handle = [&words, plain = option](llvm::StringRef typed) {
+      plain.handle(typed);
+      if (!plain.isPositional())
+        words.push_back(plain.mainName().str());
+      if (!plain.valueName.empty())
+        words.push_back(typed.str());
+    };
+}
+
+uint64_t parseCount(llvm::StringRef text, uint64_t least, uint64_t most) {
+  const std::optional<uint64_t> value = readCount(text);
+  if (!value || *value < least || *value > most)
+    throw Fault(Code::Input,
+                formatText("expected a whole number from {} to {}, not '{}'", least, most, text));
+  return *value;
+}
+
+size_t parseChoice(llvm::StringRef text, llvm::StringRef words) {
+  if (const std::optional<size_t> position = findWord(words, text))
+    return *position;
+  throw Fault(Code::Input, formatText("expected one of {}, not '{}'",
+                                      llvm::join(llvm::split(words, ' '), ", "), text));
+}
+
+std::pair<std::string, std::string> parseAssignment(llvm::StringRef text, llvm::StringRef form) {
+  const auto [name, value] = text.split('=');
+  if (name.empty() || value.empty())
+    throw Fault(Code::Input, formatText("expected {}, not '{}'", form, text));
+  return {name.str(), value.str()};
+}
+
+std::string joinForShell(llvm::ArrayRef<std::string> words) {
+  const auto isPlain = [](char c) {
+    return llvm::isAlnum(c) || llvm::StringRef("-_./=@,:+%").contains(c);
+  };
+  std::vector<std::string> quoted;
+  for (const std::string &word : words)
+    quoted.push_back(!word.empty() && llvm::all_of(word, isPlain)
+                         ? word
+                         : "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'");
+  return llvm::join(quoted, " ");
+}
+
+void ParallelFlags::declare(OptionList &options) {
+  constexpr uint64_t mostThreads = 1024;
+  options.number("-j,--jobs", "Threads to use (default: one for each host core)", jobs, 0,
+                 mostThreads);
+  options.add(
+      "--shard", "K/N", "Do only part K of N, counted from 1", [this](llvm::StringRef text) {
+        const auto [part, whole] = text.split('/');
+        if (part.getAsInteger(10, shard) || whole.getAsInteger(10, shards) || shard < 1 ||
+            shard > shards)
+          throw Fault(Code::Input, formatText("expected K/N with K from 1 to N, not '{}'", text));
+      });
+}
+
+unsigned ParallelFlags::threadCount() const {
+  return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
+}
+
+} // namespace ptovm

@@ -1,0 +1,77 @@
+// A command's options as plain data, which the parser, the man page and bash completion all read.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace ptovm {
+
+struct Option {
+  /// Takes the value as typed, and throws a `Fault` with `Code::Input` if it will not do.
+  using Handler = std::function<void(llvm::StringRef)>;
+
+  std::string names;     ///< `--seed`, `-o,--output`, or `PROGRAM` for a positional argument.
+  std::string valueName; ///< `N`, `FILE`, or choices such as `eager|lazy`. Empty for a flag.
+  std::string help;
+  Handler handle;
+  bool isRepeatable = false;
+  bool isRequired = false;
+
+  Option &repeatable();
+  Option &required();
+  bool isPositional() const { return names[0] != '-'; }
+  /// The last of the names.
+  llvm::StringRef mainName() const;
+};
+
+/// The variables and handlers given to it must live as long as the command.
+class OptionList {
+public:
+  Option &add(std::string names, std::string valueName, std::string help, Option::Handler handle);
+  Option &flag(std::string names, std::string help, bool &value);
+  Option &text(std::string names, std::string valueName, std::string help, std::string &value);
+  Option &texts(std::string names, std::string valueName, std::string help,
+                std::vector<std::string> &values);
+  Option &number(std::string names, std::string help, uint64_t &value, uint64_t least = 0,
+                 uint64_t most = std::numeric_limits<uint64_t>::max());
+
+  /// Each option that `declare` adds will append itself to `words` when the user gives it.
+  void recording(std::vector<std::string> &words, const std::function<void()> &declare);
+
+  llvm::ArrayRef<Option> all() const { return options_; }
+
+private:
+  std::vector<Option> options_;
+};
+
+/// Decimal, `0x` hexadecimal, or a power of ten such as `1e9`.
+uint64_t parseCount(llvm::StringRef text, uint64_t least = 0,
+                    uint64_t most = std::numeric_limits<uint64_t>::max());
+
+/// The position of `text` among the space-separated `words`.
+size_t parseChoice(llvm::StringRef text, llvm::StringRef words);
+
+/// Splits `NAME=VALUE` at its first `=`. `form` says in a message what was wanted.
+std::pair<std::string, std::string> parseAssignment(llvm::StringRef text, llvm::StringRef form);
+
+/// The words as one line for a shell, quoted where they need it.
+std::string joinForShell(llvm::ArrayRef<std::string> words);
+
+/// `-j` and `--shard`, for commands that do many independent pieces of work.
+struct ParallelFlags {
+  uint64_t jobs = 0;  ///< Zero for one on each host core.
+  uint64_t shard = 1; ///< From 1.
+  uint64_t shards = 1;
+
+  void declare(OptionList &options);
+  unsigned threadCount() const;
+  /// Whether piece `index`, counted from 0, belongs to this shard.
+  bool includes(uint64_t index) const { return index % shards == shard - 1; }
+};
+
+} // namespace ptovm

@@ -1,0 +1,122 @@
+#include "tools/cli/prepared_run.h"
+
+#include "assembler/text/operand_query.h"
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <list>
+
+namespace ptovm {
+namespace {
+
+/// Rank 0's copy, unless the flag names another.
+Buffer bufferNamedBy(const TensorFlag &flag, llvm::StringRef option, const Module &module) {
+  const std::optional<GlobalId> tensor = module.findGlobal(flag.name);
+  if (!tensor) {
+    std::vector<llvm::StringRef> names;
+    for (const Global &global : module.globals)
+      names.emplace_back(global.name);
+    throw Fault(Code::Input, formatText("{}: the program has no tensor '{}'", option, flag.name),
+                names.empty() ? "it has no .global" : "its tensors are " + llvm::join(names, ", "));
+  }
+  const RankId rank = flag.rank.value_or(RankId{});
+  if (indexOf(rank) >= module.ranks)
+    throw Fault(Code::Input, formatText("{}: {}@{} does not exist: the program has {}", option,
+                                        flag.name, indexOf(rank), countOf(module.ranks, "rank")));
+  return {rank, *tensor};
+}
+
+/// A pointer parameter is flat, so its file may have any shape.
+TensorFile::Fit fitOfTensor(const Module &module, const Global &tensor) {
+  for (const Kernel &kernel : module.kernels)
+    for (const Parameter &parameter : kernel.parameters)
+      if (parameter.isPointer && parameter.name == tensor.name)
+        return TensorFile::Fit::Length;
+  return TensorFile::Fit::Shape;
+}
+
+} // namespace
+
+PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module module)
+    : options_(flags.run), tolerance_(flags.tolerance) {
+  options_.maxMemoryBytes = flags.program.maxMemoryBytes;
+
+  for (const TensorFlag &flag : flags.inputs) {
+    const GlobalId id = bufferNamedBy(flag, "--in", module).tensor();
+    const Global &tensor = module.globals[id];
+    const TensorFile file = TensorFile::open(console.resolve(flag.path));
+    // One rank's file overrides the file for all ranks, in whichever order they were typed.
+    const auto place = flag.rank ? options_.inputs.end()
+                                 : llvm::find_if(options_.inputs, [](const TensorInput &input) {
+                                     return input.rank.has_value();
+                                   });
+    options_.inputs.insert(place,
+                           {id, flag.rank, file.sourceFor(tensor, fitOfTensor(module, tensor))});
+  }
+
+  for (const TensorFlag &flag : flags.comparisons) {
+    const Buffer buffer = bufferNamedBy(flag, "--compare", module);
+    Global &tensor = module.globals[buffer.tensor()];
+    const Wanted wanted{buffer, TensorFile::open(console.resolve(flag.path)),
+                        fitOfTensor(module, tensor), flag.path};
+    if (!tensor.growable)
+      wanted.file.sourceFor(tensor, wanted.fit);
+    comparisons_.push_back(wanted);
+  }
+
+  for (const TensorFlag &flag : flags.outputs) {
+    const std::string path = flag.path == "-" ? "/dev/stdout" : console.resolve(flag.path);
+    outputs_.push_back({bufferNamedBy(flag, "--out", module), path});
+    checkWritable(path);
+  }
+
+  for (const std::string &text : flags.shows) {
+    llvm::Expected<TensorRef> operand = parseShownTensor(module, text);
+    if (!operand)
+      throw Fault(Code::Input,
+                  formatText("--show '{}': {}", text, llvm::toString(operand.takeError())));
+    shows_.push_back({text, std::move(*operand)});
+  }
+  program_ = std::make_shared<const Program>(std::move(module));
+}
+
+std::vector<ShownValues> PreparedRun::readShows(const Machine &machine) const {
+  std::vector<ShownValues> memory;
+  memory.reserve(shows_.size());
+  for (const ShownOperand &shown : shows_)
+    memory.push_back({shown.text, readElements(machine, shown.operand)});
+  return memory;
+}
+
+Diagnostics PreparedRun::compare(const Machine &machine) const {
+  Diagnostics failures;
+  if (machine.status() != Machine::Status::Finished ||
+      llvm::is_contained(options_.allowed, Code::Expect) ||
+      llvm::is_contained(module().allowed, Code::Expect))
+    return failures;
+  for (const Wanted &wanted : comparisons_) {
+    const Global tensor = tensorAsGrown(module(), machine.memory(), wanted.buffer);
+    if (auto failure =
+            compareTensor(tensor, machine.memory(), wanted.buffer,
+                          *wanted.file.sourceFor(tensor, wanted.fit), wanted.path, tolerance_))
+      failures.push_back(std::move(*failure));
+  }
+  return failures;
+}
+
+void PreparedRun::saveOutputs(const Machine &machine) const {
+  if (machine.status() != Machine::Status::Finished)
+    return;
+  std::list<OutputFile> files;
+  for (const Saved &output : outputs_) {
+    OutputFile &file = files.emplace_back(output.path);
+    saveTensor(module(), machine.memory(), output.buffer, formatOfPath(output.path), file.stream());
+    file.flush();
+  }
+  for (OutputFile &file : files)
+    file.commit();
+}
+
+} // namespace ptovm

@@ -1,0 +1,54 @@
+// A program joined with the files and operands that the options name. Whatever can be refused
+// before the run is refused here, by a `Fault` or a `Refusal`.
+#pragma once
+
+#include "interp/io/tensor_file.h"
+#include "tools/cli/report.h"
+#include "tools/cli/run_flags.h"
+
+namespace ptovm {
+
+struct ShownOperand {
+  std::string text; ///< As typed.
+  TensorRef operand;
+};
+
+class PreparedRun {
+public:
+  PreparedRun(const RunFlags &flags, const Console &console)
+      : PreparedRun(flags, console, flags.program.load(console)) {}
+  /// For a module that is already assembled.
+  PreparedRun(const RunFlags &flags, const Console &console, Module module);
+
+  const std::shared_ptr<const Program> &program() const { return program_; }
+  const Module &module() const { return program_->module(); }
+  const RunOptions &options() const { return options_; }
+  llvm::ArrayRef<ShownOperand> shows() const { return shows_; }
+
+  std::vector<ShownValues> readShows(const Machine &machine) const;
+  /// The failures of `--compare`. Like `saveOutputs`, it does nothing unless the program finished.
+  Diagnostics compare(const Machine &machine) const;
+  /// Replaces no file until all have been written.
+  void saveOutputs(const Machine &machine) const;
+
+private:
+  struct Wanted {
+    Buffer buffer;
+    TensorFile file;
+    TensorFile::Fit fit;
+    std::string path;
+  };
+  struct Saved {
+    Buffer buffer;
+    std::string path;
+  };
+
+  std::shared_ptr<const Program> program_;
+  RunOptions options_;
+  std::vector<ShownOperand> shows_;
+  std::vector<Wanted> comparisons_;
+  Tolerance tolerance_;
+  std::vector<Saved> outputs_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,123 @@
+#include "isa/support/format.h"
+#include "tools/cli/prepared_run.h"
+
+namespace ptovm {
+namespace {
+
+/// Passes on what `print` instructions say.
+class PrintForwarder final : public Observer {
+public:
+  PrintForwarder(llvm::raw_ostream &out, ProgressLine &progress) : out_(out), progress_(progress) {}
+
+  void observe(const Machine &, const Event &happened) override {
+    if (const auto *printed = std::get_if<event::Printed>(&happened)) {
+      progress_.clear();
+      out_ << printed->line << '\n';
+    }
+  }
+
+private:
+  llvm::raw_ostream &out_;
+  ProgressLine &progress_;
+};
+
+bool hasPrintInstruction(const Module &module) {
+  return llvm::any_of(module.code, [](const Instruction &instruction) {
+    return instruction.opcode == Opcode::Print || instruction.opcode == Opcode::TPrint;
+  });
+}
+
+class RunCommand final : public Command {
+public:
+  void declare(OptionList &options) override {
+    flags_.declare(options);
+    flags_.declareSingleRun(options);
+  }
+
+  Verdict execute(Console &console) override {
+    const PreparedRun prepared(flags_, console);
+
+    std::string printed;
+    llvm::raw_string_ostream printedStream(printed);
+    ProgressLine progress(console);
+    PrintForwarder forwarder(console.json ? printedStream : console.out, progress);
+    std::vector<Observer *> observers;
+    if (hasPrintInstruction(prepared.module()))
+      observers.push_back(&forwarder);
+
+    Simulation simulation(prepared.program(), prepared.options(), observers);
+    const Machine &machine = simulation.machine();
+    simulation.run(observers, [&] {
+      console.out.flush();
+      progress.update([&] {
+        return formatText("{}: {} instructions", machine.kernel().name, machine.instructionCount());
+      });
+      return true;
+    });
+    progress.clear();
+
+    Diagnostics findings = simulation.findings();
+    const std::vector<ShownValues> memory = prepared.readShows(machine);
+    llvm::append_range(findings, prepared.compare(machine));
+    console.out.flush();
+    prepared.saveOutputs(machine);
+
+    const Verdict verdict = verdictOf(findings);
+    if (console.json) {
+      writeJsonReport(console, verdict, findings, prepared.module().sources,
+                      [&](llvm::json::OStream &json) {
+                        json.attribute("instructions", machine.instructionCount());
+                        writeJsonMemory(json, memory);
+                        json.attribute("output", jsonText(printed));
+                        if (const std::optional<std::string> command = commandToReproduce(verdict))
+                          json.attribute("reproduce", jsonText(*command));
+                      });
+      return verdict;
+    }
+    for (const ShownValues &shown : memory) {
+      printShown(console.out, shown);
+      console.out << '\n';
+    }
+    printFindings(console, findings, prepared.module().sources);
+    if (!console.quiet)
+      printSummary(console, machine, findings);
+    return verdict;
+  }
+
+private:
+  std::optional<std::string> commandToReproduce(Verdict verdict) const {
+    const ScheduleSpec &schedule = flags_.run.schedule;
+    if (verdict != Verdict::Error || schedule.kind != ScheduleSpec::Kind::Seeded)
+      return std::nullopt;
+    return flags_.commandToRepeat({"--seed", std::to_string(schedule.seed)});
+  }
+
+  void printSummary(const Console &console, const Machine &machine,
+                    const Diagnostics &findings) const {
+    const Verdict verdict = verdictOf(findings);
+    const bool finished = machine.status() == Machine::Status::Finished;
+    const size_t expectations = machine.module().expectations.size() + flags_.comparisons.size();
+    std::string line = formatText("{}: {}",
+                                  verdict == Verdict::Ok ? "ok"
+                                  : finished             ? "failed"
+                                                         : "stopped",
+                                  countOf(machine.instructionCount(), "instruction"));
+    if (finished && expectations > 0)
+      line += formatText(", {} checked", countOf(expectations, "expectation"));
+    line +=
+        ", " + (flags_.run.check || !findings.empty() ? countFindings(findings) : "checker off");
+    if (!finished && !flags_.outputs.empty())
+      line += "; no --out file was written";
+    console.err << line << '\n';
+    if (const std::optional<std::string> command = commandToReproduce(verdict))
+      console.err << "to reproduce: " << *command << '\n';
+  }
+
+  RunFlags flags_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeRunCommand() { return std::make_unique<RunCommand>(); }
+
+} // namespace ptovm

@@ -1,0 +1,44 @@
+// The options of every command that executes a program.
+#pragma once
+
+#include "interp/io/compare.h"
+#include "tools/cli/program_flags.h"
+
+namespace ptovm {
+
+/// `x=FILE` or `x@1=FILE`.
+struct TensorFlag {
+  std::string name;
+  std::optional<RankId> rank;
+  std::string path;
+};
+
+struct RunFlags {
+  ProgramFlags program;
+  RunOptions run; ///< All but the inputs.
+  std::vector<TensorFlag> inputs;
+  std::vector<TensorFlag> comparisons;
+  std::vector<TensorFlag> outputs;
+  Tolerance tolerance;
+  std::vector<std::string> shows;
+  bool hasSchedule = false; ///< One of `--schedule`, `--seed` and `--replay` was given.
+
+  /// The program, its inputs, the checks, the limit on steps and `--show`.
+  void declare(OptionList &options,
+               ProgramFlags::Presence presence = ProgramFlags::Presence::Required);
+  /// `--schedule`, `--seed`, `--replay` and `--out`, for a command that makes a single run.
+  void declareSingleRun(OptionList &options);
+
+  /// A `ptovm run` command for a shell, with the options of `declare` as the user gave them and
+  /// then `schedule`, such as `{"--seed", "7"}`.
+  std::string commandToRepeat(llvm::ArrayRef<std::string> schedule) const;
+
+private:
+  void declareTensors(OptionList &options);
+  void declareChecks(OptionList &options);
+  void setSchedule(ScheduleSpec schedule);
+
+  std::vector<std::string> typed_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,115 @@
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+#include "tools/cli/report.h"
+#include "tools/golden/golden_suite.h"
+#include "tools/golden/junit.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace ptovm {
+namespace {
+
+void printGoldenResult(llvm::raw_ostream &out, const GoldenResult &result) {
+  if (result.updated)
+    out << "UPDATED " << result.path << '\n';
+  if (result.passed())
+    return;
+  out.changeColor(llvm::raw_ostream::RED, /*Bold=*/true) << "FAIL";
+  out.resetColor() << ' ' << result.path << '\n' << result.failure << '\n';
+  out.flush();
+}
+
+class TestCommand final : public Command {
+public:
+  void declare(OptionList &options) override {
+    options.texts("PATH", "FILE", "Test files, and folders to search for .pto files", paths_)
+        .required();
+    options.flag("--update", "Rewrite each ';; output:' block that differs", update_);
+    options.text("--junit", "FILE", "Also write the results as JUnit XML", junit_);
+    options.texts("--filter", "PATTERN",
+                  "Run only tests whose path holds this text or regular expression", filters_);
+    parallel_.declare(options);
+  }
+
+  Verdict execute(Console &console) override {
+    const std::vector<std::string> tests = selectTests(console);
+    if (!junit_.empty())
+      checkWritable(console.resolve(junit_));
+
+    std::vector<GoldenResult> results;
+    ProgressLine progress(console);
+    runGoldenTests(tests, update_, parallel_.threadCount(), [&](GoldenResult result) {
+      if (!console.json && (result.updated || !result.passed())) {
+        progress.clear();
+        printGoldenResult(console.out, result);
+      }
+      results.push_back(std::move(result));
+      progress.update([&] { return formatText("{} of {} tests", results.size(), tests.size()); });
+    });
+    progress.clear();
+    if (!junit_.empty())
+      console.save(junit_, [&](llvm::raw_ostream &out) { writeJunit(out, results); });
+    return summarize(console, results);
+  }
+
+private:
+  bool passesFilters(llvm::StringRef path) const {
+    return filters_.empty() || llvm::any_of(filters_, [&](const std::string &filter) {
+             return path.contains(filter) || llvm::Regex(filter).match(path);
+           });
+  }
+
+  /// A shard may get none, and passes; a suite that has none is an error.
+  std::vector<std::string> selectTests(const Console &console) const {
+    std::vector<std::string> paths;
+    paths.reserve(paths_.size());
+    for (const std::string &path : paths_)
+      paths.push_back(console.resolve(path));
+    uint64_t matches = 0;
+    std::vector<std::string> selected;
+    for (std::string &test : findGoldenTests(paths))
+      if (passesFilters(test) && parallel_.includes(matches++))
+        selected.push_back(std::move(test));
+    if (matches == 0)
+      throw Fault(Code::Input, formatText("no test: no .pto file under {}{}", joinForShell(paths_),
+                                          filters_.empty() ? "" : " matches --filter"));
+    return selected;
+  }
+
+  static Verdict summarize(const Console &console, llvm::ArrayRef<GoldenResult> results) {
+    const auto passed = std::ranges::count(results, true, &GoldenResult::passed);
+    const auto failed = std::ssize(results) - passed;
+    const Verdict verdict = failed == 0 ? Verdict::Ok : Verdict::Error;
+    if (!console.json) {
+      console.out << formatText("{} passed, {} failed\n", passed, failed);
+      return verdict;
+    }
+    writeJsonReport(console, verdict, {}, {}, [&](llvm::json::OStream &json) {
+      json.attribute("passed", passed);
+      json.attribute("failed", failed);
+      json.attributeArray("tests", [&] {
+        for (const GoldenResult &result : results)
+          json.object([&] {
+            json.attribute("file", jsonText(result.path));
+            json.attribute("passed", result.passed());
+            json.attribute("updated", result.updated);
+            json.attribute("failure", jsonText(result.failure));
+          });
+      });
+    });
+    return verdict;
+  }
+
+  std::vector<std::string> paths_;
+  std::vector<std::string> filters_;
+  std::string junit_;
+  bool update_ = false;
+  ParallelFlags parallel_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeTestCommand() { return std::make_unique<TestCommand>(); }
+
+} // namespace ptovm

@@ -1,0 +1,56 @@
+// The `;;` comments that make a program a test.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ptovm {
+
+class GoldenFile {
+public:
+  struct Invocation {
+    std::string command; ///< `run`, `explore` or `repl`.
+    std::vector<std::string> options;
+    std::string input; ///< The REPL's script.
+  };
+  struct DemandedError {
+    uint32_t line = 0;
+    std::string text;
+  };
+
+  explicit GoldenFile(llvm::StringRef contents);
+
+  /// In file order; the script stands where its first line does.
+  const std::vector<Invocation> &invocations() const { return invocations_; }
+  const std::vector<DemandedError> &errors() const { return errors_; }
+  /// The `;; output:` block, in the form that `normalizeOutput` gives.
+  const std::optional<std::string> &output() const { return output_; }
+  /// Why the file cannot be a test; empty if it can.
+  const std::string &defect() const { return defect_; }
+
+  /// The file's bytes with another output in the block that it has.
+  std::string withOutput(llvm::StringRef output) const;
+
+private:
+  void readMarker(llvm::StringRef line, uint32_t number);
+  void readOutputBlock(size_t offset);
+  Invocation &script();
+
+  std::string text_;          ///< As UTF-8.
+  std::string utf16Mark_;     ///< The byte-order mark of a file that is not.
+  std::string blockPrefix_;   ///< What stands before the `;;` of each line of the block.
+  size_t blockHeaderEnd_ = 0; ///< Just after `;; output:`.
+  size_t blockEnd_ = 0;       ///< After its last line and that line's end.
+  std::vector<Invocation> invocations_;
+  std::vector<DemandedError> errors_;
+  std::optional<std::string> output_;
+  std::string defect_;
+};
+
+/// Ends every line with one `\n` and no blank, since editors change both.
+std::string normalizeOutput(llvm::StringRef output);
+
+} // namespace ptovm

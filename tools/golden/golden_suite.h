@@ -1,0 +1,21 @@
+// Finds golden tests and runs them on several threads.
+#pragma once
+
+#include "tools/golden/golden_test.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <vector>
+
+namespace ptovm {
+
+/// Each file among `paths` and every .pto file under each folder, sorted, once each. Throws a
+/// `Fault` for a path that cannot be read.
+std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths);
+
+/// `report` gets the results in the order of `paths`, one call at a time, as they become known.
+void runGoldenTests(llvm::ArrayRef<std::string> paths, bool update, unsigned threads,
+                    llvm::function_ref<void(GoldenResult)> report);
+
+} // namespace ptovm

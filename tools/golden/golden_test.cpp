@@ -1,0 +1,151 @@
+#include "tools/golden/golden_test.h"
+
+#include "assembler/assemble.h"
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+#include "tools/cli/command.h"
+#include "tools/cli/standard_library.h"
+#include "tools/golden/golden_file.h"
+#include "tools/golden/line_diff.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
+
+namespace ptovm {
+namespace {
+
+std::string replaceEvery(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
+  return llvm::join(llvm::split(text, from), to);
+}
+
+class GoldenRun {
+public:
+  GoldenRun(const std::string &path, const GoldenFile &file)
+      : file_(file), name_(llvm::sys::path::filename(path)) {
+    llvm::SmallString<256> folder(llvm::sys::path::parent_path(path));
+    (void)llvm::sys::fs::make_absolute(folder);
+    // The dot makes the prefix one that no other path in the output starts with.
+    folder_ = formatText("{}/.", folder.str().rtrim('/'));
+  }
+
+  /// Returns the failures, other than of the output block.
+  std::string run() {
+    for (const GoldenFile::Invocation &invocation : file_.invocations())
+      output_ += invoke(invocation);
+    if (file_.invocations().empty())
+      output_ = invoke({"run"});
+    else if (isOnlyScript() && hasExpectations_)
+      invoke({"run", file_.invocations().front().options});
+
+    for (const GoldenFile::DemandedError &demanded : file_.errors())
+      if (!metErrors_.contains(demanded.line))
+        failure_ += formatText("line {}: expected an assembly error containing '{}'\n",
+                               demanded.line, demanded.text);
+    if (failure_.empty() && !hasExpectations_ && file_.errors().empty() && !file_.output())
+      failure_ = "it checks nothing: add an .expect, a ';; error:' or an ';; output:' block\n";
+    return failure_;
+  }
+
+  const std::string &output() const { return output_; }
+
+private:
+  bool isOnlyScript() const {
+    return file_.invocations().size() == 1 && file_.invocations().front().command == "repl";
+  }
+
+  std::string invoke(const GoldenFile::Invocation &invocation) {
+    std::vector<std::string> arguments = {invocation.command,
+                                          name_.starts_with('-') ? "./" + name_ : name_};
+    llvm::append_range(arguments, invocation.options);
+    hasExpectations_ |= llvm::any_of(
+        invocation.options, [](llvm::StringRef word) { return word.starts_with("--compare"); });
+
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    Console console{stream, stream, invocation.input, folder_};
+    console.quiet = true;
+    bool refusedAsDemanded = false;
+    console.onAssembled = [&](const Assembly &assembly) {
+      const Module &module = assembly.module;
+      hasExpectations_ |= !module.expectations.empty() || !module.expectedFindings.empty();
+      refusedAsDemanded = !assembly.ok();
+      for (const Diagnostic &diagnostic : assembly.diagnostics)
+        if (diagnostic.isError() && !meetDemands(diagnostic, module.sources))
+          refusedAsDemanded = false;
+    };
+    const Verdict verdict = runCommandLine(arguments, console);
+
+    // The output must not depend on where the test or the standard library lies.
+    text = replaceEvery(text, folder_ + "/", "");
+    text = normalizeOutput(replaceEvery(text, standardLibraryFolder(), "<stdlib>"));
+    if (verdict != Verdict::Ok && !refusedAsDemanded)
+      failure_ += formatText("'ptovm {}' exited with status {}:\n{}", joinForShell(arguments),
+                             indexOf(verdict), text);
+    return text;
+  }
+
+  /// Whether a `;; error:` asks for this error: on its line, or on one that expands to it.
+  bool meetDemands(const Diagnostic &error, const SourceMap &sources) {
+    if (error.sites.empty())
+      return false;
+    const std::string text =
+        formatText("{}\n{}\n{}", error.message, error.sites.front().label, error.help);
+    const FileId testFile = sources.locations[sources.outermost(error.sites.front().location)].file;
+    bool met = false;
+    for (std::optional<LocationId> id = error.sites.front().location; id;
+         id = sources.locations[*id].parent)
+      for (const GoldenFile::DemandedError &demanded : file_.errors())
+        if (sources.locations[*id].file == testFile &&
+            sources.locations[*id].line == demanded.line &&
+            llvm::StringRef(text).contains(demanded.text)) {
+          metErrors_.insert(demanded.line);
+          met = true;
+        }
+    return met;
+  }
+
+  const GoldenFile &file_;
+  std::string name_;
+  std::string folder_;
+  std::string output_;
+  std::string failure_;
+  bool hasExpectations_ = false;
+  std::set<uint32_t> metErrors_;
+};
+
+void judgeGoldenFile(GoldenResult &result, bool update) {
+  const GoldenFile file(readFile(result.path, 0)->getBuffer());
+  if (!file.defect().empty()) {
+    result.failure = file.defect() + "\n";
+    return;
+  }
+  GoldenRun run(result.path, file);
+  result.failure = run.run();
+  if (!file.output() || *file.output() == run.output())
+    return;
+  if (update && result.passed()) {
+    writeFile(result.path, [&](llvm::raw_ostream &out) { out << file.withOutput(run.output()); });
+    result.updated = true;
+    return;
+  }
+  result.failure +=
+      "the output differs:\n--- expected\n+++ actual\n" + diffLines(*file.output(), run.output());
+}
+
+} // namespace
+
+GoldenResult runGoldenTest(const std::string &path, bool update) {
+  const auto start = std::chrono::steady_clock::now();
+  GoldenResult result{path};
+  try {
+    judgeGoldenFile(result, update);
+  } catch (const std::exception &error) {
+    result.failure = formatText("{}\n", error.what());
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+} // namespace ptovm

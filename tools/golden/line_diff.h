@@ -1,0 +1,12 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace ptovm {
+
+/// The hunks of a unified diff with three lines of context; empty if the texts are equal.
+std::string diffLines(llvm::StringRef before, llvm::StringRef after);
+
+} // namespace ptovm

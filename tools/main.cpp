@@ -1,0 +1,28 @@
+#include "tools/cli/command.h"
+
+#include <csignal>
+#include <cstdlib>
+
+int main(int argc, char **argv) {
+  // Past a limit on file size, a write should fail and be reported, not kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  llvm::raw_fd_ostream &out = llvm::outs();
+  llvm::raw_fd_ostream &err = llvm::errs();
+  const bool wantsColour = llvm::StringRef(std::getenv("NO_COLOR")).empty();
+  out.enable_colors(wantsColour && out.has_colors());
+  err.enable_colors(wantsColour && err.has_colors());
+
+  ptovm::Console console{out, err};
+  ptovm::Verdict verdict =
+      ptovm::runCommandLine(std::vector<std::string>(argv + 1, argv + argc), console);
+
+  out.flush();
+  if (out.has_error()) {
+    err << "error: cannot write to standard output: " << out.error().message() << '\n';
+    verdict = ptovm::Verdict::Invalid;
+  }
+  out.clear_error();
+  err.clear_error();
+  return static_cast<int>(verdict);
+}

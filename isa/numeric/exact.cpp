@@ -8,36 +8,6 @@ namespace {
 
 using NumberKind = ExactNumber::Kind;
 
-/// A format with a sign, a biased exponent and subnormals. Codes above `largest` are not finite.
-struct FloatFormat {
-  int mantissaBits;
-  int bias;
-  uint64_t largest;
-  uint64_t overflow; ///< What a value beyond `largest` becomes when nothing saturates it.
-  uint64_t nan;      ///< Zero if there is none.
-};
-
-FloatFormat floatFormatOf(ElementType type) {
-  switch (type) {
-  case ElementType::F16:
-    return {10, 15, 0x7BFF, 0x7C00, 0x7E00};
-  case ElementType::BF16:
-    return {7, 127, 0x7F7F, 0x7F80, 0x7FC0};
-  case ElementType::F32:
-    return {23, 127, 0x7F7FFFFF, 0x7F800000, 0x7FC00000};
-  case ElementType::E4M3:
-    return {3, 7, 0x7E, 0x7F, 0x7F};
-  case ElementType::E5M2:
-    return {2, 15, 0x7B, 0x7C, 0x7E};
-  case ElementType::E2M1:
-    return {1, 1, 7, 7, 0};
-  case ElementType::E1M2:
-    return {2, 1, 7, 7, 0};
-  default:
-    return {52, 1023, 0x7FEFFFFFFFFFFFFF, 0x7FF0000000000000, 0x7FF8000000000000};
-  }
-}
-
 constexpr uint64_t bitAt(int position) { return uint64_t{1} << position; }
 
 uint64_t signBitOf(ElementType type) { return uint64_t{1} << (bitsOf(type) - 1); }
@@ -199,6 +169,27 @@ uint64_t encodeInteger(ExactNumber number, ElementType to, Rounding rounding,
 }
 
 } // namespace
+
+FloatFormat floatFormatOf(ElementType type) {
+  switch (type) {
+  case ElementType::F16:
+    return {10, 15, 0x7BFF, 0x7C00, 0x7E00};
+  case ElementType::BF16:
+    return {7, 127, 0x7F7F, 0x7F80, 0x7FC0};
+  case ElementType::F32:
+    return {23, 127, 0x7F7FFFFF, 0x7F800000, 0x7FC00000};
+  case ElementType::E4M3:
+    return {3, 7, 0x7E, 0x7F, 0x7F};
+  case ElementType::E5M2:
+    return {2, 15, 0x7B, 0x7C, 0x7E};
+  case ElementType::E2M1:
+    return {1, 1, 7, 7, 0};
+  case ElementType::E1M2:
+    return {2, 1, 7, 7, 0};
+  default:
+    return {52, 1023, 0x7FEFFFFFFFFFFFFF, 0x7FF0000000000000, 0x7FF8000000000000};
+  }
+}
 
 ExactNumber decodeExact(Scalar value) {
   if (isInteger(value.type)) {

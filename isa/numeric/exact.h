@@ -5,6 +5,18 @@
 
 namespace ptovm {
 
+/// A format with a sign, a biased exponent and subnormals. Codes above `largest` are not finite.
+struct FloatFormat {
+  int mantissaBits;
+  int bias;
+  uint64_t largest;
+  uint64_t overflow; ///< What a value beyond `largest` becomes when nothing saturates it.
+  uint64_t nan;      ///< Zero if there is none.
+};
+
+/// For any float type but hif8 and e8m0.
+FloatFormat floatFormatOf(ElementType type);
+
 /// A finite value is `significand * 2^exponent`.
 struct ExactNumber {
   enum class Kind : uint8_t { Finite, Infinite, NaN };

@@ -189,8 +189,8 @@ TEST_CASE("saturation, wrapping and rounding to odd") {
   CHECK(codeOf(-NAN, ElementType::F16) == 0x7E00);
   CHECK(codeOf(2048.01, ElementType::F16, Rounding::Odd) == 0x6801);
   CHECK(codeOf(2051.99, ElementType::F16, Rounding::Odd) == 0x6801);
-  CHECK(roundToIntegral(Scalar::ofDouble(-0.5), Rounding::Rint) == Scalar::ofDouble(-0.0));
-  CHECK(roundToIntegral(Scalar::ofDouble(-2.5), Rounding::Round) == Scalar::ofDouble(-3));
+  CHECK((roundToIntegral(Scalar::ofDouble(-0.5), Rounding::Rint) == Scalar::ofDouble(-0.0)));
+  CHECK((roundToIntegral(Scalar::ofDouble(-2.5), Rounding::Round) == Scalar::ofDouble(-3)));
 }
 
 TEST_CASE("4-bit elements pack with the even one low") {
@@ -216,17 +216,17 @@ TEST_CASE("scalar arithmetic wraps, rounds and orders zeros") {
   auto half = [](double value) { return typedScalar(value, ElementType::F16); };
   auto byte = [](double value) { return typedScalar(value, ElementType::I8); };
   const Scalar lowest = Scalar::ofInteger(INT64_MIN);
-  CHECK(addScalars(byte(100), byte(100)) == byte(-56));
-  CHECK(addScalars(half(2048), half(3)) == half(2052));
+  CHECK((addScalars(byte(100), byte(100)) == byte(-56)));
+  CHECK((addScalars(half(2048), half(3)) == half(2052)));
   CHECK(subtractScalars(half(INFINITY), half(INFINITY)).bits == 0x7E00);
-  CHECK(divideScalars(byte(-7), byte(2)) == byte(-3));
-  CHECK(divideScalars(lowest, Scalar::ofInteger(-1)) == lowest);
-  CHECK(remainderScalars(byte(-7), byte(2)) == byte(-1));
-  CHECK(remainderScalars(half(-5.5), half(2)) == half(-1.5));
+  CHECK((divideScalars(byte(-7), byte(2)) == byte(-3)));
+  CHECK((divideScalars(lowest, Scalar::ofInteger(-1)) == lowest));
+  CHECK((remainderScalars(byte(-7), byte(2)) == byte(-1)));
+  CHECK((remainderScalars(half(-5.5), half(2)) == half(-1.5)));
   CHECK(minScalar(half(0), half(-0.0)).bits == 0x8000);
   CHECK(maxScalar(half(-0.0), half(0)).bits == 0);
   CHECK(maxScalar(half(1), half(NAN)).bits == 0x7E00);
-  CHECK(sqrtScalar(half(2.25)) == half(1.5));
+  CHECK((sqrtScalar(half(2.25)) == half(1.5)));
 }
 
 } // namespace

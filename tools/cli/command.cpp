@@ -8,6 +8,9 @@ llvm::ArrayRef<CommandInfo> allCommands() {
       {"test", "Run golden tests", makeTestCommand},
       {"asm", "Write a program as bytecode", makeAsmCommand},
       {"disasm", "Print assembly that assembles to the same program", makeDisasmCommand},
+      {"isa", "Show the instruction reference", makeIsaCommand},
+      {"generate", "Write the man page, bash completion, editor grammar or reference",
+       makeGenerateCommand},
   };
   return commands;
 }

@@ -47,5 +47,7 @@ std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeAsmCommand();
 std::unique_ptr<Command> makeDisasmCommand();
+std::unique_ptr<Command> makeIsaCommand();
+std::unique_ptr<Command> makeGenerateCommand();
 
 } // namespace ptovm

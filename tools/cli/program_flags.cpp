@@ -2,8 +2,8 @@
 
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "tools/cli/data_folders.h"
 #include "tools/cli/report.h"
-#include "tools/cli/standard_library.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -4,7 +4,7 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
-#include "tools/cli/standard_library.h"
+#include "tools/cli/data_folders.h"
 #include "tools/golden/golden_file.h"
 #include "tools/golden/line_diff.h"
 

@@ -2,7 +2,7 @@
 
 #include "assembler/text/operand_query.h"
 #include "isa/diag/render.h"
-#include "tools/cli/standard_library.h"
+#include "tools/cli/data_folders.h"
 
 #include <doctest/doctest.h>
 

@@ -1,0 +1,15 @@
+// The folders that ship with the executable. They are found relative to it, installed or in a
+// checkout, so either can be moved.
+#pragma once
+
+#include <string>
+
+namespace ptovm {
+
+/// What `.include <...>` searches last.
+const std::string &standardLibraryFolder();
+
+/// Holds `FAMILY/MNEMONIC.pto` for each instruction.
+std::string instructionExamplesFolder();
+
+} // namespace ptovm

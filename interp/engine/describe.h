@@ -20,6 +20,7 @@ struct Blockage {
   Pipe pipe{};
   CodeIndex instruction{};
   std::string reason; ///< Such as "waits for flag mte2 -> v id 0".
+  std::string advice; ///< What would end the wait, for a deadlock.
 };
 
 /// What the scalar unit and each pipe of a core wait for. Those that can go on are left out.

@@ -14,6 +14,8 @@ namespace ptovm {
 /// The register instructions in one turn. Replay tokens depend on it.
 inline constexpr uint32_t turnQuantum = 4096;
 
+class Transition;
+
 class Machine {
 public:
   enum class Status : uint8_t { Running, Finished, Faulted };
@@ -47,6 +49,9 @@ public:
   const Kernel &kernel() const { return module().kernels[kernelId()]; }
   uint64_t instructionCount() const { return instructions_; }
 
+  /// Instructions and their inner steps: what `--max-steps` limits.
+  uint64_t stepCount() const { return instructions_ + innerSteps_; }
+
   /// Begins the first launch.
   void start(Observers observers);
 
@@ -77,13 +82,25 @@ public:
   /// Sends a core that is between instructions, or has halted, to `pc`.
   void redirect(CoreId id, CodeIndex pc, Core::Status status);
 
+  /// Lets a launch that `staysOpen` end, now if every core has halted and drained.
+  void close(Observers observers);
+
   /// Equal for states with the same futures.
   void hash(Hasher &hasher) const;
 
 private:
   friend class Transition;
 
+  void beginLaunch(Observers observers);
+  void place(Core &core) const;
+  void endFinishedLaunches(Observers observers);
+  void stop(Diagnostic fault, Observers observers);
+  void announce(const Event &event, Observers observers) const;
+  /// Runs `change` on one core, and turns a `Fault` into the end of the run.
+  void transit(CoreId id, Observers observers, llvm::function_ref<void(Transition &)> change);
+
   std::shared_ptr<const Program> program_;
+  std::vector<std::shared_ptr<const Program>> earlierPrograms_;
   Options options_;
   GlobalMemory memory_;
   IdVector<CoreId, Shared<Core>> cores_;
@@ -94,6 +111,7 @@ private:
   size_t launch_ = 0;
   uint32_t busyCores_ = 0; ///< Those of the launch that have not halted and drained.
   uint64_t instructions_ = 0;
+  uint64_t innerSteps_ = 0;
   uint64_t nextAge_ = 0;
   /// The parked cores, under each line of GM that they watch.
   std::multimap<GmAddress, CoreId> watchers_;

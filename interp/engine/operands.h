@@ -31,10 +31,12 @@ public:
   /// The address of the operand's first element.
   GmAddress address(const TensorRef &tensor) const;
 
+  /// For a pipe instruction, where an element of GM stands for an origin.
   OperandValue value(const Operand &operand, const Instruction &instruction) const;
 
 private:
   TensorValue whole(const TensorRef &tensor, ElementType pointerType) const;
+  TensorValue origin(const TensorRef &tensor, ElementType pointerType) const;
   GmAddress onNamedRank(GmAddress address, const TensorRef &tensor) const;
   std::string nameOf(const TensorRef &tensor) const;
 
@@ -43,5 +45,9 @@ private:
   const GlobalMemory &memory_;
   const Core &core_;
 };
+
+/// Throws a fault for extents and strides that no tensor could hold, which keeps all arithmetic on
+/// them from overflowing.
+void requireSaneDimensions(llvm::ArrayRef<Dimension> dimensions);
 
 } // namespace ptovm

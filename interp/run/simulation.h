@@ -60,6 +60,9 @@ public:
   Diagnostics findings() const;
 
 private:
+  void advance(Observers all);
+  bool isAllowed(Code code) const;
+
   std::shared_ptr<const RunOptions> options_;
   Machine machine_;
   std::unique_ptr<Schedule> schedule_;

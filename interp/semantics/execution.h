@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/semantics/footprint.h"
+#include "interp/semantics/transfer.h"
 #include "interp/state/fault.h"
 #include "interp/state/global_memory.h"
 #include "interp/state/pipe_op.h"
@@ -15,7 +16,7 @@ public:
   /// The first byte of a scratchpad of which `size` bytes are needed.
   virtual std::byte *scratch(Buffer buffer, int64_t size) = 0;
   virtual GlobalMemory &globalMemory() = 0;
-  /// Told of each range of GM before it is read, or after it is written.
+  /// Told the bounds of each access to GM, before it happens.
   virtual void noteGmAccess(Buffer buffer, ByteRange range, bool written) = 0;
   virtual void setRegister(RegisterId reg, Scalar value) = 0;
   virtual void print(std::string line) = 0;
@@ -73,9 +74,10 @@ public:
   void complain(Code code, std::string message, std::string help = {});
 
 private:
-  /// Checks the bounds and records the access. Returns the buffer's first byte; null for GM.
-  std::byte *claim(const Window &window, AccessKind kind);
-  void noteWritten(const Window &window);
+  void admit(const TensorValue &tensor);
+  void admit(const TileValue &tile);
+  /// Checks the bounds and records the access.
+  Backing claim(const Window &window, AccessKind kind);
 
   const Work &work_;
   Storage &storage_;

@@ -8,8 +8,7 @@
 namespace ptovm {
 
 struct TileBinding {
-  static constexpr int64_t unbound = INT64_MIN;
-  int64_t address = unbound;
+  int64_t address = unboundAddress;
   Extent valid;
 
   bool operator==(const TileBinding &) const = default;
@@ -24,11 +23,11 @@ struct ViewBinding {
 };
 
 struct FifoBinding {
-  GmAddress ring;        ///< Zero when the slots are in the consumer's scratchpad.
-  int64_t localBase = 0; ///< The consumer's slots.
-  int64_t entries = 0;   ///< Pushed or popped by this core.
-  int64_t reserved = 0;  ///< Slots that the producer has waited for, or the consumer has freed.
-  int64_t split = 0;
+  GmAddress ring;                     ///< Zero when the slots are in the consumer's scratchpad.
+  int64_t localBase = unboundAddress; ///< The consumer's slots.
+  int64_t entries = 0;                ///< Pushed or popped by this core.
+  int64_t credits = 0;                ///< Waited for by a producer; entries freed by a consumer.
+  int64_t partners = 0;               ///< The vector cores that take part.
 
   bool operator==(const FifoBinding &) const = default;
 };
@@ -55,13 +54,13 @@ struct Watch {
 
 /// Finds a loop that returns to the same state having written nothing (Brent's method).
 struct SpinDetector {
-  bool wrote = false;     ///< Since the last look.
-  bool usedPipes = false; ///< Since the mark.
+  bool wrote = false; ///< Since the last look.
   bool marked = false;
   bool parked = false; ///< The core waits until something that it watches changes.
   uint64_t looks = 0;  ///< Since the last write.
   Frame mark;
   std::optional<Digest> restAtMark; ///< Taken only once the frame has been seen to repeat.
+  uint64_t issuedAtRest = 0;        ///< Later pipe operations are part of the loop itself.
   std::vector<Watch> watches;
 };
 
@@ -87,6 +86,8 @@ struct Core {
   SpinDetector spin;
   Latches latches{};
   uint64_t issued = 0;
+  int64_t asyncPosted = 0; ///< Asynchronous transfers, whose events count from 1.
+  int64_t asyncAwaited = 0;
 
   DataCache cache;
   std::vector<PostedWrite> posted;                   ///< Oldest first.
@@ -95,7 +96,7 @@ struct Core {
   bool held = false;                                 ///< A queued operation `holdsScalar`.
 
   /// Sets that no wait has taken. More than one is a double set, which hangs `pipe_barrier all`.
-  std::array<uint8_t, PipeFlag::count> flags{};
+  std::array<uint16_t, PipeFlag::count> flags{};
   std::array<uint32_t, CrossFlag::counterCount> crossSignals{};
   /// For modes 0 to 2 and each id: this core's sets that still wait for those of its partners.
   std::array<std::array<uint32_t, 16>, 3> crossArrivals{};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interp/state/address.h"
-#include "interp/state/hasher.h"
+#include "interp/state/page.h"
 #include "interp/state/shared.h"
 #include "isa/module/module.h"
 
@@ -12,24 +12,12 @@
 
 namespace ptovm {
 
-/// What a tensor holds before the program writes it. Immutable, so ranks and snapshots share it.
-class TensorSource {
-public:
-  virtual ~TensorSource() = default;
-  /// Writes the bytes from `offset`, a multiple of 8, and zeros past the end of the tensor.
-  virtual void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const = 0;
-  /// All the bytes if they lie in host memory, as a mapped file does; reads then copy no page.
-  virtual llvm::ArrayRef<std::byte> resident() const { return {}; }
-};
-
 class GlobalMemory {
 public:
-  static constexpr int64_t pageBytes = 64 * 1024;
-
   /// Makes room for the module's tensors that it does not hold yet.
   void declare(const Module &module);
   /// Replaces a tensor's initial contents. Only before the run.
-  void setSource(RankId rank, GlobalId tensor, std::shared_ptr<const TensorSource> source);
+  void setSource(RankId rank, GlobalId id, std::shared_ptr<const TensorSource> source);
   /// Whether a tensor starts as `undef`, with no other source in its place.
   bool startsUndefined(Buffer buffer) const;
   /// Writing more than this many bytes of pages is a `limit` fault.
@@ -46,7 +34,7 @@ public:
   Scalar load(GmAddress address, ElementType type) const;
   void store(GmAddress address, Scalar value);
 
-  /// The bytes from `offset` to the end of their page, or further. Valid until the next write.
+  /// The bytes from `offset` to the end of their page, or further. Valid until the next call.
   llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const;
   llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset);
 
@@ -54,14 +42,12 @@ public:
   void hash(Hasher &hasher) const;
 
 private:
-  struct Page;
-  struct Contents;
   struct Tensor {
     int64_t bytes = 0;
     bool growable = false;
     bool undefined = false;
-    std::shared_ptr<const Contents> initial;
-    llvm::DenseMap<int64_t, std::shared_ptr<Page>> pages;
+    std::shared_ptr<const InitialPages> initial;
+    llvm::DenseMap<int64_t, Shared<Page>> pages{0};
   };
 
   const Tensor &tensorAt(Buffer buffer) const;
@@ -72,5 +58,8 @@ private:
   int64_t writtenBytes_ = 0;
   int64_t byteLimit_ = int64_t{1} << 40;
 };
+
+/// Throws an `out-of-bounds` fault unless `memory` covers the range.
+void requireInside(const Module &module, GlobalMemory &memory, Buffer buffer, ByteRange range);
 
 } // namespace ptovm

@@ -13,10 +13,9 @@ struct Step {
     Fence,       ///< `dsb` on `domain`.
     CleanLine,   ///< `dcci` of `address`.
     CleanAll,    ///< `dcci.entire`.
-    CachedStore, ///< Of `value` at `address`, as are the next two.
-    BypassStore,
+    CachedStore, ///< Of `value` at `address`, as is the next.
     PostAddend,
-    Poll, ///< Load the i32 at `address`; the instruction finds it in `Sequence::polled`.
+    Poll, ///< `dcci` and load the i32 at `address` into `Sequence::polled`.
     BypassPoll,
   };
 

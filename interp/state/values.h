@@ -10,6 +10,9 @@
 
 namespace ptovm {
 
+/// The address of a handle that no instruction has bound yet.
+inline constexpr int64_t unboundAddress = INT64_MIN / 2;
+
 struct TileValue {
   TileId id{}; ///< For its name.
   TileType type;
@@ -36,14 +39,22 @@ struct TensorValue {
   Layout layout = Layout::ND;
   /// Outermost first. A single index leaves a dimension of extent 1.
   llvm::SmallVector<Dimension, maxDimensions> dimensions;
-  /// An element stands for an origin: `dimensions` then holds what lies from it to the far corner.
+  /// An element stands for an origin: `dimensions` then holds what lies from it to the far corner,
+  /// without the dimensions that have extent 1 in the whole tensor.
   bool isOrigin = false;
   /// A 4-bit tensor that starts in the high half of the byte at `address`.
   bool startsAtOddNibble = false;
 
   int64_t elementCount() const;
-  /// The address of an element, counted in row-major order.
-  GmAddress addressOf(int64_t flatIndex) const;
+  /// How many elements from `address` one lies, counted in row-major order.
+  int64_t offsetOf(int64_t flatIndex) const;
+  GmAddress addressOf(int64_t flatIndex) const {
+    return address + (offsetOf(flatIndex) * bitsOf(type) >> 3);
+  }
+  /// Moves the start.
+  void advance(int64_t elements);
+  /// Such as `4 x 64`.
+  std::string shapeText() const;
 };
 
 using ScalarList = llvm::SmallVector<Scalar, 4>;

@@ -6,10 +6,11 @@
 
 namespace ptovm {
 
-/// `All` is an operand of `pipe_barrier` only.
-enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, All };
-inline constexpr size_t pipeCount = 7;
-inline constexpr llvm::StringLiteral pipeWords = "s v m mte1 mte2 mte3 fix all";
+/// `Dma` is the engine of the asynchronous transfers: no program can name it, `pipe_barrier all`
+/// does not wait for it, and its flag to `S` is a counter. `All` is an operand of `pipe_barrier`.
+enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, Dma, All };
+inline constexpr size_t pipeCount = 8;
+inline constexpr llvm::StringLiteral pipeWords = "s v m mte1 mte2 mte3 fix dma all";
 
 /// The scratchpads: UB, L1, L0A, L0B, L0C, the bias table, the fixpipe buffer and a5's MX scales.
 enum class Space : uint8_t { Vec, Mat, Left, Right, Acc, Bias, Scaling, ScaleLeft, ScaleRight };

@@ -51,6 +51,8 @@ llvm::ArrayRef<Profile> makeProfiles() {
 } // namespace
 
 bool Profile::hasPipe(CoreKind kind, Pipe pipe) const {
+  if (pipe == Pipe::Dma)
+    return false;
   if (kind == CoreKind::Unified || pipe == Pipe::S || pipe == Pipe::MTE2 || pipe == Pipe::All)
     return true;
   if (pipe == Pipe::MTE3)
@@ -64,6 +66,8 @@ size_t Profile::cacheLines(CoreKind kind) const {
 }
 
 size_t Profile::queueDepth(CoreKind kind, Pipe pipe) const {
+  if (pipe == Pipe::Dma)
+    return 128; // 64 transfers, each with its flag.
   if (arch != Arch::A2A3 && arch != Arch::A5)
     return 32;
   if (pipe == Pipe::V)

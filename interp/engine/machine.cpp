@@ -1,0 +1,266 @@
+#include "interp/engine/machine.h"
+
+#include "interp/engine/deadlock.h"
+#include "interp/engine/readiness.h"
+#include "interp/engine/transition.h"
+
+namespace ptovm {
+namespace {
+
+bool isBusy(const Core &core) { return core.status == Core::Status::Running || !core.isDrained(); }
+
+/// A block of a mixed kernel has two vector cores.
+uint32_t coresPerBlock(const Kernel &kernel, CoreKind kind) {
+  if (!kernel.runsOn(kind))
+    return 0;
+  return kind == CoreKind::Vector && kernel.runsOn(CoreKind::Cube) ? 2 : 1;
+}
+
+bool matches(const Section &section, const Core &core) {
+  const Placement &placement = core.placement;
+  return section.kind == core.kind && section.rank.value_or(core.rank) == core.rank &&
+         section.block.value_or(placement.block) == placement.block &&
+         section.sub.value_or(placement.sub) == placement.sub;
+}
+
+template <typename T>
+void appendMissing(std::vector<T> &values, const std::vector<T> &initial) {
+  values.insert(values.end(), initial.begin() + static_cast<ptrdiff_t>(values.size()),
+                initial.end());
+}
+
+} // namespace
+
+Machine::Machine(std::shared_ptr<const Program> program, Options options)
+    : program_(std::move(program)), options_(options) {
+  memory_.declare(module());
+  const IdRange kinds(static_cast<CoreKind>(coresOfKind_.size()));
+  for (KernelId launch : module().launches)
+    for (CoreKind kind : kinds) {
+      uint32_t &count = coresOfKind_[indexOf(kind)];
+      count = std::max(count, module().blocks * coresPerBlock(module().kernels[launch], kind));
+    }
+  for (RankId rank : IdRange(RankId{module().ranks}))
+    for (CoreKind kind : kinds)
+      for (uint32_t number = 0; number < coresOfKind_[indexOf(kind)]; ++number)
+        cores_.emplace_back(
+            Core{.id = cores_.nextId(), .rank = rank, .kind = kind, .number = number});
+}
+
+const Core *Machine::findCore(RankId rank, CoreKind kind, uint32_t number) const {
+  if (indexOf(rank) >= module().ranks || number >= coresOfKind_[indexOf(kind)])
+    return nullptr;
+  size_t index = indexOf(rank) * (cores_.size() / module().ranks) + number;
+  for (CoreKind earlier : IdRange(kind))
+    index += coresOfKind_[indexOf(earlier)];
+  return &core(static_cast<CoreId>(index));
+}
+
+Actor Machine::actorOf(CoreId id, Pipe pipe) const {
+  return {core(id).rank, core(id).name(), nameOf(pipe).str()};
+}
+
+void Machine::announce(const Event &event, Observers observers) const {
+  for (Observer *observer : observers)
+    observer->observe(*this, event);
+}
+
+void Machine::place(Core &core) const {
+  const uint32_t subs = coresPerBlock(kernel(), core.kind);
+  core.status = Core::Status::Idle;
+  if (core.number >= module().blocks * subs)
+    return;
+  core.placement = {core.number / subs, core.number % subs, subs};
+  core.frame = program_->initialFrame();
+  core.spin = {};
+  const std::array<uint64_t, specialRegisterCount> specials{core.placement.block, module().blocks,
+                                                            core.placement.sub,   subs,
+                                                            indexOf(core.rank),   module().ranks};
+  std::ranges::copy(specials, core.frame.registers.begin());
+  const std::vector<Section> &sections = kernel().sections;
+  const auto section =
+      std::ranges::find_if(sections, [&](const Section &each) { return matches(each, core); });
+  core.status = Core::Status::Running;
+  // With no section of its own, a core goes straight to the `halt` that ends another.
+  core.frame.pc = section != sections.end()
+                      ? section->begin
+                      : static_cast<CodeIndex>(indexOf(sections.back().end) - 1);
+}
+
+void Machine::beginLaunch(Observers observers) {
+  affected_.clear();
+  for (CoreId id : IdRange(coreCount())) {
+    place(cores_[id].edit());
+    busyCores_ += isBusy(core(id)) ? 1U : 0U;
+    affected_.push_back(id);
+  }
+  announce(event::LaunchBegan{kernelId()}, observers);
+}
+
+void Machine::start(Observers observers) {
+  if (module().launches.empty()) {
+    status_ = Status::Finished;
+    return;
+  }
+  beginLaunch(observers);
+  endFinishedLaunches(observers);
+}
+
+void Machine::endFinishedLaunches(Observers observers) {
+  while (busyCores_ == 0 && status_ == Status::Running) {
+    const bool isLast = launch_ + 1 == module().launches.size();
+    if (isLast && options_.staysOpen)
+      return;
+    if (isLast)
+      status_ = Status::Finished;
+    announce(event::LaunchEnded{isLast}, observers);
+    if (!isLast) {
+      ++launch_;
+      beginLaunch(observers);
+    }
+  }
+}
+
+void Machine::close(Observers observers) {
+  options_.staysOpen = false;
+  endFinishedLaunches(observers);
+}
+
+void Machine::stop(Diagnostic fault, Observers observers) {
+  status_ = Status::Faulted;
+  fault_ = std::make_shared<Diagnostic>(std::move(fault));
+  announce(event::Stopped{}, observers);
+}
+
+void Machine::declareDeadlock(Observers observers) { stop(describeDeadlock(*this), observers); }
+
+bool Machine::canIssue(CoreId id) const {
+  const Core &issuer = core(id);
+  if (issuer.status != Core::Status::Running || issuer.held || issuer.spin.parked ||
+      issuer.posted.size() >= maxPostedWrites || status_ != Status::Running)
+    return false;
+  const std::vector<Step> &steps = issuer.sequence.steps;
+  return steps.empty() || mayTake(program_->profile(), issuer, steps.back());
+}
+
+void Machine::listPending(CoreId id, llvm::SmallVectorImpl<Action> &actions) const {
+  const Core &owner = core(id);
+  if (owner.isDrained() || status_ != Status::Running)
+    return;
+  const size_t first = actions.size();
+  for (const PostedWrite &write : owner.posted)
+    if (mayLand(owner, write))
+      actions.push_back(Action::land(id, write.id));
+  for (size_t pipe = 0; pipe < pipeCount && owner.queued > 0; ++pipe)
+    if (!owner.queues[pipe].empty())
+      forEachReadyOp(program_->profile(), owner, static_cast<Pipe>(pipe),
+                     [&](const PipeOp &op) { actions.push_back(Action::complete(id, op.id)); });
+  if (actions.size() > first + 1)
+    std::ranges::sort(actions.begin() + first, actions.end(), {}, &Action::id);
+}
+
+std::vector<Action> Machine::listActions() const {
+  llvm::SmallVector<Action, 16> actions;
+  for (CoreId id : IdRange(status_ == Status::Running ? coreCount() : CoreId{})) {
+    if (canIssue(id))
+      actions.push_back(Action::issue(id));
+    listPending(id, actions);
+    for (GmAddress line : core(id).cache.sortedAddresses())
+      actions.push_back(Action::evict(id, line));
+  }
+  return {actions.begin(), actions.end()};
+}
+
+bool Machine::isPossible(const Action &action) const {
+  if (!cores_.contains(action.core) || status_ != Status::Running)
+    return false;
+  if (action.kind == Action::Kind::Issue)
+    return canIssue(action.core);
+  if (action.kind == Action::Kind::Evict)
+    return action.line == action.line.line() &&
+           core(action.core).cache.find(action.line) != nullptr;
+  llvm::SmallVector<Action, 8> pending;
+  listPending(action.core, pending);
+  return llvm::is_contained(pending, action);
+}
+
+uint64_t Machine::ageOf(const Action &action) const {
+  const Core &owner = core(action.core);
+  if (action.kind == Action::Kind::Land)
+    return std::ranges::find(owner.posted, action.id, &PostedWrite::id)->age;
+  for (const std::vector<PipeOp> &queue : owner.queues)
+    if (const auto op = std::ranges::find(queue, action.id, &PipeOp::id); op != queue.end())
+      return op->age;
+  return 0;
+}
+
+void Machine::transit(CoreId id, Observers observers,
+                      llvm::function_ref<void(Transition &)> change) {
+  affected_.assign(1, id);
+  Transition transition(*this, id, observers);
+  busyCores_ -= isBusy(transition.core) ? 1U : 0U;
+  try {
+    change(transition);
+    transition.finish();
+  } catch (const Fault &fault) {
+    stop(transition.locate(fault), observers);
+  }
+  busyCores_ += isBusy(transition.core) ? 1U : 0U;
+  endFinishedLaunches(observers);
+}
+
+bool Machine::issue(CoreId id, uint32_t budget, Observers observers) {
+  bool ended = true;
+  transit(id, observers, [&](Transition &transition) { ended = transition.takeTurn(budget); });
+  return ended;
+}
+
+void Machine::apply(const Action &action, Observers observers) {
+  transit(action.core, observers, [&](Transition &transition) {
+    switch (action.kind) {
+    case Action::Kind::Issue:
+      transition.takeTurn(turnQuantum);
+      return;
+    case Action::Kind::Complete:
+      return transition.complete(action.id);
+    case Action::Kind::Land:
+      return transition.land(action.id);
+    case Action::Kind::Evict:
+      return transition.evict(action.line);
+    }
+  });
+}
+
+void Machine::extend(std::shared_ptr<const Program> program) {
+  // Queued work points at the instructions of the program that issued it.
+  earlierPrograms_.push_back(std::exchange(program_, std::move(program)));
+  memory_.declare(module());
+  const Frame &initial = program_->initialFrame();
+  for (Shared<Core> &shared : cores_) {
+    Frame &frame = shared.edit().frame;
+    appendMissing(frame.registers, initial.registers);
+    appendMissing(frame.registerTypes, initial.registerTypes);
+    appendMissing(frame.tiles, initial.tiles);
+    appendMissing(frame.views, initial.views);
+    appendMissing(frame.fifos, initial.fifos);
+  }
+  affected_.clear();
+}
+
+void Machine::redirect(CoreId id, CodeIndex pc, Core::Status status) {
+  transit(id, {}, [&](Transition &transition) {
+    transition.unpark(transition.core);
+    transition.core.spin = {};
+    transition.core.frame.pc = pc;
+    transition.core.status = status;
+  });
+}
+
+void Machine::hash(Hasher &hasher) const {
+  hasher.add(status_, launch_);
+  memory_.hash(hasher);
+  for (const Shared<Core> &each : cores_)
+    each->hash(hasher);
+}
+
+} // namespace ptovm

@@ -1,0 +1,144 @@
+// The register instructions. They emit no events, so this one loop serves every mode.
+#include "interp/engine/transition.h"
+#include "interp/engine/typed_scalar.h"
+
+namespace ptovm {
+namespace {
+
+constexpr size_t maxCallDepth = 65536;
+
+/// Runs until the budget is spent, or it meets what it leaves to its caller: a `Rare` or `Other`
+/// instruction, a zero divisor, or a taken branch that `mayPoll`.
+// NOLINTNEXTLINE(readability-function-size): splitting the switch would slow the hottest loop.
+uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget) {
+  using Op = Decoded::Op;
+  uint64_t *const registers = frame.registers.data();
+  ElementType *const types = frame.registerTypes.data();
+  const Decoded *next = code + indexOf(frame.pc);
+  auto bits = [&](Slot slot) { return registers[indexOf(slot)]; };
+  auto number = [&](Slot slot) { return static_cast<int64_t>(bits(slot)); };
+  auto set = [&](auto value, ElementType type = ElementType::I64) {
+    registers[next->result] = static_cast<uint64_t>(value);
+    types[next->result] = type;
+    ++next;
+  };
+  auto branch = [&](bool taken) {
+    if (taken && next->mayPoll) [[unlikely]]
+      return false;
+    next = taken ? code + next->result : next + 1;
+    return true;
+  };
+
+  for (; budget > 0; --budget) {
+    const Slot a = next->a;
+    const Slot b = next->b;
+    // clang-format off
+    switch (next->op) {
+    case Op::Mov: set(bits(a), types[indexOf(a)]); continue;
+    case Op::Add: set(bits(a) + bits(b)); continue;
+    case Op::Sub: set(bits(a) - bits(b)); continue;
+    case Op::Mul: set(bits(a) * bits(b)); continue;
+    case Op::And: set(bits(a) & bits(b)); continue;
+    case Op::Or:  set(bits(a) | bits(b)); continue;
+    case Op::Xor: set(bits(a) ^ bits(b)); continue;
+    case Op::Shl: set(bits(a) << bits(b) % 64); continue;
+    case Op::Shr: set(bits(a) >> bits(b) % 64); continue;
+    case Op::Sar: set(number(a) >> bits(b) % 64); continue;
+    case Op::Min: set(std::min(number(a), number(b))); continue;
+    case Op::Max: set(std::max(number(a), number(b))); continue;
+    case Op::Cmp: set(holds(next->comparison, number(a), number(b))); continue;
+    case Op::Beq: if (branch(bits(a) == bits(b))) continue; break;
+    case Op::Bne: if (branch(bits(a) != bits(b))) continue; break;
+    case Op::Blt: if (branch(number(a) < number(b))) continue; break;
+    case Op::Ble: if (branch(number(a) <= number(b))) continue; break;
+    case Op::Bgt: if (branch(number(a) > number(b))) continue; break;
+    case Op::Bge: if (branch(number(a) >= number(b))) continue; break;
+    // clang-format on
+    case Op::Sel: {
+      const Slot chosen = bits(a) != 0 ? b : next->c;
+      set(bits(chosen), types[indexOf(chosen)]);
+      continue;
+    }
+    case Op::Div:
+    case Op::Rem: {
+      if (number(b) == 0 || number(b) == -1)
+        break;
+      // Many hosts divide 32 bits several times faster than 64.
+      if ((bits(a) | bits(b)) >> 32 == 0) {
+        const auto x = static_cast<uint32_t>(bits(a));
+        const auto y = static_cast<uint32_t>(bits(b));
+        set(next->op == Op::Div ? x / y : x % y);
+      } else {
+        set(next->op == Op::Div ? number(a) / number(b) : number(a) % number(b));
+      }
+      continue;
+    }
+    case Op::Rare:
+    case Op::Other:
+      break;
+    default:
+      LLVM_BUILTIN_UNREACHABLE;
+    }
+    break;
+  }
+  frame.pc = static_cast<CodeIndex>(next - code);
+  return budget;
+}
+
+/// Returns where to go on.
+CodeIndex runRareInstruction(Transition &transition) {
+  Frame &frame = transition.core.frame;
+  const Instruction &instruction = transition.program.module().code[frame.pc];
+  switch (instruction.opcode) {
+  case Opcode::Nop:
+    break;
+  case Opcode::Call:
+    if (frame.returns.size() == maxCallDepth)
+      throw Fault(Code::BadOperand, formatText("calls are nested more than {} deep", maxCallDepth));
+    frame.returns.push_back(following(frame.pc));
+    return std::get<CodeIndex>(instruction.operands[0]);
+  case Opcode::Ret: {
+    if (frame.returns.empty())
+      throw Fault(Code::BadOperand, "ret without a call");
+    const CodeIndex target = frame.returns.back();
+    frame.returns.pop_back();
+    return target;
+  }
+  case Opcode::Assert:
+    if (transition.operands().integer(std::get<Value>(instruction.operands[0])) == 0) {
+      const auto *message = std::get_if<std::string>(&instruction.operands[1]);
+      throw Fault(Code::Assert, message ? "assertion failed: " + *message : "assertion failed");
+    }
+    break;
+  default:
+    transition.setRegister(*std::get<Value>(instruction.operands[0]).reg,
+                           computeTyped(instruction, transition.operands()));
+  }
+  return following(frame.pc);
+}
+
+} // namespace
+
+uint32_t Transition::runRegisterInstructions(uint32_t budget) {
+  const Decoded *code = program.decoded();
+  Frame &frame = core.frame;
+  while (!core.spin.parked && code[indexOf(frame.pc)].op != Decoded::Op::Other) {
+    const uint32_t left = runFastInstructions(code, frame, budget);
+    machine_.instructions_ += budget - left;
+    budget = left;
+    const Decoded &stop = code[indexOf(frame.pc)];
+    if (budget == 0 || stop.op == Decoded::Op::Other)
+      break;
+    --budget;
+    ++machine_.instructions_;
+    if (stop.mayPoll) {
+      frame.pc = CodeIndex{stop.result};
+      lookForSpin();
+    } else {
+      frame.pc = runRareInstruction(*this);
+    }
+  }
+  return budget;
+}
+
+} // namespace ptovm

@@ -1,0 +1,65 @@
+#include "interp/engine/transition.h"
+
+#include "interp/state/random.h"
+
+namespace ptovm {
+
+Transition::Transition(Machine &machine, CoreId id, Observers observers)
+    : machine(machine), program(machine.program()), core(machine.cores_[id].edit()),
+      machine_(machine), observers_(observers) {}
+
+Core &Transition::editOther(CoreId id) {
+  if (id != core.id && machine_.affected_.back() != id)
+    machine_.affected_.push_back(id);
+  return machine_.cores_[id].edit();
+}
+
+Diagnostic Transition::locate(const Fault &fault) const {
+  const auto [index, pipe] =
+      faultSite_ ? *faultSite_ : std::pair(core.frame.pc, program.pipeOf(core.frame.pc));
+  Diagnostic finding(fault.code, fault.message);
+  finding.at(program.module().code[index].location, {}, machine.actorOf(core.id, pipe));
+  return finding.withHelp(fault.help);
+}
+
+void Transition::finish() {
+  for (CoreId id : disturbed_)
+    if (machine.core(id).spin.parked && !watchesHold(machine.core(id)))
+      unpark(editOther(id));
+}
+
+std::byte *Transition::scratch(Buffer buffer, int64_t size) {
+  Core &owner = editOther(buffer.core());
+  if (&owner != &core) {
+    core.spin.wrote = true;
+    unpark(owner);
+  }
+  std::optional<uint64_t> garbage = machine_.options_.garbageSeed;
+  if (garbage)
+    garbage = randomAt(*garbage, buffer.key());
+  return owner.scratchpads[indexOf(buffer.space())].reserve(size, garbage);
+}
+
+void Transition::noteGmAccess(Buffer buffer, ByteRange range, bool written) {
+  const GmAddress begin = buffer.address(range.begin);
+  if (!written)
+    return watch(begin, range.size());
+  core.spin.wrote = true;
+  const auto &watchers = machine_.watchers_;
+  for (auto watcher = watchers.lower_bound(begin.line());
+       watcher != watchers.end() && watcher->first < begin + range.size(); ++watcher)
+    disturbed_.push_back(watcher->second);
+}
+
+void Transition::setRegister(RegisterId reg, Scalar value) {
+  const size_t slot = indexOf(program.slotOf(reg));
+  core.frame.registers[slot] = value.bits;
+  core.frame.registerTypes[slot] = value.type;
+}
+
+void Transition::print(std::string line) {
+  core.spin.wrote = true;
+  emit(event::Printed{core.id, line});
+}
+
+} // namespace ptovm

@@ -1,0 +1,103 @@
+// One action under way on one core: the rules of the machine, as changes to its state. The members
+// are defined in the files that the comments below name.
+#pragma once
+
+#include "interp/engine/machine.h"
+#include "interp/engine/operands.h"
+#include "interp/semantics/execution.h"
+
+namespace ptovm {
+
+class Transition final : public Storage {
+public:
+  Transition(Machine &machine, CoreId id, Observers observers);
+
+  const Machine &machine;
+  const Program &program;
+  Core &core;
+
+  OperandReader operands() const { return {program, machine.memory(), core}; }
+  Origin origin() const { return {core.id, core.frame.pc, inner_}; }
+  template <typename Happening>
+  void emit(const Happening &happening) const {
+    if (!observers_.empty())
+      machine.announce(happening, observers_);
+  }
+  /// The fault as a finding, at the instruction and pipe that were at work.
+  Diagnostic locate(const Fault &fault) const;
+  /// Wakes the parked cores whose bytes the action has changed.
+  void finish();
+
+  std::byte *scratch(Buffer buffer, int64_t size) override;
+  GlobalMemory &globalMemory() override { return machine_.memory_; }
+  void noteGmAccess(Buffer buffer, ByteRange range, bool written) override;
+  void setRegister(RegisterId reg, Scalar value) override;
+  void print(std::string line) override;
+
+  // turn.cpp
+  bool takeTurn(uint32_t budget);
+  void halt();
+
+  // cache_access.cpp
+  Scalar cachedLoad(GmAddress address, ElementType type);
+  void cachedStore(GmAddress address, Scalar value);
+  void preload(GmAddress address);
+  Scalar bypassLoad(GmAddress address, ElementType type);
+  void bypassStore(GmAddress address, Scalar value);
+  void postAddend(GmAddress address, Scalar value);
+  Scalar updateAtomically(GmAddress address, ElementType type,
+                          llvm::function_ref<Scalar(Scalar)> update);
+  void cleanLine(GmAddress address);
+  void emptyCache(bool discards, bool atExit);
+  void evict(GmAddress line);
+  void land(IssueId id);
+
+  // pipes.cpp
+  void complete(IssueId id);
+
+  // spin.cpp
+  /// Waits until these bytes change.
+  void parkOn(GmAddress address, int64_t size);
+  void unpark(Core &sleeper);
+
+private:
+  Core &editOther(CoreId id);
+
+  // turn.cpp
+  void stepInstruction();
+  void plan();
+  void take(Step step);
+
+  // scalar_loop.cpp
+  /// Returns the budget that is left.
+  uint32_t runRegisterInstructions(uint32_t budget);
+
+  // cache_access.cpp
+  void admit(GmAddress address, ElementType type);
+  std::pair<CacheLine &, bool> fill(GmAddress address);
+  void removeLine(GmAddress line, bool evicted, bool discards);
+  IssueId post(PostedWrite write);
+
+  // pipes.cpp
+  void enqueue(PipeOp op);
+  void perform(const PipeOp &op, Footprint *footprint);
+
+  // cross_core.cpp
+  void arrive(CrossFlag flag);
+  void signal(CrossFlag flag, llvm::ArrayRef<CoreId> senders, llvm::ArrayRef<CoreId> receivers,
+              size_t counter);
+
+  // spin.cpp
+  void lookForSpin();
+  void watch(GmAddress address, int64_t size);
+  void park();
+  bool watchesHold(const Core &sleeper) const;
+
+  Machine &machine_;
+  Observers observers_;
+  bool inner_ = false;
+  std::optional<std::pair<CodeIndex, Pipe>> faultSite_;
+  llvm::SmallVector<CoreId, 2> disturbed_;
+};
+
+} // namespace ptovm

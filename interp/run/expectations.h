@@ -1,0 +1,18 @@
+// The `.expect` lines of a program.
+#pragma once
+
+#include "interp/engine/machine.h"
+
+namespace ptovm {
+
+/// Whether `got` is within `atol + rtol * |wanted|`. Without tolerances, `wanted` is first rounded
+/// to the type of `got`. NaN matches only NaN.
+bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol);
+
+std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expectation &expectation);
+
+/// Marks what `.expect finding` names. If the run is `over`, adds a failure for each that is
+/// missing.
+void markExpectedFindings(const Module &module, Diagnostics &findings, bool over);
+
+} // namespace ptovm

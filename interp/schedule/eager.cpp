@@ -1,0 +1,71 @@
+// Cores take turns, and all that can complete does so, oldest first, before the next issue.
+#include "interp/schedule/policies.h"
+#include "interp/state/fault.h"
+
+namespace ptovm {
+namespace {
+
+class EagerSchedule final : public Schedule {
+public:
+  explicit EagerSchedule(std::vector<Action> script)
+      : script_(std::make_shared<const std::vector<Action>>(std::move(script))) {}
+
+  std::unique_ptr<Schedule> clone() const override {
+    return std::make_unique<EagerSchedule>(*this);
+  }
+
+  void update(const Machine &machine, llvm::ArrayRef<CoreId> cores) override {
+    for (CoreId id : cores) {
+      turns_.push(id);
+      if (!machine.core(id).isDrained() && !llvm::is_contained(inFlight_, id))
+        inFlight_.push_back(id);
+    }
+  }
+
+  std::optional<Action> choose(const Machine &machine) override {
+    if (played_ < script_->size())
+      return playScript(machine);
+    if (!inFlight_.empty())
+      if (const std::optional<Action> pending = oldestPending(machine))
+        return pending;
+    return takeNextTurn(machine, turns_);
+  }
+
+private:
+  Action playScript(const Machine &machine) {
+    const Action action = (*script_)[played_];
+    if (!machine.isPossible(action))
+      throw Fault(
+          Code::Input,
+          formatText("choice {} of the replay token is not possible in this program", played_ + 1),
+          "a token fits only the program, options and inputs that it was made with");
+    ++played_;
+    return action;
+  }
+
+  std::optional<Action> oldestPending(const Machine &machine) {
+    std::optional<Action> oldest;
+    llvm::SmallVector<Action, 8> pending;
+    llvm::erase_if(inFlight_, [&](CoreId id) {
+      pending.clear();
+      machine.listPending(id, pending);
+      if (!pending.empty() && (!oldest || machine.ageOf(pending[0]) < machine.ageOf(*oldest)))
+        oldest = pending[0];
+      return pending.empty();
+    });
+    return oldest;
+  }
+
+  std::shared_ptr<const std::vector<Action>> script_;
+  size_t played_ = 0;
+  CoreQueue turns_;
+  std::vector<CoreId> inFlight_;
+};
+
+} // namespace
+
+std::unique_ptr<Schedule> makeEagerSchedule(std::vector<Action> script) {
+  return std::make_unique<EagerSchedule>(std::move(script));
+}
+
+} // namespace ptovm

@@ -1,0 +1,219 @@
+#include "interp/semantics/execution.h"
+
+#include "interp/semantics/transfer.h"
+#include "isa/numeric/arithmetic.h"
+
+#include <cstring>
+
+namespace ptovm {
+namespace {
+
+/// Room for a window's elements, reused from one instruction to the next.
+std::byte *stagingFor(const Window &window) {
+  thread_local std::vector<std::byte> staging;
+  const auto size =
+      static_cast<size_t>(bytesOf(window.type, window.rows.count * window.cols.count));
+  if (staging.size() < size)
+    staging.resize(size);
+  return staging.data();
+}
+
+ByteRange boundsOfRegions(llvm::ArrayRef<Region> regions) {
+  ByteRange all = regions.front().bounds();
+  for (const Region &region : regions.drop_front())
+    all = {std::min(all.begin, region.bounds().begin), std::max(all.end, region.bounds().end)};
+  return all;
+}
+
+Scalar combineAtomically(ReduceOp op, Scalar held, Scalar added) {
+  if (op == ReduceOp::Sum)
+    return addScalars(held, added);
+  return op == ReduceOp::Max ? maxScalar(held, added) : minScalar(held, added);
+}
+
+} // namespace
+
+Execution::Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint)
+    : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
+      storage_(storage), footprint_(footprint) {
+  for (const OperandValue &operand : work.operands) {
+    if (const auto *tensor = std::get_if<TensorValue>(&operand))
+      admit(*tensor);
+    else if (const auto *tile = std::get_if<TileValue>(&operand))
+      admit(*tile);
+  }
+}
+
+void Execution::admit(const TensorValue &tensor) {
+  const int64_t offset = tensor.address.offset();
+  requireInside(module, storage_.globalMemory(), Buffer(tensor.address), {offset, offset});
+  if (offset % bytesOf(tensor.type) != 0)
+    throw Fault(Code::Misaligned,
+                formatText("byte offset {} is not a multiple of {}, the size of {}", offset,
+                           bytesOf(tensor.type), ptovm::nameOf(tensor.type)));
+}
+
+void Execution::admit(const TileValue &tile) {
+  const llvm::StringRef space = ptovm::nameOf(tile.type.space);
+  const int64_t capacity = module.capacity(tile.type.space);
+  if (tile.address == unboundAddress)
+    throw Fault(Code::BadOperand, nameOf(tile) + " has no address yet", "bind it with tassign");
+  if (tile.address < 0 || tile.address >= capacity)
+    throw Fault(Code::OutOfBounds, formatText("{} is at byte {} of {}, which has {} bytes",
+                                              nameOf(tile), tile.address, space, capacity));
+  // The scalar unit reaches single elements, wherever their tile starts.
+  const int64_t alignment = infoOf(instruction.opcode).pipe == Pipe::S
+                                ? bytesOf(tile.type.element)
+                                : alignmentOf(tile.type.space);
+  if (tile.address % alignment != 0)
+    throw Fault(Code::Misaligned,
+                formatText("{} is at byte {} of {}, but must be aligned to {} bytes", nameOf(tile),
+                           tile.address, space, alignment));
+  // Growing now keeps the pointers that the semantics get from moving later.
+  storage_.scratch(tile.buffer(), std::min(tile.span().end, capacity));
+}
+
+bool Execution::has(size_t position) const {
+  return position < work_.operands.size() &&
+         !std::holds_alternative<std::monostate>(work_.operands[position]);
+}
+
+bool Execution::isTile(size_t position) const {
+  return has(position) && std::holds_alternative<TileValue>(work_.operands[position]);
+}
+
+const TileValue &Execution::tile(size_t position) const {
+  return std::get<TileValue>(work_.operands[position]);
+}
+
+const TensorValue &Execution::tensor(size_t position) const {
+  return std::get<TensorValue>(work_.operands[position]);
+}
+
+Scalar Execution::scalar(size_t position) const {
+  return std::get<Scalar>(work_.operands[position]);
+}
+
+llvm::ArrayRef<Scalar> Execution::list(size_t position) const {
+  return std::get<ScalarList>(work_.operands[position]);
+}
+
+llvm::ArrayRef<Scalar> Execution::option(Attribute attribute) const {
+  for (const auto &[key, values] : work_.options)
+    if (key == attribute)
+      return values;
+  return {};
+}
+
+std::string Execution::nameOf(const TileValue &tile) const {
+  return "%" + module.tiles[tile.id].name;
+}
+
+Backing Execution::claim(const Window &window, AccessKind kind) {
+  llvm::SmallVector<Region, 1> regions = window.regions();
+  const ByteRange bounds = regions.empty() ? ByteRange{} : boundsOfRegions(regions);
+  Backing backing;
+  if (window.buffer.isGm()) {
+    backing.gm = &storage_.globalMemory();
+    requireInside(module, *backing.gm, window.buffer, bounds);
+    storage_.noteGmAccess(window.buffer, bounds, isWrite(kind));
+  } else {
+    const Space space = window.buffer.space();
+    if (bounds.begin < 0 || bounds.end > module.capacity(space))
+      throw Fault(Code::OutOfBounds,
+                  formatText("{} covers bytes {} to {} of {}, which has {} bytes",
+                             window.tile ? "%" + module.tiles[*window.tile].name : "the access",
+                             bounds.begin, bounds.end - 1, ptovm::nameOf(space),
+                             module.capacity(space)));
+    backing.host = storage_.scratch(window.buffer, bounds.end);
+  }
+  if (footprint_)
+    for (Region &region : regions)
+      footprint_->accesses.push_back(
+          {window.buffer, std::move(region), kind, window.type, window.tile});
+  return backing;
+}
+
+const std::byte *Execution::read(const Window &window) {
+  return claim(window, AccessKind::Read).host + window.base;
+}
+
+std::byte *Execution::write(const Window &window) {
+  return claim(window, AccessKind::Write).host + window.base;
+}
+
+std::byte *Execution::update(const Window &window) {
+  if (footprint_)
+    claim(window, AccessKind::Read);
+  return write(window);
+}
+
+void Execution::clobber(const Window &window) { claim(window, AccessKind::Clobber); }
+
+void Execution::gather(const Window &from, std::byte *dense) {
+  transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::Read));
+}
+
+void Execution::scatter(const Window &to, const std::byte *dense) {
+  transfer(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
+}
+
+void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op) {
+  const Backing target = claim(to, AccessKind::Accumulate);
+  // Row by row, so that rows which share bytes all count.
+  for (int64_t row = 0; row < to.rows.count; ++row) {
+    const Window part = to.slice({{1, to.cols.count}, row, 0});
+    std::byte *held = stagingFor(part);
+    transfer(denseWindowLike(part), {held}, part, target);
+    for (int64_t col = 0; col < to.cols.count; ++col)
+      storeElement(held, col,
+                   combineAtomically(op, loadElement(held, col, to.type),
+                                     loadElement(dense, row * to.cols.count + col, to.type)));
+    transfer(part, target, denseWindowLike(part), {held});
+  }
+}
+
+void Execution::copy(const Window &to, const Window &from) {
+  Backing source = claim(from, AccessKind::CopyRead);
+  const Backing target = claim(to, AccessKind::CopyWrite);
+  if (footprint_ && !to.extent().empty())
+    footprint_->copies.push_back({to, from});
+  if (to.buffer != from.buffer && !(source.gm && target.gm))
+    return transfer(to, target, from, source);
+  if (source.host)
+    source = target;
+  std::byte *staged = stagingFor(from);
+  transfer(denseWindowLike(from), {staged}, from, source);
+  transfer(to, target, denseWindowLike(from), {staged});
+}
+
+void Execution::fill(const Window &to, Scalar value) {
+  Window row = denseWindowLike(to).slice({{1, to.cols.count}});
+  std::byte *values = stagingFor(row);
+  for (int64_t col = 0; col < to.cols.count; ++col)
+    storeElement(values, col, value);
+  row.rows = Axis::strided(to.rows.count, 0);
+  transfer(to, claim(to, AccessKind::Write), row, {values});
+}
+
+void Execution::setResult(size_t position, Scalar value) {
+  storage_.setRegister(*std::get<Value>(instruction.operands[position]).reg, value);
+}
+
+void Execution::complain(Code code, std::string message, std::string help) {
+  if (footprint_)
+    footprint_->complaints.push_back({code, std::move(message), std::move(help)});
+}
+
+void execute(Execution &execution) {
+  switch (execution.instruction.opcode) {
+#define WORK_INSN(id, ...)                                                                         \
+  case Opcode::id:                                                                                 \
+    return exec##id(execution);
+#include "isa/table/instructions.def"
+  default:
+    break;
+  }
+}
+
+} // namespace ptovm

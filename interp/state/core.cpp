@@ -1,0 +1,106 @@
+#include "interp/state/core.h"
+
+#include "isa/module/instruction.h"
+#include "isa/support/overloaded.h"
+
+namespace ptovm {
+namespace {
+
+void hashOperandValue(Hasher &hasher, const OperandValue &operand) {
+  std::visit(Overloaded{
+                 [](std::monostate) {},
+                 [&](const Scalar &scalar) { hasher.add(scalar.bits, scalar.type); },
+                 [&](const TileValue &tile) {
+                   hasher.add(tile.id, tile.owner, tile.address, tile.valid, tile.row, tile.col);
+                 },
+                 [&](const TensorValue &tensor) {
+                   hasher.add(tensor.address, tensor.startsAtOddNibble);
+                   hasher.addAll(tensor.dimensions);
+                 },
+                 [&](const ScalarList &list) {
+                   for (const Scalar &scalar : list)
+                     hasher.add(scalar.bits);
+                 },
+             },
+             operand);
+}
+
+void hashPipeOp(Hasher &hasher, const PipeOp &op) {
+  hasher.add(op.kind, op.pipe, op.holdsScalar, op.flag, op.cross, op.mutex.id, op.instruction);
+  if (!op.work)
+    return;
+  const Instruction &instruction = *op.work->instruction;
+  hasher.add(instruction.opcode, instruction.attributes.size(), op.work->latches);
+  for (const OperandValue &operand : op.work->operands)
+    hashOperandValue(hasher, operand);
+  for (const auto &option : op.work->options)
+    hashOperandValue(hasher, option.second);
+}
+
+void hashFrame(Hasher &hasher, const Frame &frame) {
+  hasher.add(frame.pc);
+  hasher.addAll(frame.registers);
+  hasher.addAll(frame.registerTypes);
+  hasher.addAll(frame.returns);
+  hasher.addAll(frame.tiles);
+  hasher.addAll(frame.views);
+  hasher.addAll(frame.fifos);
+}
+
+/// Most counters are zero, so only the others are worth hashing.
+template <typename Counters>
+void hashRaisedCounters(Hasher &hasher, const Counters &counters) {
+  static constexpr Counters zeros{};
+  if (counters != zeros)
+    hasher.add(counters);
+  hasher.add(counters != zeros);
+}
+
+} // namespace
+
+std::string Core::name() const { return nameOf(kind).str() + std::to_string(number); }
+
+void Core::hashStorage(Hasher &hasher) const {
+  cache.hash(hasher);
+  hasher.add(latches, asyncPosted, asyncAwaited, posted.size());
+  for (const PostedWrite &write : posted) {
+    hasher.add(write.kind, write.address, write.value.bits, write.value.type);
+    if (write.kind == PostedWrite::Kind::WriteBack)
+      hasher.add(write.bytes);
+  }
+  hasher.add(queued);
+  for (const std::vector<PipeOp> &ops : queues)
+    for (const PipeOp &op : ops)
+      hashPipeOp(hasher, op);
+  hashRaisedCounters(hasher, flags);
+  hashRaisedCounters(hasher, crossSignals);
+  hashRaisedCounters(hasher, crossArrivals);
+  hasher.add(unitFlags.any());
+  if (unitFlags.any())
+    hasher.add(unitFlags);
+  for (const Scratchpad &pad : scratchpads)
+    pad.hash(hasher);
+}
+
+void Core::hash(Hasher &hasher) const {
+  hasher.add(status);
+  hashStorage(hasher);
+  // Registers start afresh in the next launch.
+  if (status != Status::Running)
+    return;
+  hashFrame(hasher, frame);
+  hasher.add(sequence.started, sequence.continues, sequence.cursor, sequence.polled,
+             sequence.target, sequence.steps.size());
+  hasher.add(spin.wrote, spin.marked, spin.parked, spin.looks);
+  if (spin.marked)
+    hashFrame(hasher, spin.mark);
+  else if (!spin.parked)
+    return;
+  hasher.add(spin.restAtMark.value_or(Digest{}));
+  for (const Watch &watch : spin.watches) {
+    hasher.add(watch.address);
+    hasher.addAll(watch.bytes);
+  }
+}
+
+} // namespace ptovm

@@ -1,0 +1,67 @@
+#include "interp/state/page.h"
+
+#include <cstring>
+
+namespace ptovm {
+namespace {
+
+/// A generated tensor may be far larger than the host's memory.
+constexpr size_t maxRememberedPages = 4096;
+
+// Not const, so that it takes no room in the executable.
+std::byte zeroPage[pageBytes];
+
+} // namespace
+
+llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
+  if (!source_)
+    return {zeroPage, pageSize_};
+  const auto offset = static_cast<size_t>(number * pageBytes);
+  if (const llvm::ArrayRef<std::byte> all = source_->resident(); offset + pageSize_ <= all.size())
+    return all.slice(offset, pageSize_);
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = made_.find(number); found != made_.end())
+    return {found->second.get(), pageSize_};
+  thread_local std::unique_ptr<std::byte[]> transient;
+  std::unique_ptr<std::byte[]> &bytes =
+      made_.size() < maxRememberedPages ? made_[number] : transient;
+  bytes = std::make_unique_for_overwrite<std::byte[]>(pageSize_);
+  produce(number, bytes.get());
+  return {bytes.get(), pageSize_};
+}
+
+void InitialPages::produce(int64_t number, std::byte *bytes) const {
+  if (source_)
+    source_->produce(number * pageBytes, {bytes, pageSize_});
+  else
+    std::memset(bytes, 0, pageSize_);
+}
+
+Page::Page(const InitialPages &initial, int64_t number)
+    : bytes_(std::make_unique_for_overwrite<std::byte[]>(initial.pageSize())),
+      size_(initial.pageSize()) {
+  initial.produce(number, bytes_.get());
+}
+
+Page::Page(const Page &other)
+    : bytes_(std::make_unique_for_overwrite<std::byte[]>(other.size_)), size_(other.size_) {
+  std::memcpy(bytes_.get(), other.bytes_.get(), size_);
+}
+
+llvm::MutableArrayRef<std::byte> Page::edit() {
+  digestKnown_.store(false, std::memory_order_relaxed);
+  return {bytes_.get(), size_};
+}
+
+Digest Page::changeDigest(const InitialPages &initial, int64_t number) const {
+  if (digestKnown_)
+    return {digestLow_, digestHigh_};
+  const bool unchanged = std::memcmp(bytes_.get(), initial.page(number).data(), size_) == 0;
+  const Digest digest = unchanged ? Digest{} : digestOf(bytes());
+  digestLow_ = digest.low;
+  digestHigh_ = digest.high;
+  digestKnown_ = true;
+  return digest;
+}
+
+} // namespace ptovm

@@ -1,0 +1,55 @@
+// The pages of GM: those that a source gives, and those that the program has written.
+#pragma once
+
+#include "interp/state/hasher.h"
+#include "interp/state/tensor_source.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace ptovm {
+
+inline constexpr int64_t pageBytes = 64 * 1024;
+
+/// A source cut into pages, each made when it is first read. Threads may share it.
+class InitialPages {
+public:
+  /// A null source stands for zeros. A small tensor has one page of `pageSize` bytes.
+  InitialPages(std::shared_ptr<const TensorSource> source, int64_t pageSize)
+      : source_(std::move(source)), pageSize_(static_cast<size_t>(pageSize)) {}
+
+  size_t pageSize() const { return pageSize_; }
+  /// Valid until this thread's next call.
+  llvm::ArrayRef<std::byte> page(int64_t number) const;
+  void produce(int64_t number, std::byte *bytes) const;
+
+private:
+  std::shared_ptr<const TensorSource> source_;
+  size_t pageSize_;
+  mutable std::mutex mutex_;
+  mutable llvm::DenseMap<int64_t, std::unique_ptr<std::byte[]>> made_;
+};
+
+class Page {
+public:
+  Page(const InitialPages &initial, int64_t number);
+  Page(const Page &other);
+  Page(Page &&other) noexcept : bytes_(std::move(other.bytes_)), size_(other.size_) {}
+
+  llvm::ArrayRef<std::byte> bytes() const { return {bytes_.get(), size_}; }
+  llvm::MutableArrayRef<std::byte> edit();
+  /// Zero if the page holds what `initial` gives it. Remembered until the next `edit`.
+  Digest changeDigest(const InitialPages &initial, int64_t number) const;
+
+private:
+  std::unique_ptr<std::byte[]> bytes_;
+  size_t size_;
+  // Threads that share the page may all compute the digest, and get the same one.
+  mutable std::atomic<bool> digestKnown_ = false;
+  mutable std::atomic<uint64_t> digestLow_ = 0;
+  mutable std::atomic<uint64_t> digestHigh_ = 0;
+};
+
+} // namespace ptovm

@@ -209,9 +209,14 @@ void Machine::transit(CoreId id, Observers observers,
   endFinishedLaunches(observers);
 }
 
-bool Machine::issue(CoreId id, uint32_t budget, Observers observers) {
+bool Machine::issue(CoreId id, uint32_t spent, uint32_t budget, Observers observers) {
+  const uint32_t left = turnQuantum - spent;
   bool ended = true;
-  transit(id, observers, [&](Transition &transition) { ended = transition.takeTurn(budget); });
+  transit(id, observers, [&](Transition &transition) {
+    ended = transition.takeTurn(std::min(budget, left), budget >= left);
+  });
+  if (!ended)
+    affected_.clear();
   return ended;
 }
 
@@ -219,7 +224,7 @@ void Machine::apply(const Action &action, Observers observers) {
   transit(action.core, observers, [&](Transition &transition) {
     switch (action.kind) {
     case Action::Kind::Issue:
-      transition.takeTurn(turnQuantum);
+      transition.takeTurn(turnQuantum, true);
       return;
     case Action::Kind::Complete:
       return transition.complete(action.id);

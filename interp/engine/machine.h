@@ -67,9 +67,10 @@ public:
 
   /// Does a possible action. A launch that is over ends, and the next begins, within the call.
   void apply(const Action &action, Observers observers);
-  /// Runs part of a turn: at most `budget` register instructions, and then, only if budget is
-  /// left, one other step. Returns whether the turn ended before the budget did.
-  bool issue(CoreId id, uint32_t budget, Observers observers);
+  /// Runs a piece of a turn that has `spent` some of its quantum: at most `budget` register
+  /// instructions, and then, only if budget is left, one other step. Returns whether the turn is
+  /// over. The pieces of a turn, however it is cut, add up to exactly what `apply` does.
+  bool issue(CoreId id, uint32_t spent, uint32_t budget, Observers observers);
   /// The cores whose possible actions the last call may have changed, its own included.
   llvm::ArrayRef<CoreId> affectedCores() const { return affected_; }
 

@@ -35,7 +35,7 @@ public:
   void print(std::string line) override;
 
   // turn.cpp
-  bool takeTurn(uint32_t budget);
+  bool takeTurn(uint32_t budget, bool isLastPiece);
   void halt();
 
   // cache_access.cpp

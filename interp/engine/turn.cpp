@@ -33,8 +33,7 @@ void planEvents(Transition &transition, const Instruction &instruction, Attribut
 
 } // namespace
 
-bool Transition::takeTurn(uint32_t budget) {
-  const bool isWholeTurn = budget > 1;
+bool Transition::takeTurn(uint32_t budget, bool isLastPiece) {
   if (!core.sequence.started)
     budget = runRegisterInstructions(budget);
   if (core.spin.parked)
@@ -44,9 +43,9 @@ bool Transition::takeTurn(uint32_t budget) {
     return true;
   }
   // A loop of register instructions alone is looked at only here, which costs it nothing.
-  if (isWholeTurn)
+  if (isLastPiece)
     lookForSpin();
-  return core.spin.parked;
+  return isLastPiece;
 }
 
 void Transition::plan() {

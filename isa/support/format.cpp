@@ -1,8 +1,8 @@
 #include "isa/support/format.h"
 
-namespace ptovm::detail {
+namespace ptovm {
 
-std::string substitute(llvm::StringRef pattern, llvm::ArrayRef<std::string> arguments) {
+std::string detail::substitute(llvm::StringRef pattern, llvm::ArrayRef<std::string> arguments) {
   std::string text;
   for (const std::string &argument : arguments) {
     auto [before, after] = pattern.split("{}");
@@ -12,4 +12,8 @@ std::string substitute(llvm::StringRef pattern, llvm::ArrayRef<std::string> argu
   return text.append(pattern);
 }
 
-} // namespace ptovm::detail
+std::string countOf(uint64_t count, llvm::StringRef noun) {
+  return formatText(count == 1 ? "{} {}" : "{} {}s", count, noun);
+}
+
+} // namespace ptovm

@@ -29,4 +29,7 @@ std::string formatText(llvm::StringRef pattern, const Arguments &...arguments) {
   return detail::substitute(pattern, texts);
 }
 
+/// Such as "1 test" or "3 tests".
+std::string countOf(uint64_t count, llvm::StringRef noun);
+
 } // namespace ptovm

@@ -104,10 +104,6 @@ void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &f
     printFindings(console, findings, sources);
 }
 
-std::string countOf(uint64_t count, llvm::StringRef noun) {
-  return formatText(count == 1 ? "{} {}" : "{} {}s", count, noun);
-}
-
 std::string countFindings(const Diagnostics &findings) {
   uint64_t errors = 0;
   uint64_t warnings = 0;

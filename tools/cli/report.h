@@ -1,6 +1,7 @@
 // What commands print alike: findings, the values of `--show`, and their JSON.
 #pragma once
 
+#include "isa/support/format.h"
 #include "tools/cli/command.h"
 
 #include <llvm/Support/JSON.h>
@@ -24,9 +25,6 @@ void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &f
 
 /// Such as "2 errors, 1 warning", or "no findings".
 std::string countFindings(const Diagnostics &findings);
-
-/// Such as "1 test" or "3 tests".
-std::string countOf(uint64_t count, llvm::StringRef noun);
 
 struct ShownValues {
   std::string operand; ///< As typed.

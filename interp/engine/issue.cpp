@@ -73,8 +73,9 @@ void Issue::enqueueWork(Pipe pipe, Work work) const {
                  std::holds_alternative<Value>(queued.operands[position]);
   work.latches = core.latches;
   describeOrdering(work, pipe);
-  enqueue(
-      {.pipe = pipe, .holdsScalar = hasResult, .work = std::make_shared<Work>(std::move(work))});
+  enqueue({.pipe = pipe,
+           .holdsScalar = hasResult || queued.opcode == Opcode::TPrint,
+           .work = std::make_shared<Work>(std::move(work))});
 }
 
 void Issue::enqueueWork(Pipe pipe, Opcode opcode, llvm::ArrayRef<OperandValue> values,

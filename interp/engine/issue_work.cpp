@@ -1,5 +1,6 @@
 // Captures the operands of a pipe instruction at issue.
 #include "interp/engine/issue.h"
+#include "interp/engine/issue_cube.h"
 
 namespace ptovm {
 namespace {
@@ -87,11 +88,13 @@ void issueWork(Issue &issue) {
     work.operands.push_back(
         isResult ? OperandValue()
                  : issue.operands.value(instruction.operands[position], instruction));
-    if (const auto *tile = std::get_if<TileValue>(&work.operands.back());
-        tile && !hasSpace(issue.core.kind, tile->type.space) && !issue.profile.isA5())
+  }
+  chooseDestinationCore(issue, work);
+  for (const OperandValue &operand : work.operands)
+    if (const auto *tile = std::get_if<TileValue>(&operand);
+        tile && tile->owner == issue.core.id && !hasSpace(issue.core.kind, tile->type.space))
       throw Fault(Code::BadOperand, formatText("a {} core has no {} buffer",
                                                nameOf(issue.core.kind), nameOf(tile->type.space)));
-  }
   for (const AttributeValue &entry : instruction.attributes) {
     const OperandValue value = issue.operands.value(entry.value, instruction);
     if (const auto *scalar = std::get_if<Scalar>(&value))
@@ -99,6 +102,9 @@ void issueWork(Issue &issue) {
     else if (const auto *list = std::get_if<ScalarList>(&value))
       work.options.emplace_back(entry.attribute, *list);
   }
+  if (instruction.opcode == Opcode::TPrint)
+    issue.drainPipes();
+  configureForWork(issue, work);
   issue.enqueueWork(issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work));
 }
 

@@ -154,6 +154,10 @@ void Execution::gather(const Window &from, std::byte *dense) {
   transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::Read));
 }
 
+void Execution::inspect(const Window &from, std::byte *dense) {
+  transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::CopyRead));
+}
+
 void Execution::scatter(const Window &to, const std::byte *dense) {
   transfer(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
 }

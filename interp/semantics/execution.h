@@ -58,6 +58,8 @@ public:
 
   // For any window, in GM too. `dense` holds its elements packed, row after row.
   void gather(const Window &from, std::byte *dense);
+  /// As `gather`, for bytes that are only shown: it is no fault if nothing has written them.
+  void inspect(const Window &from, std::byte *dense);
   void scatter(const Window &to, const std::byte *dense);
   /// Combines `dense` into GM as a DMA atomic does.
   void accumulate(const Window &to, const std::byte *dense, ReduceOp op);

@@ -3,10 +3,12 @@
 namespace ptovm {
 
 std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRef name) {
-  const OperandForm &form = instruction.operandForm();
-  for (size_t position = 0; position < instruction.operands.size(); ++position)
-    if (form.at(position).name == name &&
-        !std::holds_alternative<Absent>(instruction.operands[position]))
+  const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
+  for (size_t position = 0; position < specs.size(); ++position)
+    if (specs[position].name == name &&
+        (!specs[position].optional ||
+         (position < instruction.operands.size() &&
+          !std::holds_alternative<Absent>(instruction.operands[position]))))
       return position;
   return std::nullopt;
 }

@@ -1,0 +1,189 @@
+#include "interp/semantics/fixpipe.h"
+
+#include "interp/kernels/conversion.h"
+#include "interp/semantics/move_support.h"
+#include "isa/module/cube_operands.h"
+#include "isa/numeric/quant_word.h"
+#include "isa/table/fixpipe_modes.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace ptovm {
+namespace {
+
+struct FixpipeMode {
+  ElementType from{};
+  ElementType to{};
+  bool relu = false;
+  bool honoursShift = false;
+  Saturation saturation{};
+  llvm::ArrayRef<QuantWord> words; ///< One for each column; empty in a mode without a scale.
+};
+
+/// The table's words for the columns of `part`.
+Window quantTableWindow(Execution &execution, const QuantOperands &quant, const TileValue &acc,
+                        Rect part) {
+  if (part.col % 16 != 0)
+    throw Fault(Code::Misaligned,
+                formatText("with a table, the first column must be a multiple of 16, but it is {}",
+                           part.col));
+  if (quant.table) {
+    const TileValue &table = execution.tile(*quant.table);
+    if (table.type.element != ElementType::U64)
+      throw Fault(Code::BadOperand,
+                  formatText("a quantisation table holds u64 words, but {} is {}",
+                             execution.nameOf(table), nameOf(table.type.element)));
+    return windowInside(execution, table, {{1, part.extent.cols}, 0, part.col});
+  }
+  const int64_t latched = execution.latch(Latch::QuantTable);
+  if (latched == 0)
+    throw Fault(Code::BadOperand,
+                ".vquant needs a table, but the last setfpc named none, or none ran",
+                "put setfpc with a scaling tile before it");
+  return {Buffer(acc.owner, Space::Scaling),
+          latched - 1 + part.col * bytesOf(ElementType::U64),
+          ElementType::U64,
+          Axis::strided(1, 0),
+          Axis::strided(part.extent.cols, 1),
+          {}};
+}
+
+std::optional<std::string> describeForbiddenScale(QuantWord word, ElementType to) {
+  const int kind = std::fpclassify(word.scale());
+  if (kind == FP_NORMAL || kind == FP_ZERO || to == ElementType::I16)
+    return std::nullopt;
+  return formatText("the scale of quantisation word 0x{} is {}, which the fixpipe forbids",
+                    llvm::utohexstr(word.bits),
+                    kind == FP_NAN        ? "a NaN"
+                    : kind == FP_INFINITE ? "infinite"
+                                          : "subnormal");
+}
+
+/// A bad table is reported without stopping the run: its cause is often a race that left garbage
+/// there, which the checker can name only if the instruction completes.
+void complainOfWords(Execution &execution, llvm::ArrayRef<QuantWord> words, ElementType to) {
+  for (QuantWord word : words)
+    if (std::optional<std::string> problem = describeForbiddenScale(word, to))
+      return execution.complain(Code::BadOperand, std::move(*problem));
+  const bool wantsSigned = to == ElementType::I8;
+  for (QuantWord word : words)
+    if (types::bytes.contains(to) && word.isSigned() != wantsSigned && word.bits != 0)
+      return execution.complain(
+          Code::QuantSign,
+          formatText("quantisation word 0x{} clamps to {}, but the destination is {}",
+                     llvm::utohexstr(word.bits), wantsSigned ? "u8" : "i8", nameOf(to)),
+          formatText("{} bit 46 of the word", wantsSigned ? "set" : "clear"));
+}
+
+llvm::ArrayRef<QuantWord> readQuantWords(Execution &execution, const QuantOperands &quant,
+                                         const TileValue &acc, Rect part, ElementType to) {
+  thread_local std::vector<QuantWord> words;
+  QuantWord scalar;
+  if (quant.kind == Quantisation::Scalar) {
+    scalar.bits = static_cast<uint64_t>(quant.word ? execution.integer(*quant.word)
+                                                   : execution.latch(Latch::QuantScalar));
+    if (std::optional<std::string> problem = describeForbiddenScale(scalar, to))
+      throw Fault(Code::BadOperand, std::move(*problem));
+  }
+  words.assign(static_cast<size_t>(part.extent.cols), scalar);
+  if (quant.kind == Quantisation::Vector)
+    execution.gather(quantTableWindow(execution, quant, acc, part),
+                     reinterpret_cast<std::byte *>(words.data()));
+  if (execution.isObserved())
+    complainOfWords(execution, words, to);
+  return words;
+}
+
+int32_t shiftToI16(int32_t value, QuantWord word) {
+  return std::clamp<int32_t>(value >> word.shift(), INT16_MIN, INT16_MAX);
+}
+
+/// One element as f32, rectified and scaled.
+float scaleElement(const FixpipeMode &mode, int32_t raw, size_t col) {
+  if (mode.honoursShift && mode.words[col].shiftsFirst())
+    raw = shiftToI16(raw, mode.words[col]);
+  const float value =
+      mode.from == ElementType::I32 ? static_cast<float>(raw) : std::bit_cast<float>(raw);
+  if (mode.relu && value < 0)
+    return 0;
+  return mode.words.empty() ? value : value * mode.words[col].scale();
+}
+
+std::byte requantise(float value, QuantWord word) {
+  // Adding 1.5 * 2^23 rounds a small number to a whole one, with ties to even.
+  constexpr float roundingBias = 0x1.8p23F;
+  const float clamped = std::isnan(value) ? 0 : std::clamp(value, -256.0F, 255.0F);
+  const int32_t whole = static_cast<int32_t>(clamped + roundingBias - roundingBias) + word.offset();
+  return static_cast<std::byte>(word.isSigned() ? std::clamp(whole, -128, 127)
+                                                : std::clamp(whole, 0, 255));
+}
+
+void convertFixpipeRow(const FixpipeMode &mode, llvm::ArrayRef<int32_t> row, std::byte *out) {
+  const auto count = static_cast<int64_t>(row.size());
+  if (types::bytes.contains(mode.to)) {
+    for (size_t col = 0; col < row.size(); ++col)
+      out[col] = requantise(scaleElement(mode, row[col], col), mode.words[col]);
+  } else if (isInteger(mode.to)) {
+    for (size_t col = 0; col < row.size(); ++col) {
+      const int32_t value = mode.relu ? std::max(row[col], 0) : row[col];
+      storeElement(out, static_cast<int64_t>(col),
+                   Scalar::fromBits(static_cast<uint64_t>(mode.words.empty()
+                                                              ? value
+                                                              : shiftToI16(value, mode.words[col])),
+                                    mode.to));
+    }
+  } else {
+    thread_local WorkArray scaledRow;
+    auto *scaled = scaledRow.of<float>(count);
+    for (size_t col = 0; col < row.size(); ++col)
+      scaled[col] = scaleElement(mode, row[col], col);
+    if (mode.to == ElementType::F32 && mode.words.empty())
+      return static_cast<void>(std::memcpy(out, scaled, row.size() * sizeof(float)));
+    convertRow(out, mode.to, scaled, ElementType::F32, count,
+               mode.to == ElementType::HiF8 ? Rounding::Round : Rounding::Rint, mode.saturation);
+  }
+}
+
+} // namespace
+
+void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue &acc, Rect part) {
+  const Window from = windowInside(execution, acc, part);
+  if (part.extent.empty())
+    return;
+  const Instruction &instruction = execution.instruction;
+  const QuantOperands quant = quantOperandsOf(instruction);
+  const bool scaled = quant.kind != Quantisation::None;
+  const bool adds = instruction.has(Attribute::Add);
+  if (auto missing = findMissingMode(execution.profile, from.type, to.type, scaled))
+    throw Fault(Code::BadOperand, std::move(missing->message), std::move(missing->help));
+  FixpipeMode mode{.from = from.type,
+                   .to = to.type,
+                   .relu = instruction.has(Attribute::Relu),
+                   .honoursShift =
+                       scaled && from.type == ElementType::I32 && !execution.profile.isA5(),
+                   .saturation = instruction.word<Attribute::Saturate>().value_or(Saturation::On)};
+  if (from.type == to.type && !scaled && !mode.relu && !adds)
+    return execution.copy(to, from);
+  if (scaled)
+    mode.words = readQuantWords(execution, quant, acc, part, to.type);
+
+  thread_local WorkArray sourceArray;
+  thread_local WorkArray resultArray;
+  const auto [rows, cols] = part.extent;
+  auto *source = sourceArray.of<int32_t>(rows * cols);
+  std::byte *result = resultArray.bytes(bytesOf(to.type, rows * cols));
+  execution.gather(from, reinterpret_cast<std::byte *>(source));
+  for (int64_t row = 0; row < rows; ++row)
+    convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
+                      result + bytesOf(to.type, row * cols));
+  if (adds)
+    execution.accumulate(to, result, ReduceOp::Sum);
+  else
+    execution.scatter(to, result);
+}
+
+} // namespace ptovm

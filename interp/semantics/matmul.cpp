@@ -1,0 +1,159 @@
+// The matmuls: their operands are unpacked from their boxes and widened to f32 for the kernels.
+#include "interp/kernels/matmul.h"
+
+#include "interp/kernels/conversion.h"
+#include "interp/semantics/move_support.h"
+#include "interp/semantics/transfer.h"
+#include "isa/module/cube_operands.h"
+
+#include <llvm/Support/MathExtras.h>
+
+namespace ptovm {
+namespace {
+
+constexpr int64_t maxMatmulExtent = 4095;
+constexpr int64_t matmulResultAlignment = 1024;
+constexpr int64_t sumBytes = 4;
+
+enum class Packing : uint8_t { Rows, Panels };
+
+int64_t panelsOf(int64_t cols) { return llvm::divideCeilSigned(cols, panelWidth); }
+
+/// A host array with the extent and type of `like`, as `[panels][rows][panelWidth]`.
+Window panelWindowLike(const Window &like) {
+  Window window = denseWindowLike(like);
+  window.rows = Axis::strided(like.rows.count, panelWidth);
+  window.cols.levels = {{panelWidth, 1}, {panelsOf(like.cols.count), like.rows.count * panelWidth}};
+  return window;
+}
+
+/// The scratchpad behind a window that is read.
+Backing backingToRead(Execution &execution, const Window &window) {
+  return {const_cast<std::byte *>(execution.read(window)) - window.base};
+}
+
+const float *unpackFactor(Execution &execution, const Window &window, Packing packing,
+                          WorkArray &array) {
+  thread_local WorkArray narrowArray;
+  const bool inPanels = packing == Packing::Panels;
+  const int64_t count =
+      window.rows.count * (inPanels ? panelsOf(window.cols.count) * panelWidth : window.cols.count);
+  auto *wide = array.of<float>(count);
+  const bool isWide = window.type == ElementType::F32;
+  std::byte *packed =
+      isWide ? reinterpret_cast<std::byte *>(wide) : narrowArray.bytes(bytesOf(window.type, count));
+  transfer(inPanels ? panelWindowLike(window) : denseWindowLike(window), {packed}, window,
+           backingToRead(execution, window));
+  if (!isWide)
+    convertRow(wide, ElementType::F32, packed, window.type, count);
+  return wide;
+}
+
+const float *unpackScales(Execution &execution, size_t position, Extent extent, Packing packing,
+                          WorkArray &array) {
+  const TileValue &scales = execution.tile(position);
+  if (scales.type.element != ElementType::E8M0)
+    throw Fault(Code::BadOperand,
+                formatText("MX scales have type e8m0, but {} is {}", execution.nameOf(scales),
+                           nameOf(scales.type.element)));
+  return unpackFactor(execution, windowInside(execution, scales, {extent}), packing, array);
+}
+
+/// Whether the kernels can reach `cols` columns of a tile where they lie.
+bool liesInPanels(const TileValue &tile, int64_t cols) {
+  return tile.type.layout == Layout::NZ && tile.type.box().cols == panelWidth &&
+         cols % panelWidth == 0;
+}
+
+template <typename Byte>
+PanelMatrix<Byte> panelsAt(Byte *data, int64_t allocatedRows) {
+  return {data, panelWidth * sumBytes, allocatedRows * panelWidth * sumBytes};
+}
+
+PanelMatrix<const std::byte> readAddend(Execution &execution, const MatmulOperands &roles,
+                                        Extent extent) {
+  if (!roles.addend && !roles.bias)
+    return {};
+  const TileValue &tile = execution.tile(roles.bias ? *roles.bias : *roles.addend);
+  const Window window =
+      windowInside(execution, tile, {{roles.bias ? 1 : extent.rows, extent.cols}});
+  if (roles.addend && liesInPanels(tile, extent.cols) &&
+      tile.address == execution.tile(0).address && tile.type.pitch == execution.tile(0).type.pitch)
+    return panelsAt(execution.read(window), tile.type.pitch.rows);
+
+  thread_local WorkArray addendArray;
+  std::byte *packed =
+      addendArray.bytes(window.rows.count * panelsOf(extent.cols) * panelWidth * sumBytes);
+  transfer(panelWindowLike(window), {packed}, window, backingToRead(execution, window));
+  PanelMatrix<const std::byte> addend = panelsAt<const std::byte>(packed, window.rows.count);
+  if (roles.bias)
+    addend.rowStride = 0;
+  return addend;
+}
+
+void runMatmul(Execution &execution) {
+  const MatmulOperands roles = matmulOperandsOf(execution.module, execution.instruction);
+  const TileValue &result = execution.tile(0);
+  const TileValue &left = execution.tile(roles.left);
+  const TileValue &right = execution.tile(roles.right);
+  const int64_t m = roles.oneRow ? 1 : left.valid.rows;
+  const int64_t k = roles.oneRow ? right.valid.rows : left.valid.cols;
+  const int64_t n = right.valid.cols;
+  if (result.address % matmulResultAlignment != 0)
+    throw Fault(
+        Code::Misaligned,
+        formatText("{} is at byte {} of acc, but a matmul's result must be aligned to {} bytes",
+                   execution.nameOf(result), result.address, matmulResultAlignment));
+  if (m > maxMatmulExtent || k > maxMatmulExtent || n > maxMatmulExtent)
+    throw Fault(Code::BadOperand,
+                formatText("m, k and n are at most {}, but they are {}, {} and {}", maxMatmulExtent,
+                           m, k, n));
+  if (m == 0 || k == 0 || n == 0)
+    return;
+
+  thread_local std::array<WorkArray, 5> arrays;
+  const Window target = windowInside(execution, result, {{m, n}});
+  MatmulTask task{.rows = m,
+                  .depth = k,
+                  .panels = panelsOf(n),
+                  .left = unpackFactor(execution, windowInside(execution, left, {{m, k}}),
+                                       Packing::Rows, arrays[0]),
+                  .right = unpackFactor(execution, windowInside(execution, right, {{k, n}}),
+                                        Packing::Panels, arrays[1]),
+                  .addend = readAddend(execution, roles, {m, n})};
+  auto multiply =
+      isInteger(target.type) ? matmulKernels().multiplyIntegers : matmulKernels().multiplyFloats;
+  if (roles.scaled) {
+    const int64_t groups = llvm::divideCeilSigned(k, scaleGroupSize);
+    task.leftScales =
+        unpackScales(execution, roles.left + 1, {m, groups}, Packing::Rows, arrays[2]);
+    task.rightScales =
+        unpackScales(execution, roles.right + 1, {groups, n}, Packing::Panels, arrays[3]);
+    multiply = matmulKernels().multiplyScaled;
+  }
+
+  std::byte *written = execution.write(target);
+  const bool inPlace = liesInPanels(result, n);
+  task.result = inPlace ? panelsAt(written, result.type.pitch.rows)
+                        : panelsAt(arrays[4].bytes(m * task.panels * panelWidth * sumBytes), m);
+  multiply(task);
+  if (!inPlace)
+    transfer(target, {written - target.base}, panelWindowLike(target), {task.result.data});
+}
+
+} // namespace
+
+void execTMatmul(Execution &execution) { runMatmul(execution); }
+void execTMatmulAcc(Execution &execution) { runMatmul(execution); }
+void execTMatmulBias(Execution &execution) { runMatmul(execution); }
+void execTMatmulMx(Execution &execution) { runMatmul(execution); }
+void execTMatmulMxAcc(Execution &execution) { runMatmul(execution); }
+void execTMatmulMxBias(Execution &execution) { runMatmul(execution); }
+void execTGemv(Execution &execution) { runMatmul(execution); }
+void execTGemvAcc(Execution &execution) { runMatmul(execution); }
+void execTGemvBias(Execution &execution) { runMatmul(execution); }
+void execTGemvMx(Execution &execution) { runMatmul(execution); }
+void execTGemvMxAcc(Execution &execution) { runMatmul(execution); }
+void execTGemvMxBias(Execution &execution) { runMatmul(execution); }
+
+} // namespace ptovm

@@ -1,0 +1,35 @@
+// What the instructions that move tiles share.
+#pragma once
+
+#include "interp/semantics/execution.h"
+
+namespace ptovm {
+
+/// A part of a tile. It is an `out-of-bounds` fault if it leaves the tile's allocated shape.
+Window windowInside(const Execution &execution, const TileValue &tile, Rect rect);
+
+Extent smallerOf(Extent a, Extent b);
+
+enum class Aliasing : uint8_t { Forbidden, ExactOnly };
+/// Reports a `tile-overlap` if two windows of named tiles share bytes in a way that is not allowed.
+void checkDisjoint(Execution &execution, const Window &written, const Window &other,
+                   Aliasing aliasing = Aliasing::Forbidden);
+
+/// A host array that is reused from one instruction to the next, aligned for any vector.
+class WorkArray {
+public:
+  /// What it held is lost.
+  std::byte *bytes(int64_t size);
+  template <typename T>
+  T *of(int64_t count) {
+    return reinterpret_cast<T *>(bytes(count * static_cast<int64_t>(sizeof(T))));
+  }
+
+private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+  std::vector<Line> lines_;
+};
+
+} // namespace ptovm

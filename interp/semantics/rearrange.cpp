@@ -1,0 +1,185 @@
+// Rearrangements of vec tiles: transposing, joining, interleaving and padding.
+#include "interp/semantics/move_support.h"
+
+#include <algorithm>
+
+namespace ptovm {
+namespace {
+
+void requireExtentOf(const Execution &execution, const TileValue &tile, Extent needed) {
+  if (tile.valid != needed)
+    throw Fault(Code::BadOperand,
+                formatText("{} needs a valid shape of {} x {} in {}, but it is {} x {}",
+                           execution.mnemonic(), needed.rows, needed.cols, execution.nameOf(tile),
+                           tile.valid.rows, tile.valid.cols));
+}
+
+void copyApart(Execution &execution, const Window &to, const Window &from,
+               Aliasing aliasing = Aliasing::Forbidden) {
+  checkDisjoint(execution, to, from, aliasing);
+  execution.copy(to, from);
+}
+
+/// The even or the odd valid columns of a row-major tile.
+Window alternateColumns(const TileValue &tile, int64_t parity) {
+  Window window = windowOf(tile);
+  window.base += bytesOf(window.type, parity);
+  window.cols = Axis::strided(tile.valid.cols / 2, 2);
+  return window;
+}
+
+Window halfOfColumns(const TileValue &tile, int64_t half) {
+  const int64_t cols = tile.valid.cols / 2;
+  return windowOf(tile, {{tile.valid.rows, cols}, 0, half * cols});
+}
+
+/// Checks `d1, d0, [b,] a`, whose outputs have the valid shape `outputs`.
+void checkInterleaved(Execution &execution, size_t count, Extent outputs) {
+  const TileValue &last = execution.tile(count - 1);
+  if (last.valid.cols % 2 != 0)
+    throw Fault(Code::BadOperand,
+                formatText("{} needs an even number of valid columns, but {} has {}",
+                           execution.mnemonic(), execution.nameOf(last), last.valid.cols));
+  for (size_t position = 0; position < count; ++position) {
+    requireExtentOf(execution, execution.tile(position), position < 2 ? outputs : last.valid);
+    for (size_t output = 0; output < std::min<size_t>(position, 2); ++output)
+      checkDisjoint(execution, windowOf(execution.tile(output)),
+                    windowOf(execution.tile(position)));
+  }
+}
+
+/// An index counts bytes of elements of its own size.
+int64_t readRowLength(Execution &execution, const TileValue &lengths, int64_t row) {
+  const Window cell = windowInside(execution, lengths, {{1, 1}, row, 0});
+  const int64_t bytes = loadElement(execution.read(cell), cell.offset(0, 0), cell.type).integer();
+  if (bytes < 0)
+    throw Fault(Code::BadOperand, formatText("row {} of {} holds the negative length {}", row,
+                                             execution.nameOf(lengths), bytes));
+  return bytes / bytesOf(cell.type);
+}
+
+void joinRows(Execution &execution, int64_t row, int64_t rows, int64_t first, int64_t second) {
+  const TileValue &to = execution.tile(0);
+  const Window head = windowInside(execution, to, {{rows, first}, row, 0});
+  const Window tail = windowInside(execution, to, {{rows, second}, row, first});
+  const Window later = windowInside(execution, execution.tile(2), {tail.extent(), row, 0});
+  checkDisjoint(execution, head, later);
+  copyApart(execution, head, windowInside(execution, execution.tile(1), {head.extent(), row, 0}),
+            Aliasing::ExactOnly);
+  copyApart(execution, tail, later, Aliasing::ExactOnly);
+}
+
+void concatByIndex(Execution &execution) {
+  const bool countsOut = execution.has(5);
+  const size_t lengths = countsOut ? 4 : 3;
+  const auto [rows, cols] = execution.tile(0).valid;
+  for (int64_t row = 0; row < rows; ++row) {
+    const int64_t first = std::min(readRowLength(execution, execution.tile(lengths), row), cols);
+    const int64_t second =
+        std::min(readRowLength(execution, execution.tile(lengths + 1), row), cols - first);
+    joinRows(execution, row, 1, first, second);
+    if (countsOut) {
+      const Window cell = windowInside(execution, execution.tile(3), {{1, 1}, row, 0});
+      execution.fill(cell,
+                     coerce(Scalar::ofInteger(bytesOf(cell.type, first + second)), cell.type));
+    }
+  }
+}
+
+/// Fills the first `rows` rows of a tile, all their columns, but for the corner `kept`.
+void padAround(Execution &execution, const TileValue &tile, int64_t rows, Extent kept,
+               Scalar value) {
+  const int64_t cols = tile.type.shape.cols;
+  execution.fill(windowOf(tile, {{kept.rows, cols - kept.cols}, 0, kept.cols}), value);
+  execution.fill(windowOf(tile, {{rows - kept.rows, cols}, kept.rows, 0}), value);
+}
+
+void requireOneAddress(const Execution &execution) {
+  const TileValue &to = execution.tile(0);
+  const TileValue &from = execution.tile(1);
+  if (to.address != from.address)
+    throw Fault(Code::BadOperand,
+                formatText("{} works in place, but {} is at byte {} and {} at byte {}",
+                           execution.mnemonic(), execution.nameOf(to), to.address,
+                           execution.nameOf(from), from.address));
+}
+
+/// The load that made the tile has already zeroed the rest of its last box of columns.
+void padMatTile(Execution &execution) {
+  requireOneAddress(execution);
+  const TileValue &tile = execution.tile(0);
+  const int64_t width = tile.type.box().cols;
+  const int64_t cols =
+      std::min((tile.valid.cols + width - 1) / width * width, tile.type.shape.cols);
+  padAround(execution, tile, tile.type.shape.rows, {tile.valid.rows, cols}, {0, tile.type.element});
+}
+
+} // namespace
+
+void execTTrans(Execution &execution) {
+  const TileValue &from = execution.tile(1);
+  const Window source = windowOf(from).transposed();
+  const Window target = windowInside(execution, execution.tile(0), {source.extent()});
+  if (execution.has(2) && !execution.profile.isA5()) {
+    const Window tmp = windowOf(execution.tile(2), {execution.tile(2).type.shape});
+    checkDisjoint(execution, tmp, source);
+    checkDisjoint(execution, tmp, target);
+    execution.clobber(tmp);
+  }
+  copyApart(execution, target, source);
+}
+
+void execTConcat(Execution &execution) {
+  if (execution.has(3))
+    return concatByIndex(execution);
+  const TileValue &to = execution.tile(0);
+  const int64_t first = execution.tile(1).valid.cols;
+  const int64_t second = execution.tile(2).valid.cols;
+  requireExtentOf(execution, execution.tile(1), {to.valid.rows, first});
+  requireExtentOf(execution, execution.tile(2), {to.valid.rows, second});
+  if (execution.profile.isA5())
+    requireExtentOf(execution, to, {to.valid.rows, first + second});
+  joinRows(execution, 0, to.valid.rows, first, second);
+}
+
+void execTInterleave(Execution &execution) {
+  checkInterleaved(execution, 4, execution.tile(3).valid);
+  for (size_t half : {0U, 1U})
+    for (size_t parity : {0U, 1U})
+      execution.copy(alternateColumns(execution.tile(1 - half), static_cast<int64_t>(parity)),
+                     halfOfColumns(execution.tile(3 - parity), static_cast<int64_t>(half)));
+}
+
+void execTDeinterleave(Execution &execution) {
+  const size_t count = execution.has(3) ? 4 : 3;
+  const auto [rows, cols] = execution.tile(count - 1).valid;
+  checkInterleaved(execution, count, {rows, count == 4 ? cols : cols / 2});
+  for (size_t half = 0; half < count - 2; ++half)
+    for (size_t parity : {0U, 1U})
+      execution.copy(
+          windowOf(execution.tile(1 - parity),
+                   {{rows, cols / 2}, 0, static_cast<int64_t>(half) * cols / 2}),
+          alternateColumns(execution.tile(count - 1 - half), static_cast<int64_t>(parity)));
+}
+
+void execTFillPad(Execution &execution) {
+  const TileValue &to = execution.tile(0);
+  const TileValue &from = execution.tile(1);
+  if (to.type.space == Space::Mat)
+    return padMatTile(execution);
+  if (to.valid.empty())
+    return;
+  const Extent kept = smallerOf(from.valid, {to.valid.rows, to.type.shape.cols});
+  if (to.address != from.address || to.type.pitch.cols != from.type.pitch.cols)
+    copyApart(execution, windowOf(to, {kept}), windowOf(from, {kept}), Aliasing::ExactOnly);
+  padAround(execution, to, to.valid.rows, kept, *to.type.padValue());
+}
+
+void execTFillPadInplace(Execution &execution) {
+  requireOneAddress(execution);
+  execTFillPad(execution);
+}
+
+void execTFillPadExpand(Execution &execution) { execTFillPad(execution); }
+
+} // namespace ptovm

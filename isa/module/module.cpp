@@ -61,6 +61,9 @@ ElementType Module::typeOf(const TensorRef &tensor, const Instruction &instructi
 }
 
 Pipe Module::pipeOf(const Instruction &instruction) const {
+  if (instruction.opcode == Opcode::TCi && !profile().isA5() &&
+      std::holds_alternative<TileRef>(instruction.operands.back()))
+    return Pipe::V;
   if (const std::optional<Pipe> fixed = infoOf(instruction.opcode).pipe)
     return *fixed;
   std::optional<Space> to;

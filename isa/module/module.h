@@ -151,6 +151,9 @@ struct Module {
   uint32_t blocks = 1;
   /// Tiles may lie beyond their buffer, as those of PTO IR do when it gives no addresses.
   bool unboundedScratch = false;
+  /// Vector instructions do not insist that valid shapes agree. PTO IR is compiled without those
+  /// assertions, and relies on it.
+  bool looseShapes = false;
 
   IdVector<RegisterId, std::string> registers; ///< Their names, the special ones first.
   std::vector<Constant> constants;

@@ -20,6 +20,12 @@ enum class Split : uint8_t { None, Rows, Cols };
 enum class UnitFlag : uint8_t { Off, Partial, Final };
 enum class Quantisation : uint8_t { None, Scalar, Vector };
 enum class MutexMode : uint8_t { Blocking, NonBlocking };
+enum class TriangleSide : uint8_t { Lower, Upper };
+/// Which of each two or four elements is meant, read from right to left.
+enum class MaskPattern : uint8_t { P0101, P1010, P0001, P0010, P0100, P1000, P1111 };
+enum class PatternAxis : uint8_t { Row, Col };
+enum class QuantFormat : uint8_t { Symmetric, Asymmetric, MxFp8, MxFp4 };
+enum class ScaleAlgorithm : uint8_t { Ocp, Nv };
 enum class ScaleGroups : uint8_t { Cols, Rows };
 enum class Coalescing : uint8_t { Row, Element };
 enum class BadIndexPolicy : uint8_t { Undefined, Clamp, Wrap, Zero, Skip };

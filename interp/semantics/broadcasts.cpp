@@ -1,0 +1,158 @@
+// Instructions that spread one value for each row, or one row, over the valid region of d.
+#include "interp/semantics/vector_frame.h"
+
+#include <algorithm>
+
+namespace ptovm {
+namespace {
+
+constexpr int64_t broadcastBlockBytes = 32;
+
+/// Reads a source so that it stands for all of `domain`.
+using Spreader = BlockIn (*)(VectorFrame &frame, const TileValue &source, Extent domain);
+
+BlockIn spreadFirstRow(VectorFrame &frame, const TileValue &source, Extent domain) {
+  frame.requireValidAtLeast(source, {1, domain.cols});
+  return frame.read(source, {1, domain.cols}, Aliasing::Exact).firstRowEverywhere();
+}
+
+BlockIn spreadFirstColumn(VectorFrame &frame, const TileValue &source, Extent domain) {
+  frame.requireValid(source, {domain.rows, std::max<int64_t>(source.valid.cols, 1)});
+  return frame.read(source, {domain.rows, 1}, Aliasing::SameStart).firstColumnEverywhere();
+}
+
+/// a2a3 expands a column into the reserved end of vec when it is given no tmp. The instruction
+/// orders its own uses of those bytes, so they matter only where the program has put a tile.
+void clobberTilesInReservedVec(VectorFrame &frame) {
+  Execution &execution = frame.execution;
+  const int64_t end = execution.profile.capacity(Space::Vec);
+  const int64_t begin = end - execution.profile.reservedVecBytes;
+  if (!execution.isObserved() || execution.module.unboundedScratch || begin == end)
+    return;
+  const auto &tiles = execution.module.tiles;
+  for (TileId id : IdRange(tiles.nextId())) {
+    const TileDecl &decl = tiles[id];
+    if (decl.type.space != Space::Vec || !decl.address)
+      continue;
+    const int64_t first = std::max(begin, *decl.address);
+    const Extent bytes{1, std::min(end, *decl.address + decl.slotBytes() * decl.count) - first};
+    if (bytes.cols > 0)
+      frame.useAsTmp(
+          {id, {Space::Vec, ElementType::U8, bytes, bytes}, execution.tile(0).owner, first, bytes});
+  }
+}
+
+/// One value for each row, or a 32-byte block that repeats along it.
+BlockIn spreadAlongRows(VectorFrame &frame, const TileValue &source, Extent domain) {
+  if (source.valid.cols <= 1)
+    return spreadFirstColumn(frame, source, domain);
+  const int64_t period = broadcastBlockBytes / bytesOf(source.type.element);
+  frame.requireValid(source, {domain.rows, period});
+  const BlockIn block = frame.read(source, {domain.rows, period}, Aliasing::Exact);
+  const BlockOut spread = frame.temporary(block.type, domain);
+  mapBlock(MapOp::Copy, spread.slice({{domain.rows, std::min(period, domain.cols)}}), block);
+  for (int64_t done = period; done < domain.cols; done *= 2)
+    mapBlock(MapOp::Copy,
+             spread.slice({{domain.rows, std::min(done, domain.cols - done)}, 0, done}), spread);
+  return spread;
+}
+
+void broadcastTile(Execution &execution, Spreader spread) {
+  VectorFrame frame(execution);
+  const TileValue &d = execution.tile(0);
+  if (d.valid.empty())
+    return;
+  frame.declareOutput(d, d.valid);
+  const BlockIn a = spread(frame, execution.tile(1), d.valid);
+  mapBlock(MapOp::Copy, frame.write(d, d.valid), a);
+}
+
+/// d = then(a op b), where the source that does not have d's valid shape is spread.
+void broadcastInto(Execution &execution, Spreader spread, MapOp op,
+                   std::optional<MapOp> then = std::nullopt) {
+  VectorFrame frame(execution);
+  const TileValue &d = execution.tile(0);
+  if (d.valid.empty())
+    return;
+  const bool spreadsB = execution.tile(1).valid == d.valid || execution.tile(2).valid != d.valid;
+  const TileValue &full = execution.tile(spreadsB ? 1 : 2);
+  const TileValue &thin = execution.tile(spreadsB ? 2 : 1);
+  frame.requireValid(full, d.valid);
+  frame.declareOutput(d, d.valid);
+  BlockIn a = frame.read(full, d.valid, Aliasing::Exact);
+  BlockIn b = spread(frame, thin, d.valid);
+  if (!spreadsB)
+    std::swap(a, b);
+  if (spread == spreadAlongRows && thin.type.layout == Layout::DN) {
+    if (execution.has(3))
+      frame.useTmpOnA2A3();
+    else
+      clobberTilesInReservedVec(frame);
+  }
+  const BlockOut result = frame.map(op, frame.write(d, d.valid), a, b);
+  if (then)
+    mapBlock(*then, result, result);
+}
+
+} // namespace
+
+void execTRowExpand(Execution &execution) { broadcastTile(execution, spreadFirstColumn); }
+void execTColExpand(Execution &execution) { broadcastTile(execution, spreadFirstRow); }
+
+void execTRowExpandAdd(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Add);
+}
+
+void execTRowExpandSub(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Sub);
+}
+
+void execTRowExpandMul(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Mul);
+}
+
+void execTRowExpandDiv(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Div);
+}
+
+void execTRowExpandMax(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Max);
+}
+
+void execTRowExpandMin(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Min);
+}
+
+void execTRowExpandExpDif(Execution &execution) {
+  broadcastInto(execution, spreadAlongRows, MapOp::Sub, MapOp::Exp);
+}
+
+void execTColExpandAdd(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Add);
+}
+
+void execTColExpandSub(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Sub);
+}
+
+void execTColExpandMul(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Mul);
+}
+
+void execTColExpandDiv(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Div);
+}
+
+void execTColExpandMax(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Max);
+}
+
+void execTColExpandMin(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Min);
+}
+
+void execTColExpandExpDif(Execution &execution) {
+  broadcastInto(execution, spreadFirstRow, MapOp::Sub, MapOp::Exp);
+}
+
+} // namespace ptovm

@@ -1,0 +1,252 @@
+// Instructions that compute each element of d from the same element of their sources.
+#include "interp/kernels/conversion.h"
+#include "interp/semantics/vector_frame.h"
+#include "isa/module/rules/vector_rules.h"
+#include "isa/numeric/arithmetic.h"
+
+namespace ptovm {
+namespace {
+
+/// Reads every operand over the valid region of d. A scalar takes the type of the first source.
+class Formula {
+public:
+  explicit Formula(Execution &execution, Aliasing aliasing = Aliasing::Exact)
+      : frame(execution), d_(execution.tile(0)) {
+    frame.declareOutput(d_, d_.valid);
+    const OperandForm &form = execution.instruction.operandForm();
+    const ElementType scalarType = (execution.isTile(1) ? execution.tile(1) : d_).type.element;
+    for (size_t position = 0; position < form.operands.size(); ++position) {
+      const OperandKind kind = form.at(position).kind;
+      if (kind == OperandKind::Num) {
+        operands_[position] = frame.constant(frame.scalar(position, scalarType));
+      } else if (kind == OperandKind::Src || kind == OperandKind::Upd) {
+        if (!d_.valid.empty())
+          frame.requireValid(execution.tile(position), d_.valid);
+        operands_[position] = frame.read(execution.tile(position), d_.valid, aliasing);
+      }
+    }
+    frame.useTmpOnA2A3();
+  }
+
+  VectorFrame frame;
+
+  const BlockIn &operator[](size_t position) const { return operands_[position]; }
+  BlockIn constant(int64_t value) { return frame.constant(value, operands_[1].type); }
+  BlockIn as(ElementType type, const BlockIn &in) { return frame.as(type, in, d_.valid); }
+  BlockIn relu(const BlockIn &in) { return step(MapOp::Max, in, frame.constant(0, in.type)); }
+
+  /// An intermediate result, rounded to the type of `a`.
+  BlockIn step(MapOp op, const BlockIn &a, const BlockIn &b = {}, const BlockIn &c = {}) {
+    return frame.map(op, frame.temporary(a.type, d_.valid), a, b, c);
+  }
+
+  BlockOut destination() { return frame.write(d_, d_.valid); }
+  void finish(MapOp op, const BlockIn &a, const BlockIn &b = {}, const BlockIn &c = {}) {
+    frame.map(op, destination(), a, b, c);
+  }
+  void finishSaturated(const BlockIn &in) {
+    convertBlock(destination(), in, Rounding::Rint, Saturation::On);
+  }
+
+private:
+  const TileValue &d_;
+  BlockIn operands_[5];
+};
+
+/// d = op(a), or op(a, b).
+void mapOperands(Execution &execution, MapOp op, Aliasing aliasing = Aliasing::Exact) {
+  Formula f(execution, aliasing);
+  f.finish(op, f[1], f[2]);
+}
+
+/// d = op(a, b) + c.
+void mapThenAdd(Execution &execution, MapOp op) {
+  Formula f(execution);
+  f.finish(MapOp::Add, f.step(op, f[1], f[2]), f[3]);
+}
+
+void mapWithConstant(Execution &execution, MapOp op, int64_t constant) {
+  Formula f(execution);
+  f.finish(op, f[1], f.constant(constant));
+}
+
+void mapReluAndNarrow(Execution &execution, MapOp op) {
+  Formula f(execution, Aliasing::SameStart);
+  f.finishSaturated(f.relu(f.step(op, f[1], f[2])));
+}
+
+bool isOnA2A3(const Execution &execution, ElementType type) {
+  return !execution.profile.isA5() && execution.tile(0).type.element == type;
+}
+
+Saturation conversionSaturation(const Execution &execution, ElementType from, ElementType to) {
+  const Saturation usual = defaultSaturation(from, to);
+  const Saturation asked = execution.instruction.word<Attribute::Saturate>().value_or(usual);
+  const bool isA5 = execution.profile.isA5();
+  if (isFloat(to))
+    return isA5 && to != ElementType::F32 && bitsOf(to) <= bitsOf(from) ? asked : Saturation::Off;
+  // a2a3 needs the tmp to turn saturation off where it is usually on.
+  return !isA5 && usual == Saturation::On && !execution.has(2) ? usual : asked;
+}
+
+Rounding conversionRounding(const Execution &execution, ElementType from, ElementType to) {
+  const Rounding asked = execution.instruction.word<Attribute::Round>().value_or(Rounding::None);
+  const bool hasOdd = from == ElementType::F32 && to == ElementType::F16;
+  return asked == Rounding::Odd && !hasOdd ? Rounding::None : asked;
+}
+
+} // namespace
+
+void execTAdd(Execution &execution) { mapOperands(execution, MapOp::Add); }
+void execTSub(Execution &execution) { mapOperands(execution, MapOp::Sub); }
+void execTMul(Execution &execution) { mapOperands(execution, MapOp::Mul); }
+void execTDiv(Execution &execution) { mapOperands(execution, MapOp::Div); }
+void execTMin(Execution &execution) { mapOperands(execution, MapOp::Min); }
+void execTMax(Execution &execution) { mapOperands(execution, MapOp::Max); }
+void execTAnd(Execution &execution) { mapOperands(execution, MapOp::And); }
+void execTOr(Execution &execution) { mapOperands(execution, MapOp::Or); }
+void execTXor(Execution &execution) { mapOperands(execution, MapOp::Xor, Aliasing::ExactOnA5); }
+void execTShl(Execution &execution) { mapOperands(execution, MapOp::ShiftLeft); }
+void execTShr(Execution &execution) { mapOperands(execution, MapOp::ShiftRight); }
+void execTPow(Execution &execution) { mapOperands(execution, MapOp::Power, Aliasing::ExactOnA5); }
+void execTAddC(Execution &execution) { mapThenAdd(execution, MapOp::Add); }
+void execTSubC(Execution &execution) { mapThenAdd(execution, MapOp::Sub); }
+void execTAddReluConv(Execution &execution) { mapReluAndNarrow(execution, MapOp::Add); }
+void execTSubReluConv(Execution &execution) { mapReluAndNarrow(execution, MapOp::Sub); }
+
+void execTPrelu(Execution &execution) {
+  mapOperands(execution, MapOp::LeakyRelu, Aliasing::ExactOnA5);
+}
+
+void execTFmod(Execution &execution) {
+  mapOperands(execution, MapOp::TruncRemainder, Aliasing::ExactOnA5);
+}
+
+void execTRem(Execution &execution) {
+  Formula f(execution, Aliasing::ExactOnA5);
+  if (!isOnA2A3(execution, ElementType::I32))
+    return f.finish(MapOp::FloorRemainder, f[1], f[2]);
+  // a2a3 turns the sources into f32 where they lie.
+  f.frame.requireUsable(MapOp::FloorRemainder, f[2], execution.tile(0).valid);
+  const BlockIn rest =
+      f.step(MapOp::FloorRemainder, f.as(ElementType::F32, f[1]), f.as(ElementType::F32, f[2]));
+  for (size_t source : {1U, 2U})
+    if (execution.isTile(source))
+      execution.clobber(windowOf(execution.tile(source), {execution.tile(0).valid}));
+  f.finishSaturated(rest);
+}
+
+void execTMulAddDst(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::MulAdd, f[1], f[2], f[0]);
+}
+
+void execTFusedMulAdd(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::MulAdd, f[1], f[0], f[2]);
+}
+
+void execTFusedMulAddRelu(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::Max, f.step(MapOp::MulAdd, f[1], f[0], f[2]), f.constant(0));
+}
+
+void execTSubRelu(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::Max, f.step(MapOp::Sub, f[1], f[2]), f.constant(0));
+}
+
+void execTAddDeqRelu(Execution &execution) {
+  Formula f(execution, Aliasing::SameStart);
+  BlockIn value = f.as(ElementType::F32, f.step(MapOp::Add, f[1], f[2]));
+  for (Scalar factor : {Scalar::ofDouble(0x1p-17), execution.scalar(3), Scalar::ofDouble(0x1p17)})
+    value = f.step(MapOp::Mul, value, f.frame.constant(coerce(factor, ElementType::F32)));
+  f.finishSaturated(f.relu(value));
+}
+
+void execTAbs(Execution &execution) { mapOperands(execution, MapOp::Abs); }
+void execTExp(Execution &execution) { mapOperands(execution, MapOp::Exp); }
+void execTLog(Execution &execution) { mapOperands(execution, MapOp::Log); }
+void execTSqrt(Execution &execution) { mapOperands(execution, MapOp::Sqrt); }
+void execTNeg(Execution &execution) { mapWithConstant(execution, MapOp::Mul, -1); }
+void execTNot(Execution &execution) { mapWithConstant(execution, MapOp::Xor, -1); }
+void execTRelu(Execution &execution) { mapWithConstant(execution, MapOp::Max, 0); }
+
+void execTRsqrt(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::Div, f.constant(1), f.step(MapOp::Sqrt, f[1]));
+}
+
+void execTRecip(Execution &execution) {
+  Formula f(execution, Aliasing::ExactOnA5);
+  f.finish(MapOp::Div, f.constant(1), f[1]);
+}
+
+void execTCvt(Execution &execution) {
+  Formula f(execution, Aliasing::SameStart);
+  BlockIn source = f[1];
+  const BlockOut d = f.destination();
+  const Rounding rounding = conversionRounding(execution, source.type, d.type);
+  const Saturation saturation = conversionSaturation(execution, source.type, d.type);
+  if (source.type == d.type)
+    return roundBlockToIntegral(d, source, rounding);
+  // a2a3 wraps a float by way of a saturated i32.
+  if (saturation == Saturation::Off && isFloat(source.type) &&
+      (isOnA2A3(execution, ElementType::I16) || isOnA2A3(execution, ElementType::I8)))
+    source = convertBlock(f.frame.temporary(ElementType::I32, d.extent), source, rounding,
+                          Saturation::On);
+  convertBlock(d, source, rounding, saturation);
+}
+
+void execTExpands(Execution &execution) {
+  const TileValue &d = execution.tile(0);
+  if (d.type.space == Space::Vec && d.type.layout == Layout::ND)
+    return mapOperands(execution, MapOp::Copy);
+  execution.fill(windowOf(d, {d.type.space == Space::Mat ? d.type.shape : d.valid}),
+                 VectorFrame(execution).scalar(1, d.type.element));
+}
+
+void execTAdds(Execution &execution) { execTAdd(execution); }
+void execTMuls(Execution &execution) { execTMul(execution); }
+void execTMins(Execution &execution) { execTMin(execution); }
+void execTMaxs(Execution &execution) { execTMax(execution); }
+void execTRems(Execution &execution) { execTRem(execution); }
+void execTFmods(Execution &execution) { execTFmod(execution); }
+void execTPows(Execution &execution) { execTPow(execution); }
+void execTXors(Execution &execution) { execTXor(execution); }
+void execTShls(Execution &execution) { execTShl(execution); }
+void execTShrs(Execution &execution) { execTShr(execution); }
+void execTAddsC(Execution &execution) { execTAddC(execution); }
+void execTSubsC(Execution &execution) { execTSubC(execution); }
+void execTLrelu(Execution &execution) { mapOperands(execution, MapOp::LeakyRelu); }
+void execTAnds(Execution &execution) { mapOperands(execution, MapOp::And, Aliasing::ExactOnA5); }
+void execTOrs(Execution &execution) { mapOperands(execution, MapOp::Or, Aliasing::ExactOnA5); }
+
+void execTSubs(Execution &execution) {
+  if (!isOnA2A3(execution, ElementType::I32))
+    return execTSub(execution);
+  // a2a3 negates the scalar as an f32, which drops its low bits.
+  Formula f(execution);
+  const Scalar rounded = convert(convert(f[2].at(0, 0), ElementType::F32), ElementType::I32);
+  f.finish(MapOp::Sub, f[1], f.frame.constant(rounded));
+}
+
+void execTDivs(Execution &execution) {
+  const TileValue &d = execution.tile(0);
+  const bool dividesTile = execution.isTile(1);
+  // a2a3 spreads the scalar over d before it divides floats, which it cannot do in place.
+  const bool spreads = !execution.profile.isA5() && isFloat(d.type.element);
+  Formula f(execution, spreads && !dividesTile ? Aliasing::ExactOnA5 : Aliasing::Exact);
+  if (spreads && dividesTile && execution.tile(1).address == d.address)
+    f.finish(MapOp::Mul, f[1],
+             f.frame.constant(divideScalars(f.constant(1).at(0, 0), f[2].at(0, 0))));
+  else
+    f.finish(MapOp::Div, f[1], f[2]);
+}
+
+void execTAxpy(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::MulAdd, f.as(f[0].type, f[1]), f.as(f[0].type, f[2]), f[0]);
+}
+
+} // namespace ptovm

@@ -1,7 +1,24 @@
 find_package(doctest REQUIRED CONFIG)
 
-ptovm_executable(ptovm_unit_tests FOLDERS unit LINKS ptovm_tools doctest::doctest)
+ptovm_executable(ptovm_unit_tests FOLDERS unit LINKS ptovm_tools ptovm_api doctest::doctest)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(unit/support/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS PTOVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_test(NAME unit COMMAND ptovm_unit_tests)
+
+# One entry for each file of unit tests, so that ctest can run them side by side.
+file(GLOB_RECURSE unit_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.cpp)
+foreach(file IN LISTS unit_files)
+  string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
+  add_test(NAME ${name} COMMAND ptovm_unit_tests --source-file=*/${file})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+foreach(folder tests/golden tests/litmus programs)
+  add_test(NAME ${folder} COMMAND ptovm test ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process/process.sh $<TARGET_FILE:ptovm>)
+if(PROJECT_IS_TOP_LEVEL AND PTOVM_BUILD_LIBRARY)
+  add_test(NAME package
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})
+endif()

@@ -19,3 +19,30 @@ set_target_properties(ptovm PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md
   COMMENT "Writing docs/instructions.md")
+
+# The C++ API. As a shared library it hides LLVM, so its users may link another version.
+if(PTOVM_BUILD_LIBRARY)
+  add_library(ptovm_api SHARED)
+  target_link_options(ptovm_api PRIVATE
+    LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed)
+else()
+  add_library(ptovm_api STATIC)
+endif()
+add_library(ptovm::ptovm ALIAS ptovm_api)
+ptovm_configure_target(ptovm_api)
+target_sources(ptovm_api
+  PRIVATE api/ptovm.cpp
+  PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/ptovm/ptovm.h)
+target_link_libraries(ptovm_api PRIVATE ptovm_assembler ptovm_interp ${CMAKE_DL_LIBS})
+file(RELATIVE_PATH data_from_library
+  ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
+target_compile_definitions(ptovm_api PRIVATE
+  PTOVM_DATA_FROM_LIBRARY="${data_from_library}" PTOVM_CHECKOUT="${PROJECT_SOURCE_DIR}")
+set_target_properties(ptovm_api PROPERTIES
+  OUTPUT_NAME ptovm EXPORT_NAME ptovm INTERFACE_COMPILE_FEATURES cxx_std_17
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# A project that fetches this one builds the command only if it asks for it.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(ptovm ptovm_tools PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -3,11 +3,14 @@
 #include "interp/state/fault.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 
 #include <filesystem>
+#include <random>
+#include <utility>
 
 namespace ptovm {
 namespace {
@@ -100,50 +103,51 @@ void checkWritable(const std::string &path) {
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  int descriptor = -1;
   if (isStreamPath(path_)) {
-    int descriptor = -1;
     if (const std::error_code error =
             fs::openFileForWrite(path_, descriptor, fs::CD_OpenExisting, fs::OF_Append))
       refuseFile("write", path_, error);
-    stream_ = std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
-    return;
+  } else {
+    checkWritable(path_);
+    target_ = followLinks(path_);
+    // LLVM's `TempFile` would also replace each `%` in the name of the folder.
+    temporary_ = formatText("{}/.ptovm-{}-{}.tmp", folderOfFile(target_),
+                            llvm::sys::Process::getProcessId(), std::random_device()());
+    llvm::sys::RemoveFileOnSignal(temporary_);
+    if (const std::error_code error =
+            fs::openFileForWrite(temporary_, descriptor, fs::CD_CreateNew))
+      refuseFile("write", path_, error);
+    if (const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(target_))
+      (void)fs::setPermissions(descriptor, *permissions);
   }
-
-  checkWritable(path_);
-  target_ = followLinks(path_);
-  llvm::Expected<fs::TempFile> temporary =
-      fs::TempFile::create(folderOfFile(target_) + "/.ptovm-%%%%%%%%.tmp");
-  if (!temporary)
-    refuseFile("write", path_, llvm::errorToErrorCode(temporary.takeError()));
-  temporary_.emplace(std::move(*temporary));
-  stream_ = std::make_unique<llvm::raw_fd_ostream>(temporary_->FD, /*shouldClose=*/false);
-  if (const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(target_))
-    (void)fs::setPermissions(temporary_->FD, *permissions);
+  stream_ = std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
 }
 
 OutputFile::~OutputFile() {
-  // A stream that dies with an error pending ends the process.
-  stream_->flush();
-  stream_->clear_error();
-  if (temporary_)
-    llvm::consumeError(temporary_->discard());
+  if (isOpen_)
+    stream_->close();
+  stream_->clear_error(); // A stream that dies with an error pending ends the process.
+  if (!temporary_.empty()) {
+    (void)fs::remove(temporary_);
+    llvm::sys::DontRemoveFileOnSignal(temporary_);
+  }
 }
 
-void OutputFile::flush() {
-  stream_->flush();
+void OutputFile::close() {
+  if (std::exchange(isOpen_, false))
+    stream_->close();
   if (stream_->has_error())
     refuseFile("write", path_, stream_->error());
 }
 
 void OutputFile::commit() {
-  flush();
-  if (!temporary_)
+  close();
+  if (temporary_.empty())
     return;
-  // `TempFile::keep(name)` falls back on copying, which could leave half a file.
-  if (const std::error_code error = fs::rename(temporary_->TmpName, target_))
+  if (const std::error_code error = fs::rename(temporary_, target_))
     refuseFile("write", path_, error);
-  llvm::consumeError(temporary_->keep());
-  temporary_.reset();
+  llvm::sys::DontRemoveFileOnSignal(std::exchange(temporary_, {}));
 }
 
 void writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write) {

@@ -8,7 +8,6 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <memory>
-#include <optional>
 
 namespace ptovm {
 
@@ -26,15 +25,16 @@ public:
   ~OutputFile();
 
   llvm::raw_ostream &stream() { return *stream_; }
-  /// Fails if any write has failed.
-  void flush();
+  /// Ends the writing, and fails if any of it has failed. `commit` does so too.
+  void close();
   void commit();
 
 private:
   std::string path_;
-  std::string target_; ///< `path_` with its symbolic links followed.
-  std::optional<llvm::sys::fs::TempFile> temporary_;
+  std::string target_;    ///< `path_` with its symbolic links followed.
+  std::string temporary_; ///< Empty if there is none, or none any more.
   std::unique_ptr<llvm::raw_fd_ostream> stream_;
+  bool isOpen_ = true;
 };
 
 void writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write);

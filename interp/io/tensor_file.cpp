@@ -3,6 +3,8 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -176,6 +178,21 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
   const ElementType to = isPacked ? ElementType::U8 : tensor.type;
   return std::make_shared<ConvertedTensorSource>(contents_, *header_,
                                                  rounded ? ElementType::F32 : to, to);
+}
+
+Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank) {
+  const std::optional<GlobalId> tensor = module.findGlobal(name);
+  if (!tensor) {
+    std::vector<llvm::StringRef> names;
+    for (const Global &global : module.globals)
+      names.emplace_back(global.name);
+    throw Fault(Code::Input, formatText("the program has no tensor '{}'", name),
+                names.empty() ? "it has no .global" : "its tensors are " + llvm::join(names, ", "));
+  }
+  if (indexOf(rank) >= module.ranks)
+    throw Fault(Code::Input, formatText("there is no {}@{}: the last rank is {}", name,
+                                        indexOf(rank), module.ranks - 1));
+  return {rank, *tensor};
 }
 
 Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer) {

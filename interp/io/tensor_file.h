@@ -34,6 +34,9 @@ private:
   std::optional<NpyHeader> header_;
 };
 
+/// One rank's copy of the tensor that a user names.
+Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank);
+
 /// A tensor as it stands in GM: a growable one has the length that the run gave it.
 Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer);
 

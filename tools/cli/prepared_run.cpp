@@ -1,10 +1,9 @@
 #include "tools/cli/prepared_run.h"
 
 #include "assembler/text/operand_query.h"
+#include "interp/engine/operands.h"
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 #include <list>
 
@@ -13,19 +12,11 @@ namespace {
 
 /// Rank 0's copy, unless the flag names another.
 Buffer bufferNamedBy(const TensorFlag &flag, llvm::StringRef option, const Module &module) {
-  const std::optional<GlobalId> tensor = module.findGlobal(flag.name);
-  if (!tensor) {
-    std::vector<llvm::StringRef> names;
-    for (const Global &global : module.globals)
-      names.emplace_back(global.name);
-    throw Fault(Code::Input, formatText("{}: the program has no tensor '{}'", option, flag.name),
-                names.empty() ? "it has no .global" : "its tensors are " + llvm::join(names, ", "));
+  try {
+    return findTensor(module, flag.name, flag.rank.value_or(RankId{}));
+  } catch (const Fault &fault) {
+    throw Fault(fault.code, formatText("{}: {}", option, fault.message), fault.help);
   }
-  const RankId rank = flag.rank.value_or(RankId{});
-  if (indexOf(rank) >= module.ranks)
-    throw Fault(Code::Input, formatText("{}: {}@{} does not exist: the program has {}", option,
-                                        flag.name, indexOf(rank), countOf(module.ranks, "rank")));
-  return {rank, *tensor};
 }
 
 /// A pointer parameter is flat, so its file may have any shape.
@@ -35,6 +26,23 @@ TensorFile::Fit fitOfTensor(const Module &module, const Global &tensor) {
       if (parameter.isPointer && parameter.name == tensor.name)
         return TensorFile::Fit::Length;
   return TensorFile::Fit::Shape;
+}
+
+TensorRef parseShowFlag(const Program &program, llvm::StringRef text) {
+  constexpr int64_t mostElements = int64_t{1} << 24;
+  llvm::Expected<TensorRef> operand = parseShownTensor(program.module(), text);
+  if (!operand)
+    throw Fault(Code::Input, llvm::toString(operand.takeError()));
+  if (program.module().globals[std::get<GlobalId>(operand->base)].growable)
+    return *operand;
+
+  GlobalMemory memory;
+  memory.declare(program.module());
+  const int64_t count = OperandReader(program, memory, Core()).tensor(*operand).elementCount();
+  if (count > mostElements)
+    throw Fault(Code::Input, formatText("{} elements are too many to print", count),
+                "save the tensor with --out");
+  return *operand;
 }
 
 } // namespace
@@ -72,14 +80,14 @@ PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module m
     checkWritable(path);
   }
 
-  for (const std::string &text : flags.shows) {
-    llvm::Expected<TensorRef> operand = parseShownTensor(module, text);
-    if (!operand)
-      throw Fault(Code::Input,
-                  formatText("--show '{}': {}", text, llvm::toString(operand.takeError())));
-    shows_.push_back({text, std::move(*operand)});
-  }
   program_ = std::make_shared<const Program>(std::move(module));
+  for (const std::string &text : flags.shows) {
+    try {
+      shows_.push_back({text, parseShowFlag(*program_, text)});
+    } catch (const Fault &fault) {
+      throw Fault(Code::Input, formatText("--show '{}': {}", text, fault.message), fault.help);
+    }
+  }
 }
 
 std::vector<ShownValues> PreparedRun::readShows(const Machine &machine) const {
@@ -113,7 +121,7 @@ void PreparedRun::saveOutputs(const Machine &machine) const {
   for (const Saved &output : outputs_) {
     OutputFile &file = files.emplace_back(output.path);
     saveTensor(module(), machine.memory(), output.buffer, formatOfPath(output.path), file.stream());
-    file.flush();
+    file.close();
   }
   for (OutputFile &file : files)
     file.commit();

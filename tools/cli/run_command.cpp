@@ -1,31 +1,9 @@
-#include "isa/support/format.h"
+#include "interp/io/print_stream.h"
+#include "interp/state/fault.h"
 #include "tools/cli/prepared_run.h"
 
 namespace ptovm {
 namespace {
-
-/// Passes on what `print` instructions say.
-class PrintForwarder final : public Observer {
-public:
-  PrintForwarder(llvm::raw_ostream &out, ProgressLine &progress) : out_(out), progress_(progress) {}
-
-  void observe(const Machine &, const Event &happened) override {
-    if (const auto *printed = std::get_if<event::Printed>(&happened)) {
-      progress_.clear();
-      out_ << printed->line << '\n';
-    }
-  }
-
-private:
-  llvm::raw_ostream &out_;
-  ProgressLine &progress_;
-};
-
-bool hasPrintInstruction(const Module &module) {
-  return llvm::any_of(module.code, [](const Instruction &instruction) {
-    return instruction.opcode == Opcode::Print || instruction.opcode == Opcode::TPrint;
-  });
-}
 
 class RunCommand final : public Command {
 public:
@@ -40,10 +18,11 @@ public:
     std::string printed;
     llvm::raw_string_ostream printedStream(printed);
     ProgressLine progress(console);
-    PrintForwarder forwarder(console.json ? printedStream : console.out, progress);
-    std::vector<Observer *> observers;
-    if (hasPrintInstruction(prepared.module()))
-      observers.push_back(&forwarder);
+    PrintStream printer([&](llvm::StringRef line) {
+      progress.clear();
+      (console.json ? printedStream : console.out) << line << '\n';
+    });
+    std::vector<Observer *> observers = printer.observersFor(prepared.module());
 
     Simulation simulation(prepared.program(), prepared.options(), observers);
     const Machine &machine = simulation.machine();
@@ -57,7 +36,12 @@ public:
     progress.clear();
 
     Diagnostics findings = simulation.findings();
-    const std::vector<ShownValues> memory = prepared.readShows(machine);
+    std::vector<ShownValues> memory;
+    try {
+      memory = prepared.readShows(machine);
+    } catch (const Fault &fault) { // The run did not grow a pointer parameter that far.
+      findings.emplace_back(fault.code, "--show: " + fault.message);
+    }
     llvm::append_range(findings, prepared.compare(machine));
     console.out.flush();
     prepared.saveOutputs(machine);

@@ -1,7 +1,7 @@
 // The options of every command that executes a program.
 #pragma once
 
-#include "interp/io/compare.h"
+#include "interp/run/compare.h"
 #include "tools/cli/program_flags.h"
 
 namespace ptovm {

@@ -2,7 +2,9 @@
 
 #include "assembler/text/operand_query.h"
 #include "isa/diag/render.h"
+#include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"
+#include "tools/golden/golden_file.h"
 
 #include <doctest/doctest.h>
 
@@ -20,6 +22,25 @@ Module assembleText(llvm::StringRef source, AssemblyOptions options) {
 
 std::shared_ptr<const Program> compileText(llvm::StringRef source, AssemblyOptions options) {
   return std::make_shared<const Program>(assembleText(source, std::move(options)));
+}
+
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder) {
+  std::vector<GoldenFile::Invocation> invocations = GoldenFile(source).invocations();
+  if (invocations.empty())
+    invocations.push_back({"run"});
+  std::vector<Module> modules;
+  for (const GoldenFile::Invocation &invocation : invocations) {
+    Console console{llvm::nulls(), llvm::nulls(), source, folder};
+    console.onAssembled = [&](const Assembly &assembly) {
+      if (assembly.ok())
+        modules.push_back(assembly.module);
+      throw Refusal({}, {});
+    };
+    std::vector<std::string> words = {invocation.command == "explore" ? "explore" : "run", "-"};
+    llvm::append_range(words, invocation.options);
+    runCommandLine(words, console);
+  }
+  return modules;
 }
 
 Simulation runProgram(std::shared_ptr<const Program> program, const RunOptions &options) {

@@ -10,6 +10,9 @@ namespace ptovm::test {
 Module assembleText(llvm::StringRef source, AssemblyOptions options = {});
 std::shared_ptr<const Program> compileText(llvm::StringRef source, AssemblyOptions options = {});
 
+/// What each command of a golden test assembles, if it can. Nothing is run.
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {});
+
 /// Runs it to its end.
 Simulation runProgram(std::shared_ptr<const Program> program, const RunOptions &options = {});
 Simulation runText(llvm::StringRef source, const RunOptions &options = {});

@@ -1,5 +1,6 @@
-#include "interp/io/compare.h"
+#include "interp/run/compare.h"
 
+#include "interp/run/expectations.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -24,11 +25,8 @@ double distanceBetween(Scalar actual, Scalar wanted) {
         isUnsigned(actual.type) ? actual.bits < wanted.bits : actual.integer() < wanted.integer();
     return static_cast<double>(below ? wanted.bits - actual.bits : actual.bits - wanted.bits);
   }
-  const double a = actual.toDouble();
-  const double b = wanted.toDouble();
-  if (a == b || (std::isnan(a) && std::isnan(b)))
-    return 0;
-  return std::isnan(a - b) ? std::numeric_limits<double>::infinity() : std::abs(a - b);
+  const double difference = actual.toDouble() - wanted.toDouble();
+  return std::isnan(difference) ? std::numeric_limits<double>::infinity() : std::abs(difference);
 }
 
 std::string describeMismatch(const Global &tensor, const ElementMismatch &mismatch) {
@@ -69,12 +67,9 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
     for (int64_t index = 0; index < count; ++index) {
       ElementMismatch pair{start + index, loadElement(actualChunk.data(), index, tensor.type),
                            loadElement(wantedChunk.data(), index, tensor.type)};
-      pair.distance = distanceBetween(pair.actual, pair.wanted);
-      if (pair.distance == 0 ||
-          (std::isfinite(pair.distance) &&
-           pair.distance <=
-               tolerance.absolute + tolerance.relative * std::abs(pair.wanted.toDouble())))
+      if (matchesExpected(pair.actual, pair.wanted, tolerance.relative, tolerance.absolute))
         continue;
+      pair.distance = distanceBetween(pair.actual, pair.wanted);
       ++mismatches;
       if (pair.distance > worst.distance)
         worst = pair;

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# What only a process of its own can show: pipes, terminals, signals and a disk that fills.
+# usage: process.sh PTOVM
+set -euo pipefail
+ptovm=$(realpath "$1")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+cd "$scratch"
+
+status_of() {
+  local status=0
+  "$@" >/dev/null 2>&1 || status=$?
+  echo "$status"
+}
+
+echo '.global x, u8[4] = {65, 66, 67, 10}' >small.pto
+echo '.global x, i32[1024, 1024] = 7' >large.pto
+echo 'no_such_instruction' >wrong.pto
+
+echo "standard input and output"
+[[ $("$ptovm" run - -q --show 'x[1]' <small.pto) == 'x[1] = 66' ]]
+[[ $("$ptovm" run small.pto -q --out x=/dev/stdout) == ABC ]]
+[[ $(printf 'abc\n' | "$ptovm" run small.pto -q --in x=- --out x=-) == abc ]]
+[[ $("$ptovm" asm small.pto -o - | "$ptovm" run - -q --out x=-) == ABC ]]
+{ echo before && "$ptovm" run small.pto -q --out x=/dev/stdout; } >joined.txt
+[[ $(<joined.txt) == $'before\nABC' ]]
+[[ $(status_of "$ptovm" run /dev/zero) == 2 ]]
+
+echo "a full disk"
+mkdir kept
+echo old >kept/x.bin
+[[ $(ulimit -f 64 && status_of "$ptovm" run large.pto --out x=kept/x.bin) == 2 ]]
+[[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
+[[ $(status_of "$ptovm" run small.pto --out x=/dev/full) == 2 ]]
+[[ $("$ptovm" isa 2>&1 >/dev/full || true) == *'cannot write to standard output'* ]]
+
+echo "an interrupt while saving"
+# The second output is a pipe that nobody reads, which holds the run once the first is written.
+mkfifo held
+set -m
+"$ptovm" run large.pto -q --out x=kept/x.bin --out x=held &
+writer=$!
+exec 3<held
+[[ $(ls -A kept) == *.tmp* ]]
+kill -INT "$writer"
+wait "$writer" || true
+exec 3<&-
+set +m
+[[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
+
+echo "colour"
+on_terminal() { TERM=xterm script -qec "$1" /dev/null </dev/null || true; }
+unset NO_COLOR
+[[ $(on_terminal "'$ptovm' run wrong.pto") == *$'\e['* ]]
+[[ $(on_terminal "NO_COLOR=1 '$ptovm' run wrong.pto") != *$'\e['* ]]
+[[ $(TERM=xterm "$ptovm" run wrong.pto 2>&1 || true) != *$'\e['* ]]
+
+echo "bash completion"
+# shellcheck source=/dev/null
+source <("$ptovm" generate bash)
+completions() {
+  COMP_WORDS=(ptovm "$@")
+  COMP_CWORD=$#
+  _ptovm
+  echo "${COMPREPLY[*]}"
+}
+[[ $(completions dis) == disasm ]]
+[[ $(completions run --sch) == --schedule ]]
+[[ $(completions run --schedule '') == 'eager lazy' ]]
+[[ $(completions run --allow missing-d) == missing-dsb ]]
+[[ $(completions isa pipe_) == pipe_barrier ]]
+[[ -z $(completions run sm) ]]

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian 12, builds ptovm and runs an example; with --test, all tests.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+case "$*" in
+  '' | --test) ;;
+  *)
+    echo "usage: tools/quickstart.sh [--test]" >&2
+    exit 2
+    ;;
+esac
+
+packages=(g++ cmake ninja-build llvm-19-dev libzstd-dev zlib1g-dev libedit-dev libcli11-dev
+  nlohmann-json3-dev doctest-dev)
+if [[ $* == --test ]]; then
+  packages+=(dpkg-dev file) # For the test of the Debian package.
+fi
+tools/install-packages.sh "${packages[@]}"
+
+cmake --preset default
+cmake --build --preset default --parallel "$(nproc)"
+
+example=(build/bin/ptovm run programs/first/add.pto --show 'z[0, 0:4]')
+echo "\$ ${example[*]@Q}"
+"${example[@]}"
+
+if [[ $* == --test ]]; then
+  ctest --preset default --parallel "$(nproc)" --no-tests=error
+fi

@@ -1,1 +1,43 @@
 #include "assembler/assemble.h"
+
+#include "assembler/builder/finishing.h"
+#include "assembler/builder/source_text.h"
+#include "assembler/text/text_assembler.h"
+#include "isa/module/codec.h"
+#include "isa/support/format.h"
+
+namespace ptovm {
+namespace {
+
+Assembly refuseFile(llvm::StringRef path, const std::string &why, Code code = Code::Assembly) {
+  return {{}, {Diagnostic(code, formatText("{}: {}", validText(path.str()), why))}};
+}
+
+Assembly loadBytecode(llvm::StringRef contents, llvm::StringRef path,
+                      const AssemblyOptions &options) {
+  if (!options.defines.empty())
+    return refuseFile(path, "-D cannot change bytecode; assemble its source again instead",
+                      Code::Input);
+  llvm::Expected<Module> module = decode(contents);
+  if (!module)
+    return refuseFile(path, llvm::toString(module.takeError()));
+  Assembly assembly{std::move(*module)};
+  admit(assembly, options);
+  return assembly;
+}
+
+} // namespace
+
+Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const AssemblyOptions &options) {
+  if (isBytecode(contents))
+    return loadBytecode(contents, path, options);
+  if (contents.size() > options.limits.sourceBytes)
+    return refuseFile(
+        path, limitExceeded(options.limits, &AssemblyLimits::sourceBytes, "the file").message);
+  llvm::Expected<std::string> text = decodeSource(contents);
+  if (!text)
+    return refuseFile(path, llvm::toString(text.takeError()));
+  return assembleText(std::move(*text), path, options);
+}
+
+} // namespace ptovm

@@ -14,6 +14,9 @@ namespace ptovm {
 
 enum class LabelId : uint32_t {};
 
+/// Bytes of its line that a location keeps.
+inline constexpr size_t longestKeptLine = 500;
+
 class ModuleBuilder {
 public:
   explicit ModuleBuilder(const AssemblyOptions &options);
@@ -70,6 +73,8 @@ public:
   void endBody(LocationId location);
 
   LabelId newLabel();
+  /// For code that the module had at the start.
+  LabelId labelAt(CodeIndex index);
   /// To the next instruction of the open body. A name, unique in that body, is kept for debuggers.
   void bind(LabelId label, llvm::StringRef name = {});
   /// Makes `label` stand for wherever `other` is bound.
@@ -98,7 +103,7 @@ private:
 
   struct LabelState {
     std::optional<size_t> body;
-    uint32_t offset = 0;
+    std::optional<uint32_t> offset; ///< In the body, or else in the module.
     std::optional<LabelId> sameAs;
   };
 

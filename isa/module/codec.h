@@ -13,6 +13,9 @@ bool isBytecode(llvm::StringRef bytes);
 /// Equal modules give equal bytes on every host. The text of source files is left out.
 std::string encode(const Module &module);
 
+/// Puts the header, with its length and checksum, before any payload.
+std::string sealBytecode(llvm::StringRef payload);
+
 /// Refuses a truncated, corrupt or newer file. The module must still pass `verify`.
 llvm::Expected<Module> decode(llvm::StringRef bytes);
 

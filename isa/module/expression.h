@@ -4,6 +4,7 @@
 #include "isa/numeric/scalar.h"
 #include "isa/support/ids.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
 
 namespace ptovm {
@@ -37,6 +38,17 @@ enum class Operator : uint8_t {
   Select,
 };
 
+struct OperatorInfo {
+  Operator op;
+  llvm::StringLiteral spelling;
+  uint8_t operands;
+  uint8_t precedence; ///< Higher binds tighter.
+};
+
+/// In the order of `Operator`.
+llvm::ArrayRef<OperatorInfo> allOperators();
+inline const OperatorInfo &infoOf(Operator op) { return allOperators()[indexOf(op)]; }
+
 struct Expression {
   struct Term {
     Operator op = Operator::Constant;
@@ -46,6 +58,8 @@ struct Expression {
   };
   std::vector<Term> postfix;
 
+  /// Whether every operator is known and has its operands, as `evaluate` needs.
+  bool isWellFormed() const;
   /// Fails on a division by zero, a bad shift, or a bit operation on a float.
   llvm::Expected<Scalar> evaluate(RankId rank, uint32_t ranks) const;
   bool operator==(const Expression &) const = default;

@@ -27,9 +27,21 @@ int64_t Global::elementCount() const {
   return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
 
+bool TileDecl::hasSaneSize() const {
+  constexpr int64_t most = 2 * unboundedScratchBytes;
+  auto isSane = [](Extent extent) {
+    return extent.rows >= 1 && extent.cols >= 1 && extent.rows <= most / extent.cols;
+  };
+  return isSane(type.shape) && isSane(type.pitch) && count >= 1 && count <= 65536 &&
+         type.spanBytes() <= 8 * most;
+}
+
+int64_t TileDecl::alignment() const {
+  return type.space == Space::Acc ? 1024 : alignmentOf(type.space);
+}
+
 int64_t TileDecl::slotBytes() const {
-  const int64_t alignment = type.space == Space::Acc ? 1024 : alignmentOf(type.space);
-  return llvm::divideCeilSigned(type.spanBytes(), alignment) * alignment;
+  return llvm::divideCeilSigned(type.spanBytes(), alignment()) * alignment();
 }
 
 bool Kernel::runsOn(CoreKind kind) const {

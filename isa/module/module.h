@@ -51,7 +51,13 @@ struct TileDecl {
   Extent valid;
   LocationId location{};
 
+  /// Whether the sizes below can be computed. It holds for every tile of a verified module.
+  bool hasSaneSize() const;
+  /// The alignment of its slots, and of an address that the assembler chooses.
+  int64_t alignment() const;
   int64_t slotBytes() const;
+  /// From the first byte of the first slot to just past the last of the last.
+  int64_t totalBytes() const { return (count - int64_t{1}) * slotBytes() + type.spanBytes(); }
 };
 
 /// What is fixed about a view: every `view` instruction that defines it must agree.
@@ -71,6 +77,7 @@ struct EventDecl {
 };
 
 enum class FifoDirection : uint8_t { CubeToVector, VectorToCube };
+inline constexpr llvm::StringLiteral fifoDirectionWords = "c2v v2c";
 
 /// A ring between the cube core of a block and its vector cores.
 struct FifoDecl {

@@ -2,10 +2,7 @@
 
 #include "isa/support/format.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace ptovm {
-namespace {
 
 std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt) {
   std::string names;
@@ -14,8 +11,6 @@ std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt) {
       names.append(names.empty() ? "" : ", ").append(profile.name);
   return names.empty() ? "" : "; profiles that have it: " + names;
 }
-
-} // namespace
 
 bool RuleContext::has(size_t position) const {
   return position < instruction.operands.size() &&

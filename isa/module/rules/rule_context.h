@@ -4,7 +4,12 @@
 
 #include "isa/module/module.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace ptovm {
+
+/// The end of a message that names the profiles which have something; empty if none has it.
+std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt);
 
 /// One instruction whose operands are known to fit its form. Only its first failure is reported.
 class RuleContext {

@@ -1,0 +1,20 @@
+// The passes over a whole module that end its making.
+#pragma once
+
+#include "assembler/builder/assembly.h"
+
+namespace ptovm {
+
+/// Gives each of `tiles` the lowest address that is clear of all other tiles and of reserved bytes.
+/// One that finds no room is reported, and stays a handle.
+void placeTiles(Module &module, llvm::ArrayRef<TileId> tiles, Diagnostics &diagnostics);
+
+/// Reports the first read, from `first` on, of each register that nothing writes.
+void reportUnwrittenRegisters(const Module &module, CodeIndex first,
+                              llvm::ArrayRef<RegisterId> assumedWritten, Diagnostics &diagnostics);
+
+/// Applies the options that override a module, verifies it and checks the limits. The diagnostics
+/// end up in source order, without repeats.
+void admit(Assembly &assembly, const AssemblyOptions &options);
+
+} // namespace ptovm

@@ -1,0 +1,240 @@
+#include "assembler/builder/module_builder.h"
+
+#include "assembler/builder/finishing.h"
+#include "assembler/builder/forms.h"
+#include "assembler/builder/source_text.h"
+#include "isa/module/operands.h"
+#include "isa/module/verifier.h"
+#include "isa/support/format.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace ptovm {
+
+ModuleBuilder::ModuleBuilder(const AssemblyOptions &options) : ModuleBuilder(options, Module()) {}
+
+ModuleBuilder::ModuleBuilder(const AssemblyOptions &options, Module module)
+    : options_(options), module_(std::move(module)), symbols_(module_) {
+  setArch(module_.arch);
+  setRanks(module_.ranks);
+  setBlocks(module_.blocks);
+}
+
+void ModuleBuilder::setArch(Arch arch) { module_.arch = options_.arch.value_or(arch); }
+void ModuleBuilder::setRanks(uint32_t ranks) { module_.ranks = options_.ranks.value_or(ranks); }
+void ModuleBuilder::setBlocks(uint32_t blocks) {
+  module_.blocks = options_.blocks.value_or(blocks);
+}
+
+FileId ModuleBuilder::addFile(std::string path, std::string text) {
+  return module_.sources.files.add({validText(std::move(path)), std::move(text)});
+}
+
+LocationId ModuleBuilder::addLocation(SourceLocation location) {
+  if (location.lineText.size() > longestKeptLine)
+    location.lineText = location.lineText.substr(0, longestKeptLine - 8) + " ...";
+  location.lineText = validText(std::move(location.lineText));
+  location.origin = validText(std::move(location.origin));
+  return module_.sources.locations.add(std::move(location));
+}
+
+void ModuleBuilder::report(Diagnostic diagnostic) {
+  if (!hasTooManyErrors())
+    diagnostics_.push_back(std::move(diagnostic));
+}
+
+void ModuleBuilder::error(LocationId location, std::string message, std::string help) {
+  report(Diagnostic(Code::Assembly, std::move(message)).at(location).withHelp(std::move(help)));
+}
+
+bool ModuleBuilder::hasTooManyErrors() const { return diagnostics_.size() >= maxReportedErrors; }
+
+template <typename Id, typename Declaration>
+Id ModuleBuilder::declare(IdVector<Id, Declaration> &table, Declaration declaration) {
+  declaration.name = symbols_.addLocal(declaration.name, table.nextId());
+  return table.add(std::move(declaration));
+}
+
+RegisterId ModuleBuilder::addRegister(llvm::StringRef name) {
+  return module_.registers.add(symbols_.addLocal(name, module_.registers.nextId()));
+}
+
+GlobalId ModuleBuilder::addGlobal(Global global) {
+  symbols_.globals.try_emplace(global.name, module_.globals.nextId());
+  return module_.globals.add(std::move(global));
+}
+
+TileId ModuleBuilder::addTile(TileDecl tile) { return declare(module_.tiles, std::move(tile)); }
+
+TileId ModuleBuilder::addPlacedTile(TileDecl tile) {
+  tile.address.reset();
+  return tilesToPlace_.emplace_back(addTile(std::move(tile)));
+}
+
+ViewId ModuleBuilder::addView(ViewDecl view) { return declare(module_.views, std::move(view)); }
+FifoId ModuleBuilder::addFifo(FifoDecl fifo) { return declare(module_.fifos, std::move(fifo)); }
+EventId ModuleBuilder::addEvent(EventDecl event) {
+  return declare(module_.events, std::move(event));
+}
+
+void ModuleBuilder::addExpectation(Expectation expectation) {
+  module_.expectations.push_back(std::move(expectation));
+}
+
+void ModuleBuilder::beginSection(KernelId kernel, Section section) {
+  openBodies_.push_back(bodies_.size());
+  bodies_.push_back({.kernel = kernel, .section = section});
+}
+
+void ModuleBuilder::beginFunction(std::string name, LabelId entry) {
+  openBodies_.push_back(bodies_.size());
+  bodies_.push_back({.name = std::move(name)});
+  bind(entry);
+}
+
+void ModuleBuilder::endBody(LocationId location) {
+  const Body &body = bodies_[openBodies_.back()];
+  const Opcode last = body.kernel ? Opcode::Halt : Opcode::Ret;
+  if (body.code.empty() || body.code.back().opcode != last || body.endsInLabel)
+    emit(last, {}, location);
+  openBodies_.pop_back();
+}
+
+LabelId ModuleBuilder::newLabel() { return labels_.add({}); }
+
+void ModuleBuilder::bind(LabelId label, llvm::StringRef name) {
+  Body &body = bodies_[openBodies_.back()];
+  const auto offset = static_cast<uint32_t>(body.code.size());
+  labels_[label] = {openBodies_.back(), offset};
+  body.endsInLabel = true;
+  if (!name.empty())
+    body.labels.push_back({name.str(), CodeIndex{offset}});
+}
+
+void ModuleBuilder::equate(LabelId label, LabelId other) { labels_[label].sameAs = other; }
+
+void ModuleBuilder::emit(Opcode opcode, std::vector<Operand> operands, LocationId location,
+                         std::vector<AttributeValue> attributes) {
+  const Signature &signature = signatureOf(opcode);
+  const llvm::StringRef mnemonic = infoOf(opcode).mnemonic;
+  auto fits = [&](size_t index, const OperandSpec &spec) {
+    return fitsSpec(operands[index], spec);
+  };
+  // The text of an instruction does not show trailing gaps, so they must not choose the form.
+  size_t given = operands.size();
+  while (given > 0 && std::holds_alternative<Absent>(operands[given - 1]))
+    --given;
+  std::optional<FormMatch> match;
+  for (; !match && given <= std::min(operands.size(), maxOperands); ++given)
+    match = matchForm(signature, given, fits);
+  if (!match)
+    return error(location, formatText("the operands fit no form of {}", mnemonic),
+                 "the form is " + describeForms(opcode));
+  for (const AttributeValue &entry : attributes)
+    if (!signature.accepts(entry.attribute))
+      return error(location, formatText("{} takes no {}", mnemonic, infoOf(entry.attribute).key));
+
+  Instruction instruction{opcode, match->form, {}, {}, location};
+  const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
+  const size_t fixed = specs.size() - (!specs.empty() && specs.back().repeated ? 1 : 0);
+  const auto &positions = match->positions;
+  instruction.operands.resize(std::max(fixed, positions.empty() ? 0 : positions.back() + 1));
+  for (size_t index = 0; index < positions.size(); ++index)
+    instruction.operands[positions[index]] = std::move(operands[index]);
+  // In order of attribute, and repeats of one in the order given.
+  for (AttributeValue &entry : attributes)
+    instruction.attributes.insert(std::ranges::upper_bound(instruction.attributes, entry.attribute,
+                                                           {}, &AttributeValue::attribute),
+                                  std::move(entry));
+  Body &body = bodies_[openBodies_.back()];
+  body.code.push_back(std::move(instruction));
+  body.endsInLabel = false;
+}
+
+/// Every module has a kernel, and every kernel a section, so that there is always a core.
+void ModuleBuilder::addMissingSections() {
+  if (module_.sources.locations.empty())
+    addLocation({.file = module_.sources.files.empty() ? addFile("", "") : FileId{}, .line = 1});
+  if (module_.kernels.empty())
+    addKernel({.name = "main"});
+  IdVector<KernelId, uint8_t> hasCode(module_.kernels.size());
+  for (const Body &body : bodies_)
+    if (body.kernel)
+      hasCode[*body.kernel] = 1;
+  for (KernelId id : IdRange(module_.kernels.nextId())) {
+    if (hasCode[id] != 0 || !kernel(id).sections.empty())
+      continue;
+    beginSection(id, {});
+    endBody(kernel(id).location);
+  }
+}
+
+/// Kernel by kernel, then the functions: the order in which the disassembler prints them.
+void ModuleBuilder::layOutCode() {
+  std::multimap<KernelId, Body *> order;
+  size_t size = module_.code.size();
+  for (Body &body : bodies_) {
+    order.emplace(body.kernel.value_or(module_.kernels.nextId()), &body);
+    size += body.code.size();
+  }
+  module_.code.reserve(size);
+  for (const auto &entry : order)
+    appendBody(*entry.second);
+}
+
+void ModuleBuilder::appendBody(Body &body) {
+  body.begin = module_.code.nextId();
+  std::ranges::move(std::exchange(body.code, {}), std::back_inserter(module_.code));
+  for (Label &label : body.labels)
+    module_.labels.push_back({std::move(label.name),
+                              static_cast<CodeIndex>(indexOf(body.begin) + indexOf(label.target))});
+  body.section.begin = body.begin;
+  body.section.end = module_.code.nextId();
+  if (body.kernel)
+    kernel(*body.kernel).sections.push_back(body.section);
+  else
+    module_.functions.push_back({body.name, body.begin, body.section.end});
+}
+
+void ModuleBuilder::resolveLabels(CodeIndex first) {
+  for (CodeIndex index : IdRange(first, module_.code.nextId())) {
+    for (Operand &operand : module_.code[index].operands) {
+      auto *target = std::get_if<CodeIndex>(&operand);
+      if (!target)
+        continue;
+      const LabelState *label = &labels_[static_cast<LabelId>(*target)];
+      while (label->sameAs)
+        label = &labels_[*label->sameAs];
+      if (!label->offset && !hasErrors())
+        error(module_.code[index].location, "the target is never defined");
+      const size_t base = label->body ? indexOf(bodies_[*label->body].begin) : 0;
+      *target = label->offset ? static_cast<CodeIndex>(base + *label->offset) : index;
+    }
+  }
+}
+
+LabelId ModuleBuilder::labelAt(CodeIndex index) {
+  return labels_.add({.offset = static_cast<uint32_t>(index)});
+}
+
+Assembly ModuleBuilder::finish() && {
+  const CodeIndex first = module_.code.nextId();
+  while (!openBodies_.empty())
+    endBody({});
+  addMissingSections();
+  layOutCode();
+  resolveLabels(first);
+  if (module_.launches.empty())
+    for (KernelId id : IdRange(module_.kernels.nextId()))
+      if (!kernel(id).isEntry)
+        addLaunch(id);
+  placeTiles(module_, tilesToPlace_, diagnostics_);
+  reportUnwrittenRegisters(module_, first, assumedWritten_, diagnostics_);
+  Assembly assembly{std::move(module_), std::move(diagnostics_)};
+  admit(assembly, options_);
+  return assembly;
+}
+
+} // namespace ptovm

@@ -1,0 +1,235 @@
+#include "isa/module/codec.h"
+
+#include "isa/module/verifier.h"
+#include "isa/support/format.h"
+
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/LEB128.h>
+#include <llvm/Support/xxhash.h>
+
+#include <limits>
+#include <tuple>
+
+namespace ptovm {
+namespace {
+
+/// The byte beyond ASCII and the line end give away a file that was copied as text.
+constexpr llvm::StringLiteral bytecodeMagic = "\x89PTOB\r\n\x1A";
+constexpr size_t versionOffset = 8;
+constexpr size_t lengthOffset = 12;
+constexpr size_t checksumOffset = 20;
+constexpr size_t headerBytes = 28;
+
+// The stored fields of each record, in order. Any change here needs a new `bytecodeVersion`.
+#define STORED(Record, ...)                                                                        \
+  template <typename R>                                                                            \
+    requires std::is_same_v<std::remove_const_t<R>, Record>                                        \
+  auto storedFields([[maybe_unused]] R &r) {                                                       \
+    return std::tie(__VA_ARGS__);                                                                  \
+  }
+STORED(Absent)
+STORED(Scalar, r.type, r.bits)
+STORED(Extent, r.rows, r.cols)
+STORED(Value, r.reg, r.constant)
+STORED(TileRef, r.tile, r.slot, r.cell)
+STORED(Subscript, r.kind, r.start, r.bound)
+STORED(Pointer, r.address)
+STORED(TensorRef, r.base, r.subscripts, r.rank)
+STORED(AttributeValue, r.attribute, r.value)
+STORED(Instruction, r.opcode, r.form, r.operands, r.attributes, r.location)
+STORED(Expression::Term, r.op, r.constant)
+STORED(Expression, r.postfix)
+STORED(Initializer, r.kind, r.arguments)
+STORED(Constant, r.name, r.value)
+STORED(Global, r.name, r.type, r.shape, r.initializer, r.growable, r.location)
+STORED(TileType, r.space, r.element, r.shape, r.pitch, r.layout, r.fractalBytes, r.pad, r.customPad)
+STORED(TileDecl, r.name, r.type, r.count, r.address, r.valid, r.location)
+STORED(ViewDecl, r.name, r.type, r.dimensions, r.layout)
+STORED(EventDecl, r.name, r.from, r.to, r.id, r.location)
+STORED(FifoDecl, r.name, r.direction, r.slotBytes, r.slots, r.localSlots, r.flag, r.location)
+STORED(Section, r.kind, r.block, r.sub, r.rank, r.begin, r.end)
+STORED(Function, r.name, r.begin, r.end)
+STORED(Label, r.name, r.target)
+STORED(Parameter, r.name, r.reg, r.type, r.isPointer)
+STORED(Kernel, r.name, r.sections, r.exit, r.sync, r.isEntry, r.parameters, r.location)
+STORED(Expectation, r.operand, r.values, r.rtol, r.atol, r.location)
+STORED(ExpectedFinding, r.code, r.location)
+STORED(SourceFile, r.path)
+STORED(SourceLocation, r.file, r.line, r.column, r.length, r.lineText, r.parent, r.macro, r.origin)
+STORED(SourceMap, r.files, r.locations)
+STORED(Module, r.arch, r.ranks, r.blocks, r.unboundedScratch, r.registers, r.constants, r.globals,
+       r.views, r.tiles, r.events, r.fifos, r.code, r.kernels, r.functions, r.labels, r.launches,
+       r.expectations, r.expectedFindings, r.allowed, r.sources)
+#undef STORED
+
+template <typename T>
+concept StoredRecord = requires(T &record) { storedFields(record); };
+template <typename T>
+concept StoredNumber = std::is_integral_v<T> || std::is_enum_v<T>;
+
+class PayloadWriter {
+public:
+  std::string bytes;
+
+  template <StoredNumber T>
+  void write(T value) {
+    writeNumber(static_cast<uint64_t>(value));
+  }
+  void write(double value) { write(std::bit_cast<uint64_t>(value)); }
+  void write(const std::string &text) {
+    write(text.size());
+    bytes += text;
+  }
+  template <typename T>
+  void write(const std::optional<T> &value) {
+    write(value.has_value());
+    if (value)
+      write(*value);
+  }
+  template <typename T>
+  void write(const std::vector<T> &list) {
+    write(list.size());
+    for (const T &element : list)
+      write(element);
+  }
+  void write(const std::array<Value, 2> &pair) {
+    for (const Value &value : pair)
+      write(value);
+  }
+  template <typename... Cases>
+  void write(const std::variant<Cases...> &choice) {
+    write(choice.index());
+    std::visit([this](const auto &value) { this->write(value); }, choice);
+  }
+  template <StoredRecord T>
+  void write(const T &record) {
+    std::apply([&](const auto &...fields) { (this->write(fields), ...); }, storedFields(record));
+  }
+
+private:
+  void writeNumber(uint64_t value) {
+    uint8_t buffer[10];
+    bytes.append(buffer, buffer + llvm::encodeULEB128(value, buffer));
+  }
+};
+
+/// After a fault every number reads as zero, so that the walk ends quickly.
+class PayloadReader {
+public:
+  explicit PayloadReader(llvm::StringRef bytes) : rest_(bytes) {}
+
+  bool isSound() const { return !faulty_ && rest_.empty(); }
+
+  template <StoredNumber T>
+  void read(T &value) {
+    constexpr unsigned bits = std::is_same_v<T, bool> ? 1 : 8 * sizeof(T);
+    value = static_cast<T>(readNumber(std::numeric_limits<uint64_t>::max() >> (64 - bits)));
+  }
+  void read(double &value) {
+    value = std::bit_cast<double>(readNumber(std::numeric_limits<uint64_t>::max()));
+  }
+  void read(std::string &text) {
+    const uint64_t size = readNumber(rest_.size());
+    text = rest_.take_front(size);
+    rest_ = rest_.substr(size);
+    faulty_ |= text.size() != size || !llvm::json::isUTF8(text);
+  }
+  template <typename T>
+  void read(std::optional<T> &value) {
+    if (readNumber(1) != 0)
+      read(value.emplace());
+  }
+  template <typename T>
+  void read(std::vector<T> &list) {
+    list.clear();
+    // Nothing is reserved: a false count must not cost more memory than the file backs.
+    for (uint64_t left = readNumber(rest_.size()); left > 0 && !faulty_; --left)
+      read(list.emplace_back());
+  }
+  void read(std::vector<Operand> &operands) {
+    operands.resize(readNumber(std::min<size_t>(rest_.size(), maxOperands)));
+    for (Operand &operand : operands)
+      read(operand);
+  }
+  void read(std::array<Value, 2> &pair) {
+    for (Value &value : pair)
+      read(value);
+  }
+  template <typename... Cases>
+  void read(std::variant<Cases...> &choice) {
+    const uint64_t chosen = readNumber(sizeof...(Cases) - 1);
+    uint64_t index = 0;
+    ((index++ == chosen ? read(choice.template emplace<Cases>()) : void()), ...);
+  }
+  template <StoredRecord T>
+  void read(T &record) {
+    std::apply([&](auto &...fields) { (this->read(fields), ...); }, storedFields(record));
+  }
+
+private:
+  uint64_t readNumber(uint64_t highest) {
+    unsigned size = 0;
+    const char *error = nullptr;
+    const uint64_t value =
+        llvm::decodeULEB128(rest_.bytes_begin(), &size, rest_.bytes_end(), &error);
+    rest_ = rest_.substr(size);
+    faulty_ |= error != nullptr || value > highest;
+    return faulty_ ? 0 : value;
+  }
+
+  llvm::StringRef rest_;
+  bool faulty_ = false;
+};
+
+} // namespace
+
+bool isBytecode(llvm::StringRef bytes) {
+  const llvm::StringRef start = bytecodeMagic.take_front(5);
+  return !bytes.empty() && (bytes.starts_with(start) || start.starts_with(bytes));
+}
+
+std::string sealBytecode(llvm::StringRef payload) {
+  std::string bytes(bytecodeMagic);
+  bytes.resize(headerBytes);
+  llvm::support::endian::write32le(&bytes[versionOffset], bytecodeVersion);
+  llvm::support::endian::write64le(&bytes[lengthOffset], payload.size());
+  llvm::support::endian::write64le(&bytes[checksumOffset], llvm::xxh3_64bits(payload));
+  return bytes.append(payload);
+}
+
+std::string encode(const Module &module) {
+  PayloadWriter writer;
+  writer.write(module);
+  return sealBytecode(writer.bytes);
+}
+
+llvm::Expected<Module> decode(llvm::StringRef bytes) {
+  auto refuse = [](const std::string &why) {
+    return llvm::createStringError("the bytecode is " + why);
+  };
+  if (bytes.size() < headerBytes)
+    return refuse("truncated: its header is incomplete");
+  if (!bytes.starts_with(bytecodeMagic))
+    return refuse("corrupt: its first bytes are wrong, as if it was copied as text");
+  const uint32_t version = llvm::support::endian::read32le(bytes.data() + versionOffset);
+  if (version != bytecodeVersion)
+    return refuse(formatText("of version {}, {} than version {}, which this ptovm reads", version,
+                             version > bytecodeVersion ? "newer" : "older", bytecodeVersion));
+  const uint64_t length = llvm::support::endian::read64le(bytes.data() + lengthOffset);
+  const llvm::StringRef payload = bytes.drop_front(headerBytes);
+  if (payload.size() != length)
+    return refuse(formatText("{}: its header announces {} bytes, but {} follow",
+                             payload.size() < length ? "truncated" : "corrupt", length,
+                             payload.size()));
+  if (llvm::xxh3_64bits(payload) != llvm::support::endian::read64le(bytes.data() + checksumOffset))
+    return refuse("corrupt: its checksum does not match");
+  Module module;
+  PayloadReader reader(payload);
+  reader.read(module);
+  if (!reader.isSound())
+    return refuse("corrupt: its contents do not follow the format");
+  return module;
+}
+
+} // namespace ptovm

@@ -1,0 +1,31 @@
+// What the operands of an instruction are and mean, for the code that makes or checks modules.
+#pragma once
+
+#include "isa/module/module.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ptovm {
+
+/// Whether the operand has the variant and the parts that the spec asks for. Ids are not looked at.
+bool fitsSpec(const Operand &operand, const OperandSpec &spec);
+
+/// Each register or constant in the operand, its subscripts, slot and rank included.
+void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)> visit);
+
+/// The number of subscripts that the base takes; 0 for a pointer.
+size_t dimensionsOf(const Module &module, const TensorRef &tensor);
+
+/// Why the number of subscripts is wrong, if it is.
+std::optional<std::string> checkSubscripts(const Module &module, const TensorRef &tensor);
+
+/// The view, without a name, that a `view` instruction makes of `base`.
+ViewDecl viewMadeBy(const Module &module, const Instruction &instruction, const TensorRef &base);
+
+/// The number as an `I64`, unless it is a float that no integer equals.
+std::optional<int64_t> exactInteger(Scalar number);
+
+/// The instruction's forms, such as `tadd d, a, b`, for a message.
+std::string describeForms(Opcode opcode);
+
+} // namespace ptovm

@@ -1,0 +1,196 @@
+// The rules of tensors, tiles, events, FIFOs and expectations.
+#include "isa/module/operands.h"
+#include "isa/module/rules/rule_context.h"
+#include "isa/module/verify/stages.h"
+#include "isa/support/format.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+
+namespace ptovm {
+namespace {
+
+using Refusal = std::optional<std::string>;
+
+/// Whether an integer fits the type's width, as a signed or as an unsigned number.
+bool fitsWidth(int64_t value, ElementType type) {
+  return llvm::isIntN(bitsOf(type), value) ||
+         llvm::isUIntN(bitsOf(type), static_cast<uint64_t>(value));
+}
+
+Refusal checkInitialValues(const Global &global, RankId rank, uint32_t ranks) {
+  using Kind = Initializer::Kind;
+  const Kind kind = global.initializer.kind;
+  std::vector<Scalar> range;
+  for (const Expression &argument : global.initializer.arguments) {
+    if (kind == Kind::List && rank != RankId{} && argument.postfix.size() == 1)
+      continue;
+    llvm::Expected<Scalar> value = argument.evaluate(rank, ranks);
+    if (!value)
+      return formatText("{}, on rank {}", llvm::toString(value.takeError()), indexOf(rank));
+    const std::optional<int64_t> integer = exactInteger(*value);
+    if (kind == Kind::Random)
+      range.push_back(*value);
+    else if (kind != Kind::Iota && isInteger(global.type) &&
+             !(integer && fitsWidth(*integer, global.type)))
+      return formatText("{} is {}, which cannot hold {}", global.name, nameOf(global.type),
+                        toString(*value));
+  }
+  if (kind == Kind::Random && isFloat(range[0].type))
+    return "the seed of random must be an integer";
+  if (kind == Kind::Random && global.type != ElementType::U64 &&
+      !(range[1].toDouble() <= range[2].toDouble()))
+    return formatText("random needs low <= high, but they are {} and {}", toString(range[1]),
+                      toString(range[2]));
+  return std::nullopt;
+}
+
+Refusal checkTileLayout(const TileDecl &tile) {
+  const TileType &type = tile.type;
+  const llvm::StringRef layout = wordAt(layoutWords, indexOf(type.layout));
+  if (!isBoxed(type.layout)) {
+    const bool byRows = type.layout == Layout::ND;
+    const int64_t run = byRows ? type.shape.cols : type.shape.rows;
+    const int64_t unit = 256 / bitsOf(type.element);
+    if (run % unit == 0)
+      return std::nullopt;
+    return formatText("a {} of an {} tile must be a multiple of 32 bytes, but one of %{} has {}; "
+                      "allocate {} {}s and narrow them with valid=",
+                      byRows ? "row" : "column", layout, tile.name, bytesOf(type.element, run),
+                      (run / unit + 1) * unit, byRows ? "column" : "row");
+  }
+  const Extent box = type.box();
+  const bool anyRows = type.space == Space::Vec || type.fractalBytes == 32 || type.shape.rows == 1;
+  if (type.shape.cols % box.cols == 0 && (anyRows || type.shape.rows % box.rows == 0))
+    return std::nullopt;
+  return formatText("layout {} needs whole boxes of {} x {}, but %{} is {} x {}; allocate a "
+                    "multiple and narrow it with valid=",
+                    layout, box.rows, box.cols, tile.name, type.shape.rows, type.shape.cols);
+}
+
+Refusal checkTileFit(const Module &module, const TileDecl &tile) {
+  const int64_t capacity = module.capacity(tile.type.space);
+  const int64_t bytes = tile.totalBytes();
+  if (*tile.address >= 0 && *tile.address <= capacity - bytes)
+    return std::nullopt;
+  return formatText("%{} does not fit in {}: it needs {} bytes at {}, and the buffer has {} on {}",
+                    tile.name, nameOf(tile.type.space), bytes, *tile.address, capacity,
+                    module.profile().name);
+}
+
+} // namespace
+
+Refusal checkStorageType(const Module &module, ElementType type) {
+  auto hasIt = [&](const Profile &profile) { return profile.storageTypes().contains(type); };
+  if (hasIt(module.profile()))
+    return std::nullopt;
+  if (type == ElementType::F64)
+    return "type f64 is only for scalar registers";
+  return formatText("type {} is not available on {}{}", nameOf(type), module.profile().name,
+                    adviseProfiles(hasIt));
+}
+
+Refusal checkGlobal(const Module &module, const Global &global) {
+  if (global.shape.empty() || global.shape.size() > (global.growable ? 1 : maxDimensions))
+    return formatText("a {}tensor has {}, but {} has {}", global.growable ? "growable " : "",
+                      global.growable ? "1 dimension" : "1 to 5 dimensions", global.name,
+                      global.shape.size());
+  int64_t bits = bitsOf(global.type);
+  for (int64_t extent : global.shape) {
+    if (extent < (global.growable ? 0 : 1))
+      return formatText("the extents of {} must be positive, but one is {}", global.name, extent);
+    if (llvm::MulOverflow(bits, extent, bits) != 0 || bits / 8 > maxTensorBytes)
+      return formatText("{} is too large: a tensor can have at most {} bytes, whatever "
+                        "--limit tensor-bytes=N allows",
+                        global.name, maxTensorBytes);
+  }
+  if (Refusal refusal = checkStorageType(module, global.type))
+    return refusal;
+  const auto listed = static_cast<int64_t>(global.initializer.arguments.size());
+  if (global.initializer.kind == Initializer::Kind::List && listed > global.elementCount())
+    return formatText("{} has {} elements, but {} values are listed", global.name,
+                      global.elementCount(), listed);
+  for (RankId rank : IdRange(RankId{module.ranks}))
+    if (Refusal refusal = checkInitialValues(global, rank, module.ranks))
+      return refusal;
+  return std::nullopt;
+}
+
+Refusal checkTile(const Module &module, const TileDecl &tile) {
+  const TileType &type = tile.type;
+  if (type.shape.rows < 1 || type.shape.cols < 1 || tile.count < 1)
+    return formatText("the shape and the count of %{} must be positive", tile.name);
+  if (type.fractalBytes != 32 && type.fractalBytes != 512 && type.fractalBytes != 1024)
+    return formatText("fractal= must be 32, 512 or 1024, not {}", type.fractalBytes);
+  if (type.pitch.rows < 1 || type.pitch.cols < 1)
+    return formatText("within= of %{} must be positive", tile.name);
+  if (!tile.hasSaneSize())
+    return formatText("%{} does not fit in {}: it is larger than any buffer", tile.name,
+                      nameOf(type.space));
+  if (module.capacity(type.space) == 0)
+    return formatText(
+        "buffer {} is not available on {}{}", nameOf(type.space), module.profile().name,
+        adviseProfiles([&](const Profile &profile) { return profile.capacity(type.space) > 0; }));
+  if (Refusal refusal = checkStorageType(module, type.element))
+    return refusal;
+  if (tile.valid.rows < 0 || tile.valid.cols < 0 || tile.valid.rows > type.shape.rows ||
+      tile.valid.cols > type.shape.cols)
+    return formatText("the valid region {} x {} lies outside %{}, which is {} x {}",
+                      tile.valid.rows, tile.valid.cols, tile.name, type.shape.rows,
+                      type.shape.cols);
+  if (!tile.address)
+    return std::nullopt;
+  if (Refusal refusal = type.pitch == type.shape ? checkTileLayout(tile) : std::nullopt)
+    return refusal;
+  return checkTileFit(module, tile);
+}
+
+Refusal checkEvent(const EventDecl &event) {
+  if (event.from == event.to || event.from == Pipe::All || event.to == Pipe::All)
+    return formatText("an event joins two different pipes, but %{} has {} and {}", event.name,
+                      nameOf(event.from), nameOf(event.to));
+  return std::nullopt;
+}
+
+Refusal checkFifo(const FifoDecl &fifo) {
+  constexpr uint32_t maxSlots = 1024;
+  if (fifo.slotBytes < 1 || fifo.slotBytes > unboundedScratchBytes)
+    return formatText("slot_size= of %{} must be from 1 to {}", fifo.name, unboundedScratchBytes);
+  if (fifo.slots < 1 || fifo.slots > maxSlots || fifo.localSlots < 1 || fifo.localSlots > maxSlots)
+    return formatText("slots= and local_slots= of %{} must be from 1 to {}", fifo.name, maxSlots);
+  return std::nullopt;
+}
+
+Refusal checkExpectation(const Module &module, const Expectation &expectation) {
+  if (Refusal refusal = checkSubscripts(module, expectation.operand))
+    return refusal;
+  if (!(expectation.rtol >= 0 && expectation.atol >= 0))
+    return "rtol= and atol= cannot be negative";
+  if (expectation.values.empty())
+    return "an .expect needs at least one value";
+  const Global &global = module.globals[std::get<GlobalId>(expectation.operand.base)];
+  int64_t count = expectation.operand.subscripts.empty() ? global.elementCount() : 1;
+  for (size_t axis = 0; axis < expectation.operand.subscripts.size(); ++axis) {
+    const auto &[kind, first, second] = expectation.operand.subscripts[axis];
+    const int64_t start = first.constant.integer();
+    const int64_t bound = second.constant.integer();
+    const int64_t size = global.shape[axis];
+    // A slice that leaves the tensor is an out-of-bounds of the run.
+    if (start < 0 || start > size || bound < 0)
+      return std::nullopt;
+    const int64_t extents[] = {1, bound - start, bound, size - start};
+    const int64_t extent = extents[indexOf(kind)];
+    if (extent < 0 || extent > size - start)
+      return std::nullopt;
+    count *= extent;
+  }
+  if (count == 0 && !global.growable)
+    return "the slice is empty, so this .expect would check nothing";
+  const auto listed = static_cast<int64_t>(expectation.values.size());
+  if (listed != 1 && listed != count && !global.growable)
+    return formatText("this .expect covers {} elements, but lists {} values", count, listed);
+  return std::nullopt;
+}
+
+} // namespace ptovm

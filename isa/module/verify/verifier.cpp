@@ -1,0 +1,282 @@
+// The order of the stages, and the rules of instructions in their context.
+#include "isa/module/verifier.h"
+
+#include "isa/module/operands.h"
+#include "isa/module/rules/rule_context.h"
+#include "isa/module/verify/stages.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace ptovm {
+namespace {
+
+std::optional<std::string> findCoreFault(const Module &module, const Instruction &instruction,
+                                         CoreKind kind) {
+  std::optional<std::string> fault;
+  auto needPipe = [&](Pipe pipe) {
+    if (!fault && !module.profile().hasPipe(kind, pipe))
+      fault = formatText("{} needs pipe {}, which a {} core lacks",
+                         infoOf(instruction.opcode).mnemonic, nameOf(pipe), nameOf(kind));
+  };
+  auto inspect = [&](const Operand &operand) {
+    if (const auto *pipe = std::get_if<Pipe>(&operand)) {
+      needPipe(*pipe);
+    } else if (const auto *event = std::get_if<EventId>(&operand)) {
+      needPipe(module.events[*event].from);
+      needPipe(module.events[*event].to);
+    } else if (const auto *reference = std::get_if<TileRef>(&operand)) {
+      const TileDecl &tile = module.tiles[reference->tile];
+      if (!fault && !hasSpace(kind, tile.type.space))
+        fault = formatText("%{} is in {}, a buffer that a {} core lacks", tile.name,
+                           nameOf(tile.type.space), nameOf(kind));
+    }
+  };
+  needPipe(module.pipeOf(instruction));
+  needPipe(instruction.word<Attribute::HeldPipe>().value_or(Pipe::S));
+  std::ranges::for_each(instruction.operands, inspect);
+  std::ranges::for_each(instruction.attributes, inspect, &AttributeValue::value);
+  return fault;
+}
+
+/// Follows calls, and visits a function once for each kind of core.
+class CoreKindCheck {
+public:
+  CoreKindCheck(const Module &module, const std::set<CodeIndex> &refused, Diagnostics &diagnostics)
+      : module_(module), refused_(refused), diagnostics_(diagnostics) {
+    for (const Function &function : module.functions)
+      functionEnds_[function.begin] = function.end;
+  }
+
+  void check(CodeIndex begin, CodeIndex end, CoreKind kind) {
+    std::vector<IdRange<CodeIndex>> pending{{begin, end}};
+    while (!pending.empty()) {
+      const IdRange<CodeIndex> range = pending.back();
+      pending.pop_back();
+      for (CodeIndex index : range) {
+        const Instruction &instruction = module_.code[index];
+        if (refused_.contains(index) || diagnostics_.size() >= maxReportedErrors)
+          continue;
+        if (auto fault = findCoreFault(module_, instruction, kind))
+          diagnostics_.emplace_back(Code::Assembly, *fault)
+              .at(instruction.location)
+              .withHelp(formatText("code for the other kind of core goes under .core {}",
+                                   kind == CoreKind::Cube ? "vector" : "cube"));
+        if (instruction.opcode != Opcode::Call)
+          continue;
+        const auto callee = functionEnds_.find(std::get<CodeIndex>(instruction.operands[0]));
+        if (callee != functionEnds_.end() && visited_.emplace(callee->first, kind).second)
+          pending.emplace_back(callee->first, callee->second);
+      }
+    }
+  }
+
+private:
+  const Module &module_;
+  const std::set<CodeIndex> &refused_;
+  Diagnostics &diagnostics_;
+  std::map<CodeIndex, CodeIndex> functionEnds_;
+  std::set<std::pair<CodeIndex, CoreKind>> visited_;
+};
+
+class RuleCheck {
+public:
+  explicit RuleCheck(const Module &module) : module_(module) {}
+
+  Diagnostics run() && {
+    if (!checkMachine())
+      return std::move(diagnostics_);
+    checkDeclarations();
+    checkNames();
+    for (const Function &function : module_.functions)
+      functionEntries_.insert(function.begin);
+    for (const Function &function : module_.functions)
+      checkBody(function.begin, function.end);
+    for (const Kernel &kernel : module_.kernels)
+      for (const Section &section : kernel.sections)
+        checkBody(section.begin, section.end);
+    CoreKindCheck kinds(module_, refusedCode_, diagnostics_);
+    for (const Kernel &kernel : module_.kernels)
+      for (const Section &section : kernel.sections)
+        kinds.check(section.begin, section.end, section.kind);
+    return std::move(diagnostics_);
+  }
+
+private:
+  bool refuse(const std::optional<std::string> &why, std::optional<LocationId> location = {}) {
+    if (why && diagnostics_.size() < maxReportedErrors) {
+      diagnostics_.emplace_back(Code::Assembly, *why);
+      if (location)
+        diagnostics_.back().at(*location);
+    }
+    return why.has_value();
+  }
+
+  bool checkMachine() {
+    if (module_.ranks < 1 || module_.ranks > maxRanks)
+      refuse(formatText("there can be 1 to {} ranks, not {}", maxRanks, module_.ranks));
+    if (module_.blocks < 1 || module_.blocks > maxBlocks)
+      refuse(formatText("there can be 1 to {} blocks, not {}, whatever --limit cores=N allows",
+                        maxBlocks, module_.blocks));
+    if (module_.globals.size() > maxGlobals)
+      refuse(formatText("a program can have at most {} tensors", maxGlobals),
+             module_.globals.back().location);
+    return diagnostics_.empty();
+  }
+
+  void checkDeclarations() {
+    for (const Global &global : module_.globals)
+      refusedGlobals_.add(refuse(checkGlobal(module_, global), global.location));
+    for (const TileDecl &tile : module_.tiles)
+      refusedTiles_.add(refuse(checkTile(module_, tile), tile.location));
+    for (const EventDecl &event : module_.events)
+      refuse(checkEvent(event), event.location);
+    for (const FifoDecl &fifo : module_.fifos)
+      refuse(checkFifo(fifo), fifo.location);
+    for (const Expectation &expectation : module_.expectations)
+      if (!isRefused(expectation.operand))
+        refuse(checkExpectation(module_, expectation), expectation.location);
+    for (const Kernel &kernel : module_.kernels) {
+      if (kernel.runsOn(CoreKind::Unified) &&
+          (kernel.runsOn(CoreKind::Vector) || kernel.runsOn(CoreKind::Cube)))
+        refuse("a kernel cannot mix unified cores with vector or cube cores", kernel.location);
+    }
+  }
+
+  void checkNames() {
+    llvm::StringSet<> names;
+    auto claim = [&](llvm::StringRef prefix, const std::string &name,
+                     std::optional<LocationId> location = {}) {
+      if (!names.insert(prefix.str() + name).second)
+        refuse(formatText("{}{} is already defined", prefix, name), location);
+    };
+    for (const std::string &name : module_.registers)
+      claim("%", name);
+    for (const ViewDecl &view : module_.views)
+      claim("%", view.name);
+    for (const TileDecl &tile : module_.tiles)
+      claim("%", tile.name, tile.location);
+    for (const EventDecl &event : module_.events)
+      claim("%", event.name, event.location);
+    for (const FifoDecl &fifo : module_.fifos)
+      claim("%", fifo.name, fifo.location);
+    for (const Global &global : module_.globals)
+      claim("tensor ", global.name, global.location);
+    for (const Kernel &kernel : module_.kernels)
+      claim("kernel ", kernel.name, kernel.location);
+    for (const Function &function : module_.functions)
+      claim("function ", function.name, module_.code[function.begin].location);
+  }
+
+  /// Whether the operand names a declaration that has an error of its own.
+  bool isRefused(const Operand &operand) const {
+    if (const auto *tile = std::get_if<TileRef>(&operand))
+      return refusedTiles_[tile->tile] != 0;
+    const auto *tensor = std::get_if<TensorRef>(&operand);
+    const auto *global = tensor ? std::get_if<GlobalId>(&tensor->base) : nullptr;
+    return global && refusedGlobals_[*global] != 0;
+  }
+
+  std::optional<std::string> checkOperand(const Instruction &instruction, const Operand &operand,
+                                          CodeIndex begin, CodeIndex end) const {
+    if (const auto *tensor = std::get_if<TensorRef>(&operand))
+      return checkSubscripts(module_, *tensor);
+    if (const auto *reference = std::get_if<TileRef>(&operand)) {
+      const TileDecl &tile = module_.tiles[reference->tile];
+      if (tile.count > 1 && !reference->slot)
+        return formatText("%{} has {} slots; choose one, as in %{}[0]", tile.name, tile.count,
+                          tile.name);
+    }
+    if (const auto *target = std::get_if<CodeIndex>(&operand);
+        target && (*target < begin || *target >= end) &&
+        !(instruction.opcode == Opcode::Call && functionEntries_.contains(*target)))
+      return "the target is outside this section or function; shared code goes in a .func, which "
+             "only call can enter";
+    return std::nullopt;
+  }
+
+  static std::optional<std::string> checkAttributes(const Instruction &instruction) {
+    const llvm::StringRef mnemonic = infoOf(instruction.opcode).mnemonic;
+    const auto repeated =
+        std::ranges::adjacent_find(instruction.attributes, [](const auto &a, const auto &b) {
+          return a.attribute == b.attribute && infoOf(a.attribute).style != AttributeStyle::Event;
+        });
+    if (repeated != instruction.attributes.end())
+      return formatText("{} is given twice", infoOf(repeated->attribute).key);
+    for (const AttributeSpec &spec : signatureOf(instruction.opcode).attributes) {
+      if (!spec.required || instruction.has(spec.attribute))
+        continue;
+      const AttributeInfo &info = infoOf(spec.attribute);
+      if (info.style == AttributeStyle::Suffix)
+        return formatText("{} needs a modifier, as in {}.{}; it is one of: {}", mnemonic, mnemonic,
+                          wordAt(info.words, 0), info.words);
+      return formatText("{} needs the option {}=", mnemonic, info.key);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> checkViewDefinition(const Instruction &instruction) const {
+    const auto &base = std::get<TensorRef>(instruction.operands[1]);
+    const ViewDecl &declared =
+        module_.views[std::get<ViewId>(std::get<TensorRef>(instruction.operands[0]).base)];
+    const ViewDecl made = viewMadeBy(module_, instruction, base);
+    const bool untyped =
+        std::holds_alternative<Pointer>(base.base) && !instruction.has(Attribute::Type);
+    if (made.dimensions != declared.dimensions || (!untyped && made.type != declared.type) ||
+        (instruction.has(Attribute::ViewLayout) && made.layout != declared.layout))
+      return formatText("%{} is declared as {} with {} dimensions and layout {}, and this view "
+                        "differs",
+                        declared.name, nameOf(declared.type), declared.dimensions,
+                        wordAt(layoutWords, indexOf(declared.layout)));
+    return checkStorageType(module_, declared.type);
+  }
+
+  bool accepts(const Instruction &instruction, CodeIndex begin, CodeIndex end) {
+    for (const Operand &operand : instruction.operands)
+      if (isRefused(operand) ||
+          refuse(checkOperand(instruction, operand, begin, end), instruction.location))
+        return false;
+    if (refuse(checkAttributes(instruction), instruction.location))
+      return false;
+    if (std::optional<Diagnostic> failure = checkRules(module_, instruction)) {
+      diagnostics_.push_back(failure->at(instruction.location));
+      return false;
+    }
+    return instruction.opcode != Opcode::View ||
+           !refuse(checkViewDefinition(instruction), instruction.location);
+  }
+
+  void checkBody(CodeIndex begin, CodeIndex end) {
+    for (CodeIndex index : IdRange(begin, end))
+      if (diagnostics_.size() < maxReportedErrors && !accepts(module_.code[index], begin, end))
+        refusedCode_.insert(index);
+  }
+
+  const Module &module_;
+  Diagnostics diagnostics_;
+  IdVector<GlobalId, uint8_t> refusedGlobals_;
+  IdVector<TileId, uint8_t> refusedTiles_;
+  std::set<CodeIndex> refusedCode_;
+  std::set<CodeIndex> functionEntries_;
+};
+
+} // namespace
+
+Diagnostics verify(const Module &module) {
+  if (const std::optional<std::string> fault = findStructuralFault(module))
+    return {Diagnostic(Code::Assembly, "the program is corrupt: " + *fault)};
+  return RuleCheck(module).run();
+}
+
+Diagnostics verifyCoreKind(const Module &module, CodeIndex begin, CodeIndex end, CoreKind kind) {
+  Diagnostics diagnostics;
+  const std::set<CodeIndex> refused;
+  CoreKindCheck(module, refused, diagnostics).check(begin, end, kind);
+  return diagnostics;
+}
+
+} // namespace ptovm

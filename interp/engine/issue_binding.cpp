@@ -41,11 +41,6 @@ void growToCover(const Issue &issue, const TensorValue &view) {
                                         {0, view.address.offset() + bytesOf(view.type, last + 1)});
 }
 
-/// Keeps later arithmetic from overflowing. Such an address is out of bounds when it is used.
-int64_t clampTileAddress(int64_t address) {
-  return std::clamp(address, -maxTensorBytes, maxTensorBytes);
-}
-
 } // namespace
 
 void issueAddr(Issue &issue) {

@@ -104,6 +104,10 @@ void issuePrint(Issue &issue) {
   issue.transition.print(std::move(line));
 }
 
-void issueHalt(Issue &issue) { issue.transition.halt(); }
+void issueHalt(Issue &issue) {
+  if (issue.cursor() == 0 && planLeftoverCredits(issue))
+    return issue.continueAt(1);
+  issue.transition.halt();
+}
 
 } // namespace ptovm

@@ -34,6 +34,15 @@ void requireSameLayout(RuleContext &context, size_t position, size_t other) {
                             context.nameOf(position), wordAt(layoutWords, indexOf(second))));
 }
 
+void checkTwoSides(RuleContext &context, size_t destination, bool isPut) {
+  const size_t source = destination + 1;
+  requireRemote(context, isPut ? destination : source, isPut ? "destination" : "source");
+  requireLocal(context, isPut ? source : destination, isPut ? "source" : "destination");
+  context.requireListedType(context.typeOf(destination));
+  context.requireSameType(source, destination);
+  requireSameLayout(context, source, destination);
+}
+
 /// The tiles from `first` on stage the tensor at position 0.
 void checkStagingTiles(RuleContext &context, size_t first) {
   for (size_t position = first; context.isTile(position); ++position) {
@@ -50,12 +59,7 @@ void checkStagingTiles(RuleContext &context, size_t first) {
 
 void checkTransfer(RuleContext &context) {
   const Instruction &instruction = context.instruction;
-  const bool isPut = instruction.opcode == Opcode::TPut;
-  requireRemote(context, isPut ? 0 : 1, isPut ? "destination" : "source");
-  requireLocal(context, isPut ? 1 : 0, isPut ? "source" : "destination");
-  context.requireListedType(context.typeOf(0));
-  context.requireSameType(1, 0);
-  requireSameLayout(context, 1, 0);
+  checkTwoSides(context, 0, instruction.opcode == Opcode::TPut);
   checkStagingTiles(context, 2);
   if (instruction.has(Attribute::Atomic) && instruction.has(Attribute::Add))
     context.fail("tput takes .add or atomic=, not both");
@@ -65,6 +69,23 @@ void checkTransfer(RuleContext &context) {
       !types::addable.contains(context.typeOf(0)))
     context.fail(formatText("an atomic add does not take type {}", nameOf(context.typeOf(0))),
                  "it takes " + types::addable.str());
+}
+
+void checkCollective(RuleContext &context) {
+  context.requireListedType(context.typeOf(0));
+  requireLocal(context, 1, context.instruction.operandForm().at(1).name == "src" ? "source" : "destination");
+  checkStagingTiles(context, 2);
+  for (size_t position = 1; position < context.instruction.operands.size(); ++position)
+    if (context.has(position) && !context.isTile(position)) {
+      context.requireSameType(position, 0);
+      requireSameLayout(context, position, 0);
+    }
+}
+
+void checkAsyncTransfer(RuleContext &context) {
+  checkTwoSides(context, 1, context.instruction.opcode == Opcode::TPutAsync);
+  if (context.has(3))
+    context.requireSpace(3, Space::Vec);
 }
 
 void checkSignal(RuleContext &context) {

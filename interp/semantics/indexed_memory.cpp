@@ -1,5 +1,6 @@
 // Gathers from GM and scatters to it, by row or by element.
 #include "interp/semantics/move_support.h"
+#include "interp/semantics/vector_frame.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -81,8 +82,11 @@ void forEachIndexed(Execution &execution, const TileValue &tile, const TensorVal
 
 void execMGather(Execution &execution) {
   const TileValue &tile = execution.tile(0);
-  if (execution.isTile(2))
-    checkDisjoint(execution, windowOf(tile), windowOf(execution.tile(2)));
+  if (execution.isTile(2)) {
+    VectorFrame frame(execution);
+    frame.declareOutput(tile, tile.valid);
+    frame.declareSource(execution.tile(2), execution.tile(2).valid, Aliasing::Never);
+  }
   forEachIndexed(execution, tile, execution.tensor(1),
                  [&](const Window &part, const std::optional<Window> &place) {
                    if (place)

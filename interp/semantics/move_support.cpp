@@ -13,6 +13,14 @@ bool isSamePlace(const Window &a, const Window &b) {
          a.byteOffset(0, col) == b.byteOffset(0, col);
 }
 
+bool shareBytes(const Window &a, const Window &b) {
+  for (const Region &one : a.regions())
+    for (const Region &other : b.regions())
+      if (!one.firstOverlap(other).empty())
+        return true;
+  return false;
+}
+
 } // namespace
 
 Window windowInside(const Execution &execution, const TileValue &tile, Rect rect) {
@@ -30,21 +38,16 @@ Extent smallerOf(Extent a, Extent b) {
   return {std::min(a.rows, b.rows), std::min(a.cols, b.cols)};
 }
 
-void checkDisjoint(Execution &execution, const Window &written, const Window &other,
-                   Aliasing aliasing) {
-  if (!execution.isObserved() || written.buffer != other.buffer || written.extent().empty() ||
-      (aliasing == Aliasing::ExactOnly && isSamePlace(written, other)))
-    return;
-  for (const Region &one : written.regions())
-    for (const Region &another : other.regions())
-      if (const ByteRange shared = one.firstOverlap(another); !shared.empty())
-        return execution.complain(Code::TileOverlap,
-                                  formatText("{} writes %{}, which overlaps %{} at byte {} of {}",
-                                             execution.mnemonic(),
-                                             execution.module.tiles[*written.tile].name,
-                                             execution.module.tiles[*other.tile].name, shared.begin,
-                                             nameOf(written.buffer.space())),
-                                  "give the two tiles separate places");
+void copyBetweenTiles(Execution &execution, const Window &to, const Window &from) {
+  execution.copy(to, from);
+  if (execution.isObserved() && to.buffer == from.buffer && !to.extent().empty() &&
+      !isSamePlace(to, from) && shareBytes(to, from))
+    execution.complain(
+        Code::TileOverlap,
+        formatText("%{} overlaps %{}, but {} works in place only on exactly the same elements",
+                   execution.module.tiles[*to.tile].name, execution.module.tiles[*from.tile].name,
+                   execution.mnemonic()),
+        formatText("give %{} bytes of its own", execution.module.tiles[*to.tile].name));
 }
 
 std::byte *WorkArray::bytes(int64_t size) {

@@ -10,10 +10,9 @@ Window windowInside(const Execution &execution, const TileValue &tile, Rect rect
 
 Extent smallerOf(Extent a, Extent b);
 
-enum class Aliasing : uint8_t { Forbidden, ExactOnly };
-/// Reports a `tile-overlap` if two windows of named tiles share bytes in a way that is not allowed.
-void checkDisjoint(Execution &execution, const Window &written, const Window &other,
-                   Aliasing aliasing = Aliasing::Forbidden);
+/// Copies between parts of two tiles of any layout. It is a `tile-overlap` if they share bytes
+/// without being the same elements.
+void copyBetweenTiles(Execution &execution, const Window &to, const Window &from);
 
 /// A host array that is reused from one instruction to the next, aligned for any vector.
 class WorkArray {

@@ -1,36 +1,23 @@
 // Rearrangements of vec tiles: transposing, joining, interleaving and padding.
 #include "interp/semantics/move_support.h"
+#include "interp/semantics/vector_frame.h"
 
 #include <algorithm>
 
 namespace ptovm {
 namespace {
 
-void requireExtentOf(const Execution &execution, const TileValue &tile, Extent needed) {
-  if (tile.valid != needed)
-    throw Fault(Code::BadOperand,
-                formatText("{} needs a valid shape of {} x {} in {}, but it is {} x {}",
-                           execution.mnemonic(), needed.rows, needed.cols, execution.nameOf(tile),
-                           tile.valid.rows, tile.valid.cols));
-}
-
-void copyApart(Execution &execution, const Window &to, const Window &from,
-               Aliasing aliasing = Aliasing::Forbidden) {
-  checkDisjoint(execution, to, from, aliasing);
-  execution.copy(to, from);
-}
-
-/// The even or the odd valid columns of a row-major tile.
-Window alternateColumns(const TileValue &tile, int64_t parity) {
-  Window window = windowOf(tile);
-  window.base += bytesOf(window.type, parity);
-  window.cols = Axis::strided(tile.valid.cols / 2, 2);
+/// The even or the odd columns of the top-left part `whole` of a row-major tile.
+Window alternateColumns(const TileValue &tile, Extent whole, size_t parity) {
+  Window window = windowOf(tile, {whole});
+  window.base += bytesOf(window.type, static_cast<int64_t>(parity));
+  window.cols = Axis::strided(whole.cols / 2, 2);
   return window;
 }
 
-Window halfOfColumns(const TileValue &tile, int64_t half) {
-  const int64_t cols = tile.valid.cols / 2;
-  return windowOf(tile, {{tile.valid.rows, cols}, 0, half * cols});
+Window halfOfColumns(const TileValue &tile, Extent whole, size_t half) {
+  const int64_t cols = whole.cols / 2;
+  return windowOf(tile, {{whole.rows, cols}, 0, static_cast<int64_t>(half) * cols});
 }
 
 /// Checks `d1, d0, [b,] a`, whose outputs have the valid shape `outputs`.
@@ -40,11 +27,14 @@ void checkInterleaved(Execution &execution, size_t count, Extent outputs) {
     throw Fault(Code::BadOperand,
                 formatText("{} needs an even number of valid columns, but {} has {}",
                            execution.mnemonic(), execution.nameOf(last), last.valid.cols));
+  VectorFrame frame(execution);
   for (size_t position = 0; position < count; ++position) {
-    requireExtentOf(execution, execution.tile(position), position < 2 ? outputs : last.valid);
-    for (size_t output = 0; output < std::min<size_t>(position, 2); ++output)
-      checkDisjoint(execution, windowOf(execution.tile(output)),
-                    windowOf(execution.tile(position)));
+    const TileValue &tile = execution.tile(position);
+    frame.requireValid(tile, position < 2 ? outputs : last.valid);
+    if (position < 2)
+      frame.declareOutput(tile, outputs);
+    else
+      frame.declareSource(tile, last.valid, Aliasing::Never);
   }
 }
 
@@ -62,11 +52,11 @@ void joinRows(Execution &execution, int64_t row, int64_t rows, int64_t first, in
   const TileValue &to = execution.tile(0);
   const Window head = windowInside(execution, to, {{rows, first}, row, 0});
   const Window tail = windowInside(execution, to, {{rows, second}, row, first});
-  const Window later = windowInside(execution, execution.tile(2), {tail.extent(), row, 0});
-  checkDisjoint(execution, head, later);
-  copyApart(execution, head, windowInside(execution, execution.tile(1), {head.extent(), row, 0}),
-            Aliasing::ExactOnly);
-  copyApart(execution, tail, later, Aliasing::ExactOnly);
+
+  copyBetweenTiles(execution, tail,
+                   windowInside(execution, execution.tile(2), {tail.extent(), row, 0}));
+  copyBetweenTiles(execution, head,
+                   windowInside(execution, execution.tile(1), {head.extent(), row, 0}));
 }
 
 void concatByIndex(Execution &execution) {
@@ -119,14 +109,11 @@ void padMatTile(Execution &execution) {
 void execTTrans(Execution &execution) {
   const TileValue &from = execution.tile(1);
   const Window source = windowOf(from).transposed();
-  const Window target = windowInside(execution, execution.tile(0), {source.extent()});
-  if (execution.has(2) && !execution.profile.isA5()) {
-    const Window tmp = windowOf(execution.tile(2), {execution.tile(2).type.shape});
-    checkDisjoint(execution, tmp, source);
-    checkDisjoint(execution, tmp, target);
-    execution.clobber(tmp);
-  }
-  copyApart(execution, target, source);
+  VectorFrame frame(execution);
+  frame.declareOutput(execution.tile(0), source.extent());
+  frame.declareSource(from, from.valid, Aliasing::Never);
+  frame.useTmpOnA2A3();
+  execution.copy(windowOf(execution.tile(0), {source.extent()}), source);
 }
 
 void execTConcat(Execution &execution) {
@@ -135,31 +122,34 @@ void execTConcat(Execution &execution) {
   const TileValue &to = execution.tile(0);
   const int64_t first = execution.tile(1).valid.cols;
   const int64_t second = execution.tile(2).valid.cols;
-  requireExtentOf(execution, execution.tile(1), {to.valid.rows, first});
-  requireExtentOf(execution, execution.tile(2), {to.valid.rows, second});
+  VectorFrame frame(execution);
+  frame.requireValid(execution.tile(1), {to.valid.rows, first});
+  frame.requireValid(execution.tile(2), {to.valid.rows, second});
   if (execution.profile.isA5())
-    requireExtentOf(execution, to, {to.valid.rows, first + second});
+    frame.requireValid(to, {to.valid.rows, first + second});
+  frame.declareOutput(to, {to.valid.rows, first + second});
+  frame.declareSource(execution.tile(1), {to.valid.rows, first}, Aliasing::SameStart);
+  frame.declareSource(execution.tile(2), {to.valid.rows, second}, Aliasing::Never);
   joinRows(execution, 0, to.valid.rows, first, second);
 }
 
 void execTInterleave(Execution &execution) {
-  checkInterleaved(execution, 4, execution.tile(3).valid);
+  const Extent whole = execution.tile(3).valid;
+  checkInterleaved(execution, 4, whole);
   for (size_t half : {0U, 1U})
     for (size_t parity : {0U, 1U})
-      execution.copy(alternateColumns(execution.tile(1 - half), static_cast<int64_t>(parity)),
-                     halfOfColumns(execution.tile(3 - parity), static_cast<int64_t>(half)));
+      execution.copy(alternateColumns(execution.tile(1 - half), whole, parity),
+                     halfOfColumns(execution.tile(3 - parity), whole, half));
 }
 
 void execTDeinterleave(Execution &execution) {
   const size_t count = execution.has(3) ? 4 : 3;
-  const auto [rows, cols] = execution.tile(count - 1).valid;
-  checkInterleaved(execution, count, {rows, count == 4 ? cols : cols / 2});
+  const Extent whole = execution.tile(count - 1).valid;
+  checkInterleaved(execution, count, {whole.rows, count == 4 ? whole.cols : whole.cols / 2});
   for (size_t half = 0; half < count - 2; ++half)
     for (size_t parity : {0U, 1U})
-      execution.copy(
-          windowOf(execution.tile(1 - parity),
-                   {{rows, cols / 2}, 0, static_cast<int64_t>(half) * cols / 2}),
-          alternateColumns(execution.tile(count - 1 - half), static_cast<int64_t>(parity)));
+      execution.copy(halfOfColumns(execution.tile(1 - parity), whole, half),
+                     alternateColumns(execution.tile(count - 1 - half), whole, parity));
 }
 
 void execTFillPad(Execution &execution) {
@@ -171,7 +161,7 @@ void execTFillPad(Execution &execution) {
     return;
   const Extent kept = smallerOf(from.valid, {to.valid.rows, to.type.shape.cols});
   if (to.address != from.address || to.type.pitch.cols != from.type.pitch.cols)
-    copyApart(execution, windowOf(to, {kept}), windowOf(from, {kept}), Aliasing::ExactOnly);
+    copyBetweenTiles(execution, windowOf(to, {kept}), windowOf(from, {kept}));
   padAround(execution, to, to.valid.rows, kept, *to.type.padValue());
 }
 

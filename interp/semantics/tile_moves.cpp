@@ -61,8 +61,7 @@ void moveTilePart(Execution &execution, const TileValue &to, int64_t row, int64_
   const Window source = windowInside(execution, from, part);
   if (bitsOf(target.type) != bitsOf(source.type))
     return widenBias(execution, target, source);
-  checkDisjoint(execution, target, source, Aliasing::ExactOnly);
-  execution.copy(target, source);
+  copyBetweenTiles(execution, target, source);
 }
 
 /// Lays MX scales out in the boxes of 16 x 2 that the cube reads, whatever boxes `to` declares.
@@ -83,8 +82,7 @@ void repackScales(Execution &execution, TileValue to, const TileValue &from) {
   to.type.fractalBytes = 32;
   to.type.pitch = boxed;
   const Window target = windowOf(to, {source.extent()});
-  checkDisjoint(execution, target, source);
-  execution.copy(target, source);
+  copyBetweenTiles(execution, target, source);
 }
 
 /// a2a3 moves whole boxes from L1 to L0, and square groups of them when it flips them.

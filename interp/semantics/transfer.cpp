@@ -1,16 +1,21 @@
 #include "interp/semantics/transfer.h"
 
+#include "interp/kernels/transpose.h"
+
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace ptovm {
 namespace {
 
-/// Elements that are consecutive on both sides.
+/// Indices of an axis over which each side keeps the stride of its innermost level. In elements.
 struct TransferRun {
   int64_t to;
   int64_t from;
   int64_t count;
 };
+using TransferRuns = llvm::SmallVector<TransferRun, 64>;
 
 /// Steps along an axis without dividing at each index.
 class AxisWalker {
@@ -18,7 +23,7 @@ public:
   explicit AxisWalker(const Axis &axis) : axis_(axis), stride_(axis.levels[0].stride) { locate(); }
 
   int64_t offset() const { return offset_; }
-  int64_t consecutive() const { return stride_ == 1 ? leftInLevel_ : 1; }
+  int64_t leftInLevel() const { return leftInLevel_; }
 
   void advance(int64_t count) {
     index_ += count;
@@ -42,6 +47,22 @@ private:
   int64_t offset_ = 0;
   int64_t leftInLevel_ = 0;
 };
+
+TransferRuns cutIntoRuns(const Axis &to, const Axis &from, int64_t longest) {
+  TransferRuns runs;
+  AxisWalker toWalker(to);
+  AxisWalker fromWalker(from);
+  for (int64_t done = 0; done < to.count;) {
+    const int64_t count = std::min({toWalker.leftInLevel(), fromWalker.leftInLevel(), longest});
+    runs.push_back({toWalker.offset(), fromWalker.offset(), count});
+    toWalker.advance(count);
+    fromWalker.advance(count);
+    done += count;
+  }
+  return runs;
+}
+
+bool isConsecutive(const Axis &axis) { return axis.count > 1 && axis.levels[0].stride == 1; }
 
 /// One side of a transfer. For GM it remembers the page that it last touched.
 template <bool Writes>
@@ -75,26 +96,71 @@ private:
   ByteRange held_;
 };
 
-/// The common sizes get a fixed-length copy, which the compiler makes one or two moves.
-void copyShortOrLong(std::byte *to, const std::byte *from, int64_t size) {
-  if (size == 32)
-    std::memcpy(to, from, 32);
-  else if (size == 2)
-    std::memcpy(to, from, 2);
-  else if (size == 4)
-    std::memcpy(to, from, 4);
-  else if (size == 1)
-    *to = *from;
-  else
-    std::memcpy(to, from, static_cast<size_t>(size));
+/// With `RunBytes` fixed, each copy is one or two moves. 0 stands for runs of any length.
+template <size_t RunBytes>
+void copyRuns(std::byte *to, const std::byte *from, llvm::ArrayRef<TransferRun> runs,
+              int64_t elementBytes) {
+  for (const TransferRun run : runs)
+    std::memcpy(to + run.to * elementBytes, from + run.from * elementBytes,
+                RunBytes != 0 ? RunBytes : static_cast<size_t>(run.count * elementBytes));
 }
 
-class RunMover {
-public:
-  RunMover(const Window &to, Backing toBytes, const Window &from, Backing fromBytes)
-      : to_(to, toBytes), from_(from, fromBytes), elementBytes_(bitsOf(to.type) / 8) {}
+auto *copierFor(int64_t runBytes) {
+  switch (runBytes) {
+  case 1:
+    return &copyRuns<1>;
+  case 2:
+    return &copyRuns<2>;
+  case 4:
+    return &copyRuns<4>;
+  case 32:
+    return &copyRuns<32>;
+  case 64:
+    return &copyRuns<64>;
+  default:
+    return &copyRuns<0>;
+  }
+}
 
-  void move(TransferRun run) {
+/// Moves rows that all consist of the same runs of consecutive elements.
+class RowMover {
+public:
+  RowMover(const Window &to, Backing toBytes, const Window &from, Backing fromBytes)
+      : to_(to, toBytes), from_(from, fromBytes), elementBytes_(bitsOf(to.type) / 8),
+        runs_(cutIntoRuns(to.cols, from.cols,
+                          isConsecutive(to.cols) && isConsecutive(from.cols) ? INT64_MAX : 1)),
+        runsAscend_(elementBytes_ != 0) {
+    const TransferRun first = runs_.front();
+    int64_t sharedCount = first.count;
+    for (const TransferRun &run : runs_) {
+      toSpan_ = std::max(toSpan_, (run.to + run.count - first.to) * elementBytes_);
+      fromSpan_ = std::max(fromSpan_, (run.from + run.count - first.from) * elementBytes_);
+      runsAscend_ &= run.to >= first.to && run.from >= first.from;
+      sharedCount = run.count == first.count ? sharedCount : 0;
+    }
+    copy_ = copierFor(sharedCount * elementBytes_);
+    origin_ = first;
+    for (TransferRun &run : runs_)
+      run = {run.to - first.to, run.from - first.from, run.count};
+  }
+
+  void moveRow(int64_t to, int64_t from) {
+    to += origin_.to;
+    from += origin_.from;
+    if (runsAscend_) {
+      int64_t toRoom = toSpan_;
+      int64_t fromRoom = fromSpan_;
+      std::byte *target = to_.at(to * elementBytes_, toRoom);
+      const std::byte *source = from_.at(from * elementBytes_, fromRoom);
+      if (toRoom == toSpan_ && fromRoom == fromSpan_)
+        return copy_(target, source, runs_, elementBytes_);
+    }
+    for (const TransferRun &run : runs_)
+      moveRun({to + run.to, from + run.from, run.count});
+  }
+
+private:
+  void moveRun(TransferRun run) {
     if (elementBytes_ != 0)
       moveBytes(run.to * elementBytes_, run.from * elementBytes_, run.count * elementBytes_);
     else if (((run.to | run.from | run.count) & 1) == 0)
@@ -103,13 +169,12 @@ public:
       moveNibbles(run);
   }
 
-private:
   void moveBytes(int64_t to, int64_t from, int64_t size) {
     while (size > 0) {
       int64_t part = size;
       std::byte *target = to_.at(to, part);
       const std::byte *source = from_.at(from, part);
-      copyShortOrLong(target, source, part);
+      std::memcpy(target, source, static_cast<size_t>(part));
       to += part;
       from += part;
       size -= part;
@@ -128,10 +193,26 @@ private:
   TransferSide<true> to_;
   TransferSide<false> from_;
   int64_t elementBytes_;
+  TransferRuns runs_; ///< From `origin_`.
+  TransferRun origin_{};
+  /// Whether a row is whole bytes that start with its first run, and take these spans.
+  bool runsAscend_;
+  int64_t toSpan_ = 0;
+  int64_t fromSpan_ = 0;
+  decltype(copierFor(0)) copy_ = nullptr;
 };
 
-bool bothConsecutive(const Axis &a, const Axis &b) {
-  return a.count > 1 && a.levels[0].stride == 1 && b.levels[0].stride == 1;
+/// From a host array whose rows are consecutive, box by box, to one whose columns are.
+void transposeBoxes(const Window &to, std::byte *toBytes, const Window &from,
+                    const std::byte *fromBytes) {
+  const int64_t size = bytesOf(to.type);
+  const auto transpose = transposeKernels().bySizeLog2[std::countr_zero(bitsOf(to.type) / 8)];
+  const TransferRuns colRuns = cutIntoRuns(to.cols, from.cols, INT64_MAX);
+  for (const TransferRun &rows : cutIntoRuns(to.rows, from.rows, INT64_MAX))
+    for (const TransferRun &cols : colRuns)
+      transpose({toBytes + to.base + (rows.to + cols.to) * size, to.cols.levels[0].stride * size,
+                 fromBytes + from.base + (rows.from + cols.from) * size,
+                 from.rows.levels[0].stride * size, rows.count, cols.count});
 }
 
 } // namespace
@@ -139,26 +220,20 @@ bool bothConsecutive(const Axis &a, const Axis &b) {
 void transfer(const Window &to, Backing toBytes, const Window &from, Backing fromBytes) {
   if (to.extent().empty())
     return;
-  if (!bothConsecutive(to.cols, from.cols) && bothConsecutive(to.rows, from.rows))
-    return transfer(to.transposed(), toBytes, from.transposed(), fromBytes);
-
-  llvm::SmallVector<TransferRun, 64> runs;
-  AxisWalker toCol(to.cols);
-  AxisWalker fromCol(from.cols);
-  for (int64_t done = 0; done < to.cols.count;) {
-    const int64_t count = std::min(toCol.consecutive(), fromCol.consecutive());
-    runs.push_back({toCol.offset(), fromCol.offset(), count});
-    toCol.advance(count);
-    fromCol.advance(count);
-    done += count;
+  if (!isConsecutive(to.cols) || !isConsecutive(from.cols)) {
+    const bool canTranspose = toBytes.host && fromBytes.host && bitsOf(to.type) >= 8;
+    if (canTranspose && isConsecutive(from.cols) && isConsecutive(to.rows))
+      return transposeBoxes(to, toBytes.host, from, fromBytes.host);
+    if (isConsecutive(from.rows) &&
+        (isConsecutive(to.rows) || (canTranspose && isConsecutive(to.cols))))
+      return transfer(to.transposed(), toBytes, from.transposed(), fromBytes);
   }
 
-  RunMover mover(to, toBytes, from, fromBytes);
+  RowMover mover(to, toBytes, from, fromBytes);
   AxisWalker toRow(to.rows);
   AxisWalker fromRow(from.rows);
   for (int64_t row = 0; row < to.rows.count; ++row) {
-    for (const TransferRun &run : runs)
-      mover.move({toRow.offset() + run.to, fromRow.offset() + run.from, run.count});
+    mover.moveRow(toRow.offset(), fromRow.offset());
     toRow.advance(1);
     fromRow.advance(1);
   }

@@ -28,12 +28,4 @@ void requireLayout(RuleContext &context, size_t position, std::initializer_list<
                           context.nameOf(position), names, layoutText(layout)));
 }
 
-void requireSameWidth(RuleContext &context, size_t position, size_t other) {
-  if (bitsOf(context.typeOf(position)) != bitsOf(context.typeOf(other)))
-    context.fail(formatText("{} does not convert, but {} is {} and {} is {}", context.mnemonic(),
-                            context.nameOf(other), nameOf(context.typeOf(other)),
-                            context.nameOf(position), nameOf(context.typeOf(position))),
-                 "the two element types must have one size; tcvt converts");
-}
-
 } // namespace ptovm

@@ -15,7 +15,6 @@ std::string shapeText(Extent shape);
 llvm::StringRef layoutText(Layout layout);
 
 void requireLayout(RuleContext &context, size_t position, std::initializer_list<Layout> allowed);
-void requireSameWidth(RuleContext &context, size_t position, size_t other);
 
 /// The modifiers and the conversion of a move from tile `source` to operand 0.
 void checkFixpipeOptions(RuleContext &context, size_t source);

@@ -1,5 +1,6 @@
 // The static rules of the instructions that move tiles to and from GM.
 #include "isa/module/rules/cube_rules.h"
+#include "isa/module/rules/vector_rules.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -73,7 +74,7 @@ void checkIndexedAccess(RuleContext &context, size_t tile, size_t table, BadInde
 void checkLoad(RuleContext &context) {
   const TileType &tile = context.tile(0);
   context.requireListedType(tile.element);
-  requireSameWidth(context, 0, 1);
+  requireSameElementSize(context, 0, 1);
   if (tile.space == Space::Scaling && isCompilerOutput(context))
     return;
   requireVecOrMat(context, 0);
@@ -108,7 +109,7 @@ void checkStore(RuleContext &context) {
   else if (tile.space != Space::Vec)
     context.fail(formatText("tstore needs {} in vec, mat or acc, but it is in {}",
                             context.nameOf(1), nameOf(tile.space)));
-  requireSameWidth(context, 0, 1);
+  requireSameElementSize(context, 0, 1);
   if (!keepsLayout(tile, to) && !isCompilerOutput(context))
     failLayouts(context, 1, 0, "store to a view with the tile's layout");
 }

@@ -14,7 +14,6 @@ set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS
 
 ptovm_executable(ptovm LINKS ptovm_tools)
 target_sources(ptovm PRIVATE main.cpp)
-set_target_properties(ptovm PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md

@@ -2,6 +2,7 @@
 
 #include "assembler/builder/finishing.h"
 #include "assembler/builder/source_text.h"
+#include "assembler/pto/translate.h"
 #include "assembler/text/text_assembler.h"
 #include "isa/module/codec.h"
 #include "isa/support/format.h"
@@ -37,6 +38,8 @@ Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const Assembly
   llvm::Expected<std::string> text = decodeSource(contents);
   if (!text)
     return refuseFile(path, llvm::toString(text.takeError()));
+  if (looksLikePtoIr(*text))
+    return translatePtoIr(*text, path, options);
   return assembleText(std::move(*text), path, options);
 }
 

@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
 
-ptovm_executable(ptovm_unit_tests FOLDERS unit LINKS ptovm_tools ptovm_api doctest::doctest)
+ptovm_executable(ptovm_unit_tests FOLDERS unit LINKS ptovm_tools ptovm_api doctest::doctest ZLIB::ZLIB)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(unit/support/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS PTOVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -4,6 +4,7 @@
 #include "interp/io/files.h"
 #include "interp/io/print_stream.h"
 #include "interp/io/tensor_file.h"
+#include "interp/run/entry.h"
 #include "interp/run/simulation.h"
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
@@ -82,6 +83,19 @@ RunOptions runOptionsOf(const RunSettings &settings) {
   return options;
 }
 
+EntryRequest entryRequestOf(const RunSettings &settings) {
+  const auto inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
+    const auto input = std::ranges::find(settings.inputs, name, &Input::tensor);
+    if (input == settings.inputs.end())
+      return std::nullopt;
+    return static_cast<int64_t>(input->bytes.size()) * 8 / bitsOf(type);
+  };
+  return {settings.entry,
+          {settings.arguments.begin(), settings.arguments.end()},
+          inputLength,
+          "ptovm run PROGRAM"};
+}
+
 } // namespace
 
 struct Program::State {
@@ -118,6 +132,7 @@ std::string Program::disassembly() const { return disassemble(state_->module); }
 Result Program::run(const RunSettings &settings) const {
   try {
     Module module = state_->module;
+    bindEntry(module, entryRequestOf(settings));
     RunOptions options = runOptionsOf(settings);
     for (const Input &input : settings.inputs) {
       const TensorFile file(llvm::MemoryBuffer::getMemBufferCopy(input.bytes, "the input"),

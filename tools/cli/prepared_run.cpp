@@ -45,11 +45,24 @@ TensorRef parseShowFlag(const Program &program, llvm::StringRef text) {
   return *operand;
 }
 
+EntryRequest entryRequestOf(const RunFlags &flags, const Console &console) {
+  EntryRequest request = flags.entry;
+  request.command = "ptovm run " + flags.typedOptions();
+  request.inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
+    const auto flag = std::ranges::find(flags.inputs, name, &TensorFlag::name);
+    if (flag == flags.inputs.end())
+      return std::nullopt;
+    return TensorFile::open(console.resolve(flag->path)).elementCount(type);
+  };
+  return request;
+}
+
 } // namespace
 
 PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module module)
     : options_(flags.run), tolerance_(flags.tolerance) {
   options_.maxMemoryBytes = flags.program.maxMemoryBytes;
+  bindEntry(module, entryRequestOf(flags, console));
 
   for (const TensorFlag &flag : flags.inputs) {
     const GlobalId id = bufferNamedBy(flag, "--in", module).tensor();

@@ -44,9 +44,21 @@ Code parseFindingCode(llvm::StringRef text) {
 void RunFlags::declare(OptionList &options, ProgramFlags::Presence presence) {
   options.recording(typed_, [&] {
     program.declare(options, presence);
+    declareEntry(options);
     declareTensors(options);
     declareChecks(options);
   });
+}
+
+void RunFlags::declareEntry(OptionList &options) {
+  options.text("--entry", "NAME", "PTO IR: the function to run, or CUBE,VECTOR for a mixed pair",
+               entry.entry);
+  options
+      .add("--arg", "NAME=VALUE", "PTO IR: a scalar parameter; VALUE may be %rank or %block",
+           [this](llvm::StringRef text) {
+             entry.arguments.push_back(parseAssignment(text.ltrim('%'), "NAME=VALUE"));
+           })
+      .repeatable();
 }
 
 void RunFlags::declareTensors(OptionList &options) {
@@ -100,7 +112,7 @@ void RunFlags::setSchedule(ScheduleSpec schedule) {
 }
 
 std::string RunFlags::commandToRepeat(llvm::ArrayRef<std::string> schedule) const {
-  return formatText("ptovm run {} {}", joinForShell(typed_), joinForShell(schedule));
+  return formatText("ptovm run {} {}", typedOptions(), joinForShell(schedule));
 }
 
 } // namespace ptovm

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/run/compare.h"
+#include "interp/run/entry.h"
 #include "tools/cli/program_flags.h"
 
 namespace ptovm {
@@ -15,7 +16,8 @@ struct TensorFlag {
 
 struct RunFlags {
   ProgramFlags program;
-  RunOptions run; ///< All but the inputs.
+  RunOptions run;     ///< All but the inputs.
+  EntryRequest entry; ///< Its function and its arguments.
   std::vector<TensorFlag> inputs;
   std::vector<TensorFlag> comparisons;
   std::vector<TensorFlag> outputs;
@@ -33,7 +35,11 @@ struct RunFlags {
   /// then `schedule`, such as `{"--seed", "7"}`.
   std::string commandToRepeat(llvm::ArrayRef<std::string> schedule) const;
 
+  /// The words of `declare`'s options as the user gave them, for a shell.
+  std::string typedOptions() const { return joinForShell(typed_); }
+
 private:
+  void declareEntry(OptionList &options);
   void declareTensors(OptionList &options);
   void declareChecks(OptionList &options);
   void setSchedule(ScheduleSpec schedule);

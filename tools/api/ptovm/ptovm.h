@@ -63,6 +63,8 @@ struct Input {
 };
 
 struct RunSettings {
+  std::string entry; ///< PTO IR: the function, or `CUBE,VECTOR`; empty for the obvious one.
+  std::map<std::string, std::string> arguments; ///< PTO IR: its scalar parameters.
   std::vector<Input> inputs;
   std::optional<uint64_t> seed; ///< A random schedule in place of the eager one.
   bool check = true;

@@ -1,0 +1,89 @@
+// Transfers, signals and collectives between ranks.
+#include "assembler/pto/lower/handlers.h"
+#include "assembler/pto/lower/tile_attributes.h"
+#include "assembler/pto/lower/tile_ops.h"
+#include "isa/support/format.h"
+
+namespace ptovm::ir {
+namespace {
+
+Opcode commOpcodeOf(const Op &op) { return llvm::cantFail(findMnemonic(op.shortName())).opcode; }
+
+std::vector<Operand> operandsOf(const Lowering &lowering, llvm::ArrayRef<Use> uses) {
+  std::vector<Operand> operands;
+  for (const Use &use : uses)
+    operands.push_back(operandFor(lowering, use));
+  return operands;
+}
+
+void lowerPlainComm(Lowering &lowering, const Op &op) {
+  const Opcode opcode = commOpcodeOf(op);
+  std::vector<Operand> operands = operandsOf(lowering, op.operands);
+  std::vector<AttributeValue> attributes = translateAttributes(op, opcode);
+  if (opcode == Opcode::TTest)
+    lowering.defineResult(
+        op, {&boolType, lowering.compute(opcode, std::move(operands), std::move(attributes))});
+  else
+    lowering.emit(opcode, std::move(operands), std::move(attributes));
+}
+
+/// The instruction takes the group's first member first, and the others last.
+void lowerCollective(Lowering &lowering, const Op &op) {
+  const Uses group = op.operandsIn("group");
+  if (group.empty())
+    lowering.fail(formatText("{} needs a group(...) of views", op.name));
+  Uses ordered{group[0]};
+  for (const Use &use : op.operands)
+    if (use.clause != "group")
+      ordered.push_back(use);
+  ordered.append(group.begin() + 1, group.end());
+  const Opcode opcode = commOpcodeOf(op);
+  std::vector<AttributeValue> attributes = translateAttributes(op, opcode);
+  attributes.push_back({Attribute::Root, integerValue(op.get("root").integer())});
+  lowering.emit(opcode, operandsOf(lowering, ordered), std::move(attributes));
+}
+
+/// A core has one DMA engine, which needs no set-up.
+void lowerSession(Lowering &lowering, const Op &op) {
+  static const Type sessionType{.kind = Type::Kind::Opaque};
+  lowering.lookUp(op.operands);
+  lowering.defineResult(op, {&sessionType});
+}
+
+/// The last operand is the session.
+void lowerAsyncStart(Lowering &lowering, const Op &op) {
+  op.operand(1);
+  lowering.lookUp(op.operands.back());
+  const Value event = lowering.compute(
+      commOpcodeOf(op), operandsOf(lowering, llvm::ArrayRef(op.operands).drop_back()));
+  lowering.defineResult(op, {&indexType, event});
+}
+
+void lowerAsyncWait(Lowering &lowering, const Op &op) {
+  lowering.emit(Opcode::TWaitAsync, {lowering.integer(op.operand(0))});
+  lowering.defineResult(op, {&boolType, integerValue(1)});
+}
+
+void lowerAsyncTest(Lowering &lowering, const Op &op) {
+  lowering.defineResult(
+      op, {&boolType, lowering.compute(Opcode::TTestAsync, {lowering.integer(op.operand(0))})});
+}
+
+// Files of April 2026 have the asynchronous ops without `comm.`.
+constexpr Handler commTable[] = {
+    {"pto.comm.tput pto.comm.tget pto.comm.tnotify pto.comm.twait pto.comm.ttest", lowerPlainComm},
+    {"pto.comm.tbroadcast pto.comm.treduce pto.comm.tgather pto.comm.tscatter", lowerCollective},
+    {"pto.comm.build_async_session pto.build_async_session pto.make_prefetch_async_context "
+     "pto.get_prefetch_async_session",
+     lowerSession},
+    {"pto.comm.tput_async pto.comm.tget_async pto.tput_async pto.tget_async pto.tprefetch_async",
+     lowerAsyncStart},
+    {"pto.comm.wait_async_event pto.wait_async_event", lowerAsyncWait},
+    {"pto.comm.test_async_event pto.test_async_event", lowerAsyncTest},
+};
+
+} // namespace
+
+llvm::ArrayRef<Handler> commHandlers() { return commTable; }
+
+} // namespace ptovm::ir

@@ -1,0 +1,37 @@
+#include "assembler/pto/lower/locator.h"
+
+#include <algorithm>
+
+namespace ptovm::ir {
+
+Locator::Locator(llvm::StringRef text, llvm::StringRef path, ModuleBuilder &builder)
+    : text_(text), builder_(builder), file_(builder.addFile(path.str(), text.str())) {
+  for (size_t end = text.find('\n'); end != llvm::StringRef::npos; end = text.find('\n', end + 1))
+    lineStarts_.push_back(end + 1);
+}
+
+LocationId Locator::locate(llvm::StringRef place, std::string origin) {
+  if (const auto found = known_.find(place.data()); found != known_.end())
+    return found->second;
+  const bool isInText = std::greater_equal()(place.begin(), text_.begin()) &&
+                        std::less_equal()(place.begin(), text_.end());
+  const size_t offset = isInText ? static_cast<size_t>(place.begin() - text_.begin()) : 0;
+  const auto nextLine = std::ranges::upper_bound(lineStarts_, offset);
+  const size_t start = *std::prev(nextLine);
+  // A whole file may stand on one line, and each of its ops would get a copy.
+  constexpr size_t longestLine = 4096;
+  const llvm::StringRef line = text_.substr(start, longestLine).split('\n').first;
+  return known_[place.data()] =
+             builder_.addLocation({.file = file_,
+                                   .line = static_cast<uint32_t>(nextLine - lineStarts_.begin()),
+                                   .column = static_cast<uint32_t>(offset - start + 1),
+                                   .length = static_cast<uint32_t>(place.split('\n').first.size()),
+                                   .lineText = line.str(),
+                                   .origin = std::move(origin)});
+}
+
+void Locator::report(const Error &error) {
+  builder_.error(locate(error.place), error.message, error.help);
+}
+
+} // namespace ptovm::ir

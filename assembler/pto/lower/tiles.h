@@ -1,0 +1,19 @@
+// The ops that make tiles and handles, and those that reach one element.
+#pragma once
+
+#include "assembler/pto/lower/lowering.h"
+
+namespace ptovm::ir {
+
+/// The valid rows and columns of the type, or all of them where it says `?`.
+std::array<Value, 2> validRegionOf(const Type &type);
+
+TileId declareUnplacedTile(Lowering &lowering, const Type &type, llvm::StringRef name);
+
+/// Defines the op's result as a tile that the caller binds. `valid` overrides the type's region.
+TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid = {});
+
+/// An index or an extent of the IR along `axis`, in elements: a 4-bit tile counts pairs.
+Value inElements(Lowering &lowering, const TileType &tile, size_t axis, Value count);
+
+} // namespace ptovm::ir

@@ -1,0 +1,58 @@
+// The types of PTO IR, in all their spellings.
+#pragma once
+
+#include "isa/module/tile_type.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <vector>
+
+namespace ptovm::ir {
+
+/// An extent written `?`.
+inline constexpr int64_t dynamicExtent = -1;
+
+struct Type {
+  enum class Kind : uint8_t {
+    Scalar,
+    Pointer,
+    View, ///< A tensor view, a partition of one, or a memref.
+    Tile,
+    MultiTile,
+    Array, ///< A local array, an array of event ids, or a vector.
+    Struct,
+    Opaque, ///< A pipe, a session or a context.
+  };
+  Kind kind = Kind::Scalar;
+  ElementType element = ElementType::I64;
+  bool isBool = false;        ///< `i1`, held as 0 or 1.
+  std::vector<int64_t> shape; ///< Of a 4-bit type, counts pairs.
+  std::optional<Space> space; ///< Empty for GM.
+  Extent valid;
+  Layout layout = Layout::ND;
+  int64_t fractalBytes = 512;
+  PadKind pad = PadKind::Null;
+  uint32_t count = 1;
+  std::vector<Type> members;
+
+  bool operator==(const Type &) const = default;
+};
+
+/// Parses each spelling once: a kernel repeats a few long types hundreds of times.
+class TypeTable {
+public:
+  /// `text` is one whole type inside the source. Throws an `Error`.
+  const Type &get(llvm::StringRef text);
+  void defineAlias(llvm::StringRef name, const Type &type) { types_[name] = type; }
+
+private:
+  llvm::StringMap<Type> types_;
+};
+
+/// Whether a bare word starts a type, as `index` and `memref<...>` do.
+bool isBuiltinType(llvm::StringRef word);
+
+/// Also knows the micro-op level's names, such as `ub` and `l0a`.
+std::optional<Space> findSpace(llvm::StringRef name);
+
+} // namespace ptovm::ir

@@ -1,0 +1,71 @@
+#include "assembler/pto/translate.h"
+
+#include "assembler/pto/lower/handlers.h"
+#include "assembler/pto/lower/kernel.h"
+#include "assembler/pto/syntax/lexer.h"
+#include "assembler/pto/syntax/parser.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// The `--pto-arch` of the first `// RUN:` line that expects the vendor's assembler to succeed.
+const Profile *profileOfRunComment(llvm::StringRef text) {
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    const llvm::StringRef command = line.split("// RUN:").second.ltrim();
+    const llvm::StringRef name = command.split("-pto-arch").second.ltrim("= ");
+    if (!name.empty() && !command.starts_with("not "))
+      return findProfile(name.take_while(llvm::isAlnum));
+  }
+  return nullptr;
+}
+
+void translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &builder) {
+  const ir::File file = ir::parse(text, ir::requireKnownOp);
+  const ir::Outline outline(file);
+  if (outline.functions().empty())
+    throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
+  if (const Profile *profile = outline.profile() ? outline.profile() : profileOfRunComment(text))
+    builder.setArch(profile->arch);
+
+  ir::Translation translation(file, outline, locator, builder);
+  for (const ir::Function &function : outline.functions()) {
+    if ((function.isPrivate && function.isCalled) || builder.hasTooManyErrors())
+      continue;
+    try {
+      ir::lowerKernel(translation, function);
+    } catch (const ir::Error &error) {
+      locator.report(error);
+    }
+  }
+}
+
+} // namespace
+
+bool looksLikePtoIr(llvm::StringRef text) {
+  llvm::StringRef rest = ir::skipBlank(text);
+  if (rest.starts_with("#") || rest.starts_with("!"))
+    return rest.split('\n').first.contains('=');
+  if (rest.starts_with("func.func") || rest.starts_with("\"func.func\"") ||
+      rest.starts_with("\"builtin.module\""))
+    return true;
+  if (!rest.consume_front("module") && !rest.consume_front("builtin.module"))
+    return false;
+  rest = ir::skipBlank(rest);
+  return rest.starts_with("{") || rest.starts_with("@") || rest.starts_with("attributes");
+}
+
+Assembly translatePtoIr(llvm::StringRef text, llvm::StringRef path,
+                        const AssemblyOptions &options) {
+  ModuleBuilder builder(options);
+  ir::Locator locator(text, path, builder);
+  try {
+    translateFile(text, locator, builder);
+  } catch (const ir::Error &error) {
+    locator.report(error);
+  }
+  return std::move(builder).finish();
+}
+
+} // namespace ptovm

@@ -1,0 +1,27 @@
+// Turns the entries of a module, which are the functions of PTO IR, into a program that can run.
+// It works on the module alone, so a file, its bytecode and its disassembly behave alike.
+#pragma once
+
+#include "isa/module/module.h"
+
+#include <functional>
+
+namespace ptovm {
+
+struct EntryRequest {
+  /// `NAME` or `CUBE,VECTOR`; empty for the obvious one.
+  std::string entry;
+  /// Each value is a number, or a read-only register such as `%rank`.
+  std::vector<std::pair<std::string, std::string>> arguments;
+  /// The elements in the file that fills a pointer parameter; empty if there is no such file.
+  std::function<std::optional<int64_t>(llvm::StringRef name, ElementType type)> inputLength;
+  /// What the user has typed so far, such as `ptovm run k.pto`, for advice to build on.
+  std::string command;
+};
+
+/// Leaves the chosen entry as a launched kernel that sets its own parameters, with a tensor for
+/// each pointer, and drops the other entries. A module without entries stays as it is. Throws a
+/// `Fault` with `Code::Input`.
+void bindEntry(Module &module, const EntryRequest &request);
+
+} // namespace ptovm

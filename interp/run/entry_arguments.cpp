@@ -1,0 +1,204 @@
+#include "interp/run/entry_arguments.h"
+
+#include "interp/run/entry_choice.h"
+#include "interp/state/address.h"
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+namespace ptovm {
+namespace {
+
+/// Where PyPTO's communication context keeps the rank and the rank count, and each rank's window.
+constexpr int64_t contextRankWord = 2;
+constexpr int64_t contextFirstWindow = 4;
+
+/// Whether the kernel takes a 32-bit half of word 2, as PyPTO's code does to learn its rank.
+bool readsAsContext(const Module &module, const Kernel &kernel, const Parameter &parameter) {
+  const Operand rankWord = TensorRef{
+      Pointer{{parameter.reg, Scalar::ofInteger(bytesOf(ElementType::I64, contextRankWord))}}};
+  std::vector<Operand> loaded;
+  for (const Section &section : kernel.sections)
+    for (const CodeIndex index : IdRange(section.begin, section.end)) {
+      const Instruction &instruction = module.code[index];
+      const bool takesHalf = instruction.opcode == Opcode::Shr ||
+                             (instruction.opcode == Opcode::Mov &&
+                              instruction.word<Attribute::Type>() == ElementType::I32);
+      if (instruction.opcode == Opcode::Ldgm && instruction.operands[1] == rankWord)
+        loaded.push_back(instruction.operands[0]);
+      else if (takesHalf && llvm::is_contained(loaded, instruction.operands[1]))
+        return true;
+    }
+  return false;
+}
+
+/// Every tensor lies at one offset in each rank's window, so any one can stand for the windows.
+void fillContext(Global &context, GlobalId id, uint32_t ranks) {
+  const auto constant = [](int64_t value) {
+    return Expression{{{Operator::Constant, Scalar::ofInteger(value)}}};
+  };
+  std::vector<Expression> words(contextFirstWindow, constant(0));
+  words[contextRankWord] = constant(int64_t{ranks} << 32);
+  words[contextRankWord].postfix.push_back({Operator::Rank});
+  words[contextRankWord].postfix.push_back({Operator::Add});
+  for (const RankId rank : IdRange(RankId{ranks}))
+    words.push_back(constant(GmAddress(rank, id, 0).raw()));
+  context.shape = {static_cast<int64_t>(words.size())};
+  context.growable = false;
+  context.initializer = {Initializer::Kind::List, std::move(words)};
+}
+
+std::optional<int64_t> parseIntegerArgument(llvm::StringRef text, ElementType type) {
+  if (text == "true" || text == "false")
+    return text == "true" ? 1 : 0;
+  const bool isNegative = text.consume_front("-");
+  const unsigned radix = text.consume_front_insensitive("0x") ? 16 : 10;
+  uint64_t magnitude = 0;
+  // The IR's integers have no sign, so either reading of the bits will do.
+  if (text.getAsInteger(radix, magnitude) ||
+      magnitude > (isNegative ? uint64_t{1} << (bitsOf(type) - 1) : llvm::maxUIntN(bitsOf(type))))
+    return std::nullopt;
+  return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
+}
+
+Value parseArgument(const Parameter &parameter, llvm::StringRef text) {
+  if (text.starts_with("%"))
+    if (const auto special = findWordAs<SpecialRegister>(specialRegisterWords, text.drop_front()))
+      return Value::ofRegister(registerOf(*special));
+  double number = 0;
+  if (isFloat(parameter.type) && !text.empty() && llvm::to_float(text, number))
+    return {std::nullopt, Scalar::ofDouble(number)};
+  if (const auto integer = parseIntegerArgument(text, parameter.type))
+    return Value::ofInteger(*integer);
+  throw Fault(Code::Input,
+              formatText("--arg {}: '{}' is not a value of type {}", parameter.name, text,
+                         nameOf(parameter.type)),
+              "give a number, or %rank, %ranks, %block, %blocks or %sub for each core's own");
+}
+
+class ArgumentBinder {
+public:
+  ArgumentBinder(Module &module, llvm::ArrayRef<Kernel> parts, const EntryRequest &request)
+      : module_(module), parts_(parts), request_(request) {}
+
+  EntryPrologues bind() {
+    for (const auto &[name, text] : request_.arguments)
+      requireScalarNamed(name);
+    EntryPrologues prologues;
+    for (const Kernel &part : parts_) {
+      std::vector<Instruction> &prologue = prologues.emplace_back();
+      for (size_t position = 0; position < part.parameters.size(); ++position)
+        prologue.push_back(setParameter(part, position));
+    }
+    if (!missing_.empty())
+      throw Fault(Code::Input,
+                  formatText("no --arg gives the value of {}", llvm::join(missing_, ", ")),
+                  formatText("{}\ncomplete this command: {}\na pointer without --in starts as "
+                             "zero; --out NAME=FILE saves one",
+                             signatures(), completeCommand(parts_, request_)));
+    return prologues;
+  }
+
+private:
+  std::string signatures() const {
+    std::string text = "the parameters are:";
+    for (const Kernel &part : parts_)
+      text += "\n  " + describeEntry(part);
+    return text;
+  }
+
+  void requireScalarNamed(const std::string &name) const {
+    for (const Kernel &part : parts_)
+      for (const Parameter &parameter : part.parameters) {
+        if (parameter.name == name && parameter.isPointer)
+          throw Fault(Code::Input, formatText("--arg {}: that parameter is a pointer", name),
+                      formatText("fill it with --in {}=FILE", name));
+        if (parameter.name == name)
+          return;
+      }
+    throw Fault(Code::Input, formatText("--arg {}: there is no such parameter", name),
+                signatures());
+  }
+
+  /// The parameters that are the same argument as this one, in the order of the entries.
+  std::vector<const Parameter *> twinsOf(const Kernel &owner, size_t position) const {
+    const Parameter &own = owner.parameters[position];
+    if (defaultOf(own))
+      return {&own};
+    std::vector<const Parameter *> twins;
+    for (const Kernel &part : parts_) {
+      if (position >= part.parameters.size() || defaultOf(part.parameters[position]))
+        continue;
+      twins.push_back(&part.parameters[position]);
+      if (twins.back()->isPointer != own.isPointer)
+        throw Fault(
+            Code::Input,
+            formatText("parameter {} is a pointer in only one of the two functions", position + 1),
+            signatures());
+    }
+    return twins;
+  }
+
+  GlobalId tensorFor(const Kernel &part, size_t position) {
+    const Parameter &named = *twinsOf(part, position).front();
+    const std::optional<int64_t> length = request_.inputLength(named.name, named.type);
+    const auto [known, isNew] = tensors_.try_emplace(position, module_.globals.nextId());
+    if (isNew && (module_.findGlobal(named.name) || module_.globals.size() >= maxGlobals))
+      throw Fault(Code::Input, formatText("no tensor can be made for the pointer {}", named.name),
+                  "its name is taken, or there are too many tensors");
+    if (isNew)
+      module_.globals.add({.name = named.name,
+                           .type = named.type,
+                           .shape = {length.value_or(0)},
+                           .growable = !length,
+                           .location = part.location});
+    if (!length && types::wide.contains(named.type) &&
+        readsAsContext(module_, part, part.parameters[position]))
+      fillContext(module_.globals[known->second], known->second, module_.ranks);
+    return known->second;
+  }
+
+  Value valueFor(const Kernel &part, size_t position) {
+    const Parameter &parameter = part.parameters[position];
+    const std::vector<const Parameter *> twins = twinsOf(part, position);
+    for (const auto &[name, text] : llvm::reverse(request_.arguments))
+      for (const Parameter *twin : twins)
+        if (twin->name == name)
+          return parseArgument(parameter, text);
+    if (const std::optional<SpecialRegister> special = defaultOf(parameter))
+      return Value::ofRegister(registerOf(*special));
+    if (twins.front() == &parameter)
+      missing_.push_back(parameter.name);
+    return {};
+  }
+
+  Instruction setParameter(const Kernel &part, size_t position) {
+    const Parameter &parameter = part.parameters[position];
+    const Value target = Value::ofRegister(parameter.reg);
+    if (parameter.isPointer)
+      return {Opcode::Addr, 0, {target, TensorRef{tensorFor(part, position)}}, {}, part.location};
+    return {Opcode::Mov,
+            0,
+            {target, valueFor(part, position)},
+            {{Attribute::Type, static_cast<Word>(parameter.type)}},
+            part.location};
+  }
+
+  Module &module_;
+  llvm::ArrayRef<Kernel> parts_;
+  const EntryRequest &request_;
+  std::map<size_t, GlobalId> tensors_;
+  std::vector<std::string> missing_;
+};
+
+} // namespace
+
+EntryPrologues bindArguments(Module &module, llvm::ArrayRef<Kernel> parts,
+                             const EntryRequest &request) {
+  return ArgumentBinder(module, parts, request).bind();
+}
+
+} // namespace ptovm

@@ -1,0 +1,132 @@
+#include "interp/run/entry_choice.h"
+
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+using EntryList = std::vector<const Kernel *>;
+
+bool runsOnlyOn(const Kernel &kernel, CoreKind kind) {
+  return llvm::all_of(kernel.sections,
+                      [&](const Section &section) { return section.kind == kind; });
+}
+
+bool isMixedPair(const Kernel &cube, const Kernel &vector) {
+  return runsOnlyOn(cube, CoreKind::Cube) && runsOnlyOn(vector, CoreKind::Vector);
+}
+
+std::string listEntries(const EntryList &entries) {
+  constexpr size_t mostListed = 40;
+  std::string text = "the functions are:";
+  for (const Kernel *entry : llvm::ArrayRef(entries).take_front(mostListed))
+    text += "\n  " + describeEntry(*entry);
+  if (entries.size() > mostListed)
+    text += formatText("\n  and {} more", entries.size() - mostListed);
+  return text;
+}
+
+/// Two functions are the halves of one kernel if a FIFO joins them, or if PyPTO named them so.
+bool belongTogether(const Module &module, const Kernel &first, const Kernel &second) {
+  const llvm::StringRef cube = (runsOnlyOn(first, CoreKind::Cube) ? first : second).name;
+  return (isMixedPair(first, second) || isMixedPair(second, first)) &&
+         (!module.fifos.empty() || cube.ends_with("_aic"));
+}
+
+EntryList obviousEntries(const Module &module, const EntryList &entries,
+                         const EntryRequest &request) {
+  for (const KernelId launch : module.launches)
+    if (module.kernels[launch].isEntry)
+      return {&module.kernels[launch]};
+  if (!module.launches.empty() && request.arguments.empty())
+    return {};
+  if (entries.size() == 1 ||
+      (entries.size() == 2 && belongTogether(module, *entries[0], *entries[1])))
+    return entries;
+  throw Fault(Code::Input,
+              formatText("the program has {} functions: choose one with --entry", entries.size()),
+              formatText("{}\nfor example: {}", listEntries(entries),
+                         completeCommand({*entries[0]}, request)));
+}
+
+EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
+  EntryList chosen;
+  for (const llvm::StringRef written : llvm::split(names, ',')) {
+    const llvm::StringRef name = written.trim().ltrim('@');
+    const auto found =
+        llvm::find_if(entries, [&](const Kernel *entry) { return entry->name == name; });
+    if (found == entries.end())
+      throw Fault(Code::Input, formatText("--entry: the program has no function '{}'", name),
+                  listEntries(entries));
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+} // namespace
+
+std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &request) {
+  EntryList entries;
+  for (const Kernel &kernel : module.kernels)
+    if (kernel.isEntry)
+      entries.push_back(&kernel);
+  if (entries.empty() && (!request.entry.empty() || !request.arguments.empty()))
+    throw Fault(Code::Input, "--entry and --arg need a program with functions, as PTO IR has",
+                "-D NAME=VALUE overrides a .param of assembly");
+  if (entries.empty())
+    return {};
+
+  std::vector<Kernel> parts;
+  for (const Kernel *entry : request.entry.empty() ? obviousEntries(module, entries, request)
+                                                   : namedEntries(entries, request.entry))
+    parts.push_back(*entry);
+  if (parts.size() == 2 && isMixedPair(parts[1], parts[0]))
+    std::swap(parts[0], parts[1]);
+  if (parts.size() > 2 || (parts.size() == 2 && !isMixedPair(parts[0], parts[1])))
+    throw Fault(Code::Input, "--entry takes one function, or a cube and a vector function",
+                listEntries(entries));
+  return parts;
+}
+
+std::optional<SpecialRegister> defaultOf(const Parameter &parameter) {
+  llvm::StringRef name = parameter.name;
+  if (parameter.isPointer || !name.consume_front("__pypto_spmd_"))
+    return std::nullopt;
+  return findWordAs<SpecialRegister>("block_idx block_num subblock_idx", name);
+}
+
+std::string describeEntry(const Kernel &entry) {
+  std::vector<std::string> parameters;
+  for (const Parameter &parameter : entry.parameters)
+    parameters.push_back(formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}", parameter.name,
+                                    nameOf(parameter.type)));
+  std::vector<llvm::StringRef> kinds;
+  for (const Section &section : entry.sections)
+    kinds.push_back(nameOf(section.kind));
+  return formatText("{}({}) on {} cores", entry.name, llvm::join(parameters, ", "),
+                    llvm::join(kinds, " and "));
+}
+
+std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &request) {
+  std::string command = request.command;
+  if (request.entry.empty())
+    command += formatText(" --entry {}{}{}", parts[0].name, parts.size() > 1 ? "," : "",
+                          parts.size() > 1 ? parts[1].name : "");
+  size_t covered = 0;
+  for (const Kernel &part : parts)
+    for (size_t &position = covered; position < part.parameters.size(); ++position) {
+      const Parameter &parameter = part.parameters[position];
+      const bool isGiven =
+          llvm::is_contained(llvm::make_first_range(request.arguments), parameter.name);
+      if (parameter.isPointer && !request.inputLength(parameter.name, parameter.type))
+        command += formatText(" --in {}={}.npy", parameter.name, parameter.name);
+      else if (!parameter.isPointer && !defaultOf(parameter) && !isGiven)
+        command += formatText(" --arg {}=N", parameter.name);
+    }
+  return command;
+}
+
+} // namespace ptovm

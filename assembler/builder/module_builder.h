@@ -32,6 +32,7 @@ public:
   void setArch(Arch arch);
   void setRanks(uint32_t ranks);
   void setBlocks(uint32_t blocks);
+  void setLooseShapes() { module_.looseShapes = true; }
   void setUnboundedScratch() { module_.unboundedScratch = true; }
 
   FileId addFile(std::string path, std::string text);

@@ -83,6 +83,8 @@ void DeclarationParser::parseSetting(const Statement &statement, OperandParser &
     value = parser.parseInteger("the number of ranks", 1, maxRanks);
   else if (statement.directive == Directive::Blocks)
     value = parser.parseInteger();
+  else if (statement.directive == Directive::Shapes)
+    parser.parseWordIndex("loose", "kind of shape check");
   else
     parser.parseWordIndex("unbounded", "kind of scratch");
   parser.expectEnd();
@@ -93,6 +95,8 @@ void DeclarationParser::parseSetting(const Statement &statement, OperandParser &
     builder_.setArch(static_cast<Arch>(value));
   } else if (statement.directive == Directive::Ranks) {
     builder_.setRanks(static_cast<uint32_t>(value));
+  } else if (statement.directive == Directive::Shapes) {
+    builder_.setLooseShapes();
   } else if (statement.directive == Directive::Scratch) {
     builder_.setUnboundedScratch();
   } else if (value >= 1 && value <= maxBlocks) {

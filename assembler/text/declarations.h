@@ -12,7 +12,7 @@ class DeclarationParser {
 public:
   DeclarationParser(ModuleBuilder &builder, Names &names) : builder_(builder), names_(names) {}
 
-  /// `.arch`, `.ranks`, `.blocks` and `.scratch`.
+  /// `.arch`, `.ranks`, `.blocks`, `.shapes` and `.scratch`.
   void parseSetting(const Statement &statement, OperandParser &parser);
   /// `.global`, `.tile`, `.view`, `.event`, `.fifo` and `.reg`.
   void parseDeclaration(const Statement &statement, OperandParser &parser);

@@ -16,8 +16,8 @@ struct Addition {
   /// The input's own instructions, perhaps none. They form a function, whose `ret` is at `end`.
   CodeIndex begin{};
   CodeIndex end{};
-  /// The input set `.arch`, `.ranks`, `.blocks`, `.scratch`, `.sync` or `.exit`, which a machine
-  /// that has started cannot follow.
+  /// The input set `.arch`, `.ranks`, `.blocks`, `.shapes`, `.scratch`, `.sync` or `.exit`, which a
+  /// machine that has started cannot follow.
   bool reconfigures = false;
 };
 

@@ -16,7 +16,7 @@ enum class Directive : uint8_t {
   If, Ifdef, Ifndef, Ifeq, Ifne, Ifb, Ifnb, Ifc, Ifnc, Elseif, Else, Endif,
   Macro, Endm, Exitm, Rept, Irp, Endr, Include, Equ, Param, Set, Error,
   // The machine.
-  Arch, Ranks, Blocks, Scratch,
+  Arch, Ranks, Blocks, Shapes, Scratch,
   // Declarations.
   Global, Tile, View, Event, Fifo, Reg, File, Loc,
   // The rest, taken in order.
@@ -27,7 +27,7 @@ enum class Directive : uint8_t {
 inline constexpr llvm::StringLiteral directiveWords =
     ".if .ifdef .ifndef .ifeq .ifne .ifb .ifnb .ifc .ifnc .elseif .else .endif "
     ".macro .endm .exitm .rept .irp .endr .include .equ .param .set .error "
-    ".arch .ranks .blocks .scratch .global .tile .view .event .fifo .reg .file .loc "
+    ".arch .ranks .blocks .shapes .scratch .global .tile .view .event .fifo .reg .file .loc "
     ".expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .func .endfunc .for "
     ".endfor";
 

@@ -71,6 +71,8 @@ void Issue::enqueueWork(Pipe pipe, Work work) const {
   for (size_t position = 0; position < queued.operands.size(); ++position)
     hasResult |= queued.operandForm().at(position).kind == OperandKind::Out &&
                  std::holds_alternative<Value>(queued.operands[position]);
+  // tmrgsort writes its counts only when it may stop early.
+  hasResult &= queued.opcode != Opcode::TMrgSort || queued.has(Attribute::Exhausted);
   work.latches = core.latches;
   describeOrdering(work, pipe);
   enqueue({.pipe = pipe,

@@ -58,9 +58,9 @@ STORED(ExpectedFinding, r.code, r.location)
 STORED(SourceFile, r.path)
 STORED(SourceLocation, r.file, r.line, r.column, r.length, r.lineText, r.parent, r.macro, r.origin)
 STORED(SourceMap, r.files, r.locations)
-STORED(Module, r.arch, r.ranks, r.blocks, r.unboundedScratch, r.registers, r.constants, r.globals,
-       r.views, r.tiles, r.events, r.fifos, r.code, r.kernels, r.functions, r.labels, r.launches,
-       r.expectations, r.expectedFindings, r.allowed, r.sources)
+STORED(Module, r.arch, r.ranks, r.blocks, r.unboundedScratch, r.looseShapes, r.registers,
+       r.constants, r.globals, r.views, r.tiles, r.events, r.fifos, r.code, r.kernels, r.functions,
+       r.labels, r.launches, r.expectations, r.expectedFindings, r.allowed, r.sources)
 #undef STORED
 
 template <typename T>

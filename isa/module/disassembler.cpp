@@ -75,6 +75,8 @@ private:
       print(formatText(".ranks {}", module_.ranks));
     if (module_.blocks != 1)
       print(formatText(".blocks {}", module_.blocks));
+    if (module_.looseShapes)
+      print(".shapes loose");
     if (module_.unboundedScratch)
       print(".scratch unbounded");
     for (const Constant &constant : module_.constants)

@@ -28,6 +28,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
     for (RankId rank : IdRange(RankId{machine_.module().ranks}))
       if (input.rank.value_or(rank) == rank)
         machine_.memory().setSource(rank, input.tensor, input.source);
+  if (options.check)
+    checker_ = makeChecker(machine_);
   drive([](Machine &machine, Observers all) { machine.start(all); }, observers);
 }
 

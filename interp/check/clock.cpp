@@ -1,0 +1,81 @@
+#include "interp/check/clock.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+constexpr size_t maxAssumptions = 6;
+/// A sender's own assumptions travel with its signal only while they are this few.
+constexpr size_t maxInheritedAssumptions = 2;
+
+bool listsAssumption(llvm::ArrayRef<Assumption> list, const Assumption &wanted) {
+  return llvm::any_of(list, [&](const Assumption &assumption) {
+    return assumption.gain.isSameAs(wanted.gain) && assumption.waits == wanted.waits;
+  });
+}
+
+} // namespace
+
+void Knowledge::join(CoreId core, const CoreClock &clock) {
+  all_.join(core, clock);
+  if (!doubts_)
+    return;
+  auto doubts = std::make_shared<Doubts>(*doubts_);
+  doubts->certain.join(core, clock);
+  doubts_ = std::move(doubts);
+}
+
+void Knowledge::merge(const Knowledge &other) {
+  if (!doubts_ && !other.doubts_)
+    return all_.join(other.all_);
+
+  Doubts merged{certain(), {}};
+  merged.certain.join(other.certain());
+  // An assumption can have become needless only if the other side brought something certain.
+  const auto keep = [&](const Knowledge &side) {
+    const bool grew = !merged.certain.isSameAs(side.certain());
+    for (const Assumption &assumption : side.assumptions())
+      if (!listsAssumption(merged.assumptions, assumption) &&
+          !(grew && merged.certain.covers(assumption.gain)))
+        merged.assumptions.push_back(assumption);
+  };
+  keep(*this);
+  keep(other);
+  while (merged.assumptions.size() > maxAssumptions) {
+    merged.certain.join(merged.assumptions.front().gain);
+    merged.assumptions.erase(merged.assumptions.begin());
+  }
+
+  // Sharing the result with one side makes the next join of the two free.
+  const auto equals = [&](const Knowledge &side) {
+    return merged.certain.isSameAs(side.certain()) &&
+           merged.assumptions.size() == side.assumptions().size() &&
+           llvm::all_of(merged.assumptions, [&](const Assumption &assumption) {
+             return listsAssumption(side.assumptions(), assumption);
+           });
+  };
+  if (merged.assumptions.empty()) {
+    *this = Knowledge(merged.certain);
+  } else if (equals(other)) {
+    *this = other;
+  } else if (!equals(*this)) {
+    all_.join(other.all_);
+    doubts_ = std::make_shared<Doubts>(std::move(merged));
+  }
+}
+
+Knowledge Knowledge::through(WaitId wait) const {
+  auto doubts = std::make_shared<Doubts>();
+  const bool inherits = assumptions().size() <= maxInheritedAssumptions;
+  if (inherits)
+    llvm::append_range(doubts->assumptions, assumptions());
+  doubts->assumptions.push_back({inherits ? certain() : all_, {}});
+  for (Assumption &assumption : doubts->assumptions)
+    assumption.waits.push_back(wait);
+  Knowledge result(all_);
+  result.doubts_ = std::move(doubts);
+  return result;
+}
+
+} // namespace ptovm

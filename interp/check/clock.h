@@ -1,0 +1,87 @@
+// Happens-before: the events that some point of the run is ordered after.
+#pragma once
+
+#include "interp/check/clock_tree.h"
+
+#include <memory>
+
+namespace ptovm {
+
+/// One element of a `twait` that passed.
+struct WaitId {
+  Stamp stamp;
+  GmAddress signal;
+
+  bool operator==(const WaitId &) const = default;
+};
+
+/// What came only through some waits. A sender that turns up later may show that one of them could
+/// have passed without it.
+struct Assumption {
+  ClockTree gain;
+  llvm::SmallVector<WaitId, 2> waits;
+};
+
+/// Events of any cores, in the form that passes between them. Copies are cheap.
+class Knowledge {
+public:
+  Knowledge() = default;
+  explicit Knowledge(ClockTree tree) : all_(std::move(tree)) {}
+
+  /// Includes what is only assumed.
+  const ClockTree &all() const { return all_; }
+  const ClockTree &certain() const { return doubts_ ? doubts_->certain : all_; }
+  /// Oldest first. Only the latest few are kept apart; older ones count as certain.
+  llvm::ArrayRef<Assumption> assumptions() const {
+    return doubts_ ? llvm::ArrayRef(doubts_->assumptions) : llvm::ArrayRef<Assumption>();
+  }
+  bool knows(Stamp stamp) const { return all_.knows(stamp); }
+
+  void join(CoreId core, const CoreClock &clock);
+  void join(const Knowledge &other) {
+    if (!all_.isSameAs(other.all_) || doubts_ != other.doubts_)
+      merge(other);
+  }
+  /// The same events, all of them resting on `wait`.
+  Knowledge through(WaitId wait) const;
+
+private:
+  struct Doubts {
+    ClockTree certain;
+    llvm::SmallVector<Assumption, 0> assumptions;
+  };
+
+  void merge(const Knowledge &other);
+
+  ClockTree all_;
+  std::shared_ptr<const Doubts> doubts_; ///< Null if all is certain.
+};
+
+/// The knowledge of one part of a core: its scalar unit, a pipe, or one operation. The core's own
+/// lanes change at every step, so they are kept inline.
+struct Clock {
+  CoreId core{};
+  CoreClock own;
+  Knowledge others;
+
+  bool knows(Stamp stamp) const {
+    return stamp.core == core ? own.knows(stamp.lane, stamp.count) : others.knows(stamp);
+  }
+  /// `other` belongs to the same core.
+  void join(const Clock &other) {
+    own.join(other.own);
+    others.join(other.others);
+  }
+  void learn(const Knowledge &knowledge) {
+    if (const CoreClock *echo = knowledge.all().find(core))
+      own.join(*echo);
+    others.join(knowledge);
+  }
+  Knowledge published() const {
+    Knowledge knowledge = others;
+    knowledge.join(core, own);
+    return knowledge;
+  }
+};
+
+} // namespace ptovm

@@ -1,0 +1,125 @@
+#include "interp/check/cross_flags.h"
+
+#include "interp/engine/describe.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace ptovm {
+namespace {
+
+std::string describeCrossFlag(CrossFlag flag) {
+  return formatText("cross-core flag {} (mode {})", flag.id, indexOf(flag.mode));
+}
+
+} // namespace
+
+CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
+  auto found = std::ranges::lower_bound(counters, index, {}, &Counter::index);
+  if (found == counters.end() || found->index != index)
+    found = counters.insert(found, {index, {}, {}});
+  return *found;
+}
+
+void CrossFlagOrder::set(const PipeOp &op, const Clock &clock) {
+  cores_[clock.core].edit().arrivals.push_back(
+      {op.cross, {clock.core, op.pipe, op.instruction}, clock});
+}
+
+void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
+                            const event::CrossSignalled &event) {
+  llvm::SmallVector<Arrival, 2> group;
+  for (const CoreId sender : event.senders) {
+    std::vector<Arrival> &arrivals = cores_[sender].edit().arrivals;
+    const auto oldest = std::ranges::find(arrivals, event.flag, &Arrival::flag);
+    group.push_back(std::move(*oldest));
+    arrivals.erase(oldest);
+  }
+  // After a barrier the senders share one tree, so joining those first costs nothing.
+  Signal signal{event.flag, group.front().setter, {}};
+  for (const Arrival &arrival : group)
+    signal.knowledge.join(arrival.clock.others);
+  for (const Arrival &arrival : group)
+    signal.knowledge.join(arrival.clock.core, arrival.clock.own);
+
+  for (const CoreId receiver : event.receivers) {
+    Counter &counter = cores_[receiver].edit().counter(event.counter);
+    counter.signals.push_back(signal);
+    llvm::erase_if(counter.waits, [&](Stamp wait) { return signal.knowledge.knows(wait); });
+    if (counter.signals.size() + counter.waits.size() <= maxCrossSignals)
+      continue;
+    const CodeIndex setter = signal.setter.instruction;
+    findings.report(machine.module(), Code::FlagMisuse, setter, setter, [&] {
+      Diagnostic finding(
+          Code::FlagMisuse,
+          formatText("the counter of {} on {} can overflow: it holds only {} signals",
+                     describeCrossFlag(event.flag), describeCore(machine, receiver),
+                     maxCrossSignals));
+      finding.sites = {siteOf(machine, signal.setter, "nothing makes this wait for the receiver")};
+      return finding.withHelp(formatText("have the receiver signal back, and wait for that before "
+                                         "more than {} signals are unanswered",
+                                         maxCrossSignals));
+    });
+  }
+}
+
+Knowledge CrossFlagOrder::wait(const PipeOp &op, Stamp stamp) {
+  Counter &counter = cores_[stamp.core].edit().counter(op.cross.counter());
+  Knowledge knowledge = std::move(counter.signals.front().knowledge);
+  counter.signals.erase(counter.signals.begin());
+  if (counter.waits.size() == maxCrossSignals)
+    counter.waits.erase(counter.waits.begin());
+  counter.waits.push_back(stamp);
+  return knowledge;
+}
+
+void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings) const {
+  const auto report = [&](Party setter, const std::string &message, const std::string &help) {
+    findings.report(machine.module(), Code::FlagMisuse, setter.instruction, setter.instruction,
+                    [&] {
+                      Diagnostic finding(Code::FlagMisuse, message);
+                      finding.sites = {siteOf(machine, setter, "set here")};
+                      return finding.withHelp("it would upset the next kernel: " + help);
+                    });
+  };
+  for (const CoreId core : IdRange(cores_.nextId())) {
+    for (const Arrival &arrival : cores_[core]->arrivals)
+      report(arrival.setter,
+             formatText("{} set {}, but not all of its partners did before the program ended",
+                        describeCore(machine, core), describeCrossFlag(arrival.flag)),
+             "every core of the group must set it equally often");
+    for (const Counter &counter : cores_[core]->counters) {
+      const size_t left = counter.signals.size();
+      if (left > 0)
+        report(counter.signals.back().setter,
+               formatText("{} signal{} of {} left on {} when the program ends", left,
+                          left == 1 ? "" : "s", describeCrossFlag(counter.signals.back().flag),
+                          describeCore(machine, core)),
+               formatText("that core needs {} more `wait_cross_core`", left));
+    }
+  }
+}
+
+void CrossFlagOrder::describe(Canon &canon) const {
+  for (const Shared<CoreFlags> &core : cores_) {
+    canon.add(core->arrivals.size());
+    for (const Arrival &arrival : core->arrivals) {
+      canon.add(arrival.flag, arrival.setter.instruction);
+      canon.clock(arrival.clock);
+    }
+    canon.add(core->counters.size());
+    for (const Counter &counter : core->counters) {
+      canon.add(counter.index, counter.signals.size(), counter.waits.size());
+      for (const Signal &signal : counter.signals) {
+        canon.add(signal.setter.instruction);
+        canon.knowledge(signal.knowledge);
+      }
+      for (const Stamp wait : counter.waits)
+        canon.stamp(wait);
+    }
+  }
+}
+
+} // namespace ptovm

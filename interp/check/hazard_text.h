@@ -1,0 +1,10 @@
+// Puts a hazard into words: what happens, where, and what to insert.
+#pragma once
+
+#include "interp/check/hazard.h"
+
+namespace ptovm {
+
+Diagnostic explainHazard(const Machine &machine, const SyncTrail &trail, const Hazard &hazard);
+
+} // namespace ptovm

@@ -1,0 +1,105 @@
+#include "interp/check/judge.h"
+
+namespace ptovm {
+namespace {
+
+bool areBothAtomic(const Touch &a, const Touch &b) {
+  using enum Touch::Route;
+  const auto isScalarAtomic = [](const Touch &touch) {
+    return touch.route == PostedAdd || touch.route == Atomic;
+  };
+  return (isScalarAtomic(a) && isScalarAtomic(b)) ||
+         (a.route == PipeAdd && b.route == PipeAdd && a.type == b.type);
+}
+
+} // namespace
+
+Gap Judge::gapAfter(const Touch &earlier) const {
+  const Gap gap = gapBefore(earlier, clock_);
+  if (gap != Gap::None || earlier.core() == clock_.core || !earlier.isOnPipe() || !earlier.writes())
+    return gap;
+  const Machine &machine = reporter_.machine;
+  const Stamp fenced{earlier.core(), fencedLaneOf(earlier.stamp.lane), earlier.stamp.count};
+  return machine.core(earlier.core()).rank == machine.core(clock_.core).rank || clock_.knows(fenced)
+             ? Gap::None
+             : Gap::RemoteFence;
+}
+
+std::optional<Code> Judge::codeOf(const Touch &earlier, Gap gap, bool sharesBytes) const {
+  using enum Touch::Role;
+  if (gap == Gap::None)
+    return std::nullopt;
+  if (gap == Gap::Refresh)
+    return touch_.writes() ? Code::LineClobber : Code::StaleRead;
+  if (earlier.role == StuckPoll || touch_.role == StuckPoll)
+    return Code::StaleRead;
+  if (earlier.role == FlagRead || touch_.role == FlagRead)
+    return std::nullopt;
+  if (gap == Gap::Order && !sharesBytes)
+    return Code::LineClobber;
+  if (gap == Gap::Order)
+    return earlier.core() == touch_.core() ? Code::PipeRace : Code::CoreRace;
+  if (gap == Gap::Clean)
+    return touch_.writes() ? Code::LineClobber : Code::UnflushedWrite;
+  return gap == Gap::Fence ? Code::MissingDsb : Code::MissingRemoteDsb;
+}
+
+bool Judge::breaksVendorOrder(const Touch &earlier) const {
+  using enum Touch::Route;
+  if (earlier.core() != touch_.core() || earlier.inner || touch_.inner ||
+      (earlier.route != Cached && earlier.route != Bypass))
+    return false;
+  if (touch_.isOnPipe())
+    return reporter_.machine.kernel().sync == SyncMode::Manual &&
+           !clock_.own.knows(Lane::Signalled, std::max(earlier.stamp.count, earlier.cleaned));
+  return !earlier.writes() && (touch_.route == Cached || touch_.route == Bypass) &&
+         !clock_.own.knows(Lane::Posted, earlier.stamp.count);
+}
+
+void Judge::report(const Hazard &hazard) {
+  const std::optional<size_t> finding = reporter_.report(hazard);
+  if (!finding || hazard.code != Code::LineClobber)
+    return;
+  const Touch &store = clobberingStoreOf(hazard);
+  if (store.cleaned == 0)
+    openClobbers_.push_back(
+        {*finding, store.core(), buffer_.address(hazard.laterBytes.begin).line()});
+}
+
+bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes,
+                 const LineCopy *copy) {
+  // One core's cache is coherent, and its scalar accesses to UB keep their order.
+  if (earlier.core() == touch_.core() && earlier.route == touch_.route &&
+      (earlier.route == Touch::Route::Cached ||
+       (earlier.isOnPipe() && earlier.pipe() == Pipe::S && touch_.pipe() == Pipe::S)))
+    return earlier.issued <= touch_.issued;
+  if (areBothAtomic(earlier, touch_))
+    return false;
+
+  const bool sharesBytes = earlierBytes == ownBytes;
+  const auto hazardOf = [&](Code code, Gap gap) {
+    return Hazard{code, gap, earlier, touch_, buffer_, earlierBytes, ownBytes, 0, std::nullopt};
+  };
+  Gap gap = gapAfter(earlier);
+  if (gap != Gap::Order && isOnlyAssumed(earlier)) {
+    if (const std::optional<Code> code = codeOf(earlier, Gap::Order, sharesBytes)) {
+      if (Hazard hazard = hazardOf(*code, Gap::Order); !signals_.vouch(clock_, hazard)) {
+        report(hazard);
+        return false;
+      }
+    }
+  }
+  if (gap == Gap::None && copy && gapBefore(earlier, *copy->since) != Gap::None)
+    gap = Gap::Refresh;
+  if (const std::optional<Code> code = codeOf(earlier, gap, sharesBytes)) {
+    Hazard hazard = hazardOf(*code, gap);
+    if (const CoreClock *known = clock_.others.all().find(earlier.core()))
+      hazard.knownEpoch = known->prefix(Lane::Scalar);
+    report(hazard);
+  } else if (gap == Gap::None && breaksVendorOrder(earlier)) {
+    report(hazardOf(Code::VendorOrder, gap));
+  }
+  return gap == Gap::None;
+}
+
+} // namespace ptovm

@@ -1,0 +1,53 @@
+// Decides what, if anything, is missing between one access and each earlier one that it meets.
+#pragma once
+
+#include "interp/check/line_log.h"
+#include "interp/check/signals.h"
+
+namespace ptovm {
+
+class Judge {
+public:
+  /// A `line-clobber` whose write-back is still to come.
+  struct OpenClobber {
+    size_t finding = 0;
+    CoreId core{};
+    GmAddress line;
+  };
+
+  Judge(const Reporter &reporter, Signals &signals, std::vector<OpenClobber> &openClobbers,
+        Buffer buffer, const Touch &touch, const Clock &clock)
+      : reporter_(reporter), signals_(signals), openClobbers_(openClobbers), buffer_(buffer),
+        touch_(touch), clock_(clock) {}
+
+  /// True if the earlier access needs no closer look, wherever its bytes are. An instruction reads
+  /// and writes in one step, so it never races with itself.
+  bool followsPipeAccess(const Touch &earlier) const {
+    return earlier.stamp == touch_.stamp ||
+           (gapAfter(earlier) == Gap::None && !isOnlyAssumed(earlier));
+  }
+
+  /// The two share bytes if the ranges are equal, and else a line that one of them writes through
+  /// the cache. `copy` is given if the current access uses what that copy holds of `earlierBytes`.
+  /// Returns whether the earlier access is complete before the current one.
+  bool meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes, const LineCopy *copy);
+
+private:
+  Gap gapAfter(const Touch &earlier) const;
+  bool isOnlyAssumed(const Touch &earlier) const {
+    return earlier.core() != clock_.core && !clock_.others.assumptions().empty() &&
+           !clock_.others.certain().knows(earlier.stamp);
+  }
+  std::optional<Code> codeOf(const Touch &earlier, Gap gap, bool sharesBytes) const;
+  bool breaksVendorOrder(const Touch &earlier) const;
+  void report(const Hazard &hazard);
+
+  const Reporter &reporter_;
+  Signals &signals_;
+  std::vector<OpenClobber> &openClobbers_;
+  Buffer buffer_;
+  const Touch &touch_;
+  const Clock &clock_;
+};
+
+} // namespace ptovm

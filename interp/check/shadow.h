@@ -1,0 +1,72 @@
+// The accesses to all memory that still matter. Each new access is judged against those that it
+// meets, and a write takes the place of the complete ones that it covers, so the size follows the
+// live data and not the length of the run.
+#pragma once
+
+#include "interp/check/judge.h"
+#include "interp/check/region_log.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace ptovm {
+
+class Shadow {
+public:
+  /// What judging an access needs besides the access.
+  struct Context {
+    const Reporter &reporter;
+    Signals &signals;
+  };
+
+  explicit Shadow(CoreId coreCount) : caches_(indexOf(coreCount)) {}
+
+  void accessByPipe(const Context &context, const Access &access, const Touch &touch,
+                    const Clock &clock, const Knowledge &release);
+  void accessByScalar(const Context &context, GmAddress address, int64_t size, Touch touch,
+                      const Clock &clock);
+  /// What the pipes' writes to these bytes release.
+  Knowledge releasesIn(Buffer buffer, const Region &region);
+
+  /// Null unless the core's cache may hold the line.
+  LineCopy *findCopy(CoreId core, GmAddress line);
+  void fill(Origin origin, GmAddress line, std::shared_ptr<const Clock> since);
+  void clean(const Reporter &reporter, const event::CacheCommand &command, const Clock &clock);
+  /// The epochs of the core's cached stores to a line that may not be in GM yet.
+  llvm::SmallVector<Count, 4> pendingStores(GmAddress line, const Clock &clock);
+
+  /// A flag read, now at `clock`, has seen or is waiting for these bytes. If they come from a
+  /// cached store, that must be cleaned without the reader's help.
+  void relyOnStores(const Touch &read, GmAddress address, int64_t size, const Clock &clock);
+  void reportAwaitedStores(const Reporter &reporter, const Touch &read, GmAddress address,
+                           int64_t size);
+  void reportDirtyLines(const Reporter &reporter);
+
+  /// Everything so far is ordered before all that follows.
+  void settle();
+  void describe(Canon &canon) const;
+
+private:
+  struct BufferLog {
+    RegionLog reads;
+    RegionLog writes;
+    LineLog lines;
+  };
+  struct CoreCache {
+    llvm::DenseSet<int64_t> lines;
+    std::vector<Hazard> seenUncleaned; ///< Stores that a flag read saw thanks to an eviction.
+  };
+
+  BufferLog &logOf(Buffer buffer) { return logs_[buffer.key()].edit(); }
+  LineState *findLine(GmAddress line);
+  std::vector<GmAddress> cachedLinesOf(CoreId core) const;
+  void cleanLine(const Reporter &reporter, const event::CacheCommand &command, GmAddress line,
+                 const Clock &clock);
+  void forEachUncleanedStore(const Touch &read, GmAddress address, int64_t size,
+                             llvm::function_ref<void(const Hazard &)> visit);
+
+  llvm::DenseMap<uint64_t, Shared<BufferLog>> logs_;
+  IdVector<CoreId, Shared<CoreCache>> caches_;
+  std::vector<Judge::OpenClobber> openClobbers_;
+};
+
+} // namespace ptovm

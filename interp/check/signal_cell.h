@@ -1,0 +1,81 @@
+// The recent writes to one word that `twait` may compare, and the waits that have passed on it.
+#pragma once
+
+#include "interp/check/hazard.h"
+#include "interp/check/passing_sets.h"
+
+#include <map>
+
+namespace ptovm {
+
+class SignalCell {
+public:
+  /// Says whether the waiter is ordered after a stamp, going by the waits that still hold.
+  using Knows = llvm::function_ref<bool(Stamp)>;
+
+  struct Passage {
+    Knowledge gain;
+    bool isWeak = false; ///< An old signal, or one sender of several, was enough.
+    bool isOpen = false; ///< A later write may still refute the gain.
+  };
+
+  SignalCell() = default;
+  SignalCell(int32_t value, Knowledge origin)
+      : inMemory(value), base_(value), origin_(std::move(origin)) {}
+
+  /// What GM held when it last changed, from which the addend of a DMA follows.
+  int32_t inMemory = 0;
+
+  /// A write whose effect on the word is not known makes every later wait gain all writes. Reports
+  /// the hazards that rested on a wait which this write could have satisfied.
+  void write(SignalWrite write, bool isKnown, const Reporter &reporter);
+  Passage pass(Party waiter, const Clock &clock, Knows knows, Condition condition);
+
+  /// True also for a wait that has been forgotten.
+  bool proves(Stamp wait, Stamp event) const;
+  /// Keeps a hazard to report if a later write shows that the wait does not prove its order.
+  void suspect(Stamp wait, const Hazard &hazard);
+  std::optional<Party> waiterOf(Stamp wait) const;
+  void describe(Canon &canon) const;
+
+private:
+  struct Wait {
+    Stamp stamp;
+    CodeIndex instruction{};
+    Condition condition;
+    Clock before;
+    uint64_t begin = 0;     ///< The writes below this were ordered before it.
+    uint64_t end = 0;       ///< It gained only from writes below this.
+    bool contested = false; ///< A write has come since that could have served instead.
+    std::vector<Hazard> suspects;
+  };
+  /// How many of the first writes a core is known to follow. It only saves searching.
+  struct Cursor {
+    uint64_t known = 0;
+    bool waits = false;
+  };
+
+  uint64_t size() const { return first_ + writes_.size(); }
+  const SignalWrite &at(uint64_t index) const { return writes_[index - first_]; }
+  int32_t valueAfter(uint64_t count) const {
+    return count == first_ ? base_ : at(count - 1).valueAfter;
+  }
+  const Knowledge &knowledgeOf(uint64_t count) const {
+    return count == first_ ? origin_ : at(count - 1).cumulative;
+  }
+  const Wait *findWait(Stamp stamp) const;
+  PassingSets setsOf(const Wait &wait) const;
+  std::optional<uint64_t> onlyPassingPrefix(const Wait &wait) const;
+  void forget();
+
+  int32_t base_ = 0;
+  Knowledge origin_;   ///< Of the writes that made `base_`.
+  uint64_t first_ = 0; ///< How many writes have been folded into the base.
+  std::vector<SignalWrite> writes_;
+  uint64_t orderedFrom_ = 0; ///< From here on, each write follows all before it.
+  bool opaque_ = false;
+  std::map<CoreId, Cursor> cursors_;
+  std::vector<Wait> waits_; ///< Oldest first.
+};
+
+} // namespace ptovm

@@ -1,0 +1,44 @@
+// What `twait`, `ttest` and a soft `syncall` gain: only what every way of passing has in common.
+//
+// A sender may come later in the run than the wait that it could have satisfied. So a gain is an
+// assumption at first, and an access that is ordered only by it is left with the wait as a suspect.
+#pragma once
+
+#include "interp/check/signal_cell.h"
+#include "interp/state/region.h"
+
+namespace ptovm {
+
+class Signals {
+public:
+  /// What the large transfers that have written a word release. They get no entry in its history.
+  using Earlier = llvm::function_ref<Knowledge(const Region &)>;
+
+  explicit Signals(const GlobalMemory &memory)
+      : initial_(std::make_shared<const GlobalMemory>(memory)) {}
+
+  void write(const Reporter &reporter, const event::ScalarAccess &access, Stamp landing,
+             const Knowledge &release, Earlier earlier);
+  void write(const Reporter &reporter, const Access &access, Stamp landing,
+             const Knowledge &release, Earlier earlier);
+  void land(const Machine &machine, const PostedWrite &write);
+  SignalCell::Passage pass(const Machine &machine, const event::SignalPassed &signal,
+                           const Clock &clock, Earlier earlier);
+  /// Everything so far is ordered before all that follows.
+  void settle(const Machine &machine);
+
+  /// `clock` knows the earlier access of a would-be hazard only by assumption. Returns whether that
+  /// still stands; if not, the hazard names the wait.
+  bool vouch(const Clock &clock, Hazard &hazard);
+  void describe(Canon &canon) const;
+
+private:
+  const SignalCell *find(GmAddress word) const;
+  SignalCell &cellAt(GmAddress word, int32_t value, Earlier earlier);
+  std::optional<WaitId> refutedWaitOf(const Assumption &assumption, Stamp stamp) const;
+
+  std::shared_ptr<const GlobalMemory> initial_;
+  Shared<std::map<GmAddress, Shared<SignalCell>>> cells_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,29 @@
+#include "interp/check/touch.h"
+
+namespace ptovm {
+
+void Touch::describe(Canon &canon) const {
+  canon.stamp(stamp);
+  canon.add(instruction, route, role, type, inner, cleaned != 0);
+  if (cleaned != 0)
+    canon.stamp({core(), Lane::Scalar, cleaned});
+}
+
+Gap gapBefore(const Touch &earlier, const Clock &clock) {
+  const CoreClock *known =
+      earlier.core() == clock.core ? &clock.own : clock.others.all().find(earlier.core());
+  const Count count = earlier.stamp.count;
+  if (!known || !known->knows(earlier.stamp.lane, count))
+    return Gap::Order;
+  if (!earlier.writes() || earlier.isOnPipe() || earlier.route == Touch::Route::Atomic)
+    return Gap::None;
+  if (earlier.route != Touch::Route::Cached)
+    return known->knows(Lane::Posted, count) ? Gap::None : Gap::Fence;
+  if (known->knows(Lane::Flushed, count))
+    return Gap::None;
+  if (earlier.cleaned == 0 || !known->knows(Lane::Scalar, earlier.cleaned))
+    return Gap::Clean;
+  return earlier.cleaned <= known->prefix(Lane::Posted) ? Gap::None : Gap::Fence;
+}
+
+} // namespace ptovm

@@ -1,0 +1,4 @@
+.include "inner.inc"
+.macro store_answer where
+    stgm \where, ANSWER
+.endm

@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace ptovm {
@@ -49,34 +48,16 @@ void appendShellWords(llvm::StringRef text, std::vector<std::string> &words) {
   llvm::append_range(words, tokens);
 }
 
-std::string encodeAsUtf16(llvm::StringRef text, const std::string &mark) {
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(text, units);
-  const bool bigEndian = mark[0] == '\xFE';
-  std::string bytes = mark;
-  for (const llvm::UTF16 unit : units) {
-    bytes += static_cast<char>(bigEndian ? unit >> 8 : unit & 0xFF);
-    bytes += static_cast<char>(bigEndian ? unit & 0xFF : unit >> 8);
-  }
-  return bytes;
-}
-
 } // namespace
 
-GoldenFile::GoldenFile(llvm::StringRef contents) {
-  const llvm::ArrayRef<char> bytes(contents.data(), contents.size());
-  if (llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, text_))
-    utf16Mark_ = contents.take_front(2).str();
-  else
-    text_ = contents.str();
-
+GoldenFile::GoldenFile(llvm::StringRef contents) : saved_(contents) {
   uint32_t number = 0;
-  for (llvm::StringRef rest = text_; !rest.empty();) {
+  for (llvm::StringRef rest = saved_.text(); !rest.empty();) {
     const auto [line, after] = rest.split('\n');
     const std::optional<llvm::StringRef> marker = wholeLineMarker(line);
     if (marker && marker->trim() == "output:") {
       blockPrefix_ = line.contains("//") ? "// " : "";
-      readOutputBlock(static_cast<size_t>(line.rtrim('\r').end() - text_.data()));
+      readOutputBlock(static_cast<size_t>(line.rtrim('\r').end() - saved_.text().data()));
       return;
     }
     readMarker(line, ++number);
@@ -115,13 +96,13 @@ GoldenFile::Invocation &GoldenFile::script() {
 void GoldenFile::readOutputBlock(size_t offset) {
   blockHeaderEnd_ = offset;
   std::string output;
-  llvm::StringRef rest = llvm::StringRef(text_).substr(offset).split('\n').second;
+  llvm::StringRef rest = llvm::StringRef(saved_.text()).substr(offset).split('\n').second;
   while (std::optional<llvm::StringRef> marker = wholeLineMarker(rest.split('\n').first)) {
     marker->consume_front(" ");
     output += marker->str() + "\n";
     rest = rest.split('\n').second;
   }
-  blockEnd_ = text_.size() - rest.size();
+  blockEnd_ = saved_.text().size() - rest.size();
   output_ = normalizeOutput(output);
   if (!rest.trim().empty())
     defect_ = formatText("the ';; output:' block must close the file, but '{}' follows it",
@@ -129,15 +110,15 @@ void GoldenFile::readOutputBlock(size_t offset) {
 }
 
 std::string GoldenFile::withOutput(llvm::StringRef output) const {
-  const std::string lineEnd = llvm::StringRef(text_).contains("\r\n") ? "\r\n" : "\n";
-  std::string text = text_.substr(0, blockHeaderEnd_) + lineEnd;
+  const std::string lineEnd = llvm::StringRef(saved_.text()).contains("\r\n") ? "\r\n" : "\n";
+  std::string text = saved_.text().substr(0, blockHeaderEnd_) + lineEnd;
   while (!output.empty()) {
     const auto [line, after] = output.split('\n');
     text += formatText("{};;{}{}{}", blockPrefix_, line.empty() ? "" : " ", line, lineEnd);
     output = after;
   }
-  text += text_.substr(blockEnd_);
-  return utf16Mark_.empty() ? text : encodeAsUtf16(text, utf16Mark_);
+  text += saved_.text().substr(blockEnd_);
+  return saved_.encode(text);
 }
 
 std::string normalizeOutput(llvm::StringRef output) {

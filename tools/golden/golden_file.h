@@ -1,7 +1,7 @@
 // The `;;` comments that make a program a test.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include "interp/io/saved_text.h"
 
 #include <optional>
 #include <string>
@@ -39,8 +39,7 @@ private:
   void readOutputBlock(size_t offset);
   Invocation &script();
 
-  std::string text_;          ///< As UTF-8.
-  std::string utf16Mark_;     ///< The byte-order mark of a file that is not.
+  SavedText saved_;
   std::string blockPrefix_;   ///< What stands before the `;;` of each line of the block.
   size_t blockHeaderEnd_ = 0; ///< Just after `;; output:`.
   size_t blockEnd_ = 0;       ///< After its last line and that line's end.

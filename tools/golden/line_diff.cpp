@@ -17,8 +17,8 @@ struct DiffStep {
 
 std::vector<llvm::StringRef> splitForDiff(llvm::StringRef text) {
   std::vector<llvm::StringRef> lines;
-  for (; !text.empty(); text = text.split('\n').second)
-    lines.push_back(text.split('\n').first);
+  for (; !text.empty(); text = text.drop_front(lines.back().size()))
+    lines.push_back(text.take_front(text.split('\n').first.size() + 1));
   return lines;
 }
 
@@ -93,7 +93,9 @@ std::string diffLines(llvm::StringRef before, llvm::StringRef after) {
     size_t removed = 0;
     size_t added = 0;
     for (; at < steps.size() && isShown(at); ++at) {
-      hunk += steps[at].sign + steps[at].line.str() + "\n";
+      hunk += steps[at].sign + steps[at].line.str();
+      if (!steps[at].line.ends_with("\n"))
+        hunk += "\n\\ No newline at end of file\n";
       removed += steps[at].sign != '+';
       added += steps[at].sign != '-';
     }

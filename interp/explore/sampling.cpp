@@ -1,0 +1,52 @@
+#include "interp/explore/tally.h"
+#include "interp/explore/workers.h"
+
+namespace ptovm {
+
+Exploration sampleSchedules(std::shared_ptr<const Program> program, const ExploreOptions &options,
+                            uint64_t runs, Shard shard) {
+  struct Sample {
+    Diagnostics findings;
+    std::optional<Ending> ending;
+  };
+  const uint64_t total = runs < shard.index ? 0 : (runs - shard.index) / shard.count + 1;
+  const auto scheduleOf = [&](uint64_t run) {
+    return ScheduleSpec{ScheduleSpec::Kind::Seeded, shard.index + run * shard.count, {}};
+  };
+
+  Tally tally(program->module(), options);
+  Workers workers(options.threads);
+  const uint64_t batch = uint64_t{8} * std::max(options.threads, 1U);
+  uint64_t done = 0;
+  while (done < total && !tally.isFull()) {
+    std::vector<Sample> samples(std::min(batch, total - done));
+    workers.run(samples.size(), [&](size_t index) {
+      RunOptions run = options.run;
+      run.schedule = scheduleOf(done + index);
+      Simulation simulation(program, run);
+      simulation.run();
+      samples[index].findings = findingsAtEnd(simulation, options);
+      if (!hasEnded(simulation))
+        return;
+      if (Ending ending(simulation.machine(), options.shown); !tally.holds(ending.digest))
+        samples[index].ending = std::move(ending);
+    });
+    for (Sample &sample : samples) {
+      if (tally.isFull())
+        break;
+      tally.add(std::move(sample.findings));
+      if (Outcome *outcome = sample.ending ? tally.add(std::move(*sample.ending)) : nullptr)
+        outcome->replay = scheduleOf(done);
+      ++done;
+    }
+    if (options.onProgress)
+      options.onProgress(tally.progress(done, total - done));
+  }
+
+  Exploration result = std::move(tally).finish();
+  result.complete = false;
+  result.runs = done;
+  return result;
+}
+
+} // namespace ptovm

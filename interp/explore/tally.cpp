@@ -1,0 +1,132 @@
+#include "interp/explore/tally.h"
+
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+#include <tuple>
+
+namespace ptovm {
+namespace {
+
+/// By value, and by encoding where that does not decide, as between NaNs.
+bool isSmallerElement(const Scalar &a, const Scalar &b) {
+  if (isInteger(a.type))
+    return isUnsigned(a.type) ? a.bits < b.bits : a.integer() < b.integer();
+  const auto keyOf = [](const Scalar &element) {
+    const double value = element.toDouble();
+    return std::tuple(std::isnan(value), std::isnan(value) ? 0.0 : value, element.bits);
+  };
+  return keyOf(a) < keyOf(b);
+}
+
+bool isListedBefore(const Outcome &a, const Outcome &b) {
+  if (a.fault != b.fault)
+    return a.fault < b.fault;
+  for (size_t operand = 0; operand < a.memory.size(); ++operand)
+    if (const auto &left = a.memory[operand], &right = b.memory[operand]; left != right)
+      return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end(),
+                                          isSmallerElement);
+  return false;
+}
+
+} // namespace
+
+std::vector<TensorRef> everyGlobal(const Module &module) {
+  std::vector<TensorRef> operands;
+  for (const GlobalId global : IdRange(module.globals.nextId()))
+    for (int64_t rank = 0; rank < module.ranks; ++rank)
+      operands.push_back({global, {}, Value::ofInteger(rank)});
+  return operands;
+}
+
+Ending::Ending(const Machine &machine, llvm::ArrayRef<TensorRef> shown) {
+  Hasher hasher;
+  if (machine.status() == Machine::Status::Faulted) {
+    outcome.fault = machine.fault().code;
+    hasher.add(*outcome.fault);
+  }
+  std::vector<uint64_t> bits;
+  for (const TensorRef &operand : shown) {
+    outcome.memory.push_back(readElements(machine, operand));
+    bits.clear();
+    for (const Scalar &element : outcome.memory.back())
+      bits.push_back(element.bits);
+    hasher.addAll(bits);
+  }
+  digest = hasher.finish();
+}
+
+bool hasEnded(const Simulation &simulation) {
+  const Machine &machine = simulation.machine();
+  return machine.status() == Machine::Status::Finished ||
+         (machine.status() == Machine::Status::Faulted && machine.fault().code != Code::Limit);
+}
+
+Diagnostics findingsAtEnd(const Simulation &simulation, const ExploreOptions &options) {
+  Diagnostics findings = simulation.findings();
+  if (options.judgeEnd)
+    llvm::append_range(findings, options.judgeEnd(simulation.machine()));
+  return findings;
+}
+
+void Tally::add(Diagnostics findings) {
+  for (Diagnostic &finding : findings) {
+    if (finding.code == Code::Limit) {
+      cutShort(std::move(finding.message), std::move(finding.help));
+      continue;
+    }
+    // The two lines of a race come in either order, and the sites after them may differ.
+    FindingKey key{finding.code, {}};
+    for (const Site &site : llvm::ArrayRef(finding.sites).take_front(2))
+      key.second.push_back(site.location);
+    llvm::sort(key.second);
+    findings_.try_emplace(std::move(key), std::move(finding));
+  }
+}
+
+Outcome *Tally::add(Ending ending) {
+  if (full_ || holds(ending.digest))
+    return nullptr;
+  for (const std::vector<Scalar> &elements : ending.outcome.memory)
+    elements_ += elements.size();
+  if (elements_ > options_.maxOutcomeElements && !outcomes_.empty()) {
+    full_ = true;
+    cutShort(formatText("stopped at {} outcomes, which is all that fits in {} elements",
+                        outcomes_.size(), options_.maxOutcomeElements),
+             "name smaller parts of GM with --show");
+    return nullptr;
+  }
+  return &outcomes_.emplace(ending.digest, std::move(ending.outcome)).first->second;
+}
+
+void Tally::cutShort(std::string message, std::string help) {
+  if (llvm::none_of(limits_, [&](const Diagnostic &limit) { return limit.help == help; }))
+    limits_.emplace_back(Code::Limit, std::move(message)).withHelp(std::move(help));
+}
+
+ExploreProgress Tally::progress(uint64_t visited, uint64_t waiting) const {
+  return {visited, waiting, outcomes_.size(), findings_.size()};
+}
+
+Exploration Tally::finish() && {
+  Exploration result;
+  for (auto &[digest, outcome] : outcomes_)
+    result.outcomes.push_back(std::move(outcome));
+  llvm::sort(result.outcomes, isListedBefore);
+
+  // A run complains of each `.expect finding` that it does not meet, but here any run may meet it.
+  for (const ExpectedFinding &expected : module_.expectedFindings)
+    if (llvm::any_of(findings_, [&](const auto &entry) {
+          return entry.second.code == expected.code && entry.second.expected;
+        }))
+      findings_.erase({Code::Expect, {expected.location}});
+  for (auto &[key, finding] : findings_)
+    result.findings.push_back(std::move(finding));
+  result.complete = limits_.empty();
+  llvm::append_range(result.findings, limits_);
+  return result;
+}
+
+} // namespace ptovm

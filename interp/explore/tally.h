@@ -1,0 +1,54 @@
+// Merges the ends and the findings of many runs.
+#pragma once
+
+#include "interp/explore/explore.h"
+
+#include <map>
+
+namespace ptovm {
+
+/// How a run ended. Making one reads the shown operands, so the threads of the search do it.
+struct Ending {
+  Ending(const Machine &machine, llvm::ArrayRef<TensorRef> shown);
+
+  Outcome outcome; ///< Without its replay.
+  Digest digest;
+};
+
+/// Whether the run ended by itself, and not at a limit.
+bool hasEnded(const Simulation &simulation);
+
+/// For a run that has stopped.
+Diagnostics findingsAtEnd(const Simulation &simulation, const ExploreOptions &options);
+
+class Tally {
+public:
+  Tally(const Module &module, const ExploreOptions &options) : module_(module), options_(options) {}
+
+  /// Takes one run's findings. Those with the code and the lines of an earlier one are dropped.
+  void add(Diagnostics findings);
+  /// Returns the outcome if it is new, for the caller to give it a replay.
+  Outcome *add(Ending ending);
+  bool holds(const Digest &outcome) const { return outcomes_.contains(outcome); }
+  void cutShort(std::string message, std::string help);
+
+  /// Whether the outcomes hold all the elements that they may. The work must then stop.
+  bool isFull() const { return full_; }
+  ExploreProgress progress(uint64_t visited, uint64_t waiting) const;
+
+  /// Leaves the counts to the caller. `complete` says only that no limit was met.
+  Exploration finish() &&;
+
+private:
+  using FindingKey = std::pair<Code, std::vector<LocationId>>;
+
+  const Module &module_;
+  const ExploreOptions &options_;
+  std::map<Digest, Outcome> outcomes_;
+  uint64_t elements_ = 0;
+  bool full_ = false;
+  std::map<FindingKey, Diagnostic> findings_;
+  Diagnostics limits_;
+};
+
+} // namespace ptovm

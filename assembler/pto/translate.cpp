@@ -28,6 +28,7 @@ void translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
     throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
   if (const Profile *profile = outline.profile() ? outline.profile() : profileOfRunComment(text))
     builder.setArch(profile->arch);
+  builder.setLooseShapes();
 
   ir::Translation translation(file, outline, locator, builder);
   for (const ir::Function &function : outline.functions()) {

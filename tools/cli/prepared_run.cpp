@@ -6,6 +6,7 @@
 #include "interp/state/fault.h"
 
 #include <list>
+#include <map>
 
 namespace ptovm {
 namespace {
@@ -45,14 +46,30 @@ TensorRef parseShowFlag(const Program &program, llvm::StringRef text) {
   return *operand;
 }
 
-EntryRequest entryRequestOf(const RunFlags &flags, const Console &console) {
+/// Opens each file once, since a pipe cannot be read twice.
+class OpenTensorFiles {
+public:
+  explicit OpenTensorFiles(const Console &console) : console_(console) {}
+
+  const TensorFile &of(const TensorFlag &flag) {
+    if (!files_.contains(flag.path))
+      files_.emplace(flag.path, TensorFile::open(console_.resolve(flag.path)));
+    return files_.at(flag.path);
+  }
+
+private:
+  const Console &console_;
+  std::map<std::string, TensorFile> files_;
+};
+
+EntryRequest entryRequestOf(const RunFlags &flags, OpenTensorFiles &files) {
   EntryRequest request = flags.entry;
   request.command = "ptovm run " + flags.typedOptions();
   request.inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
     const auto flag = std::ranges::find(flags.inputs, name, &TensorFlag::name);
     if (flag == flags.inputs.end())
       return std::nullopt;
-    return TensorFile::open(console.resolve(flag->path)).elementCount(type);
+    return files.of(*flag).elementCount(type);
   };
   return request;
 }
@@ -62,12 +79,13 @@ EntryRequest entryRequestOf(const RunFlags &flags, const Console &console) {
 PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module module)
     : options_(flags.run), tolerance_(flags.tolerance) {
   options_.maxMemoryBytes = flags.program.maxMemoryBytes;
-  bindEntry(module, entryRequestOf(flags, console));
+  OpenTensorFiles files(console);
+  bindEntry(module, entryRequestOf(flags, files));
 
   for (const TensorFlag &flag : flags.inputs) {
     const GlobalId id = bufferNamedBy(flag, "--in", module).tensor();
     const Global &tensor = module.globals[id];
-    const TensorFile file = TensorFile::open(console.resolve(flag.path));
+    const TensorFile &file = files.of(flag);
     // One rank's file overrides the file for all ranks, in whichever order they were typed.
     const auto place = flag.rank ? options_.inputs.end()
                                  : llvm::find_if(options_.inputs, [](const TensorInput &input) {
@@ -80,8 +98,7 @@ PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module m
   for (const TensorFlag &flag : flags.comparisons) {
     const Buffer buffer = bufferNamedBy(flag, "--compare", module);
     Global &tensor = module.globals[buffer.tensor()];
-    const Wanted wanted{buffer, TensorFile::open(console.resolve(flag.path)),
-                        fitOfTensor(module, tensor), flag.path};
+    const Wanted wanted{buffer, files.of(flag), fitOfTensor(module, tensor), flag.path};
     if (!tensor.growable)
       wanted.file.sourceFor(tensor, wanted.fit);
     comparisons_.push_back(wanted);

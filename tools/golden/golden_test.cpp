@@ -26,8 +26,8 @@ public:
       : file_(file), name_(llvm::sys::path::filename(path)) {
     llvm::SmallString<256> folder(llvm::sys::path::parent_path(path));
     (void)llvm::sys::fs::make_absolute(folder);
-    // The dot makes the prefix one that no other path in the output starts with.
-    folder_ = formatText("{}/.", folder.str().rtrim('/'));
+    llvm::sys::path::remove_dots(folder);
+    folder_ = std::string(folder);
   }
 
   /// Returns the failures, other than of the output block.
@@ -78,11 +78,12 @@ private:
     const Verdict verdict = runCommandLine(arguments, console);
 
     // The output must not depend on where the test or the standard library lies.
-    text = replaceEvery(text, folder_ + "/", "");
-    text = normalizeOutput(replaceEvery(text, standardLibraryFolder(), "<stdlib>"));
+    text = replaceEvery(text, standardLibraryFolder(), "<stdlib>");
+    text = normalizeOutput(replaceEvery(text, folder_ + "/", ""));
     if (verdict != Verdict::Ok && !refusedAsDemanded)
-      failure_ += formatText("'ptovm {}' exited with status {}:\n{}", joinForShell(arguments),
-                             indexOf(verdict), text);
+      failure_ += formatText(
+          "'ptovm {}' exited with status {}{}", joinForShell(arguments), indexOf(verdict),
+          llvm::StringRef(failure_).contains(text) ? ", likewise\n" : ":\n" + text);
     return text;
   }
 

@@ -132,6 +132,17 @@ std::string exampleFileStem(const OpcodeInfo &info) {
   return llvm::join(llvm::split(info.mnemonic, '.'), "_");
 }
 
+/// If one of a test's runs has no options, the example needs none of them.
+std::string withoutFurtherRuns(llvm::StringRef test) {
+  if (!test.contains(";; run:\n"))
+    return test.str();
+  std::vector<llvm::StringRef> kept;
+  for (const llvm::StringRef line : llvm::split(test, '\n'))
+    if (!line.starts_with(";; run:") && !line.starts_with(";; explore:"))
+      kept.push_back(line);
+  return llvm::join(kept, "\n");
+}
+
 void writeReferenceIndex(llvm::raw_ostream &out) {
   out << "| Family | Instructions |\n|---|---|";
   llvm::StringRef family;
@@ -196,10 +207,11 @@ std::string InstructionExamples::textOf(const OpcodeInfo &info) const {
   const std::string path = pathOf(info);
   if (path.empty())
     return "";
-  const std::string whole = readFile(path, 0)->getBuffer().rtrim().str() + "\n";
+  std::string whole = readFile(path, 0)->getBuffer().rtrim().str() + "\n";
   // The output is that of the whole file, and a part of it would not match.
   if (llvm::StringRef(whole).contains(";; output:"))
     return whole;
+  whole = llvm::StringRef(withoutFurtherRuns(whole)).rtrim().str() + "\n";
   for (size_t gap = whole.find("\n\n"); gap != std::string::npos;
        gap = whole.find("\n\n", gap + 1)) {
     const llvm::StringRef opening = llvm::StringRef(whole).take_front(gap);

@@ -1,0 +1,36 @@
+#include "isa/module/codec.h"
+#include "isa/module/disassembler.h"
+#include "tests/unit/support/paths.h"
+#include "tests/unit/support/programs.h"
+#include "tests/unit/support/scratch_folder.h"
+#include "tools/golden/golden_suite.h"
+
+#include <doctest/doctest.h>
+#include <llvm/Support/Path.h>
+
+#include <ostream>
+#include <set>
+
+namespace ptovm::test {
+
+TEST_CASE("every test program comes back whole from its bytecode and from its disassembly") {
+  size_t checked = 0;
+  for (const std::string &path : findGoldenTests({sourcePath("tests"), sourcePath("programs")})) {
+    INFO(path);
+    std::set<std::string> seen;
+    for (const Module &module :
+         modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str())) {
+      const std::string bytecode = encode(module);
+      if (!seen.insert(bytecode).second)
+        continue;
+      CHECK((encode(assembleText(bytecode)) == bytecode));
+      CHECK((encode(assembleText(disassemble(module))) == bytecode));
+      const std::string bare = disassemble(module, Locations::Omit);
+      CHECK(disassemble(assembleText(bare), Locations::Omit) == bare);
+      ++checked;
+    }
+  }
+  CHECK(checked >= allOpcodes().size());
+}
+
+} // namespace ptovm::test

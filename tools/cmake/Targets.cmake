@@ -11,12 +11,19 @@ function(ptovm_configure_target target)
     -ffp-contract=off -ffunction-sections -fdata-sections)
 endfunction()
 
-# Adds the .cpp files under each of the named folders to a target.
+# Adds the .cpp files under each of the named folders to a target. A unity build compiles each
+# folder as one file, since most of the time goes into headers.
 function(ptovm_add_folders target)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})
+    foreach(source IN LISTS sources)
+      cmake_path(GET source PARENT_PATH parent)
+      cmake_path(GET parent FILENAME group)
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+    endforeach()
   endforeach()
+  set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # ptovm_library(NAME FOLDERS folder... [LINKS target...])

@@ -10,6 +10,10 @@
 namespace ptovm {
 namespace {
 
+bool isFindingOfRun(Code code) {
+  return code != Code::Assembly && code != Code::Input && code != Code::Limit;
+}
+
 constexpr int64_t highestCount = UINT32_MAX;
 
 Extent parseExtent(OperandParser &parser) {
@@ -44,7 +48,7 @@ std::vector<Code> parseFindingCodes(llvm::StringRef text) {
   if (text.empty())
     Cursor(text).failExpecting("the code of a finding, such as stale-read");
   for (llvm::StringRef name : splitArguments(text)) {
-    if (const std::optional<Code> code = findCode(name); code && *code < Code::Assembly) {
+    if (const std::optional<Code> code = findCode(name); code && isFindingOfRun(*code)) {
       codes.push_back(*code);
       continue;
     }
@@ -52,7 +56,7 @@ std::vector<Code> parseFindingCodes(llvm::StringRef text) {
       cursor.next(); // A stray character is the better message.
     Suggester near(name);
     for (const CodeInfo &info : allCodes())
-      if (info.code < Code::Assembly)
+      if (isFindingOfRun(info.code))
         near.consider(info.name);
     throw SyntaxError{name,
                       formatText("unknown finding code {}{}", quoteSource(name), near.hint())};

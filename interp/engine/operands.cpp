@@ -151,6 +151,8 @@ TensorValue OperandReader::origin(const TensorRef &tensor, ElementType pointerTy
     for (const auto &[dimension, subscript] : llvm::zip(all.dimensions, tensor.subscripts))
       if (dimension.extent != 1 || isBoxed(all.layout))
         value.dimensions.push_back({dimension.extent - integer(subscript.start), dimension.stride});
+  if (!all.dimensions.empty() && all.dimensions.back().extent == 1 && !isBoxed(all.layout))
+    value.dimensions.emplace_back();
   return value;
 }
 

@@ -84,6 +84,9 @@ Window windowOfBoxedTensor(const TensorValue &tensor) {
 
 Window windowFromOrigin(const TensorValue &tensor, Extent extent) {
   llvm::ArrayRef<Dimension> room = tensor.dimensions;
+  // A last dimension of extent 1 pairs with the one column of a tile, and otherwise does not count.
+  if (extent.cols > 1 && !room.empty() && room.back() == Dimension{})
+    room = room.drop_back();
   auto take = [&](int64_t count, const char *what) {
     const Dimension dimension = room.empty() ? Dimension{} : room.back();
     if (count > dimension.extent && !extent.empty())

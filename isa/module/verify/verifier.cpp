@@ -38,7 +38,12 @@ std::optional<std::string> findCoreFault(const Module &module, const Instruction
   };
   needPipe(module.pipeOf(instruction));
   needPipe(instruction.word<Attribute::HeldPipe>().value_or(Pipe::S));
-  std::ranges::for_each(instruction.operands, inspect);
+  // A routed move runs where its source is, and a5's may write to another core of the block.
+  const bool mayLeaveCore = instruction.operands.size() > 1 &&
+                            std::holds_alternative<TileRef>(instruction.operands[1]) &&
+                            infoOf(instruction.opcode).pipe.value_or(Pipe::FIX) == Pipe::FIX;
+  std::ranges::for_each(llvm::ArrayRef(instruction.operands).drop_front(mayLeaveCore ? 1 : 0),
+                        inspect);
   std::ranges::for_each(instruction.attributes, inspect, &AttributeValue::value);
   return fault;
 }

@@ -45,6 +45,7 @@ Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console);
 
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeExploreCommand();
+std::unique_ptr<Command> makeReplCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeAsmCommand();
 std::unique_ptr<Command> makeDisasmCommand();

@@ -1,6 +1,7 @@
 #include "interp/io/print_stream.h"
 #include "interp/state/fault.h"
 #include "tools/cli/prepared_run.h"
+#include "tools/cli/run_recording.h"
 
 namespace ptovm {
 namespace {
@@ -10,10 +11,12 @@ public:
   void declare(OptionList &options) override {
     flags_.declare(options);
     flags_.declareSingleRun(options);
+    recording_.declare(options);
   }
 
   Verdict execute(Console &console) override {
     const PreparedRun prepared(flags_, console);
+    recording_.checkFiles(console);
 
     std::string printed;
     llvm::raw_string_ostream printedStream(printed);
@@ -23,8 +26,11 @@ public:
       (console.json ? printedStream : console.out) << line << '\n';
     });
     std::vector<Observer *> observers = printer.observersFor(prepared.module());
+    if (Observer *recorder = recording_.observer())
+      observers.push_back(recorder);
 
     Simulation simulation(prepared.program(), prepared.options(), observers);
+    recording_.follow(simulation);
     const Machine &machine = simulation.machine();
     simulation.run(observers, [&] {
       console.out.flush();
@@ -45,6 +51,7 @@ public:
     llvm::append_range(findings, prepared.compare(machine));
     console.out.flush();
     prepared.saveOutputs(machine);
+    recording_.saveFiles(console, machine, findings);
 
     const Verdict verdict = verdictOf(findings);
     if (console.json) {
@@ -53,6 +60,7 @@ public:
                         json.attribute("instructions", machine.instructionCount());
                         writeJsonMemory(json, memory);
                         json.attribute("output", jsonText(printed));
+                        recording_.writeJsonStatistics(json, machine);
                         if (const std::optional<std::string> command = commandToReproduce(verdict))
                           json.attribute("reproduce", jsonText(*command));
                       });
@@ -62,6 +70,7 @@ public:
       printShown(console.out, shown);
       console.out << '\n';
     }
+    recording_.printStatistics(console, machine);
     printFindings(console, findings, prepared.module().sources);
     if (!console.quiet)
       printSummary(console, machine, findings);
@@ -98,6 +107,7 @@ private:
   }
 
   RunFlags flags_;
+  RunRecording recording_;
 };
 
 } // namespace

@@ -1,0 +1,235 @@
+#include "interp/debug/debugger.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// Of a longer run of steps, only this many at the end are narrated.
+constexpr uint64_t narratedSteps = 32;
+/// A `next` that takes longer may be waiting for another core, so the schedule takes over.
+constexpr uint64_t steeredMovesOfNext = 100'000;
+
+RunOptions optionsForDebugging(RunOptions options, bool followsSchedule) {
+  options.staysOpen = true;
+  if (!followsSchedule)
+    options.schedule.kind = ScheduleSpec::Kind::Lazy;
+  return options;
+}
+
+/// The first core with something to run, or failing that the first in the launch.
+CoreId firstBusyCore(const Machine &machine) {
+  std::optional<CoreId> first;
+  for (CoreId id : IdRange(machine.coreCount())) {
+    const Core &core = machine.core(id);
+    if (core.status == Core::Status::Running &&
+        machine.module().code[core.frame.pc].opcode != Opcode::Halt)
+      return id;
+    if (!first && core.status != Core::Status::Idle)
+      first = id;
+  }
+  return first.value_or(CoreId{});
+}
+
+size_t countCheckerFindings(const Moment &moment) {
+  const Checker *checker = moment.simulation().checker();
+  return checker ? checker->findings().size() : 0;
+}
+
+class StepProbe : public Probe {
+public:
+  bool beforeMove(const Moment &moment, const Course &course) override {
+    return moment.time() == course.begin ||
+           (!std::holds_alternative<TypedCode>(course.kind) && moment.endsStep(course.core));
+  }
+};
+
+} // namespace
+
+Debugger::Debugger(std::shared_ptr<const Program> program, RunOptions options, bool followsSchedule,
+                   const std::atomic<bool> *interrupt)
+    : history_(Moment(std::move(program), optionsForDebugging(std::move(options), followsSchedule),
+                      followsSchedule)),
+      followsSchedule_(followsSchedule), interrupt_(interrupt), core_(firstBusyCore(machine())) {}
+
+void Debugger::setCurrentCore(CoreId core) {
+  if (core != std::exchange(core_, core))
+    retraceEnd_ = {};
+}
+
+void Debugger::setSteppingCourse() {
+  if (followsSchedule_ || now().time() < retraceEnd_)
+    history_.setCourse({core_, Course::Scheduled{}, {}});
+  else
+    history_.setCourse({core_, Course::Steered{}, {}});
+}
+
+Stop Debugger::drive(Drive how, Narrator &narrator, llvm::function_ref<bool(const Move &)> isDone) {
+  const std::array<Observer *, 2> observers{&narrator, stopPoints_.observer()};
+  const uint32_t budget = how.singly || stopPoints_.needsEveryInstruction() ? 1 : turnQuantum;
+  size_t checked = countCheckerFindings(now());
+  size_t shown = how.heedsFindings ? now().simulation().findings().size() : 0;
+  // The current core must be able to leave the breakpoint at which it stands.
+  bool coreHasMoved = how.heedsFindings && now().time() == Time{} && !leftStart_;
+  leftStart_ |= coreHasMoved;
+
+  stopPoints_.beginStretch(now());
+  while (!now().isOver()) {
+    if (how.heedsBreakpoints && stopPoints_.beforeMove(now(), *history_.course()) &&
+        (coreHasMoved || stopPoints_.trip().core != core_))
+      return Stop::Tripped;
+    const Move move = history_.advance(budget, observers);
+    narrator.noteMove(machine(), move);
+    coreHasMoved |= move.action == Action::issue(core_);
+    if (stopPoints_.afterMove(now(), move))
+      return Stop::Tripped;
+    if (now().isOver())
+      break;
+    // An allowed finding is the checker's, but is not shown.
+    if (how.heedsFindings && checked != std::exchange(checked, countCheckerFindings(now())) &&
+        shown != now().simulation().findings().size())
+      return Stop::Finding;
+    if (isDone(move))
+      return Stop::Done;
+    if (isInterrupted())
+      return Stop::Interrupted;
+  }
+  return Stop::Over;
+}
+
+Stop Debugger::step(uint64_t count, Narrator &narrator) {
+  setSteppingCourse();
+  narrator.setTerse(count > narratedSteps);
+  // A single step is never cut short for another core's breakpoint.
+  return drive({.heedsBreakpoints = count > 1}, narrator, [&](const Move &) {
+    if (now().endsStep(core_) && --count <= narratedSteps)
+      narrator.setTerse(false);
+    return count == 0;
+  });
+}
+
+Stop Debugger::next(Narrator &narrator) {
+  const auto lineOf = [&](const Core &core) {
+    const SourceMap &sources = machine().module().sources;
+    const LocationId id = sources.outermost(machine().module().code[core.frame.pc].location);
+    return std::pair(sources.locations[id].file, sources.locations[id].line);
+  };
+  if (machine().core(core_).status != Core::Status::Running)
+    return step(1, narrator);
+  const auto line = lineOf(machine().core(core_));
+  const CodeIndex start = machine().core(core_).frame.pc;
+  const size_t depth = machine().core(core_).frame.returns.size();
+
+  setSteppingCourse();
+  uint64_t moves = 0;
+  return drive({}, narrator, [&](const Move &) {
+    if (++moves == steeredMovesOfNext) {
+      history_.setCourse({core_, Course::Scheduled{}, {}});
+      narrator.setTerse(true);
+    }
+    const Core &core = machine().core(core_);
+    if (!now().endsStep(core_))
+      return false;
+    return core.status != Core::Status::Running ||
+           (isBetweenInstructions(core) && core.frame.returns.size() <= depth &&
+            (lineOf(core) != line || core.frame.pc == start));
+  });
+}
+
+Stop Debugger::resume(llvm::ArrayRef<CodeIndex> goal, Narrator &narrator) {
+  history_.setCourse({core_, Course::Scheduled{}, {}});
+  narrator.setTerse(true);
+  std::optional<CoreId> mover;
+  bool coreHasMoved = false;
+  const Stop stop =
+      drive({.singly = !goal.empty(), .heedsFindings = true}, narrator, [&](const Move &move) {
+        coreHasMoved |= move.action == Action::issue(core_);
+        mover = findCoreArrivingAt(now(), *history_.course(), goal);
+        return mover && (coreHasMoved || mover != core_);
+      });
+  if (stop == Stop::Tripped)
+    core_ = *stopPoints_.trip().core;
+  else if (stop == Stop::Done)
+    core_ = *mover;
+  else if (stop != Stop::Interrupted && narrator.lastMover() &&
+           (stop == Stop::Finding || machine().status() == Machine::Status::Faulted))
+    core_ = *narrator.lastMover();
+  history_.attributeCourse(core_);
+  return stop;
+}
+
+Stop Debugger::choose(const Action &action, Narrator &narrator) {
+  retraceEnd_ = {};
+  history_.setCourse({core_, action, {}});
+  Observer *observer = &narrator;
+  narrator.noteMove(machine(), history_.advance(1, observer));
+  return now().isOver() ? Stop::Over : Stop::Done;
+}
+
+Stop Debugger::add(TypedCode typed, Narrator &narrator) {
+  retraceEnd_ = {};
+  history_.setCourse({core_, std::move(typed), {}});
+  Observer *observer = &narrator;
+  const auto canGoOn = [&] {
+    if (now().isOver())
+      return false;
+    return now().isOnDetour(core_) ? now().ownAction(core_).has_value() : !now().isSettled();
+  };
+  do {
+    narrator.noteMove(machine(), history_.advance(1, observer));
+    if (isInterrupted())
+      return Stop::Interrupted;
+  } while (canGoOn());
+  return Stop::Done;
+}
+
+void Debugger::rewind(Time time) {
+  // Where the `continue` that holds `time` ended, if it was one.
+  const llvm::ArrayRef<Course> log = history_.log();
+  const auto *later = llvm::partition_point(log, [&](const Course &c) { return c.begin <= time; });
+  const bool wasScheduled =
+      later != log.begin() && std::holds_alternative<Course::Scheduled>(std::prev(later)->kind);
+  if (!wasScheduled || time == Time{})
+    retraceEnd_ = {};
+  else if (later == log.end())
+    retraceEnd_ = std::max(retraceEnd_, now().time());
+  else
+    retraceEnd_ = later->begin;
+
+  if (time == Time{}) {
+    leftStart_ = false;
+    if (!log.empty())
+      core_ = log.front().core;
+  }
+  history_.rewind(time);
+}
+
+Stop Debugger::goBackTo(std::optional<History::Hit> hit, Stop reason) {
+  if (isInterrupted())
+    return Stop::Interrupted;
+  rewind(hit ? hit->time : Time{});
+  if (!hit)
+    return Stop::Start;
+  core_ = hit->core;
+  return reason;
+}
+
+Stop Debugger::back(uint64_t count) {
+  StepProbe probe;
+  return goBackTo(history_.searchBack(probe, now().time(), count, [&] { return isInterrupted(); }),
+                  Stop::Done);
+}
+
+Stop Debugger::reverseResume() {
+  std::optional<History::Hit> hit;
+  if (!stopPoints_.all().empty())
+    hit = history_.searchBack(stopPoints_, now().time(), 1, [&] { return isInterrupted(); });
+  const Stop stop = goBackTo(hit, Stop::Tripped);
+  if (stop == Stop::Tripped) {
+    core_ = *stopPoints_.trip().core;
+    leftStart_ = true;
+  }
+  return stop;
+}
+
+} // namespace ptovm

@@ -1,0 +1,119 @@
+#include "interp/debug/history.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// The effort between the newest checkpoints, which bounds the replay behind a short step back.
+constexpr uint64_t checkpointSpacing = 32 * 1024;
+
+/// The largest budget that cannot take a turn past `limit`.
+uint32_t budgetUntil(Time now, Time limit) {
+  return now.moves == limit.moves ? limit.within - now.within : turnQuantum;
+}
+
+} // namespace
+
+History::History(Moment first) : now_(first), checkpoints_{std::move(first)} {}
+
+void History::setCourse(Course course) {
+  course.begin = now_.time();
+  if (!log_.empty() && log_.back().begin == course.begin)
+    log_.pop_back();
+  log_.push_back(std::move(course));
+}
+
+Move History::advance(uint32_t budget, Observers observers) {
+  const Move move = now_.advance(log_.back(), budget, observers);
+  keepCheckpoint();
+  return move;
+}
+
+void History::keepCheckpoint() {
+  const uint64_t effort = now_.effort();
+  if (effort - checkpoints_.back().effort() < checkpointSpacing)
+    return;
+  checkpoints_.push_back(now_);
+  // A checkpoint goes when the gap that it leaves is no longer than the time since.
+  for (size_t index = checkpoints_.size() - 2; index > 0; --index) {
+    const uint64_t gapEnd = checkpoints_[index + 1].effort();
+    if (gapEnd - checkpoints_[index - 1].effort() <= effort - gapEnd)
+      checkpoints_.erase(checkpoints_.begin() + static_cast<ptrdiff_t>(index));
+  }
+}
+
+const Course &History::courseFrom(Time time) const {
+  return *std::prev(
+      llvm::partition_point(log_, [&](const Course &course) { return course.begin <= time; }));
+}
+
+void History::rewind(Time time) {
+  while (!log_.empty() && log_.back().begin >= time)
+    log_.pop_back();
+  if (time == now_.time())
+    return;
+  while (checkpoints_.back().time() > time)
+    checkpoints_.pop_back();
+  now_ = checkpoints_.back();
+  while (now_.time() < time) {
+    const Course &course = courseFrom(now_.time());
+    const Time limit = &course == &log_.back() ? time : std::next(&course)->begin;
+    now_.advance(course, budgetUntil(now_.time(), limit), {});
+    keepCheckpoint();
+  }
+}
+
+void History::scan(const Moment &from, Time end, Probe &probe,
+                   llvm::function_ref<bool()> interrupted,
+                   llvm::function_ref<bool(Hit)> onHit) const {
+  Observer *observer = probe.observer();
+  const Observers observers = observer ? Observers(observer) : Observers();
+  const bool singly = probe.needsEveryInstruction();
+  Moment moment = from;
+  probe.beginStretch(moment);
+  while (moment.time() < end && !interrupted()) {
+    const Time time = moment.time();
+    const Course &course = courseFrom(time);
+    const Time limit = &course == &log_.back() ? end : std::min(end, std::next(&course)->begin);
+    const bool hitBefore = probe.beforeMove(moment, course);
+    const Move move = moment.advance(course, singly ? 1 : budgetUntil(time, limit), observers);
+    if ((probe.afterMove(moment, move) || hitBefore) && !onHit({time, course.core}))
+      return;
+  }
+}
+
+void History::replay(Probe &probe) const {
+  scan(checkpoints_.front(), now_.time(), probe, [] { return false; }, [](Hit) { return true; });
+}
+
+std::optional<History::Hit> History::searchBack(Probe &probe, Time end, uint64_t count,
+                                                llvm::function_ref<bool()> interrupted) const {
+  for (const Moment &checkpoint : llvm::reverse(checkpoints_)) {
+    if (checkpoint.time() >= end)
+      continue;
+    uint64_t hits = 0;
+    std::optional<Hit> last;
+    const auto scanUpTo = [&](uint64_t wanted) {
+      hits = 0;
+      scan(checkpoint, end, probe, interrupted, [&](Hit hit) {
+        last = hit;
+        return ++hits < wanted;
+      });
+    };
+    scanUpTo(UINT64_MAX);
+    const uint64_t found = hits;
+    // Counting first and replaying again keeps no list of hits, however far back the target is.
+    if (found >= count && count > 1)
+      scanUpTo(found - count + 1);
+    if (interrupted())
+      return std::nullopt;
+    if (found >= count)
+      return last;
+    count -= found;
+    end = checkpoint.time();
+  }
+  return std::nullopt;
+}
+
+} // namespace ptovm

@@ -1,0 +1,66 @@
+// The past of a debugged run: one log entry for each command, and checkpoints that thin out with
+// age. Any earlier moment is the replay of the log from the checkpoint before it, so memory grows
+// with the logarithm of the run's length, and going back takes time in step with the distance.
+#pragma once
+
+#include "interp/debug/moment.h"
+
+namespace ptovm {
+
+/// What a search of the past looks for. It is shown one stretch after another, the newest first,
+/// and each stretch forwards. A move is a hit if either function says so.
+class Probe {
+public:
+  virtual ~Probe() = default;
+  virtual void beginStretch(const Moment &) {}
+  virtual bool beforeMove(const Moment &, const Course &) { return false; }
+  virtual bool afterMove(const Moment &, const Move &) { return false; }
+  virtual Observer *observer() { return nullptr; }
+  /// False if the probe can do without seeing each register instruction, which is much faster.
+  virtual bool needsEveryInstruction() const { return true; }
+};
+
+class History {
+public:
+  explicit History(Moment first);
+
+  const Moment &now() const { return now_; }
+  /// The course that led to the present; null at the start.
+  const Course *course() const { return log_.empty() ? nullptr : &log_.back(); }
+  llvm::ArrayRef<Course> log() const { return log_; }
+  size_t checkpointCount() const { return checkpoints_.size(); }
+
+  /// Sets the course of the moves from now on, and forgets the last one if it made none.
+  void setCourse(Course course);
+  /// Says whose steps the moves of a `Scheduled` course count as.
+  void attributeCourse(CoreId core) { log_.back().core = core; }
+  Move advance(uint32_t budget, Observers observers);
+
+  /// Goes back to an earlier time and forgets what followed it.
+  void rewind(Time time);
+
+  struct Hit {
+    Time time;   ///< Just before the move.
+    CoreId core; ///< Of the course that made it.
+  };
+  /// Hit number `count`, from 1, going backwards from `end`. Empty if there are fewer, or if
+  /// `interrupted` says to give up.
+  std::optional<Hit> searchBack(Probe &probe, Time end, uint64_t count,
+                                llvm::function_ref<bool()> interrupted) const;
+
+  /// Shows the probe the whole past, as one stretch.
+  void replay(Probe &probe) const;
+
+private:
+  const Course &courseFrom(Time time) const;
+  /// Replays from a checkpoint up to `end`, until `onHit` returns false.
+  void scan(const Moment &from, Time end, Probe &probe, llvm::function_ref<bool()> interrupted,
+            llvm::function_ref<bool(Hit)> onHit) const;
+  void keepCheckpoint();
+
+  Moment now_;
+  std::vector<Course> log_;
+  std::vector<Moment> checkpoints_; ///< Oldest first; the start is always there.
+};
+
+} // namespace ptovm

@@ -1,0 +1,172 @@
+#include "interp/debug/wording.h"
+
+#include "interp/engine/describe.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+
+std::string describePlace(const Module &module, LocationId id) {
+  const SourceLocation &location = module.sources.locations[id];
+  if (location.file == FileId{})
+    return formatText("line {}", location.line);
+  const llvm::StringRef path = module.sources.files[location.file].path;
+  return formatText("{}:{}", path.substr(path.rfind('/') + 1), location.line);
+}
+
+std::string statementOf(const Module &module, CodeIndex index) {
+  const Instruction &instruction = module.code[index];
+  const llvm::StringRef mnemonic = infoOf(instruction.opcode).mnemonic;
+  // The halt that ends a section has no line of its own.
+  if (instruction.opcode == Opcode::Halt)
+    return mnemonic.str();
+  const SourceLocation &location = module.sources.locations[instruction.location];
+  llvm::StringRef text = llvm::StringRef(location.lineText).substr(location.column - 1);
+  if (!text.contains('"'))
+    text = text.split(';').first.split("//").first;
+  // PTO IR ends a statement with its types.
+  text = text.split(" : ").first.trim();
+  return (text.empty() ? mnemonic : text).str();
+}
+
+std::string describeInstruction(const Module &module, CodeIndex instruction) {
+  return formatText("`{}` ({})", statementOf(module, instruction),
+                    describePlace(module, module.code[instruction].location));
+}
+
+std::string describeLine(const Machine &machine, GmAddress line) {
+  return describeElements(machine, line, cacheLineBytes);
+}
+
+std::string describePosted(const Machine &machine, const PostedWrite &write) {
+  const std::string elements = describeElements(machine, write.address, write.size());
+  if (write.kind == PostedWrite::Kind::WriteBack)
+    return "write-back of " + elements;
+  return formatText("{} of {} to {}", write.kind == PostedWrite::Kind::Store ? "write" : "add",
+                    toString(write.value), elements);
+}
+
+std::string describeOp(const Module &module, const PipeOp &op) {
+  const auto cross = [&](llvm::StringRef mnemonic) {
+    return formatText("{} mode {} id {}", mnemonic, indexOf(op.cross.mode), op.cross.id);
+  };
+  switch (op.kind) {
+  case PipeOp::Kind::Barrier:
+    return "pipe_barrier";
+  case PipeOp::Kind::SetFlag:
+    return "set_flag " + describeFlag(op.flag);
+  case PipeOp::Kind::WaitFlag:
+    return "wait_flag " + describeFlag(op.flag);
+  case PipeOp::Kind::SetCross:
+    return cross("set_cross_core");
+  case PipeOp::Kind::WaitCross:
+    return cross("wait_cross_core");
+  case PipeOp::Kind::GetBuf:
+    return formatText("get_buf {}", op.mutex.id);
+  case PipeOp::Kind::RlsBuf:
+    return formatText("rls_buf {}", op.mutex.id);
+  case PipeOp::Kind::ClearUnitFlags:
+    return "clearing of unit flags";
+  case PipeOp::Kind::Work:
+    break;
+  }
+  std::string text = infoOf(op.work->instruction->opcode).mnemonic.str();
+  for (const OperandValue &operand : op.work->operands) {
+    const auto *tile = std::get_if<TileValue>(&operand);
+    if (tile && module.tiles.contains(tile->id))
+      return formatText("{} %{}", text, module.tiles[tile->id].name);
+  }
+  return text;
+}
+
+std::string describeQueued(const Machine &machine, const PipeOp &op) {
+  std::string text = describeOp(machine.module(), op);
+  if (!op.inner || !op.work)
+    return text;
+  for (const OperandValue &operand : op.work->operands) {
+    const auto *tensor = std::get_if<TensorValue>(&operand);
+    if (!tensor || tensor->elementCount() == 0)
+      continue;
+    const bool reads = op.pipe == Pipe::MTE2;
+    return formatText("{}, {} the chunk at {}", text, reads ? "from" : "to",
+                      describeElements(machine, tensor->address, 1));
+  }
+  return text;
+}
+
+std::string describeWrites(const Machine &machine, const Footprint &footprint) {
+  std::vector<std::string> names;
+  for (const Access &access : footprint.accesses) {
+    if (!isWrite(access.kind) || access.kind == AccessKind::Clobber)
+      continue;
+    std::string name;
+    if (access.buffer.isGm())
+      name = describeElements(machine, access.buffer, access.region.bounds());
+    else if (access.tile && machine.module().tiles.contains(*access.tile))
+      name = "%" + machine.module().tiles[*access.tile].name;
+    else
+      name = nameOf(access.buffer.space());
+    if (!llvm::is_contained(names, name))
+      names.push_back(std::move(name));
+  }
+  constexpr size_t most = 3;
+  if (names.size() > most) {
+    names.resize(most);
+    names.emplace_back("...");
+  }
+  return llvm::join(names, ", ");
+}
+
+std::string describeChoice(const Machine &machine, const Action &action) {
+  const Module &module = machine.module();
+  const Core &core = machine.core(action.core);
+  const auto placeOf = [&](CodeIndex index) {
+    return describePlace(module, module.code[index].location);
+  };
+  if (action.kind == Action::Kind::Evict)
+    return formatText("evict the {} line {}",
+                      core.cache.find(action.line)->dirty ? "dirty" : "clean",
+                      describeLine(machine, action.line));
+  for (const PostedWrite &write : core.posted)
+    if (write.id == action.id)
+      return formatText("land the {} ({})", describePosted(machine, write),
+                        placeOf(write.instruction));
+  for (const std::vector<PipeOp> &queue : core.queues)
+    for (const PipeOp &op : queue)
+      if (op.id == action.id)
+        return formatText("complete {} on {} ({})", describeOp(module, op), nameOf(op.pipe),
+                          placeOf(op.instruction));
+  return "issue";
+}
+
+std::string describeSize(int64_t bytes) {
+  constexpr std::array<llvm::StringLiteral, 5> units{"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  int64_t scale = 1;
+  for (; bytes / scale >= 1024 && unit + 1 < units.size(); ++unit)
+    scale *= 1024;
+  if (bytes % scale == 0)
+    return formatText("{} {}", bytes / scale, units[unit]);
+  return formatText("{}.{} {}", bytes / scale, bytes % scale * 10 / scale, units[unit]);
+}
+
+std::string alignColumns(const TextTable &table) {
+  std::vector<size_t> widths;
+  for (const std::vector<std::string> &row : table) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
+  }
+  std::string text;
+  for (const std::vector<std::string> &row : table) {
+    std::string line;
+    for (size_t column = 0; column < row.size(); ++column)
+      line += "  " + row[column] + std::string(widths[column] - row[column].size(), ' ');
+    text += llvm::StringRef(line).rtrim().str() + "\n";
+  }
+  return text;
+}
+
+} // namespace ptovm

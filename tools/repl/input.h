@@ -1,0 +1,16 @@
+// Feeds a REPL its lines.
+#pragma once
+
+#include "tools/repl/repl.h"
+
+namespace ptovm {
+
+/// What Ctrl-C sets while `readStandardInput` runs.
+const std::atomic<bool> &interruptFlag();
+
+/// On a terminal: with a prompt, editing, history and completion.
+void readStandardInput(Repl &repl);
+
+void readScript(Repl &repl, llvm::StringRef script);
+
+} // namespace ptovm

@@ -1,0 +1,171 @@
+#include "tools/repl/query.h"
+
+#include "interp/engine/operands.h"
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+TypedOperand parseOrFault(const Module &module, llvm::StringRef text) {
+  llvm::Expected<TypedOperand> operand = parseTypedOperand(module, text);
+  if (!operand)
+    throw Fault(Code::Input, llvm::toString(operand.takeError()));
+  return std::move(*operand);
+}
+
+/// The first index and the count that a subscript picks from `extent`.
+std::pair<int64_t, int64_t> resolveTileSubscript(const OperandReader &reader,
+                                                 const Subscript &subscript, int64_t extent) {
+  const int64_t start = reader.integer(subscript.start);
+  const int64_t bound = reader.integer(subscript.bound);
+  int64_t count = 1;
+  if (start >= 0 && subscript.kind == Subscript::Kind::Until)
+    count = std::max<int64_t>(bound, -1) - start;
+  else if (start >= 0 && subscript.kind == Subscript::Kind::Rest)
+    count = extent - start;
+  else if (subscript.kind == Subscript::Kind::Length)
+    count = bound;
+  if (start < 0 || count < 0 || count > extent - start)
+    throw Fault(Code::Input, formatText("a subscript lies outside the tile's 0:{}", extent));
+  return {start, count};
+}
+
+Window resolveTile(const OperandReader &reader, const Module &module, const Core &core,
+                   const TileSlice &slice) {
+  const TileDecl &declared = module.tiles[slice.tile];
+  if (declared.count > 1 && !slice.slot)
+    throw Fault(Code::Input, formatText("%{} has {} slots; name one, as in %{}[0]", declared.name,
+                                        declared.count, declared.name));
+  const TileValue tile = reader.tile({slice.tile, slice.slot, {}});
+  if (!hasSpace(core.kind, tile.type.space))
+    throw Fault(Code::Input,
+                formatText("%{} is in {}, which {} does not have", declared.name,
+                           nameOf(tile.type.space), core.name()),
+                "`core NAME` chooses another core");
+  if (tile.address < 0 || tile.address > module.capacity(tile.type.space))
+    throw Fault(Code::Input,
+                formatText("%{} is not bound to an address in its buffer", declared.name));
+  if (slice.subscripts.empty())
+    return windowOf(tile);
+  const auto [row, rows] = resolveTileSubscript(reader, slice.subscripts[0], tile.type.shape.rows);
+  const auto [col, cols] = resolveTileSubscript(reader, slice.subscripts[1], tile.type.shape.cols);
+  return windowOf(tile, {{rows, cols}, row, col});
+}
+
+Window resolveTensor(const OperandReader &reader, const Machine &machine, const TensorRef &ref) {
+  const TensorValue tensor = reader.tensor(ref);
+  if (!machine.memory().holds(Buffer(tensor.address)))
+    throw Fault(Code::Input, "that address belongs to no tensor");
+  return windowOf(tensor);
+}
+
+std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
+                                      const TypedOperand &operand) {
+  const Core &core = machine.core(id);
+  if (core.frame.registers.empty())
+    throw Fault(Code::Input, core.name() + " takes no part in this launch");
+  const OperandReader reader(machine.program(), machine.memory(), core);
+  if (const auto *tile = std::get_if<TileSlice>(&operand))
+    return resolveTile(reader, machine.module(), core, *tile);
+  if (const auto *tensor = std::get_if<TensorRef>(&operand))
+    return resolveTensor(reader, machine, *tensor);
+  const auto *value = std::get_if<Value>(&operand);
+  if (value && value->reg && value->constant.bits == 0)
+    return CoreRegister{id, *value->reg};
+  return std::nullopt;
+}
+
+bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+
+size_t skipName(llvm::StringRef text, size_t at) {
+  at += text.substr(at).starts_with("%") ? 1U : 0U;
+  return at + text.substr(at).take_while(isNameLetter).size();
+}
+
+size_t skipBrackets(llvm::StringRef text, size_t at, char open, char close) {
+  for (int depth = 0; at < text.size() && (depth > 0 || text[at] == open); ++at)
+    depth += text[at] == open ? 1 : text[at] == close ? -1 : 0;
+  return at;
+}
+
+/// The length of the register, tile or tensor operand that starts the text; 0 if none does.
+size_t measureOperand(const Module &module, llvm::StringRef text) {
+  size_t end = skipName(text, 0);
+  const bool isLocal = text[0] == '%' && end > 1 && !llvm::isDigit(text[1]);
+  if (!isLocal && !module.findGlobal(text.take_front(end)))
+    return 0;
+  end = skipBrackets(text, end, '[', ']');
+  if (text.substr(end).starts_with("@"))
+    end = skipBrackets(text, skipName(text, end + 1), '(', ')');
+  return end;
+}
+
+} // namespace
+
+std::optional<Subject> findSubject(const Machine &machine, CoreId core, llvm::StringRef text) {
+  llvm::Expected<TypedOperand> operand = parseTypedOperand(machine.module(), text);
+  if (operand)
+    return resolveOperand(machine, core, *operand);
+  llvm::consumeError(operand.takeError());
+  return std::nullopt;
+}
+
+Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text) {
+  if (auto subject = resolveOperand(machine, core, parseOrFault(machine.module(), text)))
+    return std::move(*subject);
+  throw Fault(Code::Input, formatText("'{}' is not a register, a tile or a tensor", text));
+}
+
+Formula::Formula(const Module &module, llvm::StringRef text) {
+  while (!text.empty()) {
+    if (const size_t length = measureOperand(module, text)) {
+      const llvm::StringRef name = text.take_front(length);
+      pieces_.push_back({std::exchange(tail_, {}), name.str(), parseOrFault(module, name)});
+      text = text.drop_front(length);
+      continue;
+    }
+    const size_t length = std::max<size_t>(text.take_while(isNameLetter).size(), 1);
+    tail_ += text.take_front(length);
+    text = text.drop_front(length);
+  }
+}
+
+Scalar Formula::evaluate(const Machine &machine, CoreId core) const {
+  std::vector<Scalar> values;
+  for (const Piece &piece : pieces_) {
+    const std::optional<Subject> subject = resolveOperand(machine, core, piece.operand);
+    const auto *window = subject ? std::get_if<Window>(&*subject) : nullptr;
+    if (!subject || (window && window->extent() != Extent{1, 1}))
+      throw Fault(Code::Input, formatText("'{}' is not a single number", piece.name));
+    values.push_back(window ? readElement(machine, *window, 0, 0)
+                            : takeReading(machine, *subject).values.front());
+  }
+  return evaluateWith(machine.module(), values);
+}
+
+void Formula::checkSyntax(const Module &module) const {
+  // Different small primes, so that no likely divisor is zero.
+  std::vector<Scalar> values;
+  values.reserve(pieces_.size());
+  for (size_t index = 0; index < pieces_.size(); ++index)
+    values.push_back(Scalar::ofInteger(std::array{23, 29, 31, 37}[index % 4]));
+  evaluateWith(module, values);
+}
+
+/// Puts each operand's value in its place, and leaves the arithmetic to the assembler.
+Scalar Formula::evaluateWith(const Module &module, llvm::ArrayRef<Scalar> values) const {
+  std::string text;
+  for (const auto &[piece, number] : llvm::zip(pieces_, values))
+    text += formatText("{}({})", piece.before,
+                       isInteger(number.type) ? "0x" + llvm::utohexstr(number.bits)
+                                              : toString(Scalar::ofDouble(number.toDouble())));
+  const TypedOperand result = parseOrFault(module, text + tail_);
+  const auto *value = std::get_if<Value>(&result);
+  if (!value || value->reg)
+    throw Fault(Code::Input, "expected an expression that gives a number");
+  return value->constant;
+}
+
+} // namespace ptovm

@@ -1,0 +1,140 @@
+#include "tools/repl/repl.h"
+
+#include "assembler/builder/mnemonic.h"
+#include "interp/engine/describe.h"
+#include "interp/state/fault.h"
+#include "isa/diag/render.h"
+#include "tools/repl/commands.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// The same finding, though it may have been met more often since.
+bool isSameFinding(const Diagnostic &a, const Diagnostic &b) {
+  return a.code == b.code &&
+         std::ranges::equal(a.sites, b.sites, {}, &Site::location, &Site::location);
+}
+
+std::vector<std::string> listWaits(const Machine &machine, CoreId core) {
+  std::vector<std::string> waits;
+  if (machine.status() == Machine::Status::Running)
+    for (const Blockage &blockage : describeBlockages(machine, core))
+      waits.push_back(describeWait(blockage));
+  return waits;
+}
+
+bool isMnemonic(llvm::StringRef word) {
+  llvm::Expected<Mnemonic> mnemonic = findMnemonic(word);
+  return mnemonic || (llvm::consumeError(mnemonic.takeError()), false);
+}
+
+} // namespace
+
+Repl::Repl(WorkbenchSetup setup, llvm::raw_ostream &out, EndHook onEnd)
+    : workbench_(std::move(setup)), out_(out), onEnd_(std::move(onEnd)) {}
+
+void Repl::execute(llvm::StringRef line) {
+  try {
+    dispatch(line.trim());
+  } catch (const Fault &fault) {
+    repeated_.clear();
+    printFinding(Diagnostic(Code::Input, fault.message).withHelp(fault.help), {});
+  } catch (const Rejection &rejection) {
+    for (const Diagnostic &diagnostic : rejection.diagnostics)
+      printFinding(diagnostic, rejection.sources);
+  }
+  out_.flush();
+}
+
+void Repl::dispatch(llvm::StringRef line) {
+  if (isInsideBlock())
+    return type(std::exchange(block_, {}) + line.str());
+  if (line.starts_with(";") || line.starts_with("//") || line.starts_with("#"))
+    return;
+  const std::string text = line.empty() ? repeated_ : line.str();
+  if (text.empty())
+    return;
+  repeated_.clear();
+
+  const llvm::StringRef word = firstWordOf(text);
+  const llvm::StringRef rest = llvm::StringRef(text).drop_front(word.size()).trim();
+  // `print "..."` is the instruction.
+  if (const ReplCommand *command = findReplCommand(word); command && !rest.starts_with("\"")) {
+    if (command->repeats)
+      repeated_ = text;
+    return runReplCommand(*command, *this, rest.split(';').first.split("//").first.trim());
+  }
+  try {
+    type(text);
+  } catch (const Rejection &) {
+    // A word that is close to a command was hardly meant as an instruction.
+    const std::string hint = suggestReplCommand(word);
+    const bool mayBeStatement =
+        word.empty() || word.contains(':') || word[0] == '.' || isMnemonic(word);
+    if (mayBeStatement || (hint.empty() && !rest.empty()))
+      throw;
+    throw Fault(Code::Input, formatText("unknown command or instruction '{}'{}", word, hint),
+                "`help` lists the commands");
+  }
+}
+
+void Repl::type(llvm::StringRef text) {
+  if (!Session::isComplete(text)) {
+    block_ = text.str() + "\n";
+    return;
+  }
+  narrate([&](Narrator &narrator) {
+    workbench_.type(text, narrator);
+    return Stop::Done;
+  });
+}
+
+Diagnostics Repl::findings() const {
+  const Moment &now = workbench_.debugger().now();
+  const std::optional<Simulation> ended = now.ended();
+  return (ended ? *ended : now.simulation()).findings();
+}
+
+void Repl::printFinding(const Diagnostic &finding, const SourceMap &sources) {
+  render(out_, finding, sources, out_.colors_enabled());
+}
+
+void Repl::narrate(llvm::function_ref<Stop(Narrator &)> move) {
+  const Diagnostics known = findings();
+  const std::vector<std::string> knownWaits = listWaits(machine(), core());
+  Narrator narrator(core(), [&](llvm::StringRef line) { out_ << line << '\n'; });
+  const Stop stop = move(narrator);
+
+  for (const std::string &line : narrator.lines())
+    out_ << "  " << line << '\n';
+  for (const std::string &wait : listWaits(machine(), core()))
+    if (!llvm::is_contained(knownWaits, wait))
+      out_ << "  " << wait << '\n';
+  for (const Diagnostic &finding : findings())
+    if (llvm::none_of(known, [&](const Diagnostic &old) { return isSameFinding(old, finding); }))
+      printFinding(finding, module().sources);
+  if (stop == Stop::Over)
+    reportEnd();
+}
+
+void Repl::reportEnd() {
+  const std::optional<Simulation> ended = debugger().now().ended();
+  if (!ended) {
+    const std::string &misfit = debugger().now().misfit();
+    out_ << "the run has stopped" << (misfit.empty() ? "" : ": " + misfit) << '\n';
+    return;
+  }
+  Diagnostics more;
+  if (onEnd_)
+    onEnd_(ended->machine(), more);
+  for (const Diagnostic &finding : more)
+    printFinding(finding, module().sources);
+  const size_t count = ended->findings().size() + more.size();
+  out_ << "the program has ended after " << countOf(machine().instructionCount(), "instruction")
+       << ", with " << (count == 0 ? "no findings" : countOf(count, "finding")) << '\n';
+}
+
+} // namespace ptovm

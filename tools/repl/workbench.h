@@ -1,0 +1,59 @@
+// The debugger, together with the assembler that adds typed statements to its program.
+#pragma once
+
+#include "assembler/text/session.h"
+#include "interp/debug/debugger.h"
+
+namespace ptovm {
+
+struct WorkbenchSetup {
+  std::shared_ptr<const Program> program; ///< Null for a scratch pad.
+  AssemblyOptions assembly;
+  RunOptions run;
+  bool followsSchedule = false; ///< The user named one.
+  const std::atomic<bool> *interrupt = nullptr;
+};
+
+/// Statements that were refused, and have changed nothing.
+struct Rejection : std::exception {
+  Rejection(Diagnostics diagnostics, SourceMap sources)
+      : diagnostics(std::move(diagnostics)), sources(std::move(sources)) {}
+
+  Diagnostics diagnostics;
+  SourceMap sources;
+};
+
+class Workbench {
+public:
+  explicit Workbench(WorkbenchSetup setup);
+
+  Debugger &debugger() { return *debugger_; }
+  const Debugger &debugger() const { return *debugger_; }
+  bool isScratchPad() const { return !setup_.program; }
+
+  /// Assembles statements and runs them on the current core. Throws a `Rejection` or a `Fault`.
+  void type(llvm::StringRef text, Narrator &narrator);
+
+private:
+  /// The assembler as it stood when it had made `program`.
+  struct Stage {
+    std::shared_ptr<const Program> program;
+    Session session;
+    std::string text;
+    bool hasRun = false; ///< This or an earlier stage held instructions.
+  };
+
+  Stage &currentStage();
+  void start(Stage stage);
+  void requireFreshScratchPad(llvm::StringRef text);
+  Stage rebuild(const std::vector<CoreKind> &kinds, llvm::StringRef declarations) const;
+  void chooseKindOfCore(llvm::StringRef word);
+  void requireFreeCore() const;
+
+  WorkbenchSetup setup_;
+  std::vector<CoreKind> kinds_; ///< Those that `.core` has asked of a scratch pad.
+  std::vector<Stage> stages_;
+  std::optional<Debugger> debugger_;
+};
+
+} // namespace ptovm

@@ -164,8 +164,6 @@ void CodeParser::settleKernels() {
         near.consider(kernel.name);
       fail(*statement,
            {token.text, formatText("unknown kernel {}{}", quoteSource(name), near.hint())});
-    } else if (builder_.kernel(found->second).isEntry) {
-      fail(*statement, {token.text, "an entry is launched by --entry, not by .launch"});
     } else {
       builder_.addLaunch(found->second);
     }

@@ -41,7 +41,7 @@ private:
     json_.attribute(key, llvm::json::isUTF8(value) ? value.str() : llvm::json::fixUTF8(value));
   }
 
-  void event(llvm::StringRef phase, llvm::StringRef name, Lane lane, int64_t time,
+  void event(llvm::StringRef phase, llvm::StringRef name, TraceLane lane, int64_t time,
              llvm::function_ref<void()> rest) {
     json_.object([&] {
       text("ph", phase);
@@ -54,14 +54,14 @@ private:
   }
 
   void writeLaneNames() {
-    std::set<Lane> lanes;
+    std::set<TraceLane> lanes;
     for (const Slice &slice : trace_.slices)
       lanes.insert(slice.lane);
-    const auto name = [&](llvm::StringRef kind, Lane lane, llvm::StringRef value) {
+    const auto name = [&](llvm::StringRef kind, TraceLane lane, llvm::StringRef value) {
       event("M", kind, lane, 0,
             [&] { json_.attributeObject("args", [&] { text("name", value); }); });
     };
-    for (Lane lane : lanes) {
+    for (TraceLane lane : lanes) {
       const Core &core = machine_.core(lane.core);
       if (lane.pipe == Pipe::S)
         name("process_name", lane, formatText("rank {} {}", indexOf(core.rank), core.name()));
@@ -106,7 +106,7 @@ private:
 
   void writeMark(const FindingMark &mark) {
     const llvm::StringRef code = infoOf(mark.finding.code).name;
-    const auto write = [&](Lane lane, int64_t time, llvm::StringRef scope) {
+    const auto write = [&](TraceLane lane, int64_t time, llvm::StringRef scope) {
       event("i", code, lane, time, [&] {
         text("cat", "finding");
         text("s", scope);

@@ -7,8 +7,8 @@ namespace {
 
 /// Of a longer run of steps, only this many at the end are narrated.
 constexpr uint64_t narratedSteps = 32;
-/// A `next` that takes longer may be waiting for another core, so the schedule takes over.
-constexpr uint64_t steeredMovesOfNext = 100'000;
+/// A line that takes longer may be waiting for another core, or may never end.
+constexpr uint64_t mostSteeredMoves = 100'000;
 
 RunOptions optionsForDebugging(RunOptions options, bool followsSchedule) {
   options.staysOpen = true;
@@ -31,16 +31,16 @@ CoreId firstBusyCore(const Machine &machine) {
   return first.value_or(CoreId{});
 }
 
-size_t countCheckerFindings(const Moment &moment) {
-  const Checker *checker = moment.simulation().checker();
+size_t countCheckerFindings(const RunPoint &state) {
+  const Checker *checker = state.simulation().checker();
   return checker ? checker->findings().size() : 0;
 }
 
 class StepProbe : public Probe {
 public:
-  bool beforeMove(const Moment &moment, const Course &course) override {
-    return moment.time() == course.begin ||
-           (!std::holds_alternative<TypedCode>(course.kind) && moment.endsStep(course.core));
+  bool beforeMove(const RunPoint &state, const Course &course) override {
+    return state.time() == course.begin ||
+           (!std::holds_alternative<TypedCode>(course.kind) && state.endsStep(course.core));
   }
 };
 
@@ -48,8 +48,8 @@ public:
 
 Debugger::Debugger(std::shared_ptr<const Program> program, RunOptions options, bool followsSchedule,
                    const std::atomic<bool> *interrupt)
-    : history_(Moment(std::move(program), optionsForDebugging(std::move(options), followsSchedule),
-                      followsSchedule)),
+    : history_(RunPoint(std::move(program),
+                        optionsForDebugging(std::move(options), followsSchedule), followsSchedule)),
       followsSchedule_(followsSchedule), interrupt_(interrupt), core_(firstBusyCore(machine())) {}
 
 void Debugger::setCurrentCore(CoreId core) {
@@ -123,7 +123,7 @@ Stop Debugger::next(Narrator &narrator) {
   setSteppingCourse();
   uint64_t moves = 0;
   return drive({}, narrator, [&](const Move &) {
-    if (++moves == steeredMovesOfNext) {
+    if (++moves == mostSteeredMoves) {
       history_.setCourse({core_, Course::Scheduled{}, {}});
       narrator.setTerse(true);
     }
@@ -170,8 +170,9 @@ Stop Debugger::add(TypedCode typed, Narrator &narrator) {
   retraceEnd_ = {};
   history_.setCourse({core_, std::move(typed), {}});
   Observer *observer = &narrator;
+  uint64_t moves = 0;
   const auto canGoOn = [&] {
-    if (now().isOver())
+    if (now().isOver() || ++moves == mostSteeredMoves)
       return false;
     return now().isOnDetour(core_) ? now().ownAction(core_).has_value() : !now().isSettled();
   };

@@ -26,7 +26,7 @@ public:
            const std::atomic<bool> *interrupt);
 
   const History &history() const { return history_; }
-  const Moment &now() const { return history_.now(); }
+  const RunPoint &now() const { return history_.now(); }
   const Machine &machine() const { return now().machine(); }
   StopPoints &stopPoints() { return stopPoints_; }
   bool isInterrupted() const { return interrupt_ && interrupt_->load(std::memory_order_relaxed); }

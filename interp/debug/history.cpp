@@ -15,7 +15,7 @@ uint32_t budgetUntil(Time now, Time limit) {
 
 } // namespace
 
-History::History(Moment first) : now_(first), checkpoints_{std::move(first)} {}
+History::History(RunPoint first) : now_(first), checkpoints_{std::move(first)} {}
 
 void History::setCourse(Course course) {
   course.begin = now_.time();
@@ -64,21 +64,21 @@ void History::rewind(Time time) {
   }
 }
 
-void History::scan(const Moment &from, Time end, Probe &probe,
+void History::scan(const RunPoint &from, Time end, Probe &probe,
                    llvm::function_ref<bool()> interrupted,
                    llvm::function_ref<bool(Hit)> onHit) const {
   Observer *observer = probe.observer();
   const Observers observers = observer ? Observers(observer) : Observers();
   const bool singly = probe.needsEveryInstruction();
-  Moment moment = from;
-  probe.beginStretch(moment);
-  while (moment.time() < end && !interrupted()) {
-    const Time time = moment.time();
+  RunPoint state = from;
+  probe.beginStretch(state);
+  while (state.time() < end && !interrupted()) {
+    const Time time = state.time();
     const Course &course = courseFrom(time);
     const Time limit = &course == &log_.back() ? end : std::min(end, std::next(&course)->begin);
-    const bool hitBefore = probe.beforeMove(moment, course);
-    const Move move = moment.advance(course, singly ? 1 : budgetUntil(time, limit), observers);
-    if ((probe.afterMove(moment, move) || hitBefore) && !onHit({time, course.core}))
+    const bool hitBefore = probe.beforeMove(state, course);
+    const Move move = state.advance(course, singly ? 1 : budgetUntil(time, limit), observers);
+    if ((probe.afterMove(state, move) || hitBefore) && !onHit({time, course.core}))
       return;
   }
 }
@@ -89,7 +89,7 @@ void History::replay(Probe &probe) const {
 
 std::optional<History::Hit> History::searchBack(Probe &probe, Time end, uint64_t count,
                                                 llvm::function_ref<bool()> interrupted) const {
-  for (const Moment &checkpoint : llvm::reverse(checkpoints_)) {
+  for (const RunPoint &checkpoint : llvm::reverse(checkpoints_)) {
     if (checkpoint.time() >= end)
       continue;
     uint64_t hits = 0;

@@ -1,9 +1,9 @@
 // The past of a debugged run: one log entry for each command, and checkpoints that thin out with
-// age. Any earlier moment is the replay of the log from the checkpoint before it, so memory grows
+// age. Any earlier state is the replay of the log from the checkpoint before it, so memory grows
 // with the logarithm of the run's length, and going back takes time in step with the distance.
 #pragma once
 
-#include "interp/debug/moment.h"
+#include "interp/debug/run_point.h"
 
 namespace ptovm {
 
@@ -12,9 +12,9 @@ namespace ptovm {
 class Probe {
 public:
   virtual ~Probe() = default;
-  virtual void beginStretch(const Moment &) {}
-  virtual bool beforeMove(const Moment &, const Course &) { return false; }
-  virtual bool afterMove(const Moment &, const Move &) { return false; }
+  virtual void beginStretch(const RunPoint &) {}
+  virtual bool beforeMove(const RunPoint &, const Course &) { return false; }
+  virtual bool afterMove(const RunPoint &, const Move &) { return false; }
   virtual Observer *observer() { return nullptr; }
   /// False if the probe can do without seeing each register instruction, which is much faster.
   virtual bool needsEveryInstruction() const { return true; }
@@ -22,9 +22,9 @@ public:
 
 class History {
 public:
-  explicit History(Moment first);
+  explicit History(RunPoint first);
 
-  const Moment &now() const { return now_; }
+  const RunPoint &now() const { return now_; }
   /// The course that led to the present; null at the start.
   const Course *course() const { return log_.empty() ? nullptr : &log_.back(); }
   llvm::ArrayRef<Course> log() const { return log_; }
@@ -54,13 +54,13 @@ public:
 private:
   const Course &courseFrom(Time time) const;
   /// Replays from a checkpoint up to `end`, until `onHit` returns false.
-  void scan(const Moment &from, Time end, Probe &probe, llvm::function_ref<bool()> interrupted,
+  void scan(const RunPoint &from, Time end, Probe &probe, llvm::function_ref<bool()> interrupted,
             llvm::function_ref<bool(Hit)> onHit) const;
   void keepCheckpoint();
 
-  Moment now_;
+  RunPoint now_;
   std::vector<Course> log_;
-  std::vector<Moment> checkpoints_; ///< Oldest first; the start is always there.
+  std::vector<RunPoint> checkpoints_; ///< Oldest first; the start is always there.
 };
 
 } // namespace ptovm

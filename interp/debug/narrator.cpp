@@ -41,6 +41,8 @@ void Narrator::tellAccess(const Machine &machine, const event::ScalarAccess &acc
   const std::string element = describeElements(machine, access.address, bytesOf(access.value.type));
   const std::string value = toString(access.value);
   const auto say = [&](std::string text) { tell(machine, access.origin.core, std::move(text)); };
+  if (access.origin.inner && (access.kind == Kind::CachedLoad || access.kind == Kind::BypassLoad))
+    return say(formatText("polled {} = {}", element, value));
   switch (access.kind) {
   case Kind::CachedLoad:
     return say(formatText("read {} = {} {}", element, value,

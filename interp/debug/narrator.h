@@ -1,7 +1,7 @@
 // Tells what the moves of one command changed, a line for each change.
 #pragma once
 
-#include "interp/debug/moment.h"
+#include "interp/debug/run_point.h"
 
 #include <deque>
 

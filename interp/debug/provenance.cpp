@@ -52,7 +52,7 @@ std::string describeByte(const Machine &machine, const Window &window, int64_t r
   if (window.buffer.isGm())
     return describeElements(machine, window.buffer.address(window.byteOffset(row, col)), 1);
   if (window.tile && machine.module().tiles.contains(*window.tile))
-    return "%" + machine.module().tiles[*window.tile].name;
+    return describeTile(machine.module().tiles[*window.tile], window.base);
   return nameOf(window.buffer.space()).str();
 }
 
@@ -69,17 +69,17 @@ public:
     return std::holds_alternative<CoreRegister>(home_);
   }
 
-  bool beforeMove(const Moment &moment, const Course &) override {
-    time_ = moment.time();
+  bool beforeMove(const RunPoint &state, const Course &) override {
+    time_ = state.time();
     events_ = 0;
     found_ = false;
     loadedFrom_.reset();
     return false;
   }
 
-  bool afterMove(const Moment &moment, const Move &move) override {
+  bool afterMove(const RunPoint &state, const Move &move) override {
     const auto *home = std::get_if<CoreRegister>(&home_);
-    const Machine &machine = moment.machine();
+    const Machine &machine = state.machine();
     if (!home || !move.finished || move.action->core != home->core ||
         !llvm::is_contained(resultsOf(machine.module().code[*move.finished]), home->reg))
       return found_;

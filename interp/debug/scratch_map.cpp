@@ -12,16 +12,9 @@ constexpr size_t mostNamedAliases = 4;
 
 ScratchMap::Entry makeScratchEntry(const Module &module, const TilePlace &place) {
   const TileDecl &tile = module.tiles[place.tile];
-  std::string name = "%" + tile.name;
-  if (tile.count > 1 && tile.address) {
-    const int64_t distance = place.address - *tile.address;
-    if (distance >= 0 && distance % tile.slotBytes() == 0 &&
-        distance / tile.slotBytes() < tile.count)
-      name += formatText("[{}]", distance / tile.slotBytes());
-  }
   // A program can bind a tile to any number at all.
   const int64_t begin = std::clamp(place.address, -maxTensorBytes, maxTensorBytes);
-  return {std::move(name),
+  return {describeTile(tile, place.address),
           formatText("{}[{},{}]", nameOf(tile.type.element), tile.type.shape.rows,
                      tile.type.shape.cols),
           {begin, begin + tile.type.spanBytes()},

@@ -14,7 +14,7 @@ SliceId SliceGraph::append(Slice slice, std::optional<SliceId> issuer) {
   return slices_.add(std::move(slice));
 }
 
-std::optional<SliceId> SliceGraph::lastOn(Lane lane) const {
+std::optional<SliceId> SliceGraph::lastOn(TraceLane lane) const {
   const auto tail = tails_.find(lane);
   return tail == tails_.end() ? lastJoin_ : tail->second;
 }

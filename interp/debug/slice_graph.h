@@ -16,7 +16,7 @@ public:
 
   /// Puts a slice after the last one of its lane, and after the slice that issued it.
   SliceId append(Slice slice, std::optional<SliceId> issuer = {});
-  std::optional<SliceId> lastOn(Lane lane) const;
+  std::optional<SliceId> lastOn(TraceLane lane) const;
   void setCost(SliceId id, int64_t cost) { links_[id].cost = cost; }
   void addWait(SliceId waiter, SliceId awaited) { links_[waiter].awaited.push_back(awaited); }
   /// A wait that the picture shows.
@@ -36,7 +36,7 @@ private:
   IdVector<SliceId, Slice> slices_;
   IdVector<SliceId, Links> links_;
   std::vector<Arrow> arrows_;
-  std::map<Lane, SliceId> tails_;
+  std::map<TraceLane, SliceId> tails_;
   std::optional<SliceId> lastJoin_;
 };
 

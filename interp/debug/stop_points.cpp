@@ -4,12 +4,12 @@
 
 namespace ptovm {
 
-std::optional<CoreId> findCoreArrivingAt(const Moment &moment, const Course &course,
+std::optional<CoreId> findCoreArrivingAt(const RunPoint &state, const Course &course,
                                          llvm::ArrayRef<CodeIndex> instructions) {
-  const std::optional<Action> action = moment.upcoming(course);
+  const std::optional<Action> action = state.upcoming(course);
   if (!action || action->kind != Action::Kind::Issue)
     return std::nullopt;
-  const Core &core = moment.machine().core(action->core);
+  const Core &core = state.machine().core(action->core);
   if (isBetweenInstructions(core) && llvm::is_contained(instructions, core.frame.pc))
     return action->core;
   return std::nullopt;
@@ -36,15 +36,15 @@ bool StopPoints::needsEveryInstruction() const {
   });
 }
 
-void StopPoints::beginStretch(const Moment &moment) {
+void StopPoints::beginStretch(const RunPoint &state) {
   readings_.clear();
   for (const StopPoint &point : points_) {
     const auto *subject = std::get_if<Subject>(&point.trigger);
-    readings_.push_back(subject ? takeReading(moment.machine(), *subject) : Reading{});
+    readings_.push_back(subject ? takeReading(state.machine(), *subject) : Reading{});
   }
 }
 
-bool StopPoints::beforeMove(const Moment &moment, const Course &course) {
+bool StopPoints::beforeMove(const RunPoint &state, const Course &course) {
   // Typed code or a choice is the user's own move, not the program's.
   if (std::holds_alternative<TypedCode>(course.kind) || std::holds_alternative<Action>(course.kind))
     return false;
@@ -52,8 +52,8 @@ bool StopPoints::beforeMove(const Moment &moment, const Course &course) {
     const auto *breakpoint = std::get_if<Breakpoint>(&point.trigger);
     if (!breakpoint)
       continue;
-    const auto core = findCoreArrivingAt(moment, course, breakpoint->instructions);
-    if (core && (!breakpoint->condition || breakpoint->condition(moment.machine(), *core))) {
+    const auto core = findCoreArrivingAt(state, course, breakpoint->instructions);
+    if (core && (!breakpoint->condition || breakpoint->condition(state.machine(), *core))) {
       trip_ = {point.number, core, {}, {}};
       return true;
     }
@@ -61,14 +61,14 @@ bool StopPoints::beforeMove(const Moment &moment, const Course &course) {
   return false;
 }
 
-bool StopPoints::afterMove(const Moment &moment, const Move &move) {
+bool StopPoints::afterMove(const RunPoint &state, const Move &move) {
   const bool memoryMayDiffer = std::exchange(sawEvent_, false) || !move.action;
   bool tripped = false;
   for (size_t index = 0; index < points_.size(); ++index) {
     const auto *subject = std::get_if<Subject>(&points_[index].trigger);
     if (!subject || (std::holds_alternative<Window>(*subject) && !memoryMayDiffer))
       continue;
-    Reading reading = takeReading(moment.machine(), *subject);
+    Reading reading = takeReading(state.machine(), *subject);
     if (reading == readings_[index])
       continue;
     std::swap(reading, readings_[index]);

@@ -40,11 +40,11 @@ public:
   /// The last hit.
   const Trip &trip() const { return trip_; }
 
-  void beginStretch(const Moment &moment) override;
+  void beginStretch(const RunPoint &state) override;
   /// Whether the next move starts an instruction that has a breakpoint.
-  bool beforeMove(const Moment &moment, const Course &course) override;
+  bool beforeMove(const RunPoint &state, const Course &course) override;
   /// Whether the move changed something watched.
-  bool afterMove(const Moment &moment, const Move &move) override;
+  bool afterMove(const RunPoint &state, const Move &move) override;
   Observer *observer() override { return this; }
   bool needsEveryInstruction() const override;
 
@@ -59,7 +59,7 @@ private:
 };
 
 /// The core whose next move on `course` starts one of the instructions.
-std::optional<CoreId> findCoreArrivingAt(const Moment &moment, const Course &course,
+std::optional<CoreId> findCoreArrivingAt(const RunPoint &state, const Course &course,
                                          llvm::ArrayRef<CodeIndex> instructions);
 
 } // namespace ptovm

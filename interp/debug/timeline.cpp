@@ -20,9 +20,9 @@ constexpr size_t mostListedFindings = 12;
 
 // Positions are in tenths of a pixel, which keeps floats out of the file.
 constexpr int64_t pixel = 10;
-constexpr int64_t plotLeft = 150 * pixel;
+constexpr int64_t plotLeft = 170 * pixel;
 constexpr int64_t plotTop = 78 * pixel;
-constexpr int64_t narrowestPlot = 830 * pixel;
+constexpr int64_t narrowestPlot = 810 * pixel;
 constexpr int64_t rightMargin = 20 * pixel;
 constexpr int64_t laneHeight = 28 * pixel;
 constexpr int64_t barHeight = 16 * pixel;
@@ -65,6 +65,10 @@ std::vector<std::string> wrapWords(llvm::StringRef text, size_t width) {
   return lines;
 }
 
+/// From top to bottom as data flows through a core.
+constexpr std::array<Pipe, pipeCount> pipesTopDown{Pipe::S,   Pipe::MTE2, Pipe::MTE1, Pipe::M,
+                                                   Pipe::FIX, Pipe::V,    Pipe::MTE3, Pipe::Dma};
+
 class TimelinePainter {
 public:
   TimelinePainter(const Trace &trace, const Machine &machine) : trace_(trace), machine_(machine) {
@@ -89,18 +93,17 @@ public:
 
 private:
   void chooseWhatToDraw() {
-    std::set<CoreId> cores;
     for (const Slice &slice : trace_.slices)
       if (slice.kind != Slice::Kind::Join &&
           machine_.module().code[slice.instruction].opcode != Opcode::Halt)
-        cores.insert(slice.lane.core);
-    coreCount_ = cores.size();
-    while (cores.size() > mostDrawnCores)
-      cores.erase(std::prev(cores.end()));
+        cores_.insert(slice.lane.core);
+    coreCount_ = cores_.size();
+    while (cores_.size() > mostDrawnCores)
+      cores_.erase(std::prev(cores_.end()));
 
     std::vector<int64_t> ends;
     for (const Slice &slice : trace_.slices)
-      if (slice.kind != Slice::Kind::Join && cores.contains(slice.lane.core)) {
+      if (slice.kind != Slice::Kind::Join && cores_.contains(slice.lane.core)) {
         tops_[slice.lane];
         if (slice.kind != Slice::Kind::Issue)
           ends.push_back(slice.end);
@@ -109,7 +112,7 @@ private:
     horizon_ = std::max<int64_t>(
         ends.size() > mostDrawnSlices ? ends[mostDrawnSlices] : trace_.duration, 1);
     const size_t perCore =
-        std::min(ends.size(), mostDrawnSlices) / std::max<size_t>(cores.size(), 1);
+        std::min(ends.size(), mostDrawnSlices) / std::max<size_t>(cores_.size(), 1);
     plotWidth_ = std::max(narrowestPlot, static_cast<int64_t>(perCore) * 3 * pixel);
   }
 
@@ -117,7 +120,7 @@ private:
   int64_t x(int64_t time) const {
     return plotLeft + std::min(time, horizon_) * plotWidth_ / horizon_;
   }
-  int64_t middle(Lane lane) const { return tops_.at(lane) + laneHeight / 2; }
+  int64_t middle(TraceLane lane) const { return tops_.at(lane) + laneHeight / 2; }
   bool isDrawn(const Slice &slice) const {
     return slice.kind != Slice::Kind::Join && tops_.contains(slice.lane) &&
            slice.start < horizon_ && (slice.finished || !trace_.isCut);
@@ -155,7 +158,9 @@ private:
     const Module &module = machine_.module();
     const llvm::StringRef path =
         module.sources.files.empty() ? "" : llvm::StringRef(module.sources.files.front().path);
-    text("title", 12 * pixel, 24 * pixel, path.substr(path.rfind('/') + 1));
+    text("title", 12 * pixel, 24 * pixel,
+         formatText("{}: {} of logical time", path.substr(path.rfind('/') + 1),
+                    countOf(static_cast<uint64_t>(trace_.duration), "unit")));
     text("note", 12 * pixel, 44 * pixel,
          "Time is logical, from dependencies and sizes: not cycles. Dotted: waiting. Grey arrows: "
          "pipe flags. Blue arrows: signals between cores.");
@@ -163,15 +168,17 @@ private:
 
   void paintLanes() {
     bottom_ = plotTop;
-    for (auto lane = tops_.begin(); lane != tops_.end(); bottom_ += coreGap) {
-      const Core &core = machine_.core(lane->first.core);
-      const auto first = lane;
-      for (; lane != tops_.end() && lane->first.core == core.id; ++lane, bottom_ += laneHeight)
-        lane->second = bottom_;
-      box("band", 6 * pixel, first->second, width() - 12 * pixel, bottom_ - first->second);
-      text("core", 12 * pixel, middle(first->first) + 4 * pixel,
+    for (CoreId id : cores_) {
+      const int64_t top = bottom_;
+      for (Pipe pipe : pipesTopDown)
+        if (const auto lane = tops_.find({id, pipe}); lane != tops_.end())
+          lane->second = std::exchange(bottom_, bottom_ + laneHeight);
+      const Core &core = machine_.core(id);
+      box("band", 6 * pixel, top, width() - 12 * pixel, bottom_ - top);
+      text("core", 12 * pixel, top + laneHeight / 2 + 4 * pixel,
            machine_.module().ranks > 1 ? formatText("rank {} {}", indexOf(core.rank), core.name())
                                        : core.name());
+      bottom_ += coreGap;
     }
     for (const auto &[lane, top] : tops_)
       text("pipe", plotLeft - 8 * pixel, middle(lane) + 4 * pixel, nameOf(lane.pipe));
@@ -217,7 +224,7 @@ private:
   }
 
   /// Issue slices are many and short, so one that falls inside the last is left out.
-  void paintIssue(Lane lane, int64_t left, int64_t right) {
+  void paintIssue(TraceLane lane, int64_t left, int64_t right) {
     int64_t &covered = issuedUpTo_[lane];
     if (left < covered)
       return;
@@ -241,9 +248,20 @@ private:
       const Slice &to = trace_.slices[arrow.to];
       if (!isDrawn(from) || !isDrawn(to) || from.lane == to.lane || ++arrowCount_ > mostDrawnArrows)
         continue;
-      const int64_t edge = from.lane < to.lane ? barHeight / 4 : -barHeight / 4;
-      line(from.lane.core == to.lane.core ? "flag" : "signal", x(from.end),
-           middle(from.lane) + edge, x(to.start), middle(to.lane) - edge, arrow.name);
+      const int64_t edge = middle(from.lane) < middle(to.lane) ? barHeight / 4 : -barHeight / 4;
+      const int64_t fromY = middle(from.lane) + edge;
+      const int64_t toY = middle(to.lane) - edge;
+      if (from.lane.core == to.lane.core) {
+        line("flag", x(from.end), fromY, x(to.start), toY, arrow.name);
+        continue;
+      }
+      // Signals are often simultaneous; a bow that grows with the distance keeps them apart.
+      const int64_t bow = std::min(std::abs(toY - fromY) / 4, 100 * pixel);
+      element("path",
+              formatText(R"(class="signal" d="M{} {}Q{} {} {} {}")", px(x(from.end)), px(fromY),
+                         px((x(from.end) + x(to.start)) / 2 - bow), px((fromY + toY) / 2),
+                         px(x(to.start)), px(toY)),
+              arrow.name);
     }
   }
 
@@ -291,14 +309,15 @@ private:
 
   const Trace &trace_;
   const Machine &machine_;
-  std::map<Lane, int64_t> tops_; ///< Of the lanes that are drawn.
+  std::set<CoreId> cores_; ///< Those that are drawn.
+  std::map<TraceLane, int64_t> tops_;
   size_t coreCount_ = 0;
   size_t arrowCount_ = 0;
   int64_t horizon_ = 1;
   int64_t plotWidth_ = narrowestPlot;
   int64_t bottom_ = 0;
-  std::map<Lane, int64_t> issuedUpTo_;
-  std::map<std::pair<Lane, CodeIndex>, std::vector<int64_t>> tileAddresses_;
+  std::map<TraceLane, int64_t> issuedUpTo_;
+  std::map<std::pair<TraceLane, CodeIndex>, std::vector<int64_t>> tileAddresses_;
   std::map<SliceId, int64_t> badgesOn_;
   std::string body_;
 };

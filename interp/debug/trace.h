@@ -9,11 +9,11 @@ namespace ptovm {
 
 enum class SliceId : uint32_t {};
 
-struct Lane {
+struct TraceLane {
   CoreId core{};
   Pipe pipe{};
 
-  auto operator<=>(const Lane &) const = default;
+  auto operator<=>(const TraceLane &) const = default;
 };
 
 struct Slice {
@@ -26,7 +26,7 @@ struct Slice {
   };
 
   Kind kind = Kind::Issue;
-  Lane lane;
+  TraceLane lane;
   CodeIndex instruction{};
   std::string name;
   int64_t bytes = 0;

@@ -13,6 +13,8 @@ std::string describePlace(const Module &module, LocationId id) {
   if (location.file == FileId{})
     return formatText("line {}", location.line);
   const llvm::StringRef path = module.sources.files[location.file].path;
+  if (path.starts_with("<"))
+    return path.str();
   return formatText("{}:{}", path.substr(path.rfind('/') + 1), location.line);
 }
 
@@ -48,6 +50,15 @@ std::string describePosted(const Machine &machine, const PostedWrite &write) {
                     toString(write.value), elements);
 }
 
+std::string describeTile(const TileDecl &tile, int64_t address) {
+  if (tile.count > 1 && tile.address && address >= *tile.address) {
+    const int64_t slot = (address - *tile.address) / tile.slotBytes();
+    if (slot < tile.count)
+      return formatText("%{}[{}]", tile.name, slot);
+  }
+  return "%" + tile.name;
+}
+
 std::string describeOp(const Module &module, const PipeOp &op) {
   const auto cross = [&](llvm::StringRef mnemonic) {
     return formatText("{} mode {} id {}", mnemonic, indexOf(op.cross.mode), op.cross.id);
@@ -76,7 +87,7 @@ std::string describeOp(const Module &module, const PipeOp &op) {
   for (const OperandValue &operand : op.work->operands) {
     const auto *tile = std::get_if<TileValue>(&operand);
     if (tile && module.tiles.contains(tile->id))
-      return formatText("{} %{}", text, module.tiles[tile->id].name);
+      return text + " " + describeTile(module.tiles[tile->id], tile->address);
   }
   return text;
 }
@@ -105,7 +116,7 @@ std::string describeWrites(const Machine &machine, const Footprint &footprint) {
     if (access.buffer.isGm())
       name = describeElements(machine, access.buffer, access.region.bounds());
     else if (access.tile && machine.module().tiles.contains(*access.tile))
-      name = "%" + machine.module().tiles[*access.tile].name;
+      name = describeTile(machine.module().tiles[*access.tile], access.region.base);
     else
       name = nameOf(access.buffer.space());
     if (!llvm::is_contained(names, name))

@@ -6,7 +6,7 @@
 
 namespace ptovm {
 
-/// `line 12`, or `sync.pto:12` outside the program's own file.
+/// `line 12`, or `sync.pto:12` outside the program's own file, or `<typed>`.
 std::string describePlace(const Module &module, LocationId location);
 /// The instruction's source line, without its label, comment and indentation.
 std::string statementOf(const Module &module, CodeIndex instruction);
@@ -17,6 +17,8 @@ std::string describeInstruction(const Module &module, CodeIndex instruction);
 std::string describeLine(const Machine &machine, GmAddress line);
 /// `write of 2 to x[0]`, `add of 1 to x[0]` or `write-back of x[0:16]`.
 std::string describePosted(const Machine &machine, const PostedWrite &write);
+/// `%t`, or `%t[1]` if a byte of its scratchpad lies in that one of its several slots.
+std::string describeTile(const TileDecl &tile, int64_t address);
 /// `tload %t`, `set_flag mte2 -> v id 0` and so on.
 std::string describeOp(const Module &module, const PipeOp &op);
 /// The same, with the part of a tensor that an inner step moves, which no source line shows.

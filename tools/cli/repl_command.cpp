@@ -48,7 +48,7 @@ private:
   /// The files and the statistics are those of the history with which the user left.
   void conclude(const Console &console, const PreparedRun &prepared, Repl &repl,
                 const std::string &transcript) {
-    const Moment &now = repl.debugger().now();
+    const RunPoint &now = repl.debugger().now();
     if (const std::optional<Simulation> ended = now.ended())
       prepared.saveOutputs(ended->machine());
     else if (!flags_.outputs.empty())

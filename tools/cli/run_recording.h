@@ -17,7 +17,7 @@ public:
 
   /// Null if no option asks for one.
   Observer *observer() override;
-  void beginStretch(const Moment &moment) override { follow(moment.simulation()); }
+  void beginStretch(const RunPoint &state) override { follow(state.simulation()); }
   bool needsEveryInstruction() const override { return false; }
   /// The simulation must live for as long as it is observed, and until `saveFiles`.
   void follow(const Simulation &simulation) { recorder_.follow(simulation.checker()); }

@@ -48,8 +48,17 @@ void reportStop(Repl &repl, Stop stop, bool backwards) {
 
 void moveForwards(Repl &repl, llvm::function_ref<Stop(Narrator &)> move) {
   Stop stop{};
-  repl.narrate([&](Narrator &narrator) { return stop = move(narrator); });
+  std::optional<CoreId> mover;
+  repl.narrate([&](Narrator &narrator) {
+    stop = move(narrator);
+    mover = narrator.lastMover();
+    return stop;
+  });
   reportStop(repl, stop, false);
+  // The steps of a core that has halted are those of the others.
+  if (stop == Stop::Done && mover && mover != repl.core() &&
+      repl.machine().core(repl.core()).status != Core::Status::Running)
+    repl.out() << describePosition(repl.machine(), *mover) << '\n';
 }
 
 /// Landings and completions, oldest first, and then evictions.
@@ -59,7 +68,8 @@ std::vector<Action> listChoices(const Machine &machine) {
   std::vector<Action> choices = machine.listActions();
   std::erase_if(choices, [](const Action &action) { return action.kind == Action::Kind::Issue; });
   std::ranges::sort(choices, {}, [&](const Action &action) {
-    return std::pair(action.kind == Action::Kind::Evict ? UINT64_MAX : machine.ageOf(action), action);
+    return std::pair(action.kind == Action::Kind::Evict ? UINT64_MAX : machine.ageOf(action),
+                     action);
   });
   return choices;
 }

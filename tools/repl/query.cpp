@@ -1,18 +1,36 @@
 #include "tools/repl/query.h"
 
+#include "assembler/builder/symbols.h"
 #include "interp/engine/operands.h"
 #include "interp/state/fault.h"
+#include "isa/support/suggest.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
 
+bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+
+/// A bare word may be a tensor's name misspelt, or a register's without its `%`.
+std::string describeUnknownName(const Module &module, llvm::StringRef name) {
+  Suggester suggester(name);
+  for (const Global &global : module.globals)
+    suggester.consider(global.name);
+  for (const Constant &constant : module.constants)
+    suggester.consider(constant.name);
+  const bool isLocal = Symbols(module).locals.contains(name);
+  return formatText("there is no tensor or constant '{}'{}", name,
+                    isLocal ? formatText("; did you mean '%{}'?", name) : suggester.hint());
+}
+
 TypedOperand parseOrFault(const Module &module, llvm::StringRef text) {
   llvm::Expected<TypedOperand> operand = parseTypedOperand(module, text);
-  if (!operand)
-    throw Fault(Code::Input, llvm::toString(operand.takeError()));
-  return std::move(*operand);
+  if (operand)
+    return std::move(*operand);
+  const std::string message = llvm::toString(operand.takeError());
+  const bool isWord = !text.empty() && llvm::isAlpha(text[0]) && llvm::all_of(text, isNameLetter);
+  throw Fault(Code::Input, isWord ? describeUnknownName(module, text) : message);
 }
 
 /// The first index and the count that a subscript picks from `extent`.
@@ -77,8 +95,6 @@ std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
   return std::nullopt;
 }
 
-bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
-
 size_t skipName(llvm::StringRef text, size_t at) {
   at += text.substr(at).starts_with("%") ? 1U : 0U;
   return at + text.substr(at).take_while(isNameLetter).size();
@@ -118,7 +134,7 @@ Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text
   throw Fault(Code::Input, formatText("'{}' is not a register, a tile or a tensor", text));
 }
 
-Formula::Formula(const Module &module, llvm::StringRef text) {
+TypedExpression::TypedExpression(const Module &module, llvm::StringRef text) {
   while (!text.empty()) {
     if (const size_t length = measureOperand(module, text)) {
       const llvm::StringRef name = text.take_front(length);
@@ -132,7 +148,7 @@ Formula::Formula(const Module &module, llvm::StringRef text) {
   }
 }
 
-Scalar Formula::evaluate(const Machine &machine, CoreId core) const {
+Scalar TypedExpression::evaluate(const Machine &machine, CoreId core) const {
   std::vector<Scalar> values;
   for (const Piece &piece : pieces_) {
     const std::optional<Subject> subject = resolveOperand(machine, core, piece.operand);
@@ -145,7 +161,7 @@ Scalar Formula::evaluate(const Machine &machine, CoreId core) const {
   return evaluateWith(machine.module(), values);
 }
 
-void Formula::checkSyntax(const Module &module) const {
+void TypedExpression::checkSyntax(const Module &module) const {
   // Different small primes, so that no likely divisor is zero.
   std::vector<Scalar> values;
   values.reserve(pieces_.size());
@@ -155,7 +171,7 @@ void Formula::checkSyntax(const Module &module) const {
 }
 
 /// Puts each operand's value in its place, and leaves the arithmetic to the assembler.
-Scalar Formula::evaluateWith(const Module &module, llvm::ArrayRef<Scalar> values) const {
+Scalar TypedExpression::evaluateWith(const Module &module, llvm::ArrayRef<Scalar> values) const {
   std::string text;
   for (const auto &[piece, number] : llvm::zip(pieces_, values))
     text += formatText("{}({})", piece.before,

@@ -12,9 +12,9 @@ std::optional<Subject> findSubject(const Machine &machine, CoreId core, llvm::St
 Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text);
 
 /// A C expression over constants, registers and single elements: `%i % 4 == 0 && x[%i] > 2`.
-class Formula {
+class TypedExpression {
 public:
-  Formula(const Module &module, llvm::StringRef text);
+  TypedExpression(const Module &module, llvm::StringRef text);
   Scalar evaluate(const Machine &machine, CoreId core) const;
   /// Refuses what no values of its operands could make right.
   void checkSyntax(const Module &module) const;

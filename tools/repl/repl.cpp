@@ -5,6 +5,7 @@
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
 #include "tools/repl/commands.h"
+#include "tools/repl/places.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -90,10 +91,12 @@ void Repl::type(llvm::StringRef text) {
     workbench_.type(text, narrator);
     return Stop::Done;
   });
+  if (debugger().now().isOnDetour(core()))
+    out_ << describePosition(machine(), core()) << '\n';
 }
 
 Diagnostics Repl::findings() const {
-  const Moment &now = workbench_.debugger().now();
+  const RunPoint &now = workbench_.debugger().now();
   const std::optional<Simulation> ended = now.ended();
   return (ended ? *ended : now.simulation()).findings();
 }

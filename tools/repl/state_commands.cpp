@@ -94,7 +94,7 @@ void addQuantTableRows(const Machine &machine, const Core &core, TextTable &tabl
   for (int64_t column = 0; column < shownTableWords; ++column) {
     const uint64_t word = readElement(machine, words, 0, column).bits;
     table.push_back({formatText("  column {}", column),
-                     formatText("0x{}, scale {}", llvm::utohexstr(word, true, 16),
+                     formatText("0x{}, scale {}", llvm::utohexstr(word, true),
                                 toString(Scalar::fromBits(word & 0xFFFFE000, ElementType::F32)))});
   }
 }

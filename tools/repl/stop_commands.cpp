@@ -14,16 +14,16 @@ namespace {
 constexpr int64_t mostWatchedElements = 65536;
 
 std::function<bool(const Machine &, CoreId)> compileCondition(Repl &repl, llvm::StringRef text) {
-  const Formula formula(repl.module(), text);
-  formula.checkSyntax(repl.module());
-  return [formula, names = repl.module().registers.size() + repl.module().globals.size() +
-                           repl.module().tiles.size()](const Machine &machine, CoreId core) {
+  const TypedExpression expression(repl.module(), text);
+  expression.checkSyntax(repl.module());
+  return [expression, names = repl.module().registers.size() + repl.module().globals.size() +
+                              repl.module().tiles.size()](const Machine &machine, CoreId core) {
     // Going back can remove names that were typed.
     const Module &module = machine.module();
     if (module.registers.size() + module.globals.size() + module.tiles.size() < names)
       return false;
     try {
-      return formula.evaluate(machine, core).toDouble() != 0;
+      return expression.evaluate(machine, core).toDouble() != 0;
     } catch (const Fault &) {
       return true; // As in gdb: `print` then says what is wrong.
     }

@@ -114,9 +114,9 @@ void command::print(Repl &repl, llvm::StringRef argument) {
     repl.out() << argument << " = ";
     return printWindow(repl, *window, hex);
   }
-  const Scalar value = subject
-                           ? takeReading(repl.machine(), *subject).values.front()
-                           : Formula(repl.module(), argument).evaluate(repl.machine(), repl.core());
+  const Scalar value =
+      subject ? takeReading(repl.machine(), *subject).values.front()
+              : TypedExpression(repl.module(), argument).evaluate(repl.machine(), repl.core());
   repl.out() << argument << " = " << spellValue(value, hex) << '\n';
 }
 

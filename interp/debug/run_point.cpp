@@ -1,4 +1,4 @@
-#include "interp/debug/moment.h"
+#include "interp/debug/run_point.h"
 
 #include "interp/state/fault.h"
 
@@ -37,17 +37,17 @@ std::optional<Action> findCompletionFor(const Core &core, Pipe pipe,
 
 bool isBetweenInstructions(const Core &core) { return !core.sequence.started && !core.held; }
 
-Moment::Moment(std::shared_ptr<const Program> program, const RunOptions &options, bool settles)
+RunPoint::RunPoint(std::shared_ptr<const Program> program, const RunOptions &options, bool settles)
     : simulation_(std::move(program), options), settles_(settles),
       replays_(options.schedule.kind == ScheduleSpec::Kind::Replay) {
   consultSchedule();
 }
 
-uint64_t Moment::effort() const {
+uint64_t RunPoint::effort() const {
   return machine().instructionCount() + effortPerMove * time_.moves;
 }
 
-bool Moment::hasDrained() const {
+bool RunPoint::hasDrained() const {
   if (scheduled_ || machine().status() != Machine::Status::Running)
     return false;
   for (CoreId id : IdRange(machine().coreCount()))
@@ -56,12 +56,12 @@ bool Moment::hasDrained() const {
   return true;
 }
 
-bool Moment::isOver() const {
+bool RunPoint::isOver() const {
   // The limit is looked at between turns only, or it would depend on the pieces.
   return (time_.within == 0 && !simulation_.isRunning()) || !misfit_.empty() || hasDrained();
 }
 
-std::optional<Simulation> Moment::ended() const {
+std::optional<Simulation> RunPoint::ended() const {
   if (!hasDrained())
     return std::nullopt;
   Simulation ended = simulation_;
@@ -69,20 +69,20 @@ std::optional<Simulation> Moment::ended() const {
   return ended;
 }
 
-bool Moment::isSettled() const {
+bool RunPoint::isSettled() const {
   return !settles_ || !scheduled_ || scheduled_->kind == Action::Kind::Issue;
 }
 
-bool Moment::endsStep(CoreId core) const {
+bool RunPoint::endsStep(CoreId core) const {
   return stepped_ && isSettled() &&
          (*stepped_ == core || machine().core(core).status != Core::Status::Running);
 }
 
-bool Moment::isOnDetour(CoreId core) const {
+bool RunPoint::isOnDetour(CoreId core) const {
   return llvm::any_of(detours_, [&](const Detour &detour) { return detour.core == core; });
 }
 
-std::optional<Action> Moment::ownAction(CoreId id) const {
+std::optional<Action> RunPoint::ownAction(CoreId id) const {
   if (machine().canIssue(id))
     return Action::issue(id);
   const Core &core = machine().core(id);
@@ -108,7 +108,7 @@ std::optional<Action> Moment::ownAction(CoreId id) const {
 }
 
 /// The action that the course takes in place of the schedule's.
-std::optional<Action> Moment::departure(const Course &course) const {
+std::optional<Action> RunPoint::departure(const Course &course) const {
   if (const auto *chosen = std::get_if<Action>(&course.kind))
     return *chosen;
   if (std::holds_alternative<Course::Steered>(course.kind) ||
@@ -117,12 +117,12 @@ std::optional<Action> Moment::departure(const Course &course) const {
   return std::nullopt;
 }
 
-std::optional<Action> Moment::upcoming(const Course &course) const {
+std::optional<Action> RunPoint::upcoming(const Course &course) const {
   const std::optional<Action> action = departure(course);
   return action ? action : scheduled_;
 }
 
-Move Moment::advance(const Course &course, uint32_t budget, Observers observers) {
+Move RunPoint::advance(const Course &course, uint32_t budget, Observers observers) {
   if (const auto *typed = std::get_if<TypedCode>(&course.kind); typed && time_ == course.begin) {
     add(course.core, *typed);
     reconsider();
@@ -158,10 +158,8 @@ Move Moment::advance(const Course &course, uint32_t budget, Observers observers)
       },
       observers);
   const Move move{action, noteProgress(action, busyWith)};
-  const bool hadDetour = isOnDetour(action.core);
-  endDetour(action.core);
 
-  if (departed || hadDetour) {
+  if (endDetour(action.core) || departed) {
     reconsider();
   } else if (moveEnded) {
     time_ = {time_.moves + 1, 0};
@@ -172,8 +170,8 @@ Move Moment::advance(const Course &course, uint32_t budget, Observers observers)
   return move;
 }
 
-std::optional<CodeIndex> Moment::noteProgress(const Action &action,
-                                              std::optional<CodeIndex> busyWith) {
+std::optional<CodeIndex> RunPoint::noteProgress(const Action &action,
+                                                std::optional<CodeIndex> busyWith) {
   const Core &core = machine().core(action.core);
   if (action.kind == Action::Kind::Issue || !settles_)
     stepped_.reset();
@@ -188,7 +186,7 @@ std::optional<CodeIndex> Moment::noteProgress(const Action &action,
   return finished ? busyWith : std::nullopt;
 }
 
-void Moment::add(CoreId id, const TypedCode &typed) {
+void RunPoint::add(CoreId id, const TypedCode &typed) {
   stepped_.reset();
   simulation_.drive([&](Machine &machine, Observers) { machine.extend(typed.program); });
   if (typed.begin == typed.end)
@@ -201,25 +199,26 @@ void Moment::add(CoreId id, const TypedCode &typed) {
   });
 }
 
-void Moment::endDetour(CoreId id) {
+bool RunPoint::endDetour(CoreId id) {
   const auto detour = llvm::find_if(detours_, [&](const Detour &d) { return d.core == id; });
   const Core &core = machine().core(id);
   if (detour == detours_.end() || !isBetweenInstructions(core) ||
       machine().status() != Machine::Status::Running)
-    return;
+    return false;
   const CodeIndex pc = core.frame.pc;
   const bool running = core.status == Core::Status::Running;
   if (running &&
       (core.frame.returns.size() > detour->callDepth || (pc >= detour->begin && pc < detour->end)))
-    return;
+    return false;
   // A `halt` or a branch out of the added code stands.
   if (running && pc == detour->end)
     simulation_.drive(
         [&](Machine &machine, Observers) { machine.redirect(id, detour->resume, detour->status); });
   detours_.erase(detour);
+  return true;
 }
 
-void Moment::consultSchedule() {
+void RunPoint::consultSchedule() {
   scheduled_.reset();
   if (machine().status() != Machine::Status::Running)
     return;
@@ -231,7 +230,7 @@ void Moment::consultSchedule() {
 }
 
 /// Ends a move that was not the schedule's, whose pending choice may no longer be right.
-void Moment::reconsider() {
+void RunPoint::reconsider() {
   time_ = {time_.moves + 1, 0};
   if (scheduled_ && replays_ && machine().isPossible(*scheduled_))
     return;

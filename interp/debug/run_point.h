@@ -40,10 +40,10 @@ struct Move {
   std::optional<CodeIndex> finished;
 };
 
-class Moment {
+class RunPoint {
 public:
   /// `settles`: a step also takes in what the schedule lands or completes straight after it.
-  Moment(std::shared_ptr<const Program> program, const RunOptions &options, bool settles);
+  RunPoint(std::shared_ptr<const Program> program, const RunOptions &options, bool settles);
 
   const Simulation &simulation() const { return simulation_; }
   const Machine &machine() const { return simulation_.machine(); }
@@ -87,7 +87,8 @@ private:
   bool hasDrained() const;
   std::optional<Action> departure(const Course &course) const;
   void add(CoreId core, const TypedCode &typed);
-  void endDetour(CoreId core);
+  /// Returns whether the core has just come to the end of one.
+  bool endDetour(CoreId core);
   void consultSchedule();
   void reconsider();
   std::optional<CodeIndex> noteProgress(const Action &action, std::optional<CodeIndex> busyWith);

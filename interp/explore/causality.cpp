@@ -17,26 +17,26 @@ Stream streamOf(CoreId core, size_t index) {
 
 uint64_t numberOf(IssueId id) { return indexOf(id) + 1; }
 
-bool isBeforeStream(const Stamp &stamp, Stream stream) { return stamp.stream < stream; }
+bool isBeforeStream(const StreamStamp &stamp, Stream stream) { return stamp.stream < stream; }
 
 size_t arrivalKeyOf(CrossFlag flag) { return indexOf(flag.mode) << 8 | flag.id; }
 
 /// Adds nothing for a past that holds no access that still matters.
 template <typename... Keys>
 void hashPast(Hasher &hasher, const Past &past, Renumbering renumber, Keys... keys) {
-  for (const Stamp &stamp : past.stamps())
+  for (const StreamStamp &stamp : past.stamps())
     if (const uint64_t place = renumber(stamp))
       hasher.add(keys..., stamp.stream, place);
 }
 
 } // namespace
 
-bool Past::holds(Stamp stamp) const {
+bool Past::holds(StreamStamp stamp) const {
   const auto *found = llvm::lower_bound(stamps_, stamp.stream, isBeforeStream);
   return found != stamps_.end() && found->stream == stamp.stream && found->number >= stamp.number;
 }
 
-void Past::add(Stamp stamp) {
+void Past::add(StreamStamp stamp) {
   auto *found = llvm::lower_bound(stamps_, stamp.stream, isBeforeStream);
   if (found == stamps_.end() || found->stream != stamp.stream)
     stamps_.insert(found, stamp);
@@ -45,7 +45,7 @@ void Past::add(Stamp stamp) {
 }
 
 void Past::add(const Past &other) {
-  for (const Stamp &stamp : other.stamps_)
+  for (const StreamStamp &stamp : other.stamps_)
     add(stamp);
 }
 
@@ -64,24 +64,24 @@ bool Causality::hasCachedLines() const {
   return llvm::any_of(cores_, [](const Shared<CoreOrder> &core) { return !core->fills.empty(); });
 }
 
-Stamp Causality::stampScalarAccess(CoreId core) {
+StreamStamp Causality::stampScalarAccess(CoreId core) {
   CoreOrder &order = cores_[core].edit();
-  const Stamp stamp{streamOf(core, scalarStream), ++order.scalarAccesses};
+  const StreamStamp stamp{streamOf(core, scalarStream), ++order.scalarAccesses};
   order.scalar.add(stamp);
   return stamp;
 }
 
-Stamp Causality::stampCompletion(CoreId core, const PipeOp &op) {
+StreamStamp Causality::stampCompletion(CoreId core, const PipeOp &op) {
   if (op.holdsScalar)
     return stampScalarAccess(core);
   return {streamOf(core, indexOf(op.pipe)), numberOf(op.id)};
 }
 
-Stamp Causality::stampLanding(CoreId core, IssueId id) {
+StreamStamp Causality::stampLanding(CoreId core, IssueId id) {
   return {streamOf(core, postedStream), numberOf(id)};
 }
 
-Stamp Causality::stampUnawaited(CoreId core) { return {streamOf(core, unawaitedStream), 1}; }
+StreamStamp Causality::stampUnawaited(CoreId core) { return {streamOf(core, unawaitedStream), 1}; }
 
 void Causality::publish(GmAddress line, const Past &past) { published_.edit()[line].add(past); }
 

@@ -12,7 +12,7 @@ namespace ptovm {
 /// A numbered stream of one core's accesses: a pipe, the scalar unit or the posted writes.
 enum class Stream : uint32_t {};
 
-struct Stamp {
+struct StreamStamp {
   Stream stream{};
   uint64_t number = 0; ///< From 1.
 };
@@ -20,13 +20,13 @@ struct Stamp {
 /// For each stream, the number up to which all its accesses are done.
 class Past {
 public:
-  bool holds(Stamp stamp) const;
-  void add(Stamp stamp);
+  bool holds(StreamStamp stamp) const;
+  void add(StreamStamp stamp);
   void add(const Past &other);
-  llvm::ArrayRef<Stamp> stamps() const { return stamps_; }
+  llvm::ArrayRef<StreamStamp> stamps() const { return stamps_; }
 
 private:
-  llvm::SmallVector<Stamp, 4> stamps_; ///< Sorted by stream.
+  llvm::SmallVector<StreamStamp, 4> stamps_; ///< Sorted by stream.
 };
 
 /// The earliest point at which something can happen.
@@ -36,7 +36,7 @@ struct Moment {
 };
 
 /// Gives a number its place among those of its stream that still matter; 0 if it is below them all.
-using Renumbering = llvm::function_ref<uint64_t(Stamp)>;
+using Renumbering = llvm::function_ref<uint64_t(StreamStamp)>;
 
 class Causality {
 public:
@@ -54,11 +54,11 @@ public:
   const Moment &ofFill(CoreId core, GmAddress line) const { return cores_[core]->fills.at(line); }
   bool hasCachedLines() const;
 
-  Stamp stampScalarAccess(CoreId core);
-  Stamp stampCompletion(CoreId core, const PipeOp &op);
-  static Stamp stampLanding(CoreId core, IssueId id);
+  StreamStamp stampScalarAccess(CoreId core);
+  StreamStamp stampCompletion(CoreId core, const PipeOp &op);
+  static StreamStamp stampLanding(CoreId core, IssueId id);
   /// For an access that nothing in its launch is sure to follow.
-  static Stamp stampUnawaited(CoreId core);
+  static StreamStamp stampUnawaited(CoreId core);
 
   /// Passes order through a line of GM. Only for actions that the search tries in every order.
   void publish(GmAddress line, const Past &past);

@@ -133,7 +133,7 @@ void RaceFinder::completion(const event::Completed &done, const Trial &trial) {
   if (done.footprint.accesses.empty())
     return;
   const Work &work = *done.op.work;
-  const Stamp stamp = causality_.stampCompletion(done.core, done.op);
+  const StreamStamp stamp = causality_.stampCompletion(done.core, done.op);
   const Moment &moment = causality_.ofPending(done.core, done.op.id);
   for (const Access &access : done.footprint.accesses) {
     const ByteRange bounds = access.region.bounds();
@@ -252,7 +252,7 @@ void RaceFinder::hash(Hasher &hasher) const {
     for (const Touch &touch : history->touches)
       numbers.emplace_back(touch.stamp.stream, touch.stamp.number);
   llvm::sort(numbers);
-  const auto renumber = [&](Stamp stamp) {
+  const auto renumber = [&](StreamStamp stamp) {
     return static_cast<uint64_t>(llvm::upper_bound(numbers, Numbered(stamp.stream, stamp.number)) -
                                  llvm::lower_bound(numbers, Numbered(stamp.stream, 0)));
   };

@@ -33,7 +33,7 @@ private:
     bool cached = false;  ///< A fill, a hit or a write-back. Those of one cache commute.
     bool claimed = false; ///< Its pipe keeps it in order with later work that follows claims.
     ActionSite site;
-    Stamp stamp;
+    StreamStamp stamp;
     size_t launch = 0;
     int64_t begin = 0; ///< Of the region's bounds.
   };

@@ -4,6 +4,7 @@
 #include "assembler/pto/lower/kernel.h"
 #include "assembler/pto/syntax/lexer.h"
 #include "assembler/pto/syntax/parser.h"
+#include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -21,12 +22,14 @@ const Profile *profileOfRunComment(llvm::StringRef text) {
   return nullptr;
 }
 
-void translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &builder) {
+/// Returns whether the file names its architecture.
+bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &builder) {
   const ir::File file = ir::parse(text, ir::requireKnownOp);
   const ir::Outline outline(file);
   if (outline.functions().empty())
     throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
-  if (const Profile *profile = outline.profile() ? outline.profile() : profileOfRunComment(text))
+  const Profile *profile = outline.profile() ? outline.profile() : profileOfRunComment(text);
+  if (profile)
     builder.setArch(profile->arch);
   builder.setLooseShapes();
 
@@ -40,6 +43,7 @@ void translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
       locator.report(error);
     }
   }
+  return profile != nullptr;
 }
 
 } // namespace
@@ -61,12 +65,27 @@ Assembly translatePtoIr(llvm::StringRef text, llvm::StringRef path,
                         const AssemblyOptions &options) {
   ModuleBuilder builder(options);
   ir::Locator locator(text, path, builder);
+  bool mayBeForA5 = false;
   try {
-    translateFile(text, locator, builder);
+    mayBeForA5 = !translateFile(text, locator, builder) && !options.arch;
   } catch (const ir::Error &error) {
     locator.report(error);
   }
-  return std::move(builder).finish();
+  Assembly assembly = std::move(builder).finish();
+  if (assembly.ok() || !mayBeForA5)
+    return assembly;
+
+  AssemblyOptions forA5 = options;
+  forA5.arch = Arch::A5;
+  Assembly second = translatePtoIr(text, path, forA5);
+  if (!second.ok())
+    return assembly;
+  Diagnostic notice(Code::Assembly, "the file names no architecture, and is taken to be for a5");
+  notice.severity = Severity::Warning;
+  second.diagnostics.push_back(notice.withHelp(
+      formatText("on a2a3, {}; --arch chooses",
+                 llvm::find_if(assembly.diagnostics, std::mem_fn(&Diagnostic::isError))->message)));
+  return second;
 }
 
 } // namespace ptovm

@@ -218,9 +218,17 @@ void execTShls(Execution &execution) { execTShl(execution); }
 void execTShrs(Execution &execution) { execTShr(execution); }
 void execTAddsC(Execution &execution) { execTAddC(execution); }
 void execTSubsC(Execution &execution) { execTSubC(execution); }
-void execTLrelu(Execution &execution) { mapOperands(execution, MapOp::LeakyRelu); }
 void execTAnds(Execution &execution) { mapOperands(execution, MapOp::And, Aliasing::ExactOnA5); }
 void execTOrs(Execution &execution) { mapOperands(execution, MapOp::Or, Aliasing::ExactOnA5); }
+
+void execTLrelu(Execution &execution) {
+  if (!execution.instruction.has(Attribute::Precise))
+    return mapOperands(execution, MapOp::LeakyRelu);
+  Formula f(execution);
+  const BlockIn slope = f.frame.constant(f.frame.scalar(2, ElementType::F32));
+  convertBlock(f.destination(), f.step(MapOp::LeakyRelu, f.as(ElementType::F32, f[1]), slope),
+               Rounding::Rint, Saturation::Off);
+}
 
 void execTSubs(Execution &execution) {
   if (!isOnA2A3(execution, ElementType::I32))

@@ -36,8 +36,7 @@ Value flatIndex(Lowering &lowering, const Type &type, llvm::ArrayRef<Use> indice
                        message);
     else if (index.constant.integer() < 0 || index.constant.integer() >= extent)
       throw Error(indices[axis].name, message);
-    flat =
-        axis == 0 ? index : lowering.arithmetic(Opcode::Add, lowering.scaled(flat, extent), index);
+    flat = axis == 0 ? index : lowering.step(Opcode::Add, lowering.scaled(flat, extent), index);
   }
   return flat;
 }

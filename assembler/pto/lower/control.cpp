@@ -135,7 +135,8 @@ void lowerCall(Lowering &lowering, const Op &op) {
     throw Error(name.text, formatText("this file has no function @{}", name.word()));
   if (!callee)
     lowering.require(integerValue(0), formatText("@{} has no body in this file", name.word()));
-  if (!callee || (callee->kind() && callee->kind() != lowering.core)) {
+  if (!callee ||
+      (callee->kind() && callee->kind() != lowering.core && lowering.core != CoreKind::Unified)) {
     defineBlankResults(lowering, op);
     return;
   }

@@ -2,6 +2,7 @@
 
 #include "assembler/pto/lower/parameters.h"
 #include "assembler/pto/lower/regions.h"
+#include "isa/support/format.h"
 
 #include <llvm/ADT/ScopeExit.h>
 
@@ -13,13 +14,23 @@ void lowerKernel(Translation &translation, const Function &function) {
   const std::vector<Parameter> parameters = declareParameters(lowering, function);
   const KernelId kernel =
       builder.addKernel({.name = function.name.str(),
-                         .sync = builder.options().sync.value_or(
-                             function.traits.hasPipeFlags ? SyncMode::Manual : SyncMode::Auto),
+                         .sync = function.traits.hasPipeFlags ? SyncMode::Manual : SyncMode::Auto,
                          .isEntry = true,
                          .parameters = parameters,
                          .location = lowering.location()});
   if (&function == translation.outline.obviousEntry())
     builder.addLaunch(kernel);
+  if (const Op *foreign = function.contradiction()) {
+    lowering.moveTo(*foreign);
+    Diagnostic notice(
+        Code::Assembly,
+        formatText("@{} is a {} function, but only the other kind of core can run this op",
+                   function.name, nameOf(function.kind().value_or(CoreKind::Vector))));
+    notice.severity = Severity::Warning;
+    builder.report(notice.at(lowering.location())
+                       .withHelp("ptovm runs the function on one core that has every pipe and "
+                                 "buffer, which the hardware cannot do"));
+  }
   for (const CoreKind kind : function.coreKinds()) {
     lowering.core = kind;
     lowering.moveTo(*function.op);

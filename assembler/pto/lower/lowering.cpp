@@ -4,6 +4,7 @@
 #include "isa/support/format.h"
 
 #include <llvm/Support/MathExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ptovm::ir {
 namespace {
@@ -222,7 +223,7 @@ void Lowering::emit(Opcode opcode, std::vector<Operand> operands,
 
 Value Lowering::compute(Opcode opcode, std::vector<Operand> sources,
                         std::vector<AttributeValue> attributes) {
-  const Value result = Value::ofRegister(newRegister(resultName()));
+  const Value result = Value::ofRegister(newRegister(isInStep_ ? "step" : resultName()));
   sources.insert(sources.begin(), result);
   emit(opcode, std::move(sources), std::move(attributes));
   return result;
@@ -238,8 +239,13 @@ Value Lowering::arithmetic(Opcode opcode, Value left, Value right, ElementType t
   return compute(opcode, {left, right}, {typeSuffix(type)});
 }
 
+Value Lowering::step(Opcode opcode, Value left, Value right) {
+  const llvm::SaveAndRestore inStep(isInStep_, true);
+  return arithmetic(opcode, left, right);
+}
+
 Value Lowering::scaled(Value value, int64_t factor) {
-  return factor == 1 ? value : arithmetic(Opcode::Mul, value, integerValue(factor));
+  return factor == 1 ? value : step(Opcode::Mul, value, integerValue(factor));
 }
 
 Value Lowering::converted(Value value, ElementType from, ElementType to) {

@@ -36,7 +36,7 @@ struct Frame {
 
 class Lowering {
 public:
-  Lowering(Translation &translation, const Function &function);
+  Lowering(Translation &shared, const Function &function);
 
   Translation &translation;
   ModuleBuilder &builder;
@@ -83,6 +83,8 @@ public:
                 std::vector<AttributeValue> attributes = {});
   /// An operation on two integers or floats of `type`, done now if both are constants.
   Value arithmetic(Opcode opcode, Value left, Value right, ElementType type = ElementType::I64);
+  /// As `arithmetic` on 64-bit integers, for a step that must not take the result's name.
+  Value step(Opcode opcode, Value left, Value right);
   Value scaled(Value value, int64_t factor);
   /// Converts a number to another type as C does.
   Value converted(Value value, ElementType from, ElementType to);
@@ -92,6 +94,7 @@ private:
   bool isForOtherCore(llvm::ArrayRef<Operand> operands) const;
 
   bool runsOnBothKinds_;
+  bool isInStep_ = false;
   const Op *op_ = nullptr;
   LocationId location_{};
   llvm::StringMap<size_t> registersTaken_;

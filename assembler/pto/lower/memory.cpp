@@ -1,6 +1,7 @@
 #include "assembler/pto/lower/memory.h"
 
 #include "assembler/pto/lower/handlers.h"
+#include "assembler/pto/lower/tile_ops.h"
 #include "isa/support/format.h"
 
 namespace ptovm::ir {
@@ -32,10 +33,12 @@ void lowerPointerCast(Lowering &lowering, const Op &op) {
       (type.kind != Type::Kind::Scalar || isFloat(type.element)))
     lowering.fail(formatText("{} gives a pointer or an integer", op.name));
   const Type::Kind from = lowering.lookUp(source).type->kind;
-  lowering.defineResult(op, {&type, from == Type::Kind::View
-                                        ? lowering.compute(Opcode::Addr, {lowering.tensor(source)})
-                                    : from == Type::Kind::Pointer ? lowering.scalar(source)
-                                                                  : lowering.integer(source)});
+  Value address;
+  if (from == Type::Kind::Tile || from == Type::Kind::View)
+    address = lowering.compute(Opcode::Addr, {operandFor(lowering, source)});
+  else
+    address = from == Type::Kind::Pointer ? lowering.scalar(source) : lowering.integer(source);
+  lowering.defineResult(op, {&type, address});
 }
 
 TensorRef elementAt(Lowering &lowering, const Use &pointer, const Use &index) {
@@ -44,7 +47,7 @@ TensorRef elementAt(Lowering &lowering, const Use &pointer, const Use &index) {
   const Value base = lowering.scalar(pointer);
   if (base.reg && !offset.reg)
     return {Pointer{{base.reg, offset.constant}}};
-  return {Pointer{lowering.arithmetic(Opcode::Add, base, offset)}};
+  return {Pointer{lowering.step(Opcode::Add, base, offset)}};
 }
 
 AttributeValue accessType(const Lowering &lowering, const Use &pointer) {
@@ -142,7 +145,7 @@ void lowerViewQuery(Lowering &lowering, const Op &op) {
 
 constexpr Handler memoryTable[] = {
     {"pto.addptr", lowerAddPointer},
-    {"pto.ptrtoint pto.inttoptr pto.castptr", lowerPointerCast},
+    {"pto.ptrtoint pto.inttoptr pto.castptr pto.tile_buf_addr", lowerPointerCast},
     {"pto.load_scalar", lowerLoadScalar},
     {"pto.store_scalar", lowerStoreScalar},
     {"pto.make_tensor_view", lowerMakeView},

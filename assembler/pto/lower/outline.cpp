@@ -24,7 +24,8 @@ void noteTile(KindSet &needed, const Type *type) {
     needed.add(type->space == Space::Vec ? CoreKind::Vector : CoreKind::Cube);
 }
 
-void noteNeeds(KindSet &needed, const Op &op) {
+KindSet needsOf(const Op &op) {
+  KindSet needed;
   for (const Type *type : llvm::concat<const Type *const>(op.types, op.resultTypes))
     noteTile(needed, type);
   for (const Attr &attribute : op.attributes) {
@@ -34,11 +35,19 @@ void noteNeeds(KindSet &needed, const Op &op) {
   }
   needed.cube |= op.name == "pto.aic_initialize_pipe";
   needed.vector |= op.name == "pto.aiv_initialize_pipe";
+  return needed;
 }
 
 } // namespace
 
+const Op *Function::contradiction() const {
+  const std::optional<CoreKind> declared = kind();
+  return declared && traits.named.empty() ? traits.foreignOps[indexOf(*declared)] : nullptr;
+}
+
 std::vector<CoreKind> Function::coreKinds() const {
+  if (contradiction())
+    return {CoreKind::Unified};
   if (ownKind)
     return {*ownKind};
   if (moduleKind && traits.named.empty())
@@ -107,7 +116,13 @@ void Outline::addFunction(const Op &op, std::optional<CoreKind> moduleKind) {
 void Outline::survey(Function &function, const Op &op) {
   Traits &traits = function.traits;
   const llvm::StringRef name = op.shortName();
-  noteNeeds(traits.needed, op);
+  const KindSet needed = needsOf(op);
+  traits.needed.add(needed);
+  // A core may name a tile of the other kind, as the target of a move.
+  if (const Op *&foreign =
+          traits.foreignOps[indexOf(needed.cube ? CoreKind::Vector : CoreKind::Cube)];
+      !foreign && needed.cube != needed.vector && op.results.empty() && name != "set_validshape")
+    foreign = &op;
   traits.hasPipeFlags |= findWord("set_flag wait_flag set_flag_dyn wait_flag_dyn record_event "
                                   "wait_event get_buf rls_buf get_buf_dyn rls_buf_dyn",
                                   name)

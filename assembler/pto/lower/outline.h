@@ -25,6 +25,8 @@ struct Traits {
   bool givesAddresses = false;
   KindSet named;  ///< By sections, and by the kinds of the functions called.
   KindSet needed; ///< By tiles and pipes.
+  /// By `CoreKind`: an op that only the other kind of core could run.
+  std::array<const Op *, 2> foreignOps{};
 };
 
 struct Function {
@@ -41,6 +43,8 @@ struct Function {
   llvm::StringSet<> changedTiles;
 
   std::optional<CoreKind> kind() const { return ownKind ? ownKind : moduleKind; }
+  /// An op that the declared kind of core cannot run, so that a unified core must; usually null.
+  const Op *contradiction() const;
   /// A section for each.
   std::vector<CoreKind> coreKinds() const;
 };

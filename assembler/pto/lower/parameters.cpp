@@ -17,7 +17,7 @@ View packedView(Lowering &lowering, const Type &type, llvm::StringRef name, Valu
     shape.push_back(extent == dynamicExtent ? dynamic() : integerValue(extent));
   ValueList strides(shape.size(), integerValue(1));
   for (size_t axis = shape.size(); axis > 1; --axis)
-    strides[axis - 2] = lowering.arithmetic(Opcode::Mul, strides[axis - 1], shape[axis - 1]);
+    strides[axis - 2] = lowering.step(Opcode::Mul, strides[axis - 1], shape[axis - 1]);
   return makeView(lowering, name, {Pointer{address}}, type.element, shape, strides, Layout::ND);
 }
 

@@ -117,14 +117,41 @@ void adaptQuantisation(const Op &op, TileCall &call) {
   const bool hasOffset = format && format->word() == "INT8_ASYM";
   if (call.outputs == 2)
     call.move(1, call.operands.size() - 1);
-  if (hasOffset && call.operands.size() == 4)
-    call.operands.emplace_back(Absent());
   if (hasOffset)
     call.move(4, 3);
 }
 
+/// On a5 the IR's op takes one value from each row of a row-major source, where the instruction
+/// would repeat a block of 32 bytes.
+void adaptRowBroadcast(Lowering &lowering, TileCall &call) {
+  if (!lowering.profile.isA5() || !call.isTile(0) || !call.isTile(1) || !call.isTile(2))
+    return;
+  const auto isFull = [&](size_t position) {
+    return tileTypeAt(lowering, call, position).shape == tileTypeAt(lowering, call, 0).shape;
+  };
+  TileId &thin = std::get<TileRef>(call.operands[!isFull(1) && isFull(2) ? 1 : 2]).tile;
+  const TileDecl &declared = lowering.builder.module().tiles[thin];
+  if (declared.type.layout == Layout::ND && declared.valid.cols > 1)
+    thin = firstColumnOf(lowering, thin);
+}
+
 void adapt(Lowering &lowering, const Op &op, TileCall &call) {
   switch (call.opcode) {
+  case Opcode::TRowExpandAdd:
+  case Opcode::TRowExpandSub:
+  case Opcode::TRowExpandMul:
+  case Opcode::TRowExpandDiv:
+  case Opcode::TRowExpandMax:
+  case Opcode::TRowExpandMin:
+  case Opcode::TRowExpandExpDif:
+    adaptRowBroadcast(lowering, call);
+    break;
+  case Opcode::TLrelu:
+    if (op.operands.size() > 1 && call.isTile(0) &&
+        tileTypeAt(lowering, call, 0).element == ElementType::F16 &&
+        lowering.lookUp(op.operand(1)).type->element == ElementType::F32)
+      call.attributes.push_back({Attribute::Precise});
+    break;
   case Opcode::TPartArgMax:
   case Opcode::TPartArgMin:
     call.move(1, 3);

@@ -1,7 +1,10 @@
 #include "assembler/pto/lower/tiles.h"
 
 #include "assembler/pto/lower/handlers.h"
+#include "assembler/pto/lower/regions.h"
 #include "isa/support/format.h"
+
+#include <llvm/Support/MathExtras.h>
 
 namespace ptovm::ir {
 namespace {
@@ -12,6 +15,17 @@ int64_t pairFactor(const TileType &tile, size_t axis) {
   const bool runsDownColumns =
       tile.layout == Layout::DN || tile.layout == Layout::ZN || tile.layout == Layout::NN;
   return bitsOf(tile.element) == 4 && axis == (runsDownColumns ? 0U : 1U) ? 2 : 1;
+}
+
+int64_t roundUpTo(int64_t count, int64_t unit) {
+  return llvm::divideCeilSigned(count, unit) * unit;
+}
+
+/// Starts each row, or each column, on a 32-byte boundary.
+void padLines(TileType &tile) {
+  int64_t &line = tile.layout == Layout::ND ? tile.pitch.cols : tile.pitch.rows;
+  if (!isBoxed(tile.layout))
+    line = roundUpTo(line, 256 / bitsOf(tile.element));
 }
 
 TileType machineTypeOf(const Lowering &lowering, const Type &type) {
@@ -34,6 +48,11 @@ TileType machineTypeOf(const Lowering &lowering, const Type &type) {
     tile.space = tile.layout == Layout::ZZ ? Space::ScaleLeft : Space::ScaleRight;
   tile.shape = {type.shape[0] * pairFactor(tile, 0), type.shape[1] * pairFactor(tile, 1)};
   tile.pitch = tile.shape;
+  // The IR lets a shape end inside a box, where the hardware still takes the whole box.
+  const Extent box = tile.box();
+  tile.pitch.cols = roundUpTo(tile.shape.cols, box.cols);
+  if (tile.space != Space::Vec && tile.fractalBytes != 32 && tile.shape.rows != 1)
+    tile.pitch.rows = roundUpTo(tile.shape.rows, box.rows);
   return tile;
 }
 
@@ -143,7 +162,7 @@ void lowerSlotChoice(Lowering &lowering, const Op &op) {
   }
   const Value offset = lowering.scaled(slot, declaration.slotBytes());
   lowering.emit(Opcode::TAssign,
-                {handle, lowering.arithmetic(Opcode::Add, std::get<Value>(slots.storage), offset)});
+                {handle, lowering.step(Opcode::Add, std::get<Value>(slots.storage), offset)});
 }
 
 void lowerTileDeclaration(Lowering &lowering, const Op &op) { defineHandle(lowering, op); }
@@ -160,18 +179,20 @@ void lowerSetValid(Lowering &lowering, const Op &op) {
            {lowering.integer(op.operand(1)), lowering.integer(op.operand(2))});
 }
 
-ValidRegion readValid(Lowering &lowering, TileId tile) {
-  ValidRegion valid{Value::ofRegister(lowering.newRegister(lowering.resultName(0))),
-                    Value::ofRegister(lowering.newRegister(lowering.resultName(1)))};
+ValidRegion readValid(Lowering &lowering, TileId tile, llvm::StringRef rows = "rows",
+                      llvm::StringRef cols = "cols") {
+  ValidRegion valid{Value::ofRegister(lowering.newRegister(rows)),
+                    Value::ofRegister(lowering.newRegister(cols))};
   lowering.emit(Opcode::TGetValid, {valid[0], valid[1], TileRef{tile}});
   for (size_t axis = 0; axis < valid.size(); ++axis)
     if (pairFactor(lowering.typeOf(tile), axis) == 2)
-      valid[axis] = lowering.arithmetic(Opcode::Div, valid[axis], integerValue(2));
+      valid[axis] = lowering.step(Opcode::Div, valid[axis], integerValue(2));
   return valid;
 }
 
 void lowerGetValid(Lowering &lowering, const Op &op) {
-  const ValidRegion valid = readValid(lowering, lowering.tile(op.operand(0)));
+  const ValidRegion valid = readValid(lowering, lowering.tile(op.operand(0)),
+                                      lowering.resultName(0), lowering.resultName(1));
   if (op.name == "pto.get_validshape")
     lowering.defineResults(op, {{&indexType, valid[0]}, {&indexType, valid[1]}});
   else
@@ -196,7 +217,7 @@ void lowerSubview(Lowering &lowering, const Op &op) {
   const Uses given = op.operandsIn("valid");
   for (size_t axis = 0; axis < given.size() && axis < valid.size(); ++axis)
     valid[axis] =
-        lowering.arithmetic(Opcode::Min, lowering.integer(given[axis]), integerValue(sizes[axis]));
+        lowering.step(Opcode::Min, lowering.integer(given[axis]), integerValue(sizes[axis]));
   TileDecl declaration = declarationOf(lowering, type, lowering.resultName(), valid);
   declaration.type.pitch = whole.pitch;
   const Value row = inElements(lowering, whole, 0, lowering.integer(op.operand(1)));
@@ -218,10 +239,13 @@ void lowerAlias(Lowering &lowering, const Op &op) {
     declaration.type.pitch = lowering.typeOf(source).pitch;
   const TileRef alias{defineTile(lowering, op, type, declaration, valid)};
   // A bitcast may see fewer bytes than its source has, which treshape does not allow.
-  if (op.name == "pto.bitcast")
-    lowering.emit(Opcode::TAssign, {alias, lowering.compute(Opcode::Addr, {TileRef{source}})});
-  else
+  if (op.name == "pto.treshape") {
     lowering.emit(Opcode::TReshape, {alias, TileRef{source}});
+    return;
+  }
+  const Value address = Value::ofRegister(lowering.newRegister("address"));
+  lowering.emit(Opcode::Addr, {address, TileRef{source}});
+  lowering.emit(Opcode::TAssign, {alias, address});
 }
 
 /// The IR names an element by its place in the tile's storage.
@@ -236,8 +260,8 @@ TileRef cellAt(Lowering &lowering, const Use &tile, const Use &offset) {
   Value inner = flat;
   if ((byRows ? type.shape.rows : type.shape.cols) > 1) {
     const Value pitch = integerValue(byRows ? type.pitch.cols : type.pitch.rows);
-    outer = lowering.arithmetic(Opcode::Div, flat, pitch);
-    inner = lowering.arithmetic(Opcode::Rem, flat, pitch);
+    outer = lowering.step(Opcode::Div, flat, pitch);
+    inner = lowering.step(Opcode::Rem, flat, pitch);
   }
   return {.tile = id, .cell = byRows ? std::array{outer, inner} : std::array{inner, outer}};
 }
@@ -295,6 +319,7 @@ std::array<Value, 2> validRegionOf(const Type &type) {
 
 TileId declareUnplacedTile(Lowering &lowering, const Type &type, llvm::StringRef name) {
   TileDecl declaration = declarationOf(lowering, type, name, validRegionOf(type));
+  padLines(declaration.type);
   declaration.address = fixedAddress(lowering, declaration, std::nullopt);
   return lowering.builder.addTile(std::move(declaration));
 }
@@ -306,6 +331,15 @@ TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid)
     region[axis] = lowering.integer(valid[axis]);
   return defineTile(lowering, op, type,
                     declarationOf(lowering, type, lowering.resultName(), region), region);
+}
+
+TileId firstColumnOf(Lowering &lowering, TileId tile) {
+  const TileRef column{std::get<TileId>(
+      placeFor(lowering, {nullptr, tile}, lowering.builder.module().tiles[tile].name + "_column")
+          .content)};
+  lowering.emit(Opcode::TAlias, {column, TileRef{tile}});
+  setValid(lowering, column.tile, {readValid(lowering, tile)[0], integerValue(1)});
+  return column.tile;
 }
 
 Value inElements(Lowering &lowering, const TileType &tile, size_t axis, Value count) {

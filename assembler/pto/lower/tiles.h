@@ -8,10 +8,14 @@ namespace ptovm::ir {
 /// The valid rows and columns of the type, or all of them where it says `?`.
 std::array<Value, 2> validRegionOf(const Type &type);
 
+/// A tile whose memory the IR does not describe, such as a parameter, so any shape will do.
 TileId declareUnplacedTile(Lowering &lowering, const Type &type, llvm::StringRef name);
 
 /// Defines the op's result as a tile that the caller binds. `valid` overrides the type's region.
 TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid = {});
+
+/// A handle on the same bytes, with one valid column.
+TileId firstColumnOf(Lowering &lowering, TileId tile);
 
 /// An index or an extent of the IR along `axis`, in elements: a 4-bit tile counts pairs.
 Value inElements(Lowering &lowering, const TileType &tile, size_t axis, Value count);

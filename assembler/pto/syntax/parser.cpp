@@ -17,7 +17,7 @@ bool continuesOp(llvm::StringRef word) {
   return findWord(
              "ins outs sizes valid to aiv_subblockid all single_cache_line true false overflow "
              "fastmath eq ne slt sle sgt sge ult ule ugt uge oeq ogt oge olt ole one ord ueq "
-             "une uno to_nearest_even",
+             "une uno to_nearest_even dense",
              word.split('<').first)
       .has_value();
 }

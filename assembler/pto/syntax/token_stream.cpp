@@ -66,7 +66,7 @@ void TokenStream::listUntil(llvm::StringRef close, llvm::function_ref<void()> it
 
 bool TokenStream::atType(size_t ahead) const {
   const Token &token = peek(ahead);
-  return token.kind == TokenKind::Type ||
+  return token.kind == TokenKind::Type || token.kind == TokenKind::Angle ||
          (token.kind == TokenKind::Word && isBuiltinType(token.text));
 }
 

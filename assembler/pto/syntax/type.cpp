@@ -59,7 +59,7 @@ public:
     if (depth > maxNesting)
       fail(formatText("types nest more than {} deep", maxNesting));
     if (startsWith("<"))
-      return enclosed([&] { return pointer(); });
+      return enclosed([&] { return unnamed(); });
     const llvm::StringRef name = word();
     if (const std::optional<ElementType> element = findIrElement(name))
       return {.element = *element, .isBool = name == "i1"};
@@ -202,6 +202,14 @@ private:
     return type;
   }
 
+  /// MLIR leaves out the name of a type where the op admits only one kind.
+  Type unnamed() {
+    if (atExtent())
+      return view();
+    const llvm::StringRef first = rest_.take_while(llvm::isAlnum);
+    return first == "loc" || findSpace(first) ? tile({.kind = Type::Kind::Tile}) : pointer();
+  }
+
   Type record(unsigned depth) {
     Type type{.kind = Type::Kind::Struct};
     do
@@ -286,7 +294,8 @@ private:
     } else if (key == "compact") {
       // Tiles are addressed by their declared shape, whatever the packing.
       choice("null normal row_plus_one");
-    } else if (key == "count" && type.kind == Type::Kind::MultiTile) {
+    } else if (key == "count") {
+      type.kind = Type::Kind::MultiTile;
       type.count = slotCount();
     } else {
       throw Error(key, formatText("a tile type has no field '{}'", key));

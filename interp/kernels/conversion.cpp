@@ -97,9 +97,15 @@ BlockOut convertBlock(const BlockOut &out, const BlockIn &in, Rounding rounding,
       return out;
     }
   }
+  const bool keepsLowBits =
+      isInteger(in.type) && isInteger(out.type) && saturation == Saturation::Off;
   for (int64_t row = 0; row < out.extent.rows; ++row)
-    for (int64_t col = 0; col < out.extent.cols; ++col)
-      out.set(row, col, convert(in.at(row, col), out.type, rounding, saturation));
+    for (int64_t col = 0; col < out.extent.cols; ++col) {
+      const Scalar value = in.at(row, col);
+      out.set(row, col,
+              keepsLowBits ? coerce(value, out.type)
+                           : convert(value, out.type, rounding, saturation));
+    }
   return out;
 }
 

@@ -11,9 +11,14 @@ constexpr int64_t broadcastBlockBytes = 32;
 /// Reads a source so that it stands for all of `domain`.
 using Spreader = BlockIn (*)(VectorFrame &frame, const TileValue &source, Extent domain);
 
-BlockIn spreadFirstRow(VectorFrame &frame, const TileValue &source, Extent domain) {
+BlockIn readFirstRow(VectorFrame &frame, const TileValue &source, Extent domain,
+                     Aliasing aliasing) {
   frame.requireValidAtLeast(source, {1, domain.cols});
-  return frame.read(source, {1, domain.cols}, Aliasing::Exact).firstRowEverywhere();
+  return frame.read(source, {1, domain.cols}, aliasing).firstRowEverywhere();
+}
+
+BlockIn spreadFirstRow(VectorFrame &frame, const TileValue &source, Extent domain) {
+  return readFirstRow(frame, source, domain, Aliasing::Exact);
 }
 
 BlockIn spreadFirstColumn(VectorFrame &frame, const TileValue &source, Extent domain) {
@@ -57,6 +62,11 @@ BlockIn spreadAlongRows(VectorFrame &frame, const TileValue &source, Extent doma
   return spread;
 }
 
+/// `tcolexpand` leaves the first row as it is, so its source may lie there.
+BlockIn repeatFirstRow(VectorFrame &frame, const TileValue &source, Extent domain) {
+  return readFirstRow(frame, source, domain, Aliasing::SameStart);
+}
+
 void broadcastTile(Execution &execution, Spreader spread) {
   VectorFrame frame(execution);
   const TileValue &d = execution.tile(0);
@@ -97,7 +107,7 @@ void broadcastInto(Execution &execution, Spreader spread, MapOp op,
 } // namespace
 
 void execTRowExpand(Execution &execution) { broadcastTile(execution, spreadFirstColumn); }
-void execTColExpand(Execution &execution) { broadcastTile(execution, spreadFirstRow); }
+void execTColExpand(Execution &execution) { broadcastTile(execution, repeatFirstRow); }
 
 void execTRowExpandAdd(Execution &execution) {
   broadcastInto(execution, spreadAlongRows, MapOp::Add);

@@ -1,6 +1,5 @@
 // Instructions that make new integers: sequences, triangles, histograms and random numbers.
 #include "interp/semantics/vector_frame.h"
-#include "isa/numeric/arithmetic.h"
 
 #include <algorithm>
 #include <array>
@@ -49,11 +48,12 @@ void execTCi(Execution &execution) {
   frame.requireValid(d, row);
   frame.declareOutput(d, row);
   frame.useTmpOnA2A3();
-  const BlockOut result = frame.write(d, row);
-  const Scalar start = frame.scalar(1, result.type);
-  const auto step = execution.instruction.has(Attribute::Descending) ? subtractScalars : addScalars;
+  const BlockOut steps = frame.temporary(ElementType::I32, row);
   for (int64_t col = 0; col < row.cols; ++col)
-    result.set(0, col, step(start, coerce(Scalar::ofInteger(col), result.type)));
+    steps.set(0, col, Scalar::fromBits(static_cast<uint64_t>(col), steps.type));
+  const BlockOut result = frame.write(d, row);
+  mapBlock(execution.instruction.has(Attribute::Descending) ? MapOp::Sub : MapOp::Add, result,
+           frame.constant(frame.scalar(1, result.type)), frame.as(result.type, steps, row));
 }
 
 void execTTri(Execution &execution) {

@@ -181,7 +181,7 @@ void reduceTile(Execution &execution, Reduced reduced, MapOp op, ReductionOrder 
   if (reduced == Reduced::EachRow)
     frame.useTmpOnA2A3();
   else if (order == foldRowsAsTree && execution.has(2))
-    frame.useAsTmp(execution.tile(2));
+    frame.useAsTmp(execution.tile(2), bytesOf(a.type, (source.valid.rows + 1) / 2 * result.cols));
   const BlockIn value = order(frame, op, a, source.valid);
   mapBlock(MapOp::Copy, frame.write(execution.tile(0), result), value);
 }

@@ -162,7 +162,11 @@ BlockOut VectorFrame::write(const TileValue &tile, Extent extent) {
           extent};
 }
 
-void VectorFrame::useAsTmp(const TileValue &tile) {
+void VectorFrame::useAsTmp(const TileValue &tile, int64_t neededBytes) {
+  if (tile.type.spanBytes() < neededBytes)
+    throw Fault(Code::OutOfBounds,
+                formatText("{} needs a tmp of {} bytes, but {} has {}", execution.mnemonic(),
+                           neededBytes, execution.nameOf(tile), tile.type.spanBytes()));
   if (!execution.isObserved())
     return;
   const TileValue plain = tile.type.layout == Layout::ND ? tile : flattened(tile);

@@ -45,7 +45,7 @@ public:
   BlockIn read(const TileValue &tile, Extent extent, Aliasing aliasing);
   BlockOut write(const TileValue &tile, Extent extent);
   /// Leaves garbage in a tile, which must be apart from every operand declared so far.
-  void useAsTmp(const TileValue &tile);
+  void useAsTmp(const TileValue &tile, int64_t neededBytes = 0);
   /// The same for the instruction's tmp operand, if it has one and the profile uses it.
   void useTmpOnA2A3();
 

@@ -20,6 +20,10 @@ class Disassembler {
 public:
   Disassembler(const Module &module, Locations locations)
       : module_(module), printer_(module), keepsLocations_(locations == Locations::Keep) {
+    for (const Kernel &kernel : module.kernels) {
+      printsExit_ |= kernel.exit != ExitPolicy::Flush;
+      printsSync_ |= kernel.sync != SyncMode::Manual;
+    }
     for (const Label &label : module.labels)
       labels_.emplace(label.target, spellName(label.name));
     for (const Instruction &instruction : module.code)
@@ -163,11 +167,9 @@ private:
                        parameter.isPointer ? "*" : "",
                        parameter.name == reg ? "" : ", name=" + spellText(parameter.name)));
     }
-    // A kernel that says nothing takes the file's first setting, so all speak or none does.
-    if (std::ranges::count(module_.kernels, ExitPolicy::Flush, &Kernel::exit) !=
-        std::ssize(module_.kernels))
+    if (printsExit_)
       print(formatText(".exit {}", wordAt(exitPolicyWords, indexOf(kernel.exit))));
-    if (std::ranges::count(module_.kernels, SyncMode::Auto, &Kernel::sync) != 0)
+    if (printsSync_)
       print(formatText(".sync {}", wordAt(syncModeWords, indexOf(kernel.sync))));
     for (const Section &section : kernel.sections) {
       print(formatText(".core {}{}{}{}", nameOf(section.kind),
@@ -248,6 +250,9 @@ private:
   const Module &module_;
   Printer printer_;
   bool keepsLocations_;
+  // A kernel that says nothing takes the file's first setting, so all say theirs or none does.
+  bool printsExit_ = false;
+  bool printsSync_ = false;
   std::multimap<CodeIndex, std::string> labels_;
   std::string text_;
 };

@@ -37,6 +37,7 @@ void SliceGraph::join() {
 
 Trace SliceGraph::layOut() const {
   Trace trace{.slices = slices_, .arrows = arrows_};
+  std::ranges::sort(trace.arrows, {}, [](const Arrow &a) { return std::pair(a.to, a.from); });
   // A wait may be issued before its set, so this is a depth-first walk and not one pass. A lane's
   // order can close a cycle with steps that overtook each other; that link then counts as met.
   enum class Visit : uint8_t { New, Open, Done };

@@ -26,10 +26,13 @@ std::string statementOf(const Module &module, CodeIndex index) {
     return mnemonic.str();
   const SourceLocation &location = module.sources.locations[instruction.location];
   llvm::StringRef text = llvm::StringRef(location.lineText).substr(location.column - 1);
-  if (!text.contains('"'))
-    text = text.split(';').first.split("//").first;
-  // PTO IR ends a statement with its types.
-  text = text.split(" : ").first.trim();
+  for (llvm::StringRef comment : {";", "//"})
+    text = text.take_front(text.find(comment, location.length));
+  // PTO IR gives types after the underlined part, up to a closing bracket or the line's end.
+  std::string statement = text.str();
+  for (size_t types = 0; (types = statement.find(" : ", location.length)) != std::string::npos;)
+    statement.erase(types, statement.find(')', types) - types);
+  text = llvm::StringRef(statement).trim();
   return (text.empty() ? mnemonic : text).str();
 }
 

@@ -1,0 +1,178 @@
+#!/usr/bin/python3
+"""Measures ptovm beside its baselines, in one run, and prints the ratios as a Markdown table.
+
+Usage: tools/bench/bench.py [WORD...]    only the rows whose name holds one of the words
+Needs build/bin/ptovm (or $PTOVM), and Debian's python3-numpy, libopenblas-dev and lua5.4.
+"""
+
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+KERNELS = HERE.parent.parent / "programs" / "kernels"
+PTOVM = os.environ.get("PTOVM", str(HERE.parent.parent / "build" / "bin" / "ptovm"))
+REPEATS = 5
+SECONDS_PER_ROW = 8
+
+
+@dataclass
+class Command:
+    words: list[str]
+    stdin: str = ""
+
+
+@dataclass
+class Sample:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+@dataclass
+class Row:
+    name: str
+    against: str
+    goal: float | None
+    measured: Command
+    baseline: Command
+    same_result: bool = False
+
+
+def sample(command: Command) -> Sample:
+    with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as printed:
+        given.write(command.stdin)
+        given.seek(0)
+        start = time.perf_counter()
+        process = subprocess.Popen(command.words, stdin=given, stdout=printed,
+                                   stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            sys.exit(f"failed: {' '.join(command.words)}")
+        printed.seek(0)
+        return Sample(seconds, usage.ru_maxrss / 1024, printed.read())
+
+
+def last_number(text: str) -> float:
+    return float(re.findall(r"-?\d[\d.]*(?:e[-+]?\d+)?", text)[-1])
+
+
+def measure(row: Row) -> str:
+    """Takes turns between the two sides, and keeps the best time of each."""
+    pairs: list[tuple[Sample, Sample]] = []
+    start = time.perf_counter()
+    while not pairs or (time.perf_counter() - start < SECONDS_PER_ROW
+                        and (len(pairs) < REPEATS or time.perf_counter() - start < 1)):
+        pairs.append((sample(row.measured), sample(row.baseline)))
+    ours, theirs = (min(side, key=lambda each: each.seconds) for side in zip(*pairs))
+    if row.same_result and not math.isclose(last_number(ours.output), last_number(theirs.output),
+                                            rel_tol=1e-3):
+        sys.exit(f"{row.name}: ptovm printed {ours.output!r}, the baseline {theirs.output!r}")
+    return (f"| {row.name} | {row.against} | {ours.seconds * 1000:.1f} "
+            f"| {theirs.seconds * 1000:.1f} | {ours.seconds / theirs.seconds:.2f} "
+            f"| {row.goal or ''} | {ours.megabytes:.0f} / {theirs.megabytes:.0f} |")
+
+
+def ptovm(program: Path, options: str = "", verb: str = "run", **defines: int) -> Command:
+    words = [PTOVM, verb, str(program), *options.split()]
+    return Command(words + [f"-D{name}={value}" for name, value in defines.items()])
+
+
+def unchecked(command: Command) -> Command:
+    return Command(command.words + ["--no-check"])
+
+
+def build_baselines(folder: Path) -> None:
+    flags = ["-std=c++20", "-O3", "-march=native", "-ffast-math", str(HERE / "baseline.cpp")]
+    (folder / "empty.cpp").write_text("#include <iostream>\nint main() {}\n")
+    for words in ([*flags, "-o", "plain"], [*flags, "-DWITH_BLAS", "-lopenblas", "-o", "blas"],
+                  ["-O2", "empty.cpp", "-o", "empty"]):
+        subprocess.run(["c++", *words], cwd=folder, check=True)
+
+
+def write_inputs(folder: Path) -> None:
+    """In a process of its own: a child's peak memory starts from that of its parent."""
+    script = """
+import numpy
+random = numpy.random.default_rng(1)
+for name in "xy":
+    values = random.uniform(-1, 1, 1 << 24)
+    values.astype("f4").tofile(name + ".f32")
+    values.astype("f2").tofile(name + ".f16")
+    for kind, matrix in (("f16", values.astype("f2")), ("i8", (values * 127).astype("i1"))):
+        matrix[:1 << 22].tofile(f"{name}.square.{kind}")
+        matrix[:1 << 22].astype("f4").tofile(f"{name}.square.{kind}.f32")
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+
+
+def kernel_rows() -> Iterator[Row]:
+    def rows(name: str, against: str, goal: float, run: Command, baseline: str) -> list[Row]:
+        return [Row(name, against, goal, unchecked(run), Command(baseline.split()), True),
+                Row(f"{name}, checked", "unchecked", 1.5, run, unchecked(run))]
+
+    count = 1 << 24
+    for bits in (32, 16):
+        x, y = f"x.f{bits}", f"y.f{bits}"
+        run = ptovm(KERNELS / "vector_add.pto", f"--in x={x} --in y={y} --show z[{count - 1}]",
+                    N=count, WIDTH=4096 * 32 // bits, HALF=int(bits == 16))
+        yield from rows(f"Vector add, f{bits}", "C++", 2, run, f"./plain add{bits} {x} {y}")
+    run = ptovm(KERNELS / "softmax.pto", "--in x=x.f32 --show y[16383,1023]", ROWS=16384, COLS=1024)
+    yield from rows("Softmax", "C++", 2, run, "./plain softmax x.f32")
+    for kind, depth in (("f16", 64), ("i8", 128)):
+        a, b = f"x.square.{kind}", f"y.square.{kind}"
+        run = ptovm(KERNELS / "gemm.pto", f"--in a={a} --in b={b} --show c[2047,2047]", M=2048,
+                    N=2048, K=2048, TILE_M=256, TILE_N=128, TILE_K=depth, INT8=int(kind == "i8"))
+        yield from rows(f"GEMM, {kind}", "OpenBLAS", 1.5, run, f"./blas sgemm {a}.f32 {b}.f32")
+
+
+def scaling_rows() -> Iterator[Row]:
+    cases: dict[str, Callable[[int], Command]] = {
+        "data": lambda n: ptovm(KERNELS / "vector_add.pto", N=n << 21, WIDTH=4096),
+        "steps": lambda n: ptovm(HERE / "scalar_traffic.pto", ROUNDS=20 * n),
+        "cores": lambda n: ptovm(HERE / "all_reduce.pto", RANKS=8, BLOCKS=12 * n),
+        "ranks": lambda n: ptovm(HERE / "all_reduce.pto", RANKS=6 * n, ROUNDS=5),
+    }
+    for what, command in cases.items():
+        yield Row(f"Ten times the {what}, checked", "one time", 12, command(10), command(1))
+
+
+def other_rows() -> Iterator[Row]:
+    yield Row("Scalar loop", "Lua 5.4", 0.8, unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
+              Command(["lua5.4", str(HERE / "scalar_loop.lua")]), True)
+    traffic = ptovm(HERE / "scalar_traffic.pto")
+    yield Row("Scalar GM traffic, checked", "unchecked", 3, traffic, unchecked(traffic))
+    empty = Command(["./empty"])
+    yield Row("Start to finish", "empty C++", 3, unchecked(ptovm(HERE / "handoff.pto")), empty)
+    yield Row("Explore a litmus test", "empty C++", None,
+              ptovm(HERE / "litmus.pto", "-j 1", "explore"), empty)
+    repl = ptovm(HERE / "scalar_traffic.pto", "--schedule eager", "repl").words
+    yield Row("REPL: 3M steps and 20 back", "3M steps", None,
+              Command(repl, "step 3000000\n" + "back\n" * 20), Command(repl, "step 3000000\n"))
+    everything = ptovm(HERE / "all_reduce.pto")
+    yield Row("All-reduce on 4,608 cores, checked", "unchecked", None, everything, unchecked(everything))
+
+
+def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with tempfile.TemporaryDirectory() as folder:
+        build_baselines(Path(folder))
+        write_inputs(Path(folder))
+        os.chdir(folder)
+        print("| Work | Against | ms | Baseline ms | Ratio | Goal | Peak MB, both sides |")
+        print("|---|---|---:|---:|---:|---:|---:|")
+        for row in (*kernel_rows(), *scaling_rows(), *other_rows()):
+            if len(sys.argv) == 1 or any(word.lower() in row.name.lower() for word in sys.argv[1:]):
+                print(measure(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+// Regions and windows against sets of single bytes.
+#include "interp/state/random.h"
+#include "interp/state/window.h"
+
+#include <doctest/doctest.h>
+
+#include <set>
+
+namespace ptovm {
+namespace {
+
+int64_t drawBelow(Random &random, int64_t limit) {
+  return static_cast<int64_t>(random.below(static_cast<uint64_t>(limit)));
+}
+
+Region drawRegion(Random &random) {
+  Region region{drawBelow(random, 64), 1 + drawBelow(random, 6), {}};
+  for (int64_t levels = drawBelow(random, 3); levels > 0; --levels)
+    region.repeats.push_back({1 + drawBelow(random, 6), 4 * (drawBelow(random, 12) - 2)});
+  return region;
+}
+
+void addBytes(std::set<int64_t> &bytes, const Region &region) {
+  region.forEachRun([&](ByteRange run) {
+    for (int64_t byte = run.begin; byte < run.end; ++byte)
+      bytes.insert(byte);
+  });
+}
+
+std::set<int64_t> bytesIn(const Region &region) {
+  std::set<int64_t> bytes;
+  addBytes(bytes, region);
+  return bytes;
+}
+
+} // namespace
+
+TEST_CASE("normalising keeps a region's bytes, and two regions overlap only if they share one") {
+  Random random(1);
+  for (int round = 0; round < 5000; ++round) {
+    Region a = drawRegion(random);
+    Region b = drawRegion(random);
+    const std::set<int64_t> inA = bytesIn(a);
+    const std::set<int64_t> inB = bytesIn(b);
+    a.normalise();
+    b.normalise();
+    REQUIRE(bytesIn(a) == inA);
+    const ByteRange overlap = a.firstOverlap(b);
+    REQUIRE(overlap.empty() ==
+            std::ranges::none_of(inA, [&](int64_t byte) { return inB.contains(byte); }));
+    REQUIRE((overlap.empty() || (inA.contains(overlap.begin) && inB.contains(overlap.begin))));
+  }
+}
+
+TEST_CASE("the regions of a window hold exactly its elements, in every layout") {
+  Random random(2);
+  for (int round = 0; round < 300; ++round) {
+    const Extent shape{32, 48};
+    const TileValue tile{.type = {.element = ElementType::F16,
+                                  .shape = shape,
+                                  .pitch = shape,
+                                  .layout = static_cast<Layout>(round % 6)}};
+    Rect rect{{}, drawBelow(random, shape.rows), drawBelow(random, shape.cols)};
+    rect.extent = {1 + drawBelow(random, shape.rows - rect.row),
+                   1 + drawBelow(random, shape.cols - rect.col)};
+    std::set<int64_t> expected;
+    for (int64_t row = 0; row < rect.extent.rows; ++row)
+      for (int64_t col = 0; col < rect.extent.cols; ++col) {
+        const int64_t byte = 2 * tile.type.matrixLayout().offset(rect.row + row, rect.col + col);
+        expected.insert({byte, byte + 1});
+      }
+    std::set<int64_t> covered;
+    for (const Region &region : windowOf(tile, rect).regions())
+      addBytes(covered, region);
+    REQUIRE(covered == expected);
+  }
+}
+
+} // namespace ptovm

@@ -23,7 +23,8 @@ add_custom_target(ptovm_docs
 if(PTOVM_BUILD_LIBRARY)
   add_library(ptovm_api SHARED)
   target_link_options(ptovm_api PRIVATE
-    LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
+    LINKER:--gc-sections LINKER:--as-needed)
 else()
   add_library(ptovm_api STATIC)
 endif()

@@ -14,6 +14,8 @@ set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS
 
 ptovm_executable(ptovm LINKS ptovm_tools)
 target_sources(ptovm PRIVATE main.cpp)
+# Loading the shared C++ runtime takes longer than running a small program.
+target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc)
 
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md

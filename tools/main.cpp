@@ -1,11 +1,16 @@
 #include "tools/cli/command.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 #include <csignal>
 #include <cstdlib>
+#include <new>
 
 int main(int argc, char **argv) {
   // Past a limit on file size, a write should fail and be reported, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  // LLVM's containers would abort.
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { throw std::bad_alloc(); });
 
   llvm::raw_fd_ostream &out = llvm::outs();
   llvm::raw_fd_ostream &err = llvm::errs();

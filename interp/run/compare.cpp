@@ -82,13 +82,14 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
 
   const std::string rank =
       buffer.rank() == RankId{} ? "" : formatText("@{}", indexOf(buffer.rank()));
+  const Scalar distance = convert(Scalar::ofDouble(worst.distance), ElementType::F32);
   return Diagnostic(
-      Code::Expect,
-      formatText("{}{} differs from '{}' in {} of {} elements\n"
-                 "  worst mismatch: {} (off by {})\n  first mismatches:\n    {}",
+             Code::Expect,
+             formatText(
+                 "{}{} differs from '{}' in {} of {} elements; worst mismatch: {} (off by {})",
                  tensor.name, rank, wantedName, mismatches, total, describeMismatch(tensor, worst),
-                 toString(convert(Scalar::ofDouble(worst.distance), ElementType::F32)),
-                 llvm::join(first, "\n    ")));
+                 toString(distance)))
+      .withHelp("first mismatches:\n  " + llvm::join(first, "\n  "));
 }
 
 } // namespace ptovm

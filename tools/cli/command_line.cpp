@@ -39,12 +39,13 @@ const CommandInfo &commandNamed(llvm::StringRef name) {
 
 CLI::Option *addToParser(CLI::App &parser, const Option &option) {
   CLI::Option *added = option.valueName.empty()
-                           ? parser.add_flag(option.names, option.help)
+                           ? parser.add_flag(option.names, option.help)->disable_flag_override()
                            : parser.add_option(option.names, CLI::callback_t(), option.help);
   if (option.isPositional() && option.isRepeatable)
     added->expected(1, -1)->allow_extra_args();
   else if (!option.isPositional() && !option.valueName.empty())
-    added->option_text(option.valueName + (option.isRepeatable ? " ..." : ""));
+    added->type_name(option.valueName)
+        ->option_text(option.valueName + (option.isRepeatable ? " ..." : ""));
   return added->take_all()->required(option.isRequired);
 }
 
@@ -63,14 +64,18 @@ bool parseOptions(const CommandInfo &info, const OptionList &options,
     console.out << parser.help();
     return false;
   } catch (const CLI::ParseError &error) {
-    throw Fault(Code::Input, error.what(), formatText("see 'ptovm {} --help'", info.name));
+    const auto [name, complaint] = llvm::StringRef(error.what()).split(": 1 required");
+    throw Fault(Code::Input,
+                complaint.empty() ? error.what() : formatText("{} needs a value", name),
+                formatText("see 'ptovm {} --help'", info.name));
   }
 
   std::map<const CLI::Option *, size_t> taken;
   for (const CLI::Option *given : parser.parse_order()) {
     const Option &option = *declared.at(given);
     try {
-      option.handle(given->results().at(taken[given]++));
+      if (const size_t next = taken[given]++; next < given->results().size())
+        option.handle(given->results()[next]);
     } catch (const Fault &fault) {
       throw Fault(fault.code, formatText("{}: {}", option.mainName(), fault.message), fault.help);
     }
@@ -120,6 +125,8 @@ Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console) 
                        .withHelp("'--limit memory=BYTES' stops a run before this happens")},
                   {});
     return Verdict::Limit;
+  } catch (const std::system_error &error) { // Such as a thread that cannot be made.
+    reportOutcome(console, Verdict::Invalid, {Diagnostic(Code::Input, error.what())}, {});
   }
   return Verdict::Invalid;
 }

@@ -195,8 +195,11 @@ InstructionExamples::InstructionExamples(const std::string &folder) {
   std::error_code error;
   for (llvm::sys::fs::recursive_directory_iterator entry(folder, error), end;
        !error && entry != end; entry.increment(error))
-    if (llvm::sys::path::extension(entry->path()) == ".pto")
-      paths_[llvm::sys::path::stem(entry->path())] = entry->path();
+    if (llvm::sys::path::extension(entry->path()) == ".pto") {
+      // Should two folders use one name, the choice must not depend on the file system.
+      std::string &path = paths_[llvm::sys::path::stem(entry->path())];
+      path = std::max(path, entry->path());
+    }
 }
 
 std::string InstructionExamples::pathOf(const OpcodeInfo &info) const {

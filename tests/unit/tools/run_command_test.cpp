@@ -45,6 +45,7 @@ TEST_CASE("a usage error names its cause, and is JSON if that was asked for") {
       {{"--frobnicate"}, "--frobnicate"},
       {{"second.pto"}, "second.pto"},
       {{"--seed", "x"}, "--seed: expected a whole number"},
+      {{"--no-check=false"}, "no-check"},
       {{"--seed", "-1"}, "--seed"},
       {{"--seed", "1", "--schedule", "lazy"}, "only one of"},
       {{"--schedule", "slow"}, "eager, lazy"},
@@ -72,6 +73,8 @@ TEST_CASE("a usage error names its cause, and is JSON if that was asked for") {
     CHECK(statusInJson(runSource(source, options)) == "invalid");
   }
   CHECK(runPtovm({}).status == 2);
+  CHECK(mentions(runSource("", {"--seed"}).err, "--seed needs a value"));
+  CHECK(runPtovm({"test", "[]"}).status == 2);
   CHECK(statusInJson(runPtovm({"run", "--json"})) == "invalid");
   CHECK(statusInJson(runPtovm({"walk", "--json"})) == "invalid");
 }

@@ -6,6 +6,7 @@ llvm::ArrayRef<CommandInfo> allCommands() {
   static constexpr CommandInfo commands[] = {
       {"run", "Run a program under one schedule and check its synchronisation", makeRunCommand},
       {"explore", "List how a program can end, over every schedule or many", makeExploreCommand},
+      {"fix", "Insert the synchronisation that a program lacks", makeFixCommand},
       {"repl", "Step a program forwards and backwards, and see the hidden state", makeReplCommand},
       {"test", "Run golden tests", makeTestCommand},
       {"asm", "Write a program as bytecode", makeAsmCommand},

@@ -40,11 +40,17 @@ llvm::ArrayRef<CommandInfo> allCommands();
 /// The command's own options, then those that all commands have.
 OptionList optionsOf(Command &command, Console &console);
 
+/// Hands each value to its option in the order typed, so the last of a repeated one wins. Returns
+/// false if it has printed the help instead.
+bool parseOptions(const CommandInfo &info, const OptionList &options,
+                  llvm::ArrayRef<std::string> arguments, Console &console);
+
 /// The whole of `ptovm`, given the arguments after its name. The result is the exit status.
 Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console);
 
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeExploreCommand();
+std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeReplCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeAsmCommand();

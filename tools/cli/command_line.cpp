@@ -49,8 +49,32 @@ CLI::Option *addToParser(CLI::App &parser, const Option &option) {
   return added->take_all()->required(option.isRequired);
 }
 
-/// Hands each value to its option in the order typed, so the last of a repeated one wins. Returns
-/// false if it has printed the help instead.
+Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console) {
+  if (arguments.empty()) {
+    printOverview(console.err);
+    return Verdict::Invalid;
+  }
+  const std::string &first = arguments.front();
+  if (first == "--version") {
+    console.out << "ptovm " PTOVM_VERSION "\n";
+    return Verdict::Ok;
+  }
+  if (first == "--help" || first == "-h" || first == "help") {
+    if (arguments.size() > 1)
+      return dispatchCommand({arguments[1], "--help"}, console);
+    printOverview(console.out);
+    return Verdict::Ok;
+  }
+
+  const CommandInfo &info = commandNamed(first);
+  const std::unique_ptr<Command> command = info.make();
+  if (!parseOptions(info, optionsOf(*command, console), arguments.drop_front(), console))
+    return Verdict::Ok;
+  return command->execute(console);
+}
+
+} // namespace
+
 bool parseOptions(const CommandInfo &info, const OptionList &options,
                   llvm::ArrayRef<std::string> arguments, Console &console) {
   CLI::App parser(info.summary.str(), formatText("ptovm {}", info.name));
@@ -82,32 +106,6 @@ bool parseOptions(const CommandInfo &info, const OptionList &options,
   }
   return true;
 }
-
-Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console) {
-  if (arguments.empty()) {
-    printOverview(console.err);
-    return Verdict::Invalid;
-  }
-  const std::string &first = arguments.front();
-  if (first == "--version") {
-    console.out << "ptovm " PTOVM_VERSION "\n";
-    return Verdict::Ok;
-  }
-  if (first == "--help" || first == "-h" || first == "help") {
-    if (arguments.size() > 1)
-      return dispatchCommand({arguments[1], "--help"}, console);
-    printOverview(console.out);
-    return Verdict::Ok;
-  }
-
-  const CommandInfo &info = commandNamed(first);
-  const std::unique_ptr<Command> command = info.make();
-  if (!parseOptions(info, optionsOf(*command, console), arguments.drop_front(), console))
-    return Verdict::Ok;
-  return command->execute(console);
-}
-
-} // namespace
 
 Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console) {
   // Known before parsing, since a usage error is reported as JSON too.

@@ -75,7 +75,7 @@ void GoldenFile::readMarker(llvm::StringRef line, uint32_t number) {
     errors_.push_back({number, text.str()});
   } else if (!wholeLineMarker(line) && line.ltrim().starts_with(";")) {
     return; // Prose that mentions a marker.
-  } else if (key == "run" || key == "explore") {
+  } else if (key == "run" || key == "explore" || key == "fix") {
     invocations_.push_back({key.str()});
     appendShellWords(text, invocations_.back().options);
   } else if (key == "repl") {

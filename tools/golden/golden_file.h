@@ -12,7 +12,7 @@ namespace ptovm {
 class GoldenFile {
 public:
   struct Invocation {
-    std::string command; ///< `run`, `explore` or `repl`.
+    std::string command; ///< `run`, `explore`, `fix` or `repl`.
     std::vector<std::string> options;
     std::string input; ///< The REPL's script.
   };

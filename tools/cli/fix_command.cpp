@@ -1,0 +1,116 @@
+#include "assembler/builder/source_text.h"
+#include "assembler/pto/translate.h"
+#include "interp/io/saved_text.h"
+#include "interp/state/fault.h"
+#include "isa/module/codec.h"
+#include "isa/support/format.h"
+#include "tools/cli/prepared_run.h"
+#include "tools/fix/fix.h"
+#include "tools/golden/line_diff.h"
+
+namespace ptovm {
+namespace {
+
+class FixCommand final : public Command {
+public:
+  void declare(OptionList &options) override {
+    flags_.declare(options);
+    options.text("-o,--output", "FILE", "Where the fixed program goes; without it, nothing changes",
+                 output_);
+  }
+
+  Verdict execute(Console &console) override {
+    const std::string contents = flags_.program.read(console);
+    refuseWhatCannotBeFixed(contents, console);
+    const SavedText saved(contents);
+    const FixResult result = fix(saved.text(), console);
+
+    const Verdict verdict = verdictOf(result.findings);
+    if (verdict == Verdict::Ok && !output_.empty())
+      console.save(output_, [&](llvm::raw_ostream &out) { out << saved.encode(result.text); });
+    std::string diff = diffLines(saved.text(), result.text);
+    if (!diff.empty())
+      diff = formatText("--- {}\n+++ {}\n{}", flags_.program.path,
+                        output_.empty() ? flags_.program.path : output_, diff);
+
+    if (console.json) {
+      writeJsonReport(console, verdict, result.findings, result.sources,
+                      [&](llvm::json::OStream &json) {
+                        json.attribute("inserted", result.addedLines);
+                        json.attribute("diff", jsonText(diff));
+                      });
+      return verdict;
+    }
+    (output_ == "-" ? console.err : console.out) << diff;
+    printFindings(console, result.findings, result.sources);
+    if (!console.quiet)
+      console.err << summaryOf(result) << '\n';
+    return verdict;
+  }
+
+private:
+  void refuseWhatCannotBeFixed(llvm::StringRef contents, const Console &console) const {
+    if (output_ == "-" && console.json)
+      throw Fault(Code::Input, "'-o -' and --json cannot share standard output");
+    if (!flags_.run.check)
+      throw Fault(Code::Input, "fix follows the checker's advice, so it cannot take --no-check");
+    if (!flags_.comparisons.empty() || !flags_.shows.empty())
+      throw Fault(Code::Input, "fix takes neither --show nor --compare",
+                  "give them to run, with the fixed program");
+    if (isBytecode(contents))
+      throw Fault(Code::Input,
+                  formatText("'{}' is bytecode, and fix edits text", flags_.program.path),
+                  "fix its source, or the assembly that disasm prints");
+    const PreparedRun original(flags_, console, flags_.program.load(console, contents));
+  }
+
+  FixResult fix(llvm::StringRef text, const Console &console) const {
+    llvm::raw_null_ostream nowhere;
+    const Console silent{nowhere, nowhere, std::nullopt, console.folder};
+    ProgressLine progress(console);
+
+    FixRequest request{text, looksLikePtoIr(llvm::cantFail(decodeSource(text)))
+                                 ? Dialect::PtoIr
+                                 : Dialect::Assembly};
+    request.load = [&](llvm::StringRef version) -> std::optional<Runnable> {
+      try {
+        const PreparedRun prepared(flags_, silent, flags_.program.load(silent, version));
+        return Runnable{prepared.program(), prepared.options()};
+      } catch (const Refusal &) {
+        return std::nullopt;
+      }
+    };
+    request.onProgress = [&](size_t added) {
+      progress.update([&] { return countOf(added, "line") + " inserted"; });
+    };
+    return fixProgram(request);
+  }
+
+  std::string summaryOf(const FixResult &result) const {
+    const std::string lines = countOf(result.addedLines, "line");
+    const std::string unwritten =
+        output_.empty() ? "" : formatText("; '{}' was not written", output_);
+    const Verdict verdict = verdictOf(result.findings);
+    if (verdict == Verdict::Limit)
+      return "not fixed: a limit cut a run short" + unwritten;
+    if (verdict != Verdict::Ok)
+      return formatText(
+          "not fixed: no insertion into this file can help with what is left ({}){}{}",
+          countFindings(result.findings),
+          result.addedLines > 0 ? "; the lines are numbered as after the diff" : "", unwritten);
+    if (result.addedLines == 0)
+      return "nothing to fix";
+    if (output_.empty())
+      return formatText("fixed by inserting {}; -o FILE writes the result", lines);
+    return formatText("fixed by inserting {}", lines);
+  }
+
+  RunFlags flags_;
+  std::string output_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeFixCommand() { return std::make_unique<FixCommand>(); }
+
+} // namespace ptovm

@@ -1,0 +1,222 @@
+#include "tools/fix/fix.h"
+
+#include "tools/fix/remedy.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <set>
+
+namespace ptovm {
+namespace {
+
+/// What a program does after a flag read can depend on the schedule, and so can its findings.
+const std::vector<ScheduleSpec> &schedulesToFixUnder() {
+  using Kind = ScheduleSpec::Kind;
+  static const std::vector<ScheduleSpec> schedules = {
+      {Kind::Eager}, {Kind::Lazy}, {Kind::Seeded, 1}, {Kind::Seeded, 2}, {Kind::Seeded, 3}};
+  return schedules;
+}
+
+/// After this many remedies for one pair of lines, only broad ones are tried, and then none.
+constexpr unsigned mostNarrowRemedies = 4;
+constexpr unsigned mostRemedies = 8;
+
+/// A line and the macro uses around it. Lines of the main file go by their ids, which never move.
+using LineChain = std::vector<std::pair<FileId, uint32_t>>;
+/// A finding as every draft of one program knows it.
+using FindingName = std::pair<Code, std::set<LineChain>>;
+
+/// One run of one draft.
+class Review {
+public:
+  Review(Draft text, Runnable runnable, const ScheduleSpec &schedule)
+      : draft(std::move(text)), program(std::move(runnable.program)) {
+    runnable.options.schedule = schedule;
+    Simulation simulation(program, runnable.options);
+    simulation.run();
+    findings = simulation.findings();
+  }
+
+  FindingName nameOf(const Diagnostic &finding) const {
+    FindingName name{finding.code, {}};
+    for (const Site &site : llvm::ArrayRef(finding.sites).take_front(2))
+      name.second.insert(chainOf(site.location));
+    return name;
+  }
+
+  /// Leaves out flag ids, which change as the free ones are used up.
+  std::vector<std::pair<LineChain, std::string>> adviceOf(const Diagnostic &finding) const {
+    std::vector<std::pair<LineChain, std::string>> advice;
+    for (const Insertion &insertion : finding.insertions) {
+      const llvm::StringRef text = insertion.text;
+      advice.emplace_back(chainOf(program->module().code[insertion.anchor].location),
+                          text.contains("_flag ") ? text.rsplit(',').first : text);
+    }
+    return advice;
+  }
+
+  /// Whether an added line, one with an id from `first` on, stops the run or misuses a flag.
+  bool blames(LineId first) const {
+    const SourceMap &sources = program->module().sources;
+    const auto isAdded = [&](const Site &site) {
+      return isInMainFile(sources, site.location) &&
+             draft.lineAt(sources.locations[site.location].line) >= first;
+    };
+    return llvm::any_of(findings, [&](const Diagnostic &finding) {
+      return llvm::is_contained({Code::FlagMisuse, Code::Deadlock, Code::OutOfBounds,
+                                 Code::Misaligned, Code::BadOperand},
+                                finding.code) &&
+             llvm::any_of(finding.sites, isAdded);
+    });
+  }
+
+  Draft draft;
+  std::shared_ptr<const Program> program;
+  Diagnostics findings;
+
+private:
+  LineChain chainOf(LocationId innermost) const {
+    const SourceMap &sources = program->module().sources;
+    LineChain chain;
+    for (std::optional<LocationId> id = innermost; id; id = sources.locations[*id].parent) {
+      const SourceLocation &location = sources.locations[*id];
+      chain.emplace_back(location.file, isInMainFile(sources, *id)
+                                            ? static_cast<uint32_t>(draft.lineAt(location.line))
+                                            : location.line);
+    }
+    return chain;
+  }
+};
+
+class Fixer {
+public:
+  explicit Fixer(const FixRequest &request)
+      : request_(request), draft_(request.text, request.dialect) {}
+
+  FixResult fix() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const ScheduleSpec &schedule : schedulesToFixUnder())
+        changed |= repairUnder(schedule);
+    }
+    std::set<FindingName> left;
+    FixResult result = conclude(left);
+    if (!removeNeedlessPatches(left))
+      return result;
+    left.clear();
+    return conclude(left);
+  }
+
+private:
+  std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
+    if (request_.onProgress)
+      request_.onProgress(draft_.addedLineCount());
+    std::optional<Runnable> runnable = request_.load(draft.text());
+    if (!runnable)
+      return std::nullopt;
+    return Review(draft, std::move(*runnable), schedule);
+  }
+
+  /// Returns the run of the first remedy that answers the advice and breaks nothing.
+  std::optional<Review> tryRemedies(const Review &before, const Diagnostic &finding,
+                                    const ScheduleSpec &schedule) {
+    const FindingName name = before.nameOf(finding);
+    unsigned &used = remediesUsed_[name];
+    // Added lines can be the subject of new findings, so their number needs a bound of its own.
+    if (used >= mostRemedies || draft_.addedLineCount() > 16 * draft_.originalLineCount())
+      return std::nullopt;
+    for (const Remedy &remedy :
+         remediesFor(finding, before.program->module(), draft_, used >= mostNarrowRemedies)) {
+      Draft patched = draft_;
+      apply(remedy, patched);
+      std::optional<Review> after = review(patched, schedule);
+      const auto persists = [&](const Diagnostic &other) {
+        return other.isError() && after->nameOf(other) == name &&
+               after->adviceOf(other) == before.adviceOf(finding);
+      };
+      if (after && !after->blames(draft_.nextLineId()) &&
+          llvm::none_of(after->findings, persists)) {
+        ++used;
+        return after;
+      }
+    }
+    used = mostRemedies;
+    return std::nullopt;
+  }
+
+  static void apply(const Remedy &remedy, Draft &draft) {
+    // Statements that go after one line keep the order in which they were advised.
+    std::map<LineId, LineId> lastAfter;
+    for (const Patch &patch : remedy) {
+      if (patch.place == Insertion::Place::Before) {
+        draft.add(patch.anchor, patch.place, patch.statements);
+        continue;
+      }
+      LineId &last = lastAfter.try_emplace(patch.anchor, patch.anchor).first->second;
+      last = draft.add(last, patch.place, patch.statements);
+    }
+  }
+
+  bool repairUnder(const ScheduleSpec &schedule) {
+    bool changed = false;
+    for (std::optional<Review> current = review(draft_, schedule); current;) {
+      std::optional<Review> next;
+      for (const Diagnostic &finding : current->findings)
+        if (finding.isError() && (next = tryRemedies(*current, finding, schedule)))
+          break;
+      if (next) {
+        draft_ = next->draft;
+        changed = true;
+      }
+      current = std::move(next);
+    }
+    return changed;
+  }
+
+  bool reportsOnly(const Draft &draft, const std::set<FindingName> &tolerated) const {
+    return llvm::all_of(schedulesToFixUnder(), [&](const ScheduleSpec &schedule) {
+      const std::optional<Review> run = review(draft, schedule);
+      return run && llvm::all_of(run->findings, [&](const Diagnostic &finding) {
+               return (!finding.isError() && finding.code != Code::Limit) ||
+                      tolerated.contains(run->nameOf(finding));
+             });
+    });
+  }
+
+  bool removeNeedlessPatches(const std::set<FindingName> &tolerated) {
+    const size_t added = draft_.addedLineCount();
+    for (size_t before = SIZE_MAX; draft_.addedLineCount() < before;) {
+      before = draft_.addedLineCount();
+      for (const PatchId patch : draft_.patches()) {
+        Draft shorter = draft_;
+        shorter.remove(patch);
+        if (reportsOnly(shorter, tolerated))
+          draft_ = std::move(shorter);
+      }
+    }
+    return draft_.addedLineCount() < added;
+  }
+
+  FixResult conclude(std::set<FindingName> &names) const {
+    FixResult result{draft_.text(), draft_.addedLineCount()};
+    for (const ScheduleSpec &schedule : schedulesToFixUnder())
+      if (const std::optional<Review> run = review(draft_, schedule)) {
+        for (const Diagnostic &finding : run->findings)
+          if (names.insert(run->nameOf(finding)).second)
+            result.findings.push_back(finding);
+        result.sources = run->program->module().sources;
+      }
+    return result;
+  }
+
+  const FixRequest &request_;
+  Draft draft_;
+  std::map<FindingName, unsigned> remediesUsed_;
+};
+
+} // namespace
+
+FixResult fixProgram(const FixRequest &request) { return Fixer(request).fix(); }
+
+} // namespace ptovm

@@ -292,8 +292,14 @@ private:
       const Diagnostic &finding = trace_.marks[index].finding;
       paintMark(trace_.marks[index], index + 1);
       badge(index + 1, 19 * pixel, bottom_ + textHeight - 4 * pixel);
-      for (const std::string &words :
-           wrapWords(formatText("{}: {}", infoOf(finding.code).name, finding.message), 140))
+      std::vector<std::string> places;
+      places.reserve(finding.sites.size());
+      for (const Site &site : finding.sites)
+        places.push_back(describePlace(machine_.module(), site.location));
+      const std::string heading =
+          places.empty() ? "" : " at " + llvm::join(llvm::ArrayRef(places).take_front(2), " and ");
+      for (const std::string &words : wrapWords(
+               formatText("{}{}: {}", infoOf(finding.code).name, heading, finding.message), 140))
         text("finding", 32 * pixel, bottom_ += textHeight, words);
     }
     if (listed < trace_.marks.size())

@@ -4,15 +4,12 @@
 #include "interp/engine/describe.h"
 #include "isa/support/overloaded.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace ptovm {
 namespace {
 
 // The costs are in logical units. They only have to rank the steps sensibly.
 constexpr int64_t costOfIssue = 1;
 constexpr int64_t costOfMemoryTrip = 8;
-constexpr uint64_t neverHappened = UINT64_MAX;
 
 int64_t costOfWork(Pipe pipe, int64_t bytes) {
   const int64_t bytesPerUnit = pipe == Pipe::V || pipe == Pipe::MTE1 ? 128 : 64;
@@ -41,8 +38,7 @@ std::optional<Value> takeOldest(std::deque<Value> &queue) {
 } // namespace
 
 void TraceRecorder::noteHappened(SliceId slice) {
-  happenedAt_.resize(graph_.size(), neverHappened);
-  happenedAt_[slice] = events_;
+  placer_.noteHappened(slice);
   graph_[slice].finished = true;
 }
 
@@ -84,6 +80,8 @@ void TraceRecorder::noteAccess(const Machine &machine, const event::ScalarAccess
   if (isPoll)
     track.lastPoll = id;
   graph_[id].bytes = bytesOf(access.value.type);
+  const int64_t line = access.address.line().offset();
+  placer_.noteTouched(id, Buffer(access.address), {line, line + cacheLineBytes});
   for (SliceId writer : signals_.noteAccess(access, id))
     graph_.addArrow(writer, id, describeElements(machine, access.address, graph_[id].bytes));
 }
@@ -108,8 +106,7 @@ void TraceRecorder::noteEnqueued(const Machine &machine, const event::Enqueued &
   slice.kind = op.work ? Slice::Kind::Work : Slice::Kind::Sync;
   slice.name = describeOp(machine.module(), op);
   slice.finished = false;
-  happenedAt_.resize(graph_.size(), neverHappened);
-  happenedAt_[id] = neverHappened;
+  placer_.notePending(id);
   CoreTrack &track = tracks_[queued.core];
   track.queued[op.id] = id;
   if (!op.work)
@@ -130,6 +127,8 @@ void TraceRecorder::noteCompleted(const event::Completed &completion) {
   noteHappened(id);
   switch (op.kind) {
   case PipeOp::Kind::Work:
+    for (const Access &access : completion.footprint.accesses)
+      placer_.noteTouched(id, access.buffer, access.region.bounds());
     graph_[id].bytes = bytesHandled(completion.footprint);
     graph_.setCost(id, op.pipe == Pipe::S ? costOfIssue : costOfWork(op.pipe, graph_[id].bytes));
     if (op.work->unit != UnitFlag::Off)
@@ -179,9 +178,7 @@ void TraceRecorder::observe(const Machine &machine, const Event &event) {
   isCut_ |= graph_.size() >= sliceLimit_ || graph_.arrowCount() >= sliceLimit_;
   if (isCut_)
     return;
-  ++events_;
-  if (checker_)
-    metAt_.resize(checker_->findings().size(), events_);
+  placer_.beginEvent();
   const auto step = [&](Origin origin, Slice::Kind kind, int64_t cost) {
     scalarStep(machine, origin.core, origin.instruction, kind, cost);
   };
@@ -210,55 +207,11 @@ void TraceRecorder::observe(const Machine &machine, const Event &event) {
              event);
 }
 
-uint64_t TraceRecorder::whenMet(const Diagnostic &finding) const {
-  const auto sameLine = [](const Site &a, const Site &b) { return a.location == b.location; };
-  if (checker_)
-    for (const auto &[known, when] : llvm::zip(checker_->findings(), metAt_))
-      if (known.code == finding.code && std::ranges::equal(known.sites, finding.sites, sameLine))
-        return when;
-  return neverHappened;
-}
-
-/// The newest slice of the site's line that had happened by `when`, on its pipe if there is one.
-std::optional<SliceId> TraceRecorder::findSlice(const Machine &machine, const Site &site,
-                                                uint64_t when,
-                                                llvm::ArrayRef<SliceId> taken) const {
-  std::optional<SliceId> best;
-  std::tuple<bool, bool, uint64_t> bestRank;
-  for (SliceId id : IdRange(happenedAt_.nextId())) {
-    const Slice &slice = graph_[id];
-    if (slice.kind == Slice::Kind::Join || happenedAt_[id] > when ||
-        machine.module().code[slice.instruction].location != site.location ||
-        llvm::is_contained(taken, id))
-      continue;
-    const Actor actor = machine.actorOf(slice.lane.core, slice.lane.pipe);
-    if (actor.rank != site.actor->rank || actor.core != site.actor->core)
-      continue;
-    // Of steps that never happened, the oldest is the one that is stuck.
-    const std::tuple rank(actor.pipe == site.actor->pipe, slice.kind != Slice::Kind::Issue,
-                          happenedAt_[id]);
-    if (!best || rank > bestRank) {
-      best = id;
-      bestRank = rank;
-    }
-  }
-  return best;
-}
-
 Trace TraceRecorder::finish(const Machine &machine, const Diagnostics &findings) const {
   Trace trace = graph_.layOut();
   trace.isCut = isCut_;
-  for (const Diagnostic &finding : findings) {
-    FindingMark mark{finding, {}};
-    const uint64_t when = whenMet(finding);
-    // What was met after the cut is listed, but not marked on an innocent earlier round.
-    if (!isCut_ || when != neverHappened)
-      for (const Site &site : finding.sites)
-        if (site.actor)
-          if (const std::optional<SliceId> slice = findSlice(machine, site, when, mark.slices))
-            mark.slices.push_back(*slice);
-    trace.marks.push_back(std::move(mark));
-  }
+  for (const Diagnostic &finding : findings)
+    trace.marks.push_back({finding, placer_.place(finding, trace, machine)});
   return trace;
 }
 

@@ -1,7 +1,7 @@
 // Turns the events of a run into slices and the dependencies between them.
 #pragma once
 
-#include "interp/check/checker.h"
+#include "interp/debug/finding_placer.h"
 #include "interp/debug/signal_tracker.h"
 #include "interp/debug/slice_graph.h"
 
@@ -16,7 +16,7 @@ public:
   explicit TraceRecorder(size_t sliceLimit = defaultSliceLimit) : sliceLimit_(sliceLimit) {}
 
   /// Lets a finding in a loop be marked on the round in which it was first met. May be null.
-  void follow(const Checker *checker) { checker_ = checker; }
+  void follow(const Checker *checker) { placer_.follow(checker); }
   void observe(const Machine &machine, const Event &event) override;
   Trace finish(const Machine &machine, const Diagnostics &findings) const;
 
@@ -42,20 +42,14 @@ private:
   void noteCompleted(const event::Completed &completion);
   void noteCrossSignal(const event::CrossSignalled &signal);
   void noteHappened(SliceId slice);
-  uint64_t whenMet(const Diagnostic &finding) const;
-  std::optional<SliceId> findSlice(const Machine &machine, const Site &site, uint64_t when,
-                                   llvm::ArrayRef<SliceId> taken) const;
 
   size_t sliceLimit_;
-  const Checker *checker_ = nullptr;
   SliceGraph graph_;
   SignalTracker signals_;
   std::map<CoreId, CoreTrack> tracks_;
   bool isCut_ = false;
 
-  uint64_t events_ = 0;
-  IdVector<SliceId, uint64_t> happenedAt_; ///< In events.
-  std::vector<uint64_t> metAt_;            ///< Likewise, for each of the checker's findings.
+  FindingPlacer placer_;
 };
 
 } // namespace ptovm

@@ -34,6 +34,18 @@ void reportTrip(Repl &repl, bool backwards) {
     reportWatchedChange(repl, *subject, backwards ? trip.after : trip.before, backwards);
 }
 
+/// The steps of a core that has halted are those of the others.
+void reportWhatComesNext(Repl &repl) {
+  const Machine &machine = repl.machine();
+  const std::optional<Action> action =
+      repl.debugger().now().upcoming({repl.core(), Course::Scheduled{}, {}});
+  if (action && action->kind == Action::Kind::Issue)
+    repl.out() << "next: " << describePosition(machine, action->core) << '\n';
+  else if (action)
+    repl.out() << "next: " << describeChoice(machine, *action) << " on "
+               << describeCore(machine, action->core) << '\n';
+}
+
 void reportStop(Repl &repl, Stop stop, bool backwards) {
   if (stop == Stop::Over)
     return;
@@ -44,21 +56,14 @@ void reportStop(Repl &repl, Stop stop, bool backwards) {
   else if (stop == Stop::Start)
     repl.out() << "back at the start\n";
   repl.out() << describePosition(repl.machine(), repl.core()) << '\n';
+  if (repl.machine().core(repl.core()).status != Core::Status::Running)
+    reportWhatComesNext(repl);
 }
 
 void moveForwards(Repl &repl, llvm::function_ref<Stop(Narrator &)> move) {
   Stop stop{};
-  std::optional<CoreId> mover;
-  repl.narrate([&](Narrator &narrator) {
-    stop = move(narrator);
-    mover = narrator.lastMover();
-    return stop;
-  });
+  repl.narrate([&](Narrator &narrator) { return stop = move(narrator); });
   reportStop(repl, stop, false);
-  // The steps of a core that has halted are those of the others.
-  if (stop == Stop::Done && mover && mover != repl.core() &&
-      repl.machine().core(repl.core()).status != Core::Status::Running)
-    repl.out() << describePosition(repl.machine(), *mover) << '\n';
 }
 
 /// Landings and completions, oldest first, and then evictions.

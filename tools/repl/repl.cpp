@@ -1,6 +1,7 @@
 #include "tools/repl/repl.h"
 
 #include "assembler/builder/mnemonic.h"
+#include "interp/debug/finding_placer.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
@@ -12,12 +13,6 @@
 
 namespace ptovm {
 namespace {
-
-/// The same finding, though it may have been met more often since.
-bool isSameFinding(const Diagnostic &a, const Diagnostic &b) {
-  return a.code == b.code &&
-         std::ranges::equal(a.sites, b.sites, {}, &Site::location, &Site::location);
-}
 
 std::vector<std::string> listWaits(const Machine &machine, CoreId core) {
   std::vector<std::string> waits;

@@ -83,21 +83,22 @@ TEST_CASE(
 TEST_CASE("a finding is marked on both ends, in the rounds that met") {
   const TracedRun run(compileText(R"(.global x, f32[4,64] = 1
                                      .global y, f32[4,64]
-                                     .tile %t, vec, f32[1,64]
+                                     .tile %t, vec, f32[1,64], count=2
                                      .for %i, 0, 4
                                        pipe_barrier mte2
-                                       tload %t, x[%i, 0]
+                                       rem %b, %i, 2
+                                       tload %t[%b], x[%i, 0]
                                        set_flag mte2, mte3, %i
                                        wait_flag mte2, mte3, %i
-                                       tstore y[%i, 0], %t
+                                       tstore y[%i, 0], %t[%b]
                                      .endfor)"));
   REQUIRE(run.trace.marks.size() == 1);
   std::vector<int64_t> starts;
   for (SliceId id : run.trace.marks[0].slices)
     starts.push_back(run.trace.slices[id].start);
-  // The second load overwrites what the first store reads.
-  CHECK(starts == std::vector{run.workOn(Pipe::MTE2)[1].start, run.workOn(Pipe::MTE3)[0].start});
-  CHECK(mentions(run.svg(), "pipe-race: "));
+  // The third load overwrites what the first store reads; the second store has the other slot.
+  CHECK(starts == std::vector{run.workOn(Pipe::MTE2)[2].start, run.workOn(Pipe::MTE3)[0].start});
+  CHECK(mentions(run.svg(), "pipe-race at line 7 and line 10: "));
   CHECK(llvm::StringRef(run.svg()).count(R"(class="marked")") == 2);
 }
 

@@ -33,9 +33,12 @@ bool matchOperands(const OperandForm &form, size_t position, size_t count, Opera
 } // namespace
 
 std::optional<FormMatch> matchForm(const Signature &signature, size_t count, OperandTest fits) {
-  for (FormMatch match; match.form < signature.forms.size(); ++match.form)
-    if (matchOperands(signature.forms[match.form], 0, count, fits, match))
+  FormMatch match;
+  for (const OperandForm &form : signature.forms) {
+    if (matchOperands(form, 0, count, fits, match))
       return match;
+    ++match.form;
+  }
   return std::nullopt;
 }
 

@@ -185,12 +185,12 @@ void Cursor::failExpecting(llvm::StringRef what) const {
 }
 
 llvm::StringRef Cursor::since(const Token &first) const {
-  return {first.text.data(),
-          static_cast<size_t>(std::max<ptrdiff_t>(takenEnd_ - first.text.data(), 0))};
+  const char *begin = first.text.begin();
+  return {begin, static_cast<size_t>(std::max(takenEnd_, begin) - begin)};
 }
 
 llvm::StringRef Cursor::remaining() const {
-  return {token_.text.data(), token_.text.size() + rest_.size()};
+  return {token_.text.begin(), token_.text.size() + rest_.size()};
 }
 
 bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }

@@ -85,7 +85,8 @@ std::string Printer::expression(const Expression &expression) const {
       text += take(info.precedence);
     } else if (info.operands == 2) {
       const std::string right = take(info.precedence + 1);
-      text = std::move(take(info.precedence).append(" " + text + " ").append(right));
+      text = take(info.precedence);
+      text.append(" ").append(info.spelling).append(" ").append(right);
     } else if (info.operands == 3) {
       const std::string otherwise = take(0);
       const std::string chosen = take(0);

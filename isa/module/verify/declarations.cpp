@@ -7,6 +7,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ptovm {
 namespace {
@@ -165,8 +166,9 @@ Refusal checkFifo(const FifoDecl &fifo) {
 Refusal checkExpectation(const Module &module, const Expectation &expectation) {
   if (Refusal refusal = checkSubscripts(module, expectation.operand))
     return refusal;
-  if (!(expectation.rtol >= 0 && expectation.atol >= 0))
-    return "rtol= and atol= cannot be negative";
+  for (const double tolerance : {expectation.rtol, expectation.atol})
+    if (tolerance < 0 || std::isnan(tolerance))
+      return "rtol= and atol= must be zero or more";
   if (expectation.values.empty())
     return "an .expect needs at least one value";
   const Global &global = module.globals[std::get<GlobalId>(expectation.operand.base)];

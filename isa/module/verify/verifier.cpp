@@ -198,7 +198,7 @@ private:
     }
     if (const auto *target = std::get_if<CodeIndex>(&operand);
         target && (*target < begin || *target >= end) &&
-        !(instruction.opcode == Opcode::Call && functionEntries_.contains(*target)))
+        (instruction.opcode != Opcode::Call || !functionEntries_.contains(*target)))
       return "the target is outside this section or function; shared code goes in a .func, which "
              "only call can enter";
     return std::nullopt;

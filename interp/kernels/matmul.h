@@ -23,14 +23,15 @@ struct MatmulTask {
   int64_t rows;
   int64_t depth;
   int64_t panels;
-  const float *left;  ///< `[rows][depth]`
-  const float *right; ///< `[panels][depth][panelWidth]`
+  /// The factors are cells of 32 bits: an f32, or for `multiplyIntegers` two i16 of consecutive k.
+  const uint32_t *left;  ///< `[rows][depth]`
+  const uint32_t *right; ///< `[panels][depth][panelWidth]`
   /// Null for none. It may be the result itself.
   PanelMatrix<const std::byte> addend;
   PanelMatrix<std::byte> result;
   /// For `multiplyScaled`: `[rows][groups]` and `[panels][groups][panelWidth]`.
-  const float *leftScales;
-  const float *rightScales;
+  const uint32_t *leftScales;
+  const uint32_t *rightScales;
 };
 
 /// The elements along k that share an MX scale.
@@ -44,6 +45,8 @@ struct MatmulKernels {
   /// The factors have at most 4 significant bits and the scales are powers of two. No term
   /// overflows or underflows before it is added.
   void (*multiplyScaled)(const MatmulTask &task);
+  /// Makes cells for `multiplyIntegers` from `count` i8.
+  void (*widenBytes)(std::byte *to, const std::byte *from, int64_t count);
 };
 
 PTOVM_SIMD_TABLE(MatmulKernels, matmulKernels)

@@ -54,13 +54,13 @@ void Execution::admit(const TensorValue &tensor) {
 }
 
 void Execution::admit(const TileValue &tile) {
-  const llvm::StringRef space = ptovm::nameOf(tile.type.space);
+  auto space = [&] { return ptovm::nameOf(tile.type.space); };
   const int64_t capacity = module.capacity(tile.type.space);
   if (tile.address == unboundAddress)
     throw Fault(Code::BadOperand, nameOf(tile) + " has no address yet", "bind it with tassign");
   if (tile.address < 0 || tile.address >= capacity)
     throw Fault(Code::OutOfBounds, formatText("{} is at byte {} of {}, which has {} bytes",
-                                              nameOf(tile), tile.address, space, capacity));
+                                              nameOf(tile), tile.address, space(), capacity));
   // The scalar unit reaches single elements, wherever their tile starts.
   const int64_t alignment = infoOf(instruction.opcode).pipe == Pipe::S
                                 ? bytesOf(tile.type.element)
@@ -68,7 +68,7 @@ void Execution::admit(const TileValue &tile) {
   if (tile.address % alignment != 0)
     throw Fault(Code::Misaligned,
                 formatText("{} is at byte {} of {}, but must be aligned to {} bytes", nameOf(tile),
-                           tile.address, space, alignment));
+                           tile.address, space(), alignment));
   // Growing now keeps the pointers that the semantics get from moving later.
   storage_.scratch(tile.buffer(), std::min(tile.span().end, capacity));
 }

@@ -1,4 +1,4 @@
-// The matmuls: their operands are unpacked from their boxes and widened to f32 for the kernels.
+// The matmuls: their operands are unpacked from their boxes and widened for the kernels.
 #include "interp/kernels/matmul.h"
 
 #include "interp/kernels/conversion.h"
@@ -7,6 +7,9 @@
 #include "isa/module/cube_operands.h"
 
 #include <llvm/Support/MathExtras.h>
+
+#include <array>
+#include <cstring>
 
 namespace ptovm {
 namespace {
@@ -32,13 +35,49 @@ Backing backingToRead(Execution &execution, const Window &window) {
   return {const_cast<std::byte *>(execution.read(window)) - window.base};
 }
 
-const float *unpackFactor(Execution &execution, const Window &window, Packing packing,
-                          WorkArray &array) {
+/// Rows of integers as pairs of i16. A zero completes the last pair of each.
+std::byte *unpackPairs(Execution &execution, const Window &window, WorkArray &array) {
+  thread_local WorkArray narrowArray;
+  const int64_t pitch = window.cols.count + window.cols.count % 2;
+  const int64_t count = window.rows.count * pitch;
+  std::byte *narrow = narrowArray.bytes(count);
+  if (pitch != window.cols.count)
+    std::memset(narrow, 0, static_cast<size_t>(count));
+  Window padded = denseWindowLike(window);
+  padded.rows = Axis::strided(window.rows.count, pitch);
+  transfer(padded, {narrow}, window, backingToRead(execution, window));
+  std::byte *pairs = array.bytes(bytesOf(ElementType::I16, count));
+  if (window.type == ElementType::I8)
+    matmulKernels().widenBytes(pairs, narrow, count);
+  else
+    convertRow(pairs, ElementType::I16, narrow, window.type, count);
+  return pairs;
+}
+
+const uint32_t *unpackIntegers(Execution &execution, const Window &window, Packing packing,
+                               WorkArray &array) {
+  if (packing == Packing::Rows)
+    return reinterpret_cast<const uint32_t *>(unpackPairs(execution, window, array));
+  thread_local WorkArray columnArray;
+  const int64_t depth = llvm::divideCeilSigned(window.rows.count, 2);
+  const Window cells{
+      {}, 0, ElementType::U32, Axis::strided(depth, 1), Axis::strided(window.cols.count, depth),
+      {}};
+  auto *packed = array.of<uint32_t>(depth * panelsOf(window.cols.count) * panelWidth);
+  transfer(panelWindowLike(cells), {reinterpret_cast<std::byte *>(packed)}, cells,
+           {unpackPairs(execution, window.transposed(), columnArray)});
+  return packed;
+}
+
+const uint32_t *unpackFactor(Execution &execution, const Window &window, Packing packing,
+                             WorkArray &array) {
+  if (isInteger(window.type))
+    return unpackIntegers(execution, window, packing, array);
   thread_local WorkArray narrowArray;
   const bool inPanels = packing == Packing::Panels;
   const int64_t count =
       window.rows.count * (inPanels ? panelsOf(window.cols.count) * panelWidth : window.cols.count);
-  auto *wide = array.of<float>(count);
+  auto *wide = array.of<uint32_t>(count);
   const bool isWide = window.type == ElementType::F32;
   std::byte *packed =
       isWide ? reinterpret_cast<std::byte *>(wide) : narrowArray.bytes(bytesOf(window.type, count));
@@ -49,8 +88,8 @@ const float *unpackFactor(Execution &execution, const Window &window, Packing pa
   return wide;
 }
 
-const float *unpackScales(Execution &execution, size_t position, Extent extent, Packing packing,
-                          WorkArray &array) {
+const uint32_t *unpackScales(Execution &execution, size_t position, Extent extent, Packing packing,
+                             WorkArray &array) {
   const TileValue &scales = execution.tile(position);
   if (scales.type.element != ElementType::E8M0)
     throw Fault(Code::BadOperand,
@@ -114,7 +153,7 @@ void runMatmul(Execution &execution) {
   thread_local std::array<WorkArray, 5> arrays;
   const Window target = windowInside(execution, result, {{m, n}});
   MatmulTask task{.rows = m,
-                  .depth = k,
+                  .depth = isInteger(target.type) ? llvm::divideCeilSigned(k, 2) : k,
                   .panels = panelsOf(n),
                   .left = unpackFactor(execution, windowInside(execution, left, {{m, k}}),
                                        Packing::Rows, arrays[0]),

@@ -202,6 +202,26 @@ private:
   decltype(copierFor(0)) copy_ = nullptr;
 };
 
+/// The host cannot foresee short rows that lie far apart, and would wait for each in turn.
+void prefetchShortRows(const Window &window, Backing backing) {
+  constexpr int64_t longestRow = 1024;
+  constexpr int64_t hostLineBytes = 64;
+  const int64_t rowBytes = bytesOf(window.type, window.cols.count);
+  if (!backing.gm || rowBytes > longestRow || window.rows.count < 8 ||
+      !isConsecutive(window.cols) || window.rows.levels[0].stride <= window.cols.count)
+    return;
+  TransferSide<false> side(window, backing);
+  const int64_t firstCol = window.cols.offset(0);
+  AxisWalker row(window.rows);
+  for (int64_t left = window.rows.count; left > 0; --left, row.advance(1)) {
+    int64_t size = rowBytes;
+    const std::byte *bytes = side.at((row.offset() + firstCol) * bitsOf(window.type) >> 3, size);
+    for (int64_t done = 0; done < size; done += hostLineBytes)
+      __builtin_prefetch(bytes + done, 0, 2);
+    __builtin_prefetch(bytes + size - 1, 0, 2);
+  }
+}
+
 /// From a host array whose rows are consecutive, box by box, to one whose columns are.
 void transposeBoxes(const Window &to, std::byte *toBytes, const Window &from,
                     const std::byte *fromBytes) {
@@ -229,6 +249,7 @@ void transfer(const Window &to, Backing toBytes, const Window &from, Backing fro
       return transfer(to.transposed(), toBytes, from.transposed(), fromBytes);
   }
 
+  prefetchShortRows(from, fromBytes);
   RowMover mover(to, toBytes, from, fromBytes);
   AxisWalker toRow(to.rows);
   AxisWalker fromRow(from.rows);

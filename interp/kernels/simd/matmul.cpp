@@ -11,8 +11,20 @@ constexpr int64_t vectorsInPanel = panelWidth / lanes;
 constexpr int64_t blockRows = lanes == 16 ? 4 : lanes == 8 ? 6 : 2;
 constexpr int64_t blockPanels = lanes == 16 ? 4 : 1;
 
-/// So many products of two i8 stay within 2^24, where f32 holds every whole number.
-constexpr int64_t exactDepth = 1024;
+Floats addProducts(Floats sum, Words a, Words b) {
+  return fusedMultiplyAdd(bitCast<Floats>(a), bitCast<Floats>(b), sum);
+}
+
+Ints addProducts(Ints sum, Words a, Words b) {
+#if defined(__AVX512F__)
+  return sum + bitCast<Ints>(_mm512_madd_epi16(bitCast<__m512i>(a), bitCast<__m512i>(b)));
+#elif defined(PTOVM_SIMD_X86)
+  return sum + bitCast<Ints>(_mm256_madd_epi16(bitCast<__m256i>(a), bitCast<__m256i>(b)));
+#else
+  auto high = [](Words pairs) { return bitCast<Ints>(pairs) >> 16; };
+  return sum + high(a << 16) * high(b << 16) + high(a) * high(b);
+#endif
+}
 
 template <typename Byte>
 Byte *placeOf(const PanelMatrix<Byte> &matrix, int64_t row, int64_t vector) {
@@ -39,48 +51,33 @@ void finish(const MatmulTask &task, int64_t row, int64_t vector, Ints sum) {
 template <typename Sum, int64_t Panels>
 void multiplyBlock(const MatmulTask task, int64_t firstRow, int64_t firstPanel) {
   constexpr int64_t vectors = Panels * vectorsInPanel;
-  constexpr bool isExact = __is_same(Sum, Ints);
-  const float *right = task.right + firstPanel * task.depth * panelWidth;
-  const float *left[blockRows];
+  const uint32_t *right = task.right + firstPanel * task.depth * panelWidth;
+  const uint32_t *left[blockRows];
 #pragma GCC unroll 8
   for (int64_t row = 0; row < blockRows; ++row)
     left[row] = task.left + (firstRow + row < task.rows ? firstRow + row : firstRow) * task.depth;
 
-  Sum totals[blockRows][vectors];
-  int64_t k = 0;
-  do {
-    const bool isFirst = k == 0;
-    const int64_t end = isExact && k + exactDepth < task.depth ? k + exactDepth : task.depth;
-    Floats sums[blockRows][vectors];
+  Sum sums[size_t{blockRows * vectors}];
+#pragma GCC unroll 32
+  for (int64_t each = 0; each < blockRows * vectors; ++each)
+    sums[each] = Sum{};
+  for (int64_t k = 0; k < task.depth; ++k) {
+    Words across[size_t{vectors}];
+#pragma GCC unroll 8
+    for (int64_t vector = 0; vector < vectors; ++vector)
+      across[vector] = load<Words>(right + (vector / vectorsInPanel * task.depth + k) * panelWidth +
+                                   vector % vectorsInPanel * lanes);
 #pragma GCC unroll 32
     for (int64_t each = 0; each < blockRows * vectors; ++each)
-      sums[each / vectors][each % vectors] = Floats{};
-    for (; k < end; ++k) {
-      Floats across[vectors];
-#pragma GCC unroll 8
-      for (int64_t vector = 0; vector < vectors; ++vector)
-        across[vector] =
-            load<Floats>(right + (vector / vectorsInPanel * task.depth + k) * panelWidth +
-                         vector % vectorsInPanel * lanes);
-#pragma GCC unroll 32
-      for (int64_t each = 0; each < blockRows * vectors; ++each) {
-        Floats &sum = sums[each / vectors][each % vectors];
-        sum = fusedMultiplyAdd(splat(left[each / vectors][k]), across[each % vectors], sum);
-      }
-    }
-#pragma GCC unroll 32
-    for (int64_t each = 0; each < blockRows * vectors; ++each) {
-      const Sum sum = castLanes<Sum>(sums[each / vectors][each % vectors]);
-      Sum &total = totals[each / vectors][each % vectors];
-      total = isFirst ? sum : total + sum;
-    }
-  } while (isExact && k < task.depth);
+      sums[each] = addProducts(sums[each], splat(load<uint32_t>(left[each / vectors] + k)),
+                               across[each % vectors]);
+  }
 
 #pragma GCC unroll 32
   for (int64_t each = 0; each < blockRows * vectors; ++each)
     if (firstRow + each / vectors < task.rows)
       finish(task, firstRow + each / vectors, firstPanel * vectorsInPanel + each % vectors,
-             totals[each / vectors][each % vectors]);
+             sums[each]);
 }
 
 template <typename Sum>
@@ -102,14 +99,14 @@ void multiplyScaled(const MatmulTask &task) {
   for (int64_t vector = 0; vector < task.panels * vectorsInPanel; ++vector) {
     const int64_t panel = vector / vectorsInPanel;
     const int64_t lane = vector % vectorsInPanel * lanes;
-    const float *right = task.right + panel * task.depth * panelWidth + lane;
-    const float *rightScales = task.rightScales + panel * groups * panelWidth + lane;
+    const uint32_t *right = task.right + panel * task.depth * panelWidth + lane;
+    const uint32_t *rightScales = task.rightScales + panel * groups * panelWidth + lane;
     for (int64_t row = 0; row < task.rows; ++row) {
       Floats sum{};
       for (int64_t k = 0; k < task.depth; ++k) {
         const int64_t group = k / scaleGroupSize;
-        const double left =
-            double{task.left[row * task.depth + k]} * task.leftScales[row * groups + group];
+        const double left = double{load<float>(task.left + row * task.depth + k)} *
+                            load<float>(task.leftScales + row * groups + group);
         const Doubles term = left * castLanes<Doubles>(load<Floats>(right + k * panelWidth)) *
                              castLanes<Doubles>(load<Floats>(rightScales + group * panelWidth));
         sum = castLanes<Floats>(castLanes<Doubles>(sum) + term);
@@ -119,8 +116,16 @@ void multiplyScaled(const MatmulTask &task) {
   }
 }
 
+void widenBytes(std::byte *to, const std::byte *from, int64_t count) {
+  int64_t done = 0;
+  for (; done + lanes <= count; done += lanes)
+    store(to + 2 * done, castLanes<Vector<int16_t>>(load<Vector<int8_t>>(from + done)));
+  for (; done < count; ++done)
+    store(to + 2 * done, int16_t{load<int8_t>(from + done)});
+}
+
 } // namespace
 
-const MatmulKernels matmulKernels = {multiply<Floats>, multiply<Ints>, multiplyScaled};
+const MatmulKernels matmulKernels = {multiply<Floats>, multiply<Ints>, multiplyScaled, widenBytes};
 
 } // namespace ptovm::PTOVM_SIMD_TARGET

@@ -21,13 +21,13 @@ struct Square {
   /// A perfect shuffle of the rows, done log2(side) times, is a transposition.
   static void transpose(std::byte *to, int64_t toPitch, const std::byte *from, int64_t fromPitch) {
     constexpr std::make_integer_sequence<int, side> allLanes;
-    Row rows[side];
+    Row rows[size_t{side}];
 #pragma GCC unroll 16
     for (int row = 0; row < side; ++row)
       rows[row] = load<Row>(from + row * fromPitch);
 #pragma GCC unroll 4
     for (int round = 0; round < __builtin_ctz(side); ++round) {
-      Row zipped[side];
+      Row zipped[size_t{side}];
 #pragma GCC unroll 8
       for (int64_t row = 0; row < side / 2; ++row) {
         zipped[2 * row] = zip<0>(rows[row], rows[row + side / 2], allLanes);

@@ -33,15 +33,20 @@ public:
     const MatmulKernels &kernels = matmulKernels();
     const std::array byKind{kernels.multiplyFloats, kernels.multiplyIntegers,
                             kernels.multiplyScaled};
+    const size_t step = kind_ == ProductKind::Integers ? 2 : 1;
+    const std::vector<uint32_t> left = cellsOf(left_, step, 1);
+    const std::vector<uint32_t> right = cellsOf(right_, step, width);
+    const std::vector<uint32_t> leftScales = cellsOf(leftScales_, 1, 1);
+    const std::vector<uint32_t> rightScales = cellsOf(rightScales_, 1, 1);
     byKind[static_cast<size_t>(kind_)]({static_cast<int64_t>(rows_),
-                                        static_cast<int64_t>(depth_),
+                                        static_cast<int64_t>(depth_ / step),
                                         static_cast<int64_t>(cols_ / width),
-                                        left_.data(),
-                                        right_.data(),
+                                        left.data(),
+                                        right.data(),
                                         {adds ? bytes : nullptr, rowBytes, panelWidth * 4},
                                         {bytes, rowBytes, panelWidth * 4},
-                                        leftScales_.data(),
-                                        rightScales_.data()});
+                                        leftScales.data(),
+                                        rightScales.data()});
     return result;
   }
 
@@ -56,6 +61,21 @@ public:
 
 private:
   static constexpr auto width = static_cast<size_t>(panelWidth);
+
+  /// With two to a cell, each value is paired with the one `distance` after it.
+  static std::vector<uint32_t> cellsOf(const std::vector<float> &values, size_t perCell,
+                                       size_t distance) {
+    auto half = [&](size_t index) {
+      return static_cast<uint32_t>(static_cast<int>(values[index])) & 0xFFFF;
+    };
+    std::vector<uint32_t> cells;
+    for (size_t index = 0; index < values.size(); ++index)
+      if (perCell == 1)
+        cells.push_back(std::bit_cast<uint32_t>(values[index]));
+      else if (index / distance % 2 == 0)
+        cells.push_back(half(index) | half(index + distance) << 16);
+    return cells;
+  }
 
   static float inPanels(const std::vector<float> &values, size_t rows, size_t row, size_t col) {
     return values[(col / width * rows + row) * width + col % width];
@@ -117,7 +137,7 @@ private:
 };
 
 TEST_CASE("every matmul kernel gives the bits of the scalar definition on every target") {
-  constexpr std::array<size_t, 3> shapes[] = {{1, 1, 1}, {7, 33, 5}, {13, 96, 9}, {5, 2100, 4}};
+  constexpr std::array<size_t, 3> shapes[] = {{1, 2, 1}, {7, 34, 5}, {13, 96, 9}, {5, 2100, 4}};
   for (ProductKind kind : {ProductKind::Floats, ProductKind::Integers, ProductKind::Scaled})
     for (const auto &shape : shapes)
       for (bool adds : {false, true}) {

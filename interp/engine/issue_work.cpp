@@ -65,6 +65,10 @@ void describeOrdering(Work &work, Pipe pipe) {
     const int64_t begin = windowOf(tile, {tile.type.shape}).byteOffset(tile.row, tile.col);
     work.claim = {begin, begin + bytesOf(tile.type.element)};
     work.followsClaims = true;
+  } else if (pipe == Pipe::S) {
+    // The scalar unit's accesses to UB keep their order, whatever instruction makes them.
+    work.claim = {0, INT64_MAX};
+    work.followsClaims = true;
   }
   const TileValue *acc = findTileIn(work, Space::Acc);
   if (!acc)

@@ -106,7 +106,9 @@ void Causality::enqueue(const Profile &profile, CoreId core, const PipeOp &op) {
   if (op.kind == PipeOp::Kind::GetBuf && op.holdsPipe())
     if (const auto released = order.channels.find({Channel::Mutex, op.mutex.id});
         released != order.channels.end())
-      moment.past.add(released->second.front());
+      for (const Pipe pipe : IdRange(Pipe::All))
+        if (pipe != op.pipe) // Two sections on one pipe are not ordered.
+          moment.past.add(released->second[indexOf(pipe)]);
   order.pending[op.id] = std::move(moment);
 }
 
@@ -133,12 +135,12 @@ void Causality::complete(const Core &core, const PipeOp &op) {
     break;
   case PipeOp::Kind::RlsBuf: {
     std::vector<Past> &released = order.channels[{Channel::Mutex, op.mutex.id}];
-    released.resize(1);
-    released.front().add(past);
+    released.resize(pipeCount);
+    released[indexOf(op.pipe)].add(past);
     for (const std::vector<PipeOp> &queue : core.queues)
       for (const PipeOp &other : queue)
         if (other.kind == PipeOp::Kind::GetBuf && other.mutex.id == op.mutex.id &&
-            other.holdsPipe())
+            other.holdsPipe() && other.pipe != op.pipe)
           passOn(other);
     break;
   }

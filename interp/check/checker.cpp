@@ -164,7 +164,7 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   const Clock &clock = queued.clock;
   Touch touch;
   // A scalar load is complete at issue.
-  touch.stamp = op.pipe == Pipe::S && role == Touch::Role::Read
+  touch.stamp = op.pipe == Pipe::S && op.holdsScalar && role == Touch::Role::Read
                     ? Stamp{clock.core, Lane::Scalar, queued.issued}
                     : Stamp{clock.core, laneOf(op.pipe), queued.count};
   touch.issued = queued.issued;

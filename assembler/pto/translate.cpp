@@ -51,7 +51,7 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
 bool looksLikePtoIr(llvm::StringRef text) {
   llvm::StringRef rest = ir::skipBlank(text);
   if (rest.starts_with("#") || rest.starts_with("!"))
-    return rest.split('\n').first.contains('=');
+    return rest.split('=').first.rtrim().find_first_of(" \t\n") == llvm::StringRef::npos;
   if (rest.starts_with("func.func") || rest.starts_with("\"func.func\"") ||
       rest.starts_with("\"builtin.module\""))
     return true;

@@ -137,13 +137,18 @@ bool VectorFrame::declareSource(const TileValue &tile, Extent extent, Aliasing a
     const bool exact = sameStart && area.elementBits == output.elementBits &&
                        area.rows == output.rows && area.rowBytes == output.rowBytes &&
                        (area.rows == 1 || area.pitch == output.pitch);
+    // The vendor's compiler lets an output lie behind a source, where a forward pass is safe.
+    const bool trails = execution.module.looseShapes && output.address <= area.address &&
+                        output.elementBits <= area.elementBits && output.rows <= area.rows &&
+                        output.rowBytes <= area.rowBytes &&
+                        (output.rows == 1 || output.pitch <= area.pitch);
     if (aliasing == Aliasing::Never)
       reportOverlap(output, area, "cannot work in place");
     else if (aliasing == Aliasing::ExactOnA5 && !execution.profile.isA5())
       reportOverlap(output, area, "cannot work in place on " + execution.profile.name.str());
-    else if (aliasing == Aliasing::SameStart && !sameStart)
+    else if (aliasing == Aliasing::SameStart && !sameStart && !trails)
       reportOverlap(output, area, "works in place only from the same address");
-    else if (aliasing != Aliasing::SameStart && !exact)
+    else if (aliasing != Aliasing::SameStart && !exact && !trails)
       reportOverlap(output, area, "works in place only on exactly the same elements");
     needsCopy |= !exact || aliasing == Aliasing::Never;
   }

@@ -183,10 +183,10 @@ void addEpilogue(Lowering &lowering, const Op &setup, std::vector<AttributeValue
   const Attr *epilogue = setup.find("acc_push_epilogue");
   if (!epilogue)
     return;
-  if (epilogue->field("relu") == "normal_relu")
+  if (epilogue->field("relu").word() == "normal_relu")
     attributes.push_back({Attribute::Relu});
-  const llvm::StringRef mode = epilogue->field("quant");
-  if (mode.empty() || mode == "no_convert")
+  const llvm::StringRef mode = epilogue->field("quant").word();
+  if (mode == "no_convert")
     return;
   const int64_t id = setup.integerOr("id", 0);
   const ElementType bytes =

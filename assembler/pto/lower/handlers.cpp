@@ -47,6 +47,10 @@ std::string suggestOp(llvm::StringRef name) {
 } // namespace
 
 void requireKnownOp(llvm::StringRef name) {
+  if (name == "pto.tpack")
+    throw Error(name,
+                "ptovm does not model pto.tpack, which the vendor describes but does not implement",
+                "pto.tcvt with saturation off narrows integers");
   if (!handlersByName().contains(name) && !findTileOpcode(name))
     throw Error(name, formatText("unknown op '{}'", name), suggestOp(name));
 }

@@ -127,7 +127,8 @@ void Outline::survey(Function &function, const Op &op) {
                                   "wait_event get_buf rls_buf get_buf_dyn rls_buf_dyn",
                                   name)
                              .has_value();
-  traits.givesAddresses |= name == "tassign" || !op.operandsIn("addr").empty();
+  traits.givesAddresses |=
+      name == "tassign" || name == "pointer_cast" || !op.operandsIn("addr").empty();
   if (name.starts_with("section."))
     traits.named.add(name == "section.cube" ? CoreKind::Cube : CoreKind::Vector);
   if (name == "reserve_buffer")

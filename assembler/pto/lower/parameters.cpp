@@ -102,8 +102,6 @@ Bindings bindParameters(Lowering &lowering, const Function &function,
   for (const Definition &argument : function.op->body().arguments) {
     const Type &type = *argument.type;
     const llvm::StringRef name = argument.name.drop_front();
-    if (type.kind == Type::Kind::View && type.space)
-      throw Error(argument.name, "a memref parameter must lie in GM", "pass a !pto.tile_buf");
     if (type.kind == Type::Kind::View)
       arguments.push_back({&type, packedView(lowering, type, name, next(), next)});
     else

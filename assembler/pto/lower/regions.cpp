@@ -8,6 +8,26 @@
 namespace ptovm::ir {
 namespace {
 
+bool holdsOp(const Op &op, bool (*matches)(const Op &)) {
+  for (const Region &region : op.regions)
+    for (const Block &block : region)
+      for (const Op &inner : block.ops)
+        if (matches(inner) || holdsOp(inner, matches))
+          return true;
+  return false;
+}
+
+/// On a5 only vector core 0 takes part in an unsplit pipe, so the vendor's assembler keeps the
+/// other out of a function or a section that uses one, unless that tells the two apart itself.
+bool isForFirstVectorCore(const Lowering &lowering, const Op &owner) {
+  const bool isVectorCode =
+      owner.name == "pto.section.vector" ||
+      (owner.name == "func.func" && lowering.frames.back().function->kind() == CoreKind::Vector);
+  return isVectorCode && lowering.profile.isA5() &&
+         holdsOp(owner, [](const Op &op) { return op.integerOr("split", 1) == 0; }) &&
+         !holdsOp(owner, [](const Op &op) { return op.name.starts_with("pto.get_subblock_"); });
+}
+
 class RegionLowering {
 public:
   RegionLowering(Lowering &lowering, const Op &owner, const Region &region, const RegionExit &exit)
@@ -20,13 +40,17 @@ public:
   }
 
   void run(const Bindings &arguments) {
+    const bool isGuarded = isForFirstVectorCore(lowering_, owner_);
+    if (isGuarded)
+      lowering_.emit(Opcode::Bne, {Value::ofRegister(registerOf(SpecialRegister::Sub)),
+                                   integerValue(0), ModuleBuilder::target(end_)});
     lowerBlock(region_.front(), arguments);
     for (const Block &block : llvm::drop_begin(region_)) {
       const Target &target = targets_.find(block.name)->second;
       builder_.bind(target.label);
       lowerBlock(block, target.arguments.values());
     }
-    if (region_.size() > 1)
+    if (region_.size() > 1 || isGuarded)
       builder_.bind(end_);
   }
 

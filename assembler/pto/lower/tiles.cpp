@@ -226,6 +226,12 @@ void lowerSubview(Lowering &lowering, const Op &op) {
   lowering.emit(Opcode::TSubview, {TileRef{window}, TileRef{parent}, row, col});
 }
 
+Value addressOf(Lowering &lowering, TileId tile) {
+  const Value address = Value::ofRegister(lowering.newRegister("address"));
+  lowering.emit(Opcode::Addr, {address, TileRef{tile}});
+  return address;
+}
+
 void lowerAlias(Lowering &lowering, const Op &op) {
   const TileId source = lowering.tile(op.operand(0));
   const Type &from = *lowering.lookUp(op.operand(0)).type;
@@ -243,9 +249,29 @@ void lowerAlias(Lowering &lowering, const Op &op) {
     lowering.emit(Opcode::TReshape, {alias, TileRef{source}});
     return;
   }
-  const Value address = Value::ofRegister(lowering.newRegister("address"));
-  lowering.emit(Opcode::Addr, {address, TileRef{source}});
-  lowering.emit(Opcode::TAssign, {alias, address});
+  lowering.emit(Opcode::TAssign, {alias, addressOf(lowering, source)});
+}
+
+/// `pointer_cast` and `bind_tile`, which keep beside a memref's type what a tile's type says.
+void lowerMemrefBinding(Lowering &lowering, const Op &op) {
+  const Type &type = tileResultOf(lowering, op, Type::Kind::Tile);
+  Type configured = type;
+  if (const Attr *config = op.find("config")) {
+    configured.layout = BoxOrder{config->field("blayout").choice("row_major col_major") == 1,
+                                 config->field("slayout").choice("none_box row_major col_major")}
+                            .layout();
+    configured.fractalBytes = config->field("s_fractal_size").integer();
+    configured.pad = static_cast<PadKind>(config->field("pad").choice(padKindWords));
+  }
+  ValidRegion valid = validRegionOf(type);
+  if (op.operands.size() == 3)
+    valid = {lowering.integer(op.operand(1)), lowering.integer(op.operand(2))};
+  const Value address = op.name == "pto.bind_tile"
+                            ? addressOf(lowering, lowering.tile(op.operand(0)))
+                            : lowering.integer(op.operand(0));
+  const TileDecl declaration = declarationOf(lowering, configured, lowering.resultName(), valid);
+  lowering.emit(Opcode::TAssign,
+                {TileRef{defineTile(lowering, op, type, declaration, valid)}, address});
 }
 
 /// The IR names an element by its place in the tile's storage.
@@ -296,7 +322,7 @@ void lowerScaleAddress(Lowering &lowering, const Op &op) {
 }
 
 constexpr Handler tileTable[] = {
-    {"pto.alloc_tile", lowerAllocation},
+    {"pto.alloc_tile memref.alloc", lowerAllocation},
     {"pto.alloc_multi_tile", lowerMultiAllocation},
     {"pto.multi_tile_get", lowerSlotChoice},
     {"pto.declare_tile", lowerTileDeclaration},
@@ -305,6 +331,7 @@ constexpr Handler tileTable[] = {
     {"pto.get_validshape pto.tile_valid_rows pto.tile_valid_cols", lowerGetValid},
     {"pto.subview pto.subset", lowerSubview},
     {"pto.treshape pto.bitcast", lowerAlias},
+    {"pto.pointer_cast pto.bind_tile", lowerMemrefBinding},
     {"pto.tgetval", lowerGetElement},
     {"pto.tsetval", lowerSetElement},
     {"pto.tget_scale_addr", lowerScaleAddress},

@@ -46,11 +46,11 @@ std::vector<int64_t> Attr::integers() const {
   return numbers;
 }
 
-llvm::StringRef Attr::field(llvm::StringRef key) const {
-  for (llvm::StringRef rest = text.split('<').second; !rest.empty(); rest = rest.split(',').second)
-    if (const auto [left, right] = rest.split(',').first.split('='); left.trim() == key)
-      return right.trim("> \t\r\n");
-  return {};
+Attr Attr::field(llvm::StringRef key) const {
+  for (const llvm::StringRef entry : llvm::split(text.drop_back().split('<').second, ','))
+    if (const auto [left, right] = entry.split('='); left.trim() == key)
+      return {key, right.split(':').first.trim()};
+  throw Error(text, formatText("this attribute needs its '{}'", key));
 }
 
 size_t Attr::choice(llvm::StringRef words) const {

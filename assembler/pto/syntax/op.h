@@ -19,8 +19,8 @@ struct Attr {
   int64_t integer() const;
   /// Of `[1, 2]`, `array<i32: 1, 2>` or a lone number.
   std::vector<int64_t> integers() const;
-  /// The word after `key =` inside the angle brackets; empty if there is none.
-  llvm::StringRef field(llvm::StringRef key) const;
+  /// What follows `key =` inside the angle brackets.
+  Attr field(llvm::StringRef key) const;
   /// The position of `word()` among `words`, which a number may also give.
   size_t choice(llvm::StringRef words) const;
 };

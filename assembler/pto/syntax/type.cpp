@@ -38,18 +38,6 @@ std::optional<ElementType> findIrElement(llvm::StringRef name) {
       .Default(std::nullopt);
 }
 
-/// How a tile orders its boxes (`blayout`) and the elements of one (`slayout`).
-struct BoxOrder {
-  bool boxesByColumn = false;
-  size_t inside = 0; ///< Not boxed, by rows, by columns.
-
-  Layout layout() const {
-    constexpr Layout layouts[2][3] = {{Layout::ND, Layout::ZZ, Layout::ZN},
-                                      {Layout::DN, Layout::NZ, Layout::NN}};
-    return layouts[boxesByColumn ? 1 : 0][inside];
-  }
-};
-
 class TypeReader {
 public:
   TypeReader(llvm::StringRef text, const llvm::StringMap<Type> &aliases)
@@ -199,6 +187,24 @@ private:
       else
         type.space = space();
     }
+    return type.space ? asTile(std::move(type)) : type;
+  }
+
+  /// Older files write a tile as a memref in a scratchpad, which has that buffer's usual layout.
+  Type asTile(Type type) const {
+    int64_t elements = 1;
+    for (const int64_t size : type.shape) {
+      if (size < 1 || size > largestTileExtent / elements)
+        fail("a memref in a scratchpad needs a fixed shape that a tile can have");
+      elements *= size;
+    }
+    const int64_t cols = type.shape.empty() ? 1 : type.shape.back();
+    type.kind = Type::Kind::Tile;
+    type.valid = {elements / cols, cols};
+    type.shape = {type.valid.rows, cols};
+    type.layout = usualTileType(profileOf(Arch::A2A3), type.space.value_or(Space::Vec),
+                                type.element, type.valid)
+                      .layout;
     return type;
   }
 

@@ -38,6 +38,18 @@ struct Type {
   bool operator==(const Type &) const = default;
 };
 
+/// How a tile orders its boxes (`blayout`) and the elements of one (`slayout`).
+struct BoxOrder {
+  bool boxesByColumn = false;
+  size_t inside = 0; ///< Not boxed, by rows, by columns.
+
+  Layout layout() const {
+    constexpr Layout layouts[2][3] = {{Layout::ND, Layout::ZZ, Layout::ZN},
+                                      {Layout::DN, Layout::NZ, Layout::NN}};
+    return layouts[boxesByColumn ? 1 : 0][inside];
+  }
+};
+
 /// Parses each spelling once: a kernel repeats a few long types hundreds of times.
 class TypeTable {
 public:

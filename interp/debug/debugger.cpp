@@ -31,6 +31,22 @@ CoreId firstBusyCore(const Machine &machine) {
   return first.value_or(CoreId{});
 }
 
+/// Whether one of the instructions is in the core's own section, or in a function.
+bool mayReachAny(const Machine &machine, const Core &core, llvm::ArrayRef<CodeIndex> instructions) {
+  const Frame &frame = core.frame;
+  const CodeIndex home = frame.returns.empty() ? frame.pc : frame.returns.front();
+  const auto holds = [](const auto &body, CodeIndex index) {
+    return index >= body.begin && index < body.end;
+  };
+  return core.status == Core::Status::Running && llvm::any_of(instructions, [&](CodeIndex index) {
+           return llvm::any_of(
+                      machine.kernel().sections,
+                      [&](const Section &s) { return holds(s, home) && holds(s, index); }) ||
+                  llvm::any_of(machine.module().functions,
+                               [&](const Function &f) { return holds(f, index); });
+         });
+}
+
 size_t countCheckerFindings(const RunPoint &state) {
   const Checker *checker = state.simulation().checker();
   return checker ? checker->findings().size() : 0;
@@ -108,6 +124,18 @@ Stop Debugger::step(uint64_t count, Narrator &narrator) {
   });
 }
 
+Stop Debugger::stepUntil(Narrator &narrator, llvm::function_ref<bool(const Core &)> hasArrived) {
+  setSteppingCourse();
+  uint64_t moves = 0;
+  return drive({}, narrator, [&](const Move &) {
+    if (++moves == mostSteeredMoves) {
+      history_.setCourse({core_, Course::Scheduled{}, {}});
+      narrator.setTerse(true);
+    }
+    return now().endsStep(core_) && hasArrived(machine().core(core_));
+  });
+}
+
 Stop Debugger::next(Narrator &narrator) {
   const auto lineOf = [&](const Core &core) {
     const SourceMap &sources = machine().module().sources;
@@ -120,19 +148,20 @@ Stop Debugger::next(Narrator &narrator) {
   const CodeIndex start = machine().core(core_).frame.pc;
   const size_t depth = machine().core(core_).frame.returns.size();
 
-  setSteppingCourse();
-  uint64_t moves = 0;
-  return drive({}, narrator, [&](const Move &) {
-    if (++moves == mostSteeredMoves) {
-      history_.setCourse({core_, Course::Scheduled{}, {}});
-      narrator.setTerse(true);
-    }
-    const Core &core = machine().core(core_);
-    if (!now().endsStep(core_))
-      return false;
+  return stepUntil(narrator, [&](const Core &core) {
     return core.status != Core::Status::Running ||
            (isBetweenInstructions(core) && core.frame.returns.size() <= depth &&
             (lineOf(core) != line || core.frame.pc == start));
+  });
+}
+
+Stop Debugger::until(llvm::ArrayRef<CodeIndex> goal, Narrator &narrator) {
+  if (!mayReachAny(machine(), machine().core(core_), goal))
+    return resume(goal, narrator);
+  narrator.setTerse(true);
+  return stepUntil(narrator, [&](const Core &core) {
+    return core.status != Core::Status::Running ||
+           (isBetweenInstructions(core) && llvm::is_contained(goal, core.frame.pc));
   });
 }
 

@@ -38,6 +38,9 @@ public:
   Stop step(uint64_t count, Narrator &narrator);
   /// Steps until the core has left its source line, passing over calls and macros.
   Stop next(Narrator &narrator);
+  /// Steps until the core reaches one of the instructions or halts. If they are not in its code,
+  /// it waits for any core to reach one.
+  Stop until(llvm::ArrayRef<CodeIndex> goal, Narrator &narrator);
   /// Follows the schedule; with `goal`, only until some core is about to start one of those.
   Stop resume(llvm::ArrayRef<CodeIndex> goal, Narrator &narrator);
   /// Lands, completes or evicts. The action must be possible.
@@ -61,6 +64,7 @@ private:
   void setSteppingCourse();
   /// Moves along the current course until `isDone` or something else says to stop.
   Stop drive(Drive how, Narrator &narrator, llvm::function_ref<bool(const Move &)> isDone);
+  Stop stepUntil(Narrator &narrator, llvm::function_ref<bool(const Core &)> hasArrived);
   Stop goBackTo(std::optional<History::Hit> hit, Stop reason);
 
   History history_;

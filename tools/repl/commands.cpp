@@ -69,7 +69,7 @@ llvm::ArrayRef<ReplCommand> allReplCommands() {
     {"step s",              "[N]",   Other,   true,  command::step,          "Issue instructions on the current core; a tput goes by chunks"},
     {"next n",              "[N]",   Other,   true,  command::next,          "Step over a whole line: a call, a macro or a tput"},
     {"continue c",          "",      Nothing, true,  command::resume,        "Run all cores to a breakpoint, a watch, a finding or the end"},
-    {"until u",             "LINE",  Place,   false, command::until,         "Continue until a core reaches the line or label"},
+    {"until u",             "LINE",  Place,   false, command::until,         "Step until the current core reaches a line or label"},
     {"back rs",             "[N]",   Other,   true,  command::back,          "Undo steps, choices and typed lines"},
     {"reverse-continue rc", "",      Nothing, true,  command::reverseResume, "Go back to the last breakpoint or watch"},
     {"restart",             "",      Nothing, false, command::restart,       "Go back to the start; breakpoints stay"},

@@ -102,9 +102,8 @@ void command::resume(Repl &repl, llvm::StringRef) {
 
 void command::until(Repl &repl, llvm::StringRef argument) {
   const CodePlace goal = findCodePlace(repl.module(), argument);
-  moveForwards(repl, [&](Narrator &narrator) {
-    return repl.debugger().resume(goal.instructions, narrator);
-  });
+  moveForwards(
+      repl, [&](Narrator &narrator) { return repl.debugger().until(goal.instructions, narrator); });
 }
 
 void command::back(Repl &repl, llvm::StringRef argument) {

@@ -44,7 +44,7 @@ void combineParts(Execution &execution, MapOp op) {
     // a5's minimum and maximum start from the value that any other beats.
     if (!execution.profile.isA5() || op == MapOp::Add || op == MapOp::Mul)
       refuseUncovered(execution);
-    const Scalar beaten = Scalar::ofDouble(op == MapOp::Max ? -INFINITY : INFINITY);
+    const Scalar beaten = Scalar::ofDouble(op == MapOp::Max ? -HUGE_VAL : HUGE_VAL);
     mapBlock(MapOp::Copy, result, frame.constant(convert(beaten, result.type)));
   }
   frame.declareOutput(d, d.valid);

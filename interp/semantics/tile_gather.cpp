@@ -33,7 +33,7 @@ const std::byte *readMarkedPieces(Execution &execution, const TileValue &tile,
     return ByteRange{first - marks.begin(), last - marks.begin()};
   };
   const std::byte *data = nullptr;
-  for (ByteRange first = runFrom(0); first.size() > 0;) {
+  for (ByteRange first = runFrom(0); !first.empty();) {
     ByteRange next = runFrom(first.end);
     const int64_t stride = next.begin - first.begin;
     int64_t count = 1;

@@ -90,7 +90,7 @@ bool VectorFrame::Area::overlaps(const Area &other) const {
   if (rows * rowBytes == 0 || other.rows * other.rowBytes == 0 || endOf(*this) <= other.address ||
       endOf(other) <= address)
     return false;
-  return address == other.address || regionOf(*this).firstOverlap(regionOf(other)).size() > 0;
+  return address == other.address || !regionOf(*this).firstOverlap(regionOf(other)).empty();
 }
 
 void VectorFrame::requireRoom(const TileValue &tile, Extent extent) const {

@@ -60,7 +60,7 @@ public:
 Scalar drawElement(std::mt19937_64 &random, ElementType type) {
   constexpr double edges[] = {0.0,    -0.0,    1,      -1,       0.5,      -2.5,      31,   32,
                               65504,  65520,   448,    464,      0x1p-24,  0x1p-25,   88.7, -103.9,
-                              0x1p31, -0x1p31, 0x1p40, 0x1p-149, INFINITY, -INFINITY, NAN};
+                              0x1p31, -0x1p31, 0x1p40, 0x1p-149, HUGE_VAL, -HUGE_VAL, NAN};
   const uint64_t draw = random();
   const uint64_t cleared = (draw >> 8) % bitsOf(type);
   switch (draw % 4) {

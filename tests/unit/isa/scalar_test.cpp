@@ -141,9 +141,9 @@ TEST_CASE("hif8 holds exactly the tapered values") {
       expected.push_back(std::ldexp(1 + static_cast<double>(step) / steps, exponent));
   }
   expected.insert(expected.end(), {32768, INFINITY});
-  std::vector<double> values;
-  for (uint64_t code = 0; code < 128; ++code)
-    values.push_back(Scalar{code, ElementType::HiF8}.toDouble());
+  std::vector<double> values(128);
+  for (uint64_t code = 0; code < values.size(); ++code)
+    values[code] = Scalar{code, ElementType::HiF8}.toDouble();
   std::ranges::sort(values);
   CHECK(values == expected);
   CHECK(codeOf(1, ElementType::HiF8) == 0x08);

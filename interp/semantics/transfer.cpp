@@ -210,6 +210,8 @@ void prefetchShortRows(const Window &window, Backing backing) {
   if (!backing.gm || rowBytes > longestRow || window.rows.count < 8 ||
       !isConsecutive(window.cols) || window.rows.levels[0].stride <= window.cols.count)
     return;
+  // Real loads, since a host may drop prefetch hints that miss its TLB.
+  [[maybe_unused]] volatile std::byte sink{};
   TransferSide<false> side(window, backing);
   const int64_t firstCol = window.cols.offset(0);
   AxisWalker row(window.rows);
@@ -217,8 +219,7 @@ void prefetchShortRows(const Window &window, Backing backing) {
     int64_t size = rowBytes;
     const std::byte *bytes = side.at((row.offset() + firstCol) * bitsOf(window.type) >> 3, size);
     for (int64_t done = 0; done < size; done += hostLineBytes)
-      __builtin_prefetch(bytes + done, 0, 2);
-    __builtin_prefetch(bytes + size - 1, 0, 2);
+      sink = bytes[done];
   }
 }
 

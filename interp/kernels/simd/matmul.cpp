@@ -49,7 +49,7 @@ void finish(const MatmulTask &task, int64_t row, int64_t vector, Ints sum) {
 
 /// One block of the result, whose sums have the type `Sum`.
 template <typename Sum, int64_t Panels>
-void multiplyBlock(const MatmulTask task, int64_t firstRow, int64_t firstPanel) {
+[[gnu::flatten]] void multiplyBlock(const MatmulTask task, int64_t firstRow, int64_t firstPanel) {
   constexpr int64_t vectors = Panels * vectorsInPanel;
   const uint32_t *right = task.right + firstPanel * task.depth * panelWidth;
   const uint32_t *left[blockRows];

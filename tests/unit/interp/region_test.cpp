@@ -27,7 +27,7 @@ void addBytes(std::set<int64_t> &bytes, const Region &region) {
   });
 }
 
-std::set<int64_t> bytesIn(const Region &region) {
+std::set<int64_t> byteSetOf(const Region &region) {
   std::set<int64_t> bytes;
   addBytes(bytes, region);
   return bytes;
@@ -40,11 +40,11 @@ TEST_CASE("normalising keeps a region's bytes, and two regions overlap only if t
   for (int round = 0; round < 5000; ++round) {
     Region a = drawRegion(random);
     Region b = drawRegion(random);
-    const std::set<int64_t> inA = bytesIn(a);
-    const std::set<int64_t> inB = bytesIn(b);
+    const std::set<int64_t> inA = byteSetOf(a);
+    const std::set<int64_t> inB = byteSetOf(b);
     a.normalise();
     b.normalise();
-    REQUIRE(bytesIn(a) == inA);
+    REQUIRE(byteSetOf(a) == inA);
     const ByteRange overlap = a.firstOverlap(b);
     REQUIRE(overlap.empty() ==
             std::ranges::none_of(inA, [&](int64_t byte) { return inB.contains(byte); }));

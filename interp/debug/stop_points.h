@@ -17,6 +17,7 @@ struct Breakpoint {
   std::function<bool(const Machine &, CoreId)> condition;
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a variant that has no value could throw.
 struct StopPoint {
   StopNumber number{};
   std::string description;

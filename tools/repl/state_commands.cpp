@@ -37,10 +37,10 @@ std::string spellLine(const Machine &machine, GmAddress line, const LineBytes &b
   const ElementType type = machine.module().globals[line.tensor()].type;
   const int64_t size =
       std::min(cacheLineBytes, machine.memory().sizeOf(Buffer(line)) - line.offset());
-  std::vector<std::string> values;
+  std::string text = "{";
   for (int64_t index = 0; index < size * 8 / bitsOf(type); ++index)
-    values.push_back(toString(loadElement(bytes.data(), index, type)));
-  return "{" + llvm::join(values, ", ") + "}";
+    text += (index == 0 ? "" : ", ") + toString(loadElement(bytes.data(), index, type));
+  return text + "}";
 }
 
 llvm::StringRef stateOfLine(const Machine &machine, const CacheLine &line) {

@@ -30,6 +30,7 @@ std::string spellWindow(const Machine &machine, const Window &window, bool hex) 
   std::vector<std::string> rows;
   for (int64_t row = 0; row < window.rows.count; ++row) {
     std::vector<std::string> values;
+    values.reserve(static_cast<size_t>(window.cols.count));
     for (int64_t col = 0; col < window.cols.count; ++col)
       values.push_back(spellValue(readElement(machine, window, row, col), hex));
     rows.push_back("{" + llvm::join(values, ", ") + "}");

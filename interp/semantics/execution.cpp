@@ -1,7 +1,7 @@
 #include "interp/semantics/execution.h"
 
+#include "interp/kernels/elementwise.h"
 #include "interp/semantics/transfer.h"
-#include "isa/numeric/arithmetic.h"
 
 #include <cstring>
 
@@ -25,10 +25,10 @@ ByteRange boundsOfRegions(llvm::ArrayRef<Region> regions) {
   return all;
 }
 
-Scalar combineAtomically(ReduceOp op, Scalar held, Scalar added) {
+MapOp mapOpOfAtomic(ReduceOp op) {
   if (op == ReduceOp::Sum)
-    return addScalars(held, added);
-  return op == ReduceOp::Max ? maxScalar(held, added) : minScalar(held, added);
+    return MapOp::Add;
+  return op == ReduceOp::Max ? MapOp::Max : MapOp::Min;
 }
 
 } // namespace
@@ -169,10 +169,9 @@ void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op
     const Window part = to.slice({{1, to.cols.count}, row, 0});
     std::byte *held = stagingFor(part);
     transfer(denseWindowLike(part), {held}, part, target);
-    for (int64_t col = 0; col < to.cols.count; ++col)
-      storeElement(held, col,
-                   combineAtomically(op, loadElement(held, col, to.type),
-                                     loadElement(dense, row * to.cols.count + col, to.type)));
+    const BlockOut sums{held, 0, to.type, part.extent()};
+    mapBlock(mapOpOfAtomic(op), sums, sums,
+             {dense + bytesOf(to.type, row * to.cols.count), 0, to.type});
     transfer(part, target, denseWindowLike(part), {held});
   }
 }

@@ -6,12 +6,7 @@
 
 namespace ptovm {
 
-bool isCompilerOutput(const RuleContext &context) {
-  return context.module.unboundedScratch ||
-         std::ranges::any_of(context.module.kernels, [](const Kernel &kernel) {
-           return kernel.isEntry || !kernel.parameters.empty();
-         });
-}
+bool isCompilerOutput(const RuleContext &context) { return context.module.looseShapes; }
 
 std::string shapeText(Extent shape) { return formatText("[{}, {}]", shape.rows, shape.cols); }
 

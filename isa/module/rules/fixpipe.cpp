@@ -17,7 +17,7 @@ void rejectFixpipeOptions(RuleContext &context, size_t source) {
   for (Attribute attribute : {Attribute::Relu, Attribute::Quant, Attribute::Saturate,
                               Attribute::Unit, Attribute::Split, Attribute::ToSub})
     if (context.instruction.has(attribute) &&
-        !(attribute == Attribute::Unit && isCompilerOutput(context)))
+        (attribute != Attribute::Unit || !isCompilerOutput(context)))
       context.fail(formatText("{} needs a source in acc, but {} is in {}",
                               attribute == Attribute::Quant ? llvm::StringLiteral("quantisation")
                                                             : infoOf(attribute).key,
@@ -84,7 +84,7 @@ void checkQuantTable(RuleContext &context) {
   const std::optional<size_t> table = findOperand(context.instruction, "quant");
   if (!table && !clears)
     context.fail("setfpc needs a table", "only setfpc.unitflag may name none");
-  if (table && !(clears && context.tile(*table).space == Space::Acc))
+  if (table && (!clears || context.tile(*table).space != Space::Acc))
     checkTableTile(context, *table);
 }
 

@@ -35,10 +35,11 @@ void checkConvertingLoad(RuleContext &context, std::optional<Layout> from) {
   const TileType &tile = context.tile(0);
   if (tile.fractalBytes == 32)
     return context.requireFeature(Feature::A5Tiles, "a load of MX scales");
+  const bool makesBoxes = (tile.layout == Layout::NZ && from.value_or(Layout::ND) == Layout::ND) ||
+                          (tile.layout == Layout::ZN && from.value_or(Layout::DN) == Layout::DN);
   if (tile.layout == Layout::NZ && from == Layout::DN && !types::fp4.contains(tile.element))
     context.requireFeature(Feature::A5Tiles, "a load from dn to nz");
-  else if (!(tile.layout == Layout::NZ && from.value_or(Layout::ND) == Layout::ND) &&
-           !(tile.layout == Layout::ZN && from.value_or(Layout::DN) == Layout::DN))
+  else if (!makesBoxes)
     failLayouts(context, 0, 1, "a load into mat keeps the layout, or turns nd to nz or dn to zn");
   if (types::wide.contains(tile.element) || tile.fractalBytes != 512)
     context.fail("a load that changes the layout takes boxes of 512 bytes and no 64-bit type");

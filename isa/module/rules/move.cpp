@@ -133,7 +133,7 @@ void checkMove(RuleContext &context) {
     context.requireSpace(*tmp, Space::Vec);
   }
   if (context.instruction.has(Attribute::ScaleAxis) &&
-      !(tmp && context.tile(0).layout == Layout::ZZ && bitsOf(context.typeOf(0)) == 8))
+      (!tmp || context.tile(0).layout != Layout::ZZ || bitsOf(context.typeOf(0)) != 8))
     context.fail("groups= is for repacking 8-bit MX scales into a zz tile, with a tmp");
 }
 

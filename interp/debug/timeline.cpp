@@ -159,7 +159,8 @@ private:
     const llvm::StringRef path =
         module.sources.files.empty() ? "" : llvm::StringRef(module.sources.files.front().path);
     text("title", 12 * pixel, 24 * pixel,
-         formatText("{}: {} of logical time", path.substr(path.rfind('/') + 1),
+         formatText("{}: {}{} of logical time", path.substr(path.rfind('/') + 1),
+                    trace_.isCut ? "more than " : "",
                     countOf(static_cast<uint64_t>(trace_.duration), "unit")));
     text("note", 12 * pixel, 44 * pixel,
          "Time is logical, from dependencies and sizes: not cycles. Dotted: waiting. Grey arrows: "

@@ -10,9 +10,8 @@ constexpr size_t maxAssumptions = 6;
 constexpr size_t maxInheritedAssumptions = 2;
 
 bool listsAssumption(llvm::ArrayRef<Assumption> list, const Assumption &wanted) {
-  return llvm::any_of(list, [&](const Assumption &assumption) {
-    return assumption.gain.isSameAs(wanted.gain) && assumption.waits == wanted.waits;
-  });
+  return llvm::any_of(
+      list, [&](const Assumption &assumption) { return assumption.waits == wanted.waits; });
 }
 
 } // namespace
@@ -29,15 +28,19 @@ void Knowledge::join(CoreId core, const CoreClock &clock) {
 void Knowledge::merge(const Knowledge &other) {
   if (!doubts_ && !other.doubts_)
     return all_.join(other.all_);
+  if (!other.doubts_ && other.all_.empty())
+    return;
+  if (!doubts_ && all_.empty()) {
+    *this = other;
+    return;
+  }
 
   Doubts merged{certain(), {}};
   merged.certain.join(other.certain());
-  // An assumption can have become needless only if the other side brought something certain.
   const auto keep = [&](const Knowledge &side) {
-    const bool grew = !merged.certain.isSameAs(side.certain());
     for (const Assumption &assumption : side.assumptions())
       if (!listsAssumption(merged.assumptions, assumption) &&
-          !(grew && merged.certain.covers(assumption.gain)))
+          !merged.certain.covers(assumption.gain))
         merged.assumptions.push_back(assumption);
   };
   keep(*this);
@@ -65,12 +68,15 @@ void Knowledge::merge(const Knowledge &other) {
   }
 }
 
+Knowledge Knowledge::condensed() const {
+  return assumptions().size() <= maxInheritedAssumptions ? *this : Knowledge(all_);
+}
+
 Knowledge Knowledge::through(WaitId wait) const {
   auto doubts = std::make_shared<Doubts>();
-  const bool inherits = assumptions().size() <= maxInheritedAssumptions;
-  if (inherits)
-    llvm::append_range(doubts->assumptions, assumptions());
-  doubts->assumptions.push_back({inherits ? certain() : all_, {}});
+  const Knowledge source = condensed();
+  llvm::append_range(doubts->assumptions, source.assumptions());
+  doubts->assumptions.push_back({source.certain(), {}});
   for (Assumption &assumption : doubts->assumptions)
     assumption.waits.push_back(wait);
   Knowledge result(all_);

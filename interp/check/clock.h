@@ -42,6 +42,8 @@ public:
     if (!all_.isSameAs(other.all_) || doubts_ != other.doubts_)
       merge(other);
   }
+  /// Takes the assumptions as certain if they are too many to pass on to other cores.
+  Knowledge condensed() const;
   /// The same events, all of them resting on `wait`.
   Knowledge through(WaitId wait) const;
 
@@ -78,7 +80,7 @@ struct Clock {
     others.join(knowledge);
   }
   Knowledge published() const {
-    Knowledge knowledge = others;
+    Knowledge knowledge = others.condensed();
     knowledge.join(core, own);
     return knowledge;
   }

@@ -1,5 +1,9 @@
 #include "interp/check/clock_tree.h"
 
+#include <llvm/ADT/Hashing.h>
+
+#include <vector>
+
 namespace ptovm {
 namespace {
 
@@ -8,6 +12,10 @@ using TreeRef = ClockTree::NodeRef;
 
 constexpr unsigned treeBits = 3;
 constexpr size_t treeFanOut = size_t{1} << treeBits;
+
+constexpr size_t rememberedJoins = size_t{1} << 16;
+/// Up to 64 cores, a join is quicker than looking it up.
+constexpr unsigned minRememberingHeight = 3;
 
 struct TreeLeaf : TreeNode {
   explicit TreeLeaf(CoreClock clock) : TreeNode(0), clock(std::move(clock)) {}
@@ -51,34 +59,54 @@ TreeRef withClock(const TreeNode *node, unsigned height, CoreId core, const Core
   return branch;
 }
 
-/// Returns one of the two where it covers the other, and else a new node that has no owner yet.
-const TreeNode *joinNodes(const TreeNode *a, const TreeNode *b) {
+TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers);
+
+TreeRef joinBranches(const TreeNode *a, const TreeNode *b, bool remembers) {
+  std::array<TreeRef, treeFanOut> joined;
+  bool isA = true;
+  bool isB = true;
+  for (size_t slot = 0; slot < treeFanOut; ++slot) {
+    joined[slot] = joinNodes(childOf(*a, slot).get(), childOf(*b, slot).get(), remembers);
+    isA &= joined[slot] == childOf(*a, slot);
+    isB &= joined[slot] == childOf(*b, slot);
+  }
+  if (isA || isB)
+    return isB ? b : a;
+  auto branch = llvm::makeIntrusiveRefCnt<TreeBranch>(a->height);
+  branch->children = std::move(joined);
+  return branch;
+}
+
+/// The cores of a rank do the same joins one after another, on trees that differ in few nodes.
+/// Remembering recent results makes those cheap, and lets the new trees share nodes too.
+TreeRef joinRemembering(const TreeNode *a, const TreeNode *b) {
+  struct Join {
+    TreeRef a; ///< Holding the nodes keeps their addresses from being reused.
+    TreeRef b;
+    TreeRef result;
+  };
+  thread_local std::vector<Join> recent(rememberedJoins);
+  Join &slot = recent[llvm::hash_combine(a, b) % rememberedJoins];
+  if (slot.a.get() != a || slot.b.get() != b)
+    slot = {a, b, joinBranches(a, b, true)};
+  return slot.result;
+}
+
+/// Returns one of the two where it covers the other.
+TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers) {
   if (a == b || !b)
     return a;
   if (!a)
     return b;
-  if (a->height == 0) {
-    if (clockAt(*b).covers(clockAt(*a)))
-      return b;
-    if (clockAt(*a).covers(clockAt(*b)))
-      return a;
-    auto *leaf = new TreeLeaf(clockAt(*a));
-    leaf->clock.join(clockAt(*b));
-    return leaf;
-  }
-  std::array<const TreeNode *, treeFanOut> joined{};
-  bool isA = true;
-  bool isB = true;
-  for (size_t slot = 0; slot < treeFanOut; ++slot) {
-    joined[slot] = joinNodes(childOf(*a, slot).get(), childOf(*b, slot).get());
-    isA &= joined[slot] == childOf(*a, slot).get();
-    isB &= joined[slot] == childOf(*b, slot).get();
-  }
-  if (isA || isB)
-    return isB ? b : a;
-  auto *branch = new TreeBranch(a->height);
-  std::ranges::copy(joined, branch->children.begin());
-  return branch;
+  if (a->height > 0)
+    return remembers ? joinRemembering(a, b) : joinBranches(a, b, false);
+  if (clockAt(*b).covers(clockAt(*a)))
+    return b;
+  if (clockAt(*a).covers(clockAt(*b)))
+    return a;
+  auto leaf = llvm::makeIntrusiveRefCnt<TreeLeaf>(clockAt(*a));
+  leaf->clock.join(clockAt(*b));
+  return leaf;
 }
 
 bool nodeCovers(const TreeNode *a, const TreeNode *b) {
@@ -141,7 +169,7 @@ void ClockTree::join(const ClockTree &other) {
   const unsigned height = std::max(heightOf(root_), heightOf(other.root_));
   const NodeRef own = liftedTo(root_, height);
   const NodeRef theirs = liftedTo(other.root_, height);
-  root_ = joinNodes(own.get(), theirs.get());
+  root_ = joinNodes(own.get(), theirs.get(), height >= minRememberingHeight);
 }
 
 } // namespace ptovm

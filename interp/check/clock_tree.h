@@ -23,6 +23,7 @@ public:
 
   ClockTree() = default;
 
+  bool empty() const { return !root_; }
   /// Null if nothing is known of the core.
   const CoreClock *find(CoreId core) const;
   bool knows(Stamp stamp) const {

@@ -19,12 +19,13 @@ bool CoreClock::holdsIsland(const Island &island) const {
 }
 
 bool CoreClock::covers(const CoreClock &other) const {
+  // Counts stay below 2^63, so a borrow shows in the top bit, and the loop needs no branch.
+  Count borrows = 0;
   for (size_t lane = 0; lane < laneCount; ++lane)
-    if (prefixes_[lane] < other.prefixes_[lane])
-      return false;
-  return std::ranges::all_of(other.islands_, [&](const Island &island) {
-    return island.last <= prefix(island.lane) || holdsIsland(island);
-  });
+    borrows |= prefixes_[lane] - other.prefixes_[lane];
+  return borrows >> 63 == 0 && std::ranges::all_of(other.islands_, [&](const Island &island) {
+           return island.last <= prefix(island.lane) || holdsIsland(island);
+         });
 }
 
 void CoreClock::include(Lane lane, Count count) {

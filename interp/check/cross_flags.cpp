@@ -40,7 +40,7 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
   // After a barrier the senders share one tree, so joining those first costs nothing.
   Signal signal{event.flag, group.front().setter, {}};
   for (const Arrival &arrival : group)
-    signal.knowledge.join(arrival.clock.others);
+    signal.knowledge.join(arrival.clock.others.condensed());
   for (const Arrival &arrival : group)
     signal.knowledge.join(arrival.clock.core, arrival.clock.own);
 

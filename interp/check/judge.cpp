@@ -89,7 +89,7 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
       }
     }
   }
-  if (gap == Gap::None && copy && gapBefore(earlier, *copy->since) != Gap::None)
+  if (gap == Gap::None && copy && !copy->holds(earlier))
     gap = Gap::Refresh;
   if (const std::optional<Code> code = codeOf(earlier, gap, sharesBytes)) {
     Hazard hazard = hazardOf(*code, gap);

@@ -27,6 +27,20 @@ ByteRange firstRunOf(int64_t line, LineMask mask) {
   return {line + begin, line + begin + std::countr_one(mask >> begin)};
 }
 
+bool LineCopy::holds(const Touch &write) const {
+  return gapBefore(write, *since) == Gap::None || std::ranges::any_of(flags, [&](const auto &flag) {
+           return gapBefore(write, flag.second.find(write.core())) == Gap::None;
+         });
+}
+
+void LineCopy::noteFlag(int64_t offset, const ClockTree &gain) {
+  auto *flag = std::ranges::lower_bound(flags, offset, {}, &std::pair<int64_t, ClockTree>::first);
+  if (flag == flags.end() || flag->first != offset)
+    flags.insert(flag, {offset, gain});
+  else
+    flag->second.join(gain);
+}
+
 LineCopy *LineState::findCopy(CoreId core) {
   LineCopy *copy = std::ranges::lower_bound(copies, core, {}, &LineCopy::core);
   return copy != copies.end() && copy->core == core ? copy : nullptr;
@@ -102,7 +116,10 @@ void LineLog::describe(Canon &canon, Buffer buffer) const {
       for (const LineCopy &copy : state.copies) {
         canon.unordered([&] {
           canon.add('k', buffer, line, copy.core, copy.stored, copy.reread);
-          canon.clock(*copy.since);
+          Clock held = *copy.since;
+          for (const auto &flag : copy.flags)
+            held.learn(Knowledge(flag.second));
+          canon.clock(held);
         });
       }
       line += cacheLineBytes;

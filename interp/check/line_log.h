@@ -31,6 +31,11 @@ struct LineCopy {
   std::shared_ptr<const Clock> since; ///< The copy holds all that was complete here.
   LineMask stored = 0;                ///< The core's own bytes, which cannot be stale.
   bool reread = false;                ///< A flag read has hit it.
+  /// By offset. A copy that showed a flag is no older than what the flag's writer had completed.
+  llvm::SmallVector<std::pair<int64_t, ClockTree>, 0> flags;
+
+  bool holds(const Touch &write) const;
+  void noteFlag(int64_t offset, const ClockTree &gain);
 };
 
 struct LineState {

@@ -99,13 +99,9 @@ void RunChecker::acquire(const FlagRead &read, const Knowledge &gain) {
   CoreOrder &order = cores_[read.touch.core()].edit().order;
   order.learn(gain);
   shadow_.relyOnStores(read.touch, read.address, read.size, order.scalar());
-  // A copy that holds the flag is no older than what the flag's writer had completed.
   LineCopy *copy = shadow_.findCopy(read.touch.core(), read.address.line());
-  if (copy && read.touch.route == Touch::Route::Cached) {
-    Clock since = *copy->since;
-    since.learn(gain);
-    copy->since = std::make_shared<const Clock>(std::move(since));
-  }
+  if (copy && read.touch.route == Touch::Route::Cached)
+    copy->noteFlag(read.address.offsetInLine(), gain.all());
 }
 
 void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &event,

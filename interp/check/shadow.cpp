@@ -96,7 +96,7 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, int64_t s
     const Region own = Region::of(range);
     const auto meet = [&](const RegionRecord &record) {
       if (judge.followsPipeAccess(record.touch) &&
-          (!copy || !record.touch.writes() || gapBefore(record.touch, *copy->since) == Gap::None))
+          (!copy || !record.touch.writes() || copy->holds(record.touch)))
         return replacesEarlier(touch) && encloses(own, record.region);
       const LineMask theirs = touch.isCachedStore() && record.touch.writes()
                                   ? maskOf(line, record.region)

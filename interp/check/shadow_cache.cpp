@@ -25,7 +25,7 @@ LineCopy *Shadow::findCopy(CoreId core, GmAddress line) {
 void Shadow::fill(Origin origin, GmAddress line, std::shared_ptr<const Clock> since) {
   logOf(Buffer(line))
       .lines.at(line.offset())
-      .addCopy({origin.core, origin.instruction, std::move(since), 0, false});
+      .addCopy({origin.core, origin.instruction, std::move(since), 0, false, {}});
   caches_[origin.core].edit().lines.insert(line.raw());
 }
 

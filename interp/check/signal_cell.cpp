@@ -37,6 +37,7 @@ void SignalCell::write(SignalWrite write, bool isKnown, const Reporter &reporter
   write.valueAfter = write.appliedTo(valueAfter(size()));
   write.cumulative = knowledgeOf(size());
   write.cumulative.join(write.release);
+  write.cumulative = write.cumulative.condensed();
   writes_.push_back(std::move(write));
 
   for (Wait &wait : waits_) {

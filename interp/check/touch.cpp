@@ -9,9 +9,7 @@ void Touch::describe(Canon &canon) const {
     canon.stamp({core(), Lane::Scalar, cleaned});
 }
 
-Gap gapBefore(const Touch &earlier, const Clock &clock) {
-  const CoreClock *known =
-      earlier.core() == clock.core ? &clock.own : clock.others.all().find(earlier.core());
+Gap gapBefore(const Touch &earlier, const CoreClock *known) {
   const Count count = earlier.stamp.count;
   if (!known || !known->knows(earlier.stamp.lane, count))
     return Gap::Order;

@@ -60,7 +60,12 @@ enum class Gap : uint8_t {
   Refresh,     ///< The `dcci` of the core that comes second.
 };
 
-/// What `earlier` lacks to be complete at `clock`, for a core of its own rank.
-Gap gapBefore(const Touch &earlier, const Clock &clock);
+/// What `earlier` lacks to be complete for a core of its own rank that knows this much of its core.
+Gap gapBefore(const Touch &earlier, const CoreClock *known);
+
+inline Gap gapBefore(const Touch &earlier, const Clock &clock) {
+  return gapBefore(earlier, earlier.core() == clock.core ? &clock.own
+                                                         : clock.others.all().find(earlier.core()));
+}
 
 } // namespace ptovm

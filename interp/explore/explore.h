@@ -5,10 +5,12 @@
 
 namespace ptovm {
 
-/// The Kth of N equal parts of the seeds. Both count from 1.
-struct Shard {
-  uint64_t index = 1;
-  uint64_t count = 1;
+/// Consecutive seeds, dealt out in turn to `shards` parts. `shard` counts from 1.
+struct Seeds {
+  uint64_t count = 0;
+  uint64_t first = 1;
+  uint64_t shard = 1;
+  uint64_t shards = 1;
 };
 
 struct ExploreProgress {
@@ -54,9 +56,8 @@ struct Exploration {
 Exploration exploreEverySchedule(std::shared_ptr<const Program> program,
                                  const ExploreOptions &options);
 
-/// Runs the shard's part of the seeds from 1 to `runs`.
 Exploration sampleSchedules(std::shared_ptr<const Program> program, const ExploreOptions &options,
-                            uint64_t runs, Shard shard = {});
+                            const Seeds &seeds);
 
 /// Every rank's copy of every global, in the order of their declarations.
 std::vector<TensorRef> everyGlobal(const Module &module);

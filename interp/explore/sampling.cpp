@@ -4,14 +4,16 @@
 namespace ptovm {
 
 Exploration sampleSchedules(std::shared_ptr<const Program> program, const ExploreOptions &options,
-                            uint64_t runs, Shard shard) {
+                            const Seeds &seeds) {
   struct Sample {
     Diagnostics findings;
     std::optional<Ending> ending;
   };
-  const uint64_t total = runs < shard.index ? 0 : (runs - shard.index) / shard.count + 1;
+  const uint64_t total =
+      seeds.count < seeds.shard ? 0 : (seeds.count - seeds.shard) / seeds.shards + 1;
   const auto scheduleOf = [&](uint64_t run) {
-    return ScheduleSpec{ScheduleSpec::Kind::Seeded, shard.index + run * shard.count, {}};
+    return ScheduleSpec{ScheduleSpec::Kind::Seeded,
+                        seeds.first + seeds.shard - 1 + run * seeds.shards};
   };
 
   Tally tally(program->module(), options);
@@ -35,7 +37,7 @@ Exploration sampleSchedules(std::shared_ptr<const Program> program, const Explor
       if (tally.isFull())
         break;
       tally.add(std::move(sample.findings));
-      if (Outcome *outcome = sample.ending ? tally.add(std::move(*sample.ending)) : nullptr)
+      if (Outcome *outcome = sample.ending ? tally.add(*sample.ending) : nullptr)
         outcome->replay = scheduleOf(done);
       ++done;
     }

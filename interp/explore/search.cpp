@@ -68,12 +68,20 @@ private:
     std::optional<Ending> ending;
   };
 
-  Position retrace(StateId state, Passage &passage) const;
+  struct FirstEnd {
+    Outcome *outcome;
+    StateId state;
+    Digest digest;
+  };
+
+  Position retrace(StateId state, Passage *whole = nullptr) const;
   void follow(Branch &branch, Arrival &arrival) const;
   void inspect(Position position, size_t earlierFindings, Arrival &arrival) const;
   void merge(const Branch &branch, Arrival &arrival);
   void runBatch();
-  ScheduleSpec replayOf(StateId state, const Digest &outcome) const;
+  std::optional<Digest> outcomeOf(const ScheduleSpec &schedule) const;
+  ScheduleSpec replayOf(const FirstEnd &end) const;
+  void findReplays();
   void reportEndlessState();
 
   std::shared_ptr<const Program> program_;
@@ -84,24 +92,24 @@ private:
   Tally tally_;
   int64_t snapshotSize_;
 
-  struct FirstEnd {
-    Outcome *outcome;
-    StateId state;
-    Digest digest;
-  };
   StateGraph graph_;
   std::vector<Branch> stack_;
   size_t firstSnapshot_ = 0; ///< The branches below it have given theirs up.
   std::vector<FirstEnd> ends_;
+  uint64_t longestRun_ = 0; ///< The steps to any of them.
   Contention found_;
   bool learnt_ = false;
   bool stopped_ = false;
 };
 
-Position SearchPass::retrace(StateId state, Passage &passage) const {
+Position SearchPass::retrace(StateId state, Passage *whole) const {
+  Passage stretch;
+  Passage &passage = whole ? *whole : stretch;
   Position position(start_, options_.reduce ? &known_ : nullptr, passage);
-  for (const Choice &choice : graph_.pathTo(state))
+  for (const Choice &choice : graph_.pathTo(state)) {
+    stretch = {};
     position.take(choice, passage);
+  }
   return position;
 }
 
@@ -128,8 +136,8 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
 }
 
 void SearchPass::follow(Branch &branch, Arrival &arrival) const {
-  if (Passage unused; !branch.snapshot)
-    branch.snapshot = std::make_shared<const Position>(retrace(branch.from, unused));
+  if (!branch.snapshot)
+    branch.snapshot = std::make_shared<const Position>(retrace(branch.from));
   Position position = *branch.snapshot;
   position.take(branch.choice, arrival.passage);
   inspect(std::move(position), findingCountOf(*branch.snapshot), arrival);
@@ -155,9 +163,10 @@ void SearchPass::merge(const Branch &branch, Arrival &arrival) {
     for (const Choice &choice : llvm::reverse(arrival.choices))
       stack_.push_back({*state, choice, arrival.snapshot});
     if (arrival.ending) {
-      const Digest digest = arrival.ending->digest;
-      if (Outcome *outcome = tally_.add(std::move(*arrival.ending)))
-        ends_.push_back({outcome, *state, digest});
+      if (Outcome *outcome = tally_.add(*arrival.ending)) {
+        ends_.push_back({outcome, *state, arrival.ending->digest});
+        longestRun_ = std::max(longestRun_, arrival.ending->machine.stepCount());
+      }
       stopped_ = tally_.isFull();
     }
   }
@@ -184,23 +193,36 @@ void SearchPass::runBatch() {
     stack_[firstSnapshot_++].snapshot.reset();
 }
 
-// A replay is eager after its last action, so the shortest start that gives the outcome will do.
-ScheduleSpec SearchPass::replayOf(StateId state, const Digest &outcome) const {
+std::optional<Digest> SearchPass::outcomeOf(const ScheduleSpec &schedule) const {
+  RunOptions run = options_.run;
+  run.schedule = schedule;
+  run.check = false;
+  // This schedule may never end.
+  run.maxSteps = std::min(run.maxSteps, 2 * longestRun_ + turnQuantum);
+  Simulation simulation(program_, run);
+  simulation.run();
+  if (!hasEnded(simulation))
+    return std::nullopt;
+  return Ending(simulation.machine(), options_.shown).digest;
+}
+
+// A replay is eager after its last action, so it can mostly stop at the last choice.
+ScheduleSpec SearchPass::replayOf(const FirstEnd &end) const {
   Passage passage;
-  const uint64_t steps = retrace(state, passage).simulation().machine().stepCount();
-  for (const size_t length : {size_t{0}, passage.chosen}) {
-    RunOptions run = options_.run;
-    run.check = false;
-    // Another schedule may never end.
-    run.maxSteps = std::min(run.maxSteps, 2 * steps + turnQuantum);
-    run.schedule = {ScheduleSpec::Kind::Replay, 0,
-                    llvm::ArrayRef(passage.actions).take_front(length)};
-    Simulation simulation(program_, run);
-    simulation.run();
-    if (hasEnded(simulation) && Ending(simulation.machine(), options_.shown).digest == outcome)
-      return run.schedule;
-  }
-  return {ScheduleSpec::Kind::Replay, 0, std::move(passage.actions)};
+  retrace(end.state, &passage);
+  ScheduleSpec replay{ScheduleSpec::Kind::Replay, 0,
+                      llvm::ArrayRef(passage.actions).take_front(passage.chosen)};
+  if (outcomeOf(replay) != end.digest)
+    replay.actions = std::move(passage.actions);
+  return replay;
+}
+
+void SearchPass::findReplays() {
+  const std::optional<Digest> eager = ends_.empty() ? std::nullopt : outcomeOf({});
+  workers_.run(ends_.size(), [&](size_t index) {
+    if (const FirstEnd &end = ends_[index]; end.digest != eager)
+      end.outcome->replay = replayOf(end);
+  });
 }
 
 void SearchPass::reportEndlessState() {
@@ -225,9 +247,7 @@ std::optional<Exploration> SearchPass::run() {
   stack_.clear();
   if (!stopped_)
     reportEndlessState();
-  workers_.run(ends_.size(), [&](size_t index) {
-    ends_[index].outcome->replay = replayOf(ends_[index].state, ends_[index].digest);
-  });
+  findReplays();
   Exploration result = std::move(tally_).finish();
   result.states = graph_.size();
   return result;

@@ -41,19 +41,17 @@ std::vector<TensorRef> everyGlobal(const Module &module) {
   return operands;
 }
 
-Ending::Ending(const Machine &machine, llvm::ArrayRef<TensorRef> shown) {
+Ending::Ending(Machine stopped, llvm::ArrayRef<TensorRef> shown) : machine(std::move(stopped)) {
   Hasher hasher;
-  if (machine.status() == Machine::Status::Faulted) {
-    outcome.fault = machine.fault().code;
-    hasher.add(*outcome.fault);
-  }
+  if (machine.status() == Machine::Status::Faulted)
+    hasher.add(machine.fault().code);
   std::vector<uint64_t> bits;
   for (const TensorRef &operand : shown) {
-    outcome.memory.push_back(readElements(machine, operand));
     bits.clear();
-    for (const Scalar &element : outcome.memory.back())
+    for (const Scalar &element : readElements(machine, operand))
       bits.push_back(element.bits);
-    hasher.addAll(bits);
+    hasher.add(digestOf(llvm::ArrayRef(reinterpret_cast<const std::byte *>(bits.data()),
+                                       bits.size() * sizeof(uint64_t))));
   }
   digest = hasher.finish();
 }
@@ -86,11 +84,14 @@ void Tally::add(Diagnostics findings) {
   }
 }
 
-Outcome *Tally::add(Ending ending) {
+Outcome *Tally::add(const Ending &ending) {
   if (full_ || holds(ending.digest))
     return nullptr;
-  for (const std::vector<Scalar> &elements : ending.outcome.memory)
-    elements_ += elements.size();
+  Outcome outcome;
+  if (ending.machine.status() == Machine::Status::Faulted)
+    outcome.fault = ending.machine.fault().code;
+  for (const TensorRef &operand : options_.shown)
+    elements_ += outcome.memory.emplace_back(readElements(ending.machine, operand)).size();
   if (elements_ > options_.maxOutcomeElements && !outcomes_.empty()) {
     full_ = true;
     cutShort(formatText("stopped at {} outcomes, which is all that fits in {} elements",
@@ -98,7 +99,7 @@ Outcome *Tally::add(Ending ending) {
              "name smaller parts of GM with --show");
     return nullptr;
   }
-  return &outcomes_.emplace(ending.digest, std::move(ending.outcome)).first->second;
+  return &outcomes_.emplace(ending.digest, std::move(outcome)).first->second;
 }
 
 void Tally::cutShort(std::string message, std::string help) {

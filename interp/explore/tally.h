@@ -7,12 +7,12 @@
 
 namespace ptovm {
 
-/// How a run ended. Making one reads the shown operands, so the threads of the search do it.
+/// How a run ended. Its machine shares memory, where the outcome's values would each take a copy.
 struct Ending {
-  Ending(const Machine &machine, llvm::ArrayRef<TensorRef> shown);
+  Ending(Machine stopped, llvm::ArrayRef<TensorRef> shown);
 
-  Outcome outcome; ///< Without its replay.
-  Digest digest;
+  Machine machine;
+  Digest digest; ///< Equal for the same outcome.
 };
 
 /// Whether the run ended by itself, and not at a limit.
@@ -28,7 +28,7 @@ public:
   /// Takes one run's findings. Those with the code and the lines of an earlier one are dropped.
   void add(Diagnostics findings);
   /// Returns the outcome if it is new, for the caller to give it a replay.
-  Outcome *add(Ending ending);
+  Outcome *add(const Ending &ending);
   bool holds(const Digest &outcome) const { return outcomes_.contains(outcome); }
   void cutShort(std::string message, std::string help);
 

@@ -15,13 +15,15 @@ public:
                    search_.maxStates, 1);
     options.flag("--no-reduce", "Try every action in every state; slow, and finds no more",
                  unreduced_);
-    options.number("--runs", "Do not search, but run the seeds from 1 to N", runs_, 1);
+    options.number("--runs", "Do not search, but run N seeds", runs_, 1);
+    options.add("--seed", "N", "The first seed of --runs (default 1)",
+                [this](llvm::StringRef text) { firstSeed_ = parseCount(text); });
     parallel_.declare(options);
   }
 
   Verdict execute(Console &console) override {
-    if (runs_ == 0 && parallel_.shards > 1)
-      throw Fault(Code::Input, "--shard divides seeds, so it needs --runs");
+    if (runs_ == 0 && (parallel_.shards > 1 || firstSeed_))
+      throw Fault(Code::Input, "--seed and --shard choose among seeds, so they need --runs");
     if (runs_ > 0 && unreduced_)
       throw Fault(Code::Input, "--no-reduce changes the search, which --runs replaces");
     const PreparedRun prepared(flags_, console);
@@ -88,7 +90,8 @@ private:
     };
     if (runs_ == 0)
       return exploreEverySchedule(prepared.program(), options);
-    return sampleSchedules(prepared.program(), options, runs_, {parallel_.shard, parallel_.shards});
+    return sampleSchedules(prepared.program(), options,
+                           {runs_, firstSeed_.value_or(1), parallel_.shard, parallel_.shards});
   }
 
   std::string commandToReplay(const Outcome &outcome) const {
@@ -132,6 +135,7 @@ private:
   ExploreOptions search_;
   bool unreduced_ = false;
   uint64_t runs_ = 0; ///< Zero for the search.
+  std::optional<uint64_t> firstSeed_;
   std::vector<ShownOperand> operands_;
 };
 

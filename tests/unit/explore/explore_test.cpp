@@ -105,7 +105,7 @@ TEST_CASE("explore: outcomes stop at the elements that they may hold") {
   options.run.check = false;
   options.maxOutcomeElements = 30;
   for (const Exploration &result :
-       {exploreEverySchedule(program, options), sampleSchedules(program, options, 200)}) {
+       {exploreEverySchedule(program, options), sampleSchedules(program, options, {200})}) {
     CHECK(result.outcomes.size() == 5);
     CHECK(verdictOf(result.findings) == Verdict::Limit);
   }
@@ -137,6 +137,9 @@ TEST_CASE("explore: sampling is never complete, and shards share out its seeds")
     tokens.merge(tokensIn(exploreText(racingStores, {"--json", "--runs", "2", "--shard", shard})));
   CHECK(tokens == std::set{toReplayToken({ScheduleSpec::Kind::Seeded, 1}),
                            toReplayToken({ScheduleSpec::Kind::Seeded, 2})});
+  CHECK(tokensIn(exploreText(racingStores, {"--json", "--runs", "1", "--seed", "9"})) ==
+        std::set{toReplayToken({ScheduleSpec::Kind::Seeded, 9})});
+  CHECK(exploreText(racingStores, {"--seed", "9"}).status == 2);
   CHECK(exploreText(racingStores, {"--shard", "1/2"}).status == 2);
 }
 

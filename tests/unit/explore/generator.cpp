@@ -12,10 +12,11 @@ namespace {
 
 class ProgramGenerator {
 public:
-  ProgramGenerator(ProgramKind kind, uint64_t seed) : kind_(kind), random_(seed) {
-    cores_.resize(pick<size_t>({1, 1, 2, 2, 2, 3}));
+  ProgramGenerator(ProgramKind kind, Care care, uint64_t seed)
+      : kind_(kind), isTerse_(care == Care::Low), random_(seed) {
+    cores_.resize(isTerse_ ? pick<size_t>({1, 1, 1, 2, 2}) : pick<size_t>({1, 1, 2, 2, 2, 3}));
     onRanks_ = kind != ProgramKind::Scalar && cores_.size() > 1 && chance(30);
-    care_ = pick<unsigned>({10, 50, 80, 90, 95});
+    care_ = isTerse_ ? pick<unsigned>({0, 20, 40}) : pick<unsigned>({10, 50, 80, 90, 95});
     scalarShare_ = kind == ProgramKind::Scalar ? 100 : pick<unsigned>({0, 30, 60, 90});
   }
 
@@ -115,7 +116,10 @@ private:
   }
 
   /// Word 8 shares a line with the first three but no DMA. On a2a3 a bypass store to it is dropped.
-  unsigned pickWord() { return pick<unsigned>({0, 0, 0, 1, 1, 2, 8, 32, 32, 33}); }
+  unsigned pickWord() {
+    return isTerse_ ? pick<unsigned>({0, 0, 0, 0, 1, 1, 32})
+                    : pick<unsigned>({0, 0, 0, 1, 1, 2, 8, 32, 32, 33});
+  }
 
   void show() {
     core_->loads = true;
@@ -206,6 +210,7 @@ private:
   }
 
   ProgramKind kind_;
+  bool isTerse_;
   Random random_;
   bool onRanks_ = false;
   unsigned care_ = 0;        ///< How often, in percent, a step of a safe recipe is written.
@@ -219,8 +224,8 @@ private:
 
 } // namespace
 
-std::string generateProgram(ProgramKind kind, uint64_t seed, unsigned accesses) {
-  return ProgramGenerator(kind, seed).generate(accesses);
+std::string generateProgram(ProgramKind kind, Care care, uint64_t seed, unsigned accesses) {
+  return ProgramGenerator(kind, care, seed).generate(accesses);
 }
 
 } // namespace ptovm::test

@@ -15,7 +15,12 @@ enum class ProgramKind : uint8_t {
   Signalling,
 };
 
+enum class Care : uint8_t {
+  Mixed, ///< From almost no synchronisation to almost all that is needed.
+  Low,   ///< Short, and full of races.
+};
+
 /// The same arguments always give the same text. It has about `accesses` loads and stores in all.
-std::string generateProgram(ProgramKind kind, uint64_t seed, unsigned accesses);
+std::string generateProgram(ProgramKind kind, Care care, uint64_t seed, unsigned accesses);
 
 } // namespace ptovm::test

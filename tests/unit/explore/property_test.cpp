@@ -33,7 +33,7 @@ uint64_t numberInEnvironment(llvm::StringRef name, uint64_t fallback) {
 }
 
 /// Each of `groups` must have a fair share of the cases, or the property would hold in vain.
-void checkProperty(llvm::ArrayRef<ProgramKind> kinds, unsigned mostAccesses,
+void checkProperty(llvm::ArrayRef<ProgramKind> kinds, Care care, unsigned mostAccesses,
                    llvm::ArrayRef<llvm::StringRef> groups, Property property) {
   const uint64_t count = numberInEnvironment("PTOVM_PROPERTY_CASES", 300);
   const uint64_t first = numberInEnvironment("PTOVM_PROPERTY_FIRST", 1);
@@ -43,7 +43,7 @@ void checkProperty(llvm::ArrayRef<ProgramKind> kinds, unsigned mostAccesses,
   Workers(llvm::hardware_concurrency().compute_thread_count()).run(count, [&](size_t index) {
     const uint64_t seed = first + index;
     const auto accesses = static_cast<unsigned>(2 + seed / kinds.size() % (mostAccesses - 1));
-    const std::string source = generateProgram(kinds[seed % kinds.size()], seed, accesses);
+    const std::string source = generateProgram(kinds[seed % kinds.size()], care, seed, accesses);
     const PropertyCase result = property(compileText(source), seed);
     const std::lock_guard lock(mutex);
     ++counts[result.group];
@@ -88,7 +88,7 @@ bool haveSameValues(const Outcome &a, const Outcome &b) {
 constexpr uint64_t propertyStates = 20000;
 
 TEST_CASE("property: after a run with no error, every schedule ends in the same state") {
-  checkProperty({ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Piped}, 8,
+  checkProperty({ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Piped}, Care::Mixed, 8,
                 {"clean", "with an error"}, [](const auto &program, uint64_t) -> PropertyCase {
                   if (hasError(runProgram(program).findings()))
                     return {"with an error", ""};
@@ -100,7 +100,7 @@ TEST_CASE("property: after a run with no error, every schedule ends in the same 
 }
 
 TEST_CASE("property: after an error in a scalar program, schedules end in different states") {
-  checkProperty({ProgramKind::Scalar}, 5, {"clean", "with an error"},
+  checkProperty({ProgramKind::Scalar}, Care::Mixed, 5, {"clean", "with an error"},
                 [](const auto &program, uint64_t) -> PropertyCase {
                   RunOptions options;
                   options.allowed = {Code::DroppedWrite};
@@ -114,19 +114,22 @@ TEST_CASE("property: after an error in a scalar program, schedules end in differ
                 });
 }
 
+// The codes can differ a little, since a write that races may hide the older write that it covers.
 TEST_CASE("property: the checker's verdict does not depend on the schedule") {
   checkProperty(
-      {ProgramKind::Scalar, ProgramKind::Piped}, 8, {"clean", "with an error"},
+      {ProgramKind::Scalar, ProgramKind::Piped}, Care::Mixed, 8, {"clean", "with the same errors"},
       [](const auto &program, uint64_t seed) -> PropertyCase {
         const std::string eager = errorCodesOf(runProgram(program).findings());
-        const std::string group = eager.empty() ? "clean" : "with an error";
+        std::string group = eager.empty() ? "clean" : "with the same errors";
         for (const ScheduleSpec &schedule : {ScheduleSpec{ScheduleSpec::Kind::Lazy},
                                              ScheduleSpec{ScheduleSpec::Kind::Seeded, seed},
                                              ScheduleSpec{ScheduleSpec::Kind::Seeded, seed + 1}}) {
           const std::string other = errorCodesOf(runProgram(program, {schedule}).findings());
-          if (other != eager)
+          if (other.empty() != eager.empty())
             return {group, formatText("'{}' under eager, but '{}' under --replay {}", eager, other,
                                       toReplayToken(schedule))};
+          if (other != eager)
+            group = "with errors whose codes vary";
         }
         return {group, ""};
       });
@@ -134,11 +137,13 @@ TEST_CASE("property: the checker's verdict does not depend on the schedule") {
 
 TEST_CASE("property: the reduced search finds the outcomes and the codes of the full one") {
   checkProperty(
-      {ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Signalling}, 4,
+      {ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Signalling}, Care::Low, 4,
       {"with one outcome", "with several outcomes"},
-      [](const auto &program, uint64_t) -> PropertyCase {
-        const Exploration full = exploreForProperty(program, true, false, 300);
-        const Exploration reduced = exploreForProperty(program, true, true, propertyStates);
+      [](const auto &program, uint64_t seed) -> PropertyCase {
+        // Most of the time would go into hashing the checker.
+        const bool check = seed % 4 == 0;
+        const Exploration full = exploreForProperty(program, check, false, 300);
+        const Exploration reduced = exploreForProperty(program, check, true, propertyStates);
         // Even a part of the full search must find nothing that the reduced one lacks.
         const std::string group = !full.complete              ? "compared in part"
                                   : full.outcomes.size() == 1 ? "with one outcome"
@@ -159,7 +164,7 @@ TEST_CASE("property: the reduced search finds the outcomes and the codes of the 
 }
 
 TEST_CASE("property: the token of each outcome replays it") {
-  checkProperty({ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Signalling}, 4,
+  checkProperty({ProgramKind::Scalar, ProgramKind::Piped, ProgramKind::Signalling}, Care::Low, 4,
                 {"with several outcomes"}, [](const auto &program, uint64_t) -> PropertyCase {
                   const Exploration all = exploreForProperty(program, false, true, propertyStates);
                   const std::string group =

@@ -145,7 +145,8 @@ TEST_CASE("fix: bytecode, a run without the checker and a run that is cut short"
 TEST_CASE("fix: any generated program of one core, and each insertion is needed") {
   unsigned repaired = 0;
   for (uint64_t seed = 1; seed <= 60; ++seed) {
-    const std::string source = withoutSynchronisation(generateProgram(ProgramKind::Piped, seed, 6));
+    const std::string source =
+        withoutSynchronisation(generateProgram(ProgramKind::Piped, Care::Mixed, seed, 6));
     const llvm::StringRef text = source;
     if (!text.contains(".blocks 1") || text.contains("stgm.bypass x[8]"))
       continue;

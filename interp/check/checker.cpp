@@ -120,7 +120,9 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
   } else if (op.kind == SetCross) {
     crossFlags_.set(op, queued.clock);
   } else if (op.kind == WaitCross) {
-    queued.clock.learn(crossFlags_.wait(op, {event.core, laneOf(op.pipe), queued.count}));
+    const Stamp passed = op.holdsScalar ? Stamp{event.core, Lane::Scalar, queued.issued + 1}
+                                        : Stamp{event.core, laneOf(op.pipe), queued.count};
+    queued.clock.learn(crossFlags_.wait(op, passed));
   }
   state.order.complete(op, gained);
 }

@@ -7,7 +7,7 @@ namespace {
 
 bool isCounted(const PipeOp &op) {
   return op.kind == PipeOp::Kind::Work || op.kind == PipeOp::Kind::ClearUnitFlags ||
-         op.kind == PipeOp::Kind::WaitCross;
+         (op.kind == PipeOp::Kind::WaitCross && !op.holdsScalar);
 }
 
 /// Scalar accesses to UB keep their order among themselves, and a claim there releases nothing.
@@ -170,7 +170,9 @@ void CoreOrder::complete(const PipeOp &op, bool exportsClock) {
   PipeState &pipe = pipes_[indexOf(op.pipe)];
   const auto done = std::ranges::find(pipe.queue, op.id, &QueuedOp::id);
   exchangeFlags(op, done->clock);
-  if (done->count != 0)
+  // Only a later set needs to show that a wait is past, and that exports the whole prefix.
+  if (done->count != 0 && (op.kind != PipeOp::Kind::WaitCross ||
+                           done->clock.own.knows(laneOf(op.pipe), done->count - 1)))
     done->clock.own.include(laneOf(op.pipe), done->count);
   passOn(pipe, static_cast<size_t>(done - pipe.queue.begin()), op, exportsClock);
   if (op.holdsScalar) {

@@ -28,6 +28,16 @@ Definedness::Holes::const_iterator Definedness::firstHoleIn(const Holes &holes, 
   return next != holes.end() && next->first < bytes.end ? next : holes.end();
 }
 
+Definedness::Holes::const_iterator Definedness::firstHoleIn(const Holes &holes,
+                                                            const Region &region) {
+  const ByteRange bounds = region.bounds();
+  for (auto hole = firstHoleIn(holes, bounds); hole != holes.end() && hole->first < bounds.end;
+       ++hole)
+    if (!region.firstOverlap(Region::of({hole->first, hole->second.end})).empty())
+      return hole;
+  return holes.end();
+}
+
 void Definedness::fill(Holes &holes, ByteRange bytes) {
   for (auto hole = firstHoleIn(holes, bytes); hole != holes.end() && hole->first < bytes.end;) {
     const auto [begin, old] = *hole;
@@ -65,45 +75,37 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
   const Holes *holes = holesOf(machine, buffer);
   if (!holes)
     return;
-  const ByteRange bounds = region.bounds();
-  for (auto hole = firstHoleIn(*holes, bounds); hole != holes->end() && hole->first < bounds.end;
-       ++hole) {
-    const ByteRange bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
-    if (bytes.empty())
-      continue;
-    const auto explain = [&] {
-      const std::string what = describeBytes(machine, buffer, bytes, tile);
-      Diagnostic finding(Code::Uninitialized,
-                         formatText("{} is used, but nothing has written it", what));
-      finding.sites = {siteOf(machine, party, "uses " + what)};
-      for (const Trail *step = hole->second.trail.get(); step; step = step->before.get()) {
-        finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
-        finding.sites.push_back(siteOf(
-            machine, step->party,
-            step->source ? "copies them from " + describeBytes(machine, *step->source,
-                                                               step->sourceBytes, step->sourceTile)
-                         : "leaves garbage there"));
-      }
-      return finding.withHelp("write those elements first, for instance with `texpands` or "
-                              "`tfillpad`, or keep them out of the valid region");
-    };
-    reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction,
-                             party.instruction, explain);
+  const auto hole = firstHoleIn(*holes, region);
+  if (hole == holes->end())
     return;
-  }
+  const auto explain = [&] {
+    const ByteRange bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
+    const std::string what = describeBytes(machine, buffer, bytes, tile);
+    Diagnostic finding(Code::Uninitialized,
+                       formatText("{} is used, but nothing has written it", what));
+    finding.sites = {siteOf(machine, party, "uses " + what)};
+    for (const Trail *step = hole->second.trail.get(); step; step = step->before.get()) {
+      finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
+      finding.sites.push_back(siteOf(
+          machine, step->party,
+          step->source ? "copies them from " + describeBytes(machine, *step->source,
+                                                             step->sourceBytes, step->sourceTile)
+                       : "leaves garbage there"));
+    }
+    return finding.withHelp("write those elements first, for instance with `texpands` or "
+                            "`tfillpad`, or keep them out of the valid region");
+  };
+  reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction,
+                           party.instruction, explain);
 }
 
 void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
                         std::vector<Mark> &marks) {
   const Holes *holes = holesOf(machine, copy.from.buffer);
-  if (!holes || llvm::none_of(copy.from.regions(), [&](const Region &region) {
-        const ByteRange bounds = region.bounds();
-        for (auto hole = firstHoleIn(*holes, bounds);
-             hole != holes->end() && hole->first < bounds.end; ++hole)
-          if (!region.firstOverlap(Region::of({hole->first, hole->second.end})).empty())
-            return true;
-        return false;
-      }))
+  const auto isTainted = [&](const Region &region) {
+    return firstHoleIn(*holes, region) != holes->end();
+  };
+  if (!holes || llvm::none_of(copy.from.regions(), isTainted))
     return;
 
   // One trail serves the whole copy: that of the first undefined element.
@@ -111,6 +113,7 @@ void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
   const int64_t bits = bitsOf(copy.from.type);
   const int64_t size = std::max<int64_t>(1, bits / 8);
   std::vector<std::pair<int64_t, int64_t>> columns;
+  columns.reserve(static_cast<size_t>(copy.from.cols.count));
   for (int64_t col = 0; col < copy.from.cols.count; ++col)
     columns.emplace_back(copy.from.cols.offset(col), copy.to.cols.offset(col));
   ByteRange stretch; // Bytes that are all defined or all undefined, as the last element was.
@@ -121,7 +124,7 @@ void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
     for (const auto &[fromColumn, toColumn] : columns) {
       const int64_t from = copy.from.base + ((fromRow + fromColumn) * bits >> 3);
       if (from < stretch.begin || from + size > stretch.end) {
-        const auto hole = firstHoleIn(*holes, {from, maxTensorBytes});
+        const auto hole = firstHoleIn(*holes, ByteRange{from, maxTensorBytes});
         const int64_t next = hole == holes->end() ? maxTensorBytes : hole->first;
         isUndefined = next < from + size;
         stretch = isUndefined ? ByteRange{next, hole->second.end} : ByteRange{from, next};

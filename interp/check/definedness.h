@@ -41,6 +41,7 @@ private:
   /// Null if the buffer has none.
   const Holes *holesOf(const Machine &machine, Buffer buffer);
   static Holes::const_iterator firstHoleIn(const Holes &holes, ByteRange bytes);
+  static Holes::const_iterator firstHoleIn(const Holes &holes, const Region &region);
   static void fill(Holes &holes, ByteRange bytes);
   void define(const Machine &machine, Buffer buffer, const Region &region);
   void undefine(const Machine &machine, const Mark &mark);

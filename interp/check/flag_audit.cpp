@@ -21,8 +21,7 @@ void FlagAudit::enqueue(const Machine &machine, Findings &findings, CoreId core,
     useFlag(machine, findings, core, op);
   else if (op.kind == GetBuf || op.kind == RlsBuf)
     useMutex(machine, findings, core, op);
-  else if (op.kind == Work && op.inner && op.pipe == Pipe::MTE2 && innerLoads_ < 2 &&
-           ++innerLoads_ == 2)
+  else if (op.kind == Work && op.inner && op.pipe == Pipe::MTE2 && innerLoads_ < 2)
     reserveTransferFlags(machine, findings, core, op);
 }
 
@@ -48,7 +47,8 @@ void FlagAudit::reportTaken(const Machine &machine, Findings &findings, CoreId c
 void FlagAudit::reserveTransferFlags(const Machine &machine, Findings &findings, CoreId core,
                                      const PipeOp &op) {
   const Opcode opcode = machine.module().code[op.instruction].opcode;
-  if (opcode != Opcode::TPut && opcode != Opcode::TGet)
+  ++innerLoads_;
+  if (innerLoads_ < 2 || (opcode != Opcode::TPut && opcode != Opcode::TGet))
     return;
   for (const OpenFlag &open : open_)
     if (!open.inner && (open.flag == PipeFlag{Pipe::MTE2, Pipe::MTE3, 1} ||

@@ -20,8 +20,7 @@ std::optional<std::string> describeTileBytes(const Machine &machine, Buffer buff
     const int64_t offset = bytes.begin - bindings[first + slot].address;
     if (offset < 0 || offset + bytes.size() > tile.type.spanBytes())
       continue;
-    const std::string name =
-        tile.count > 1 ? formatText("%{}[{}]", tile.name, slot) : "%" + tile.name;
+    std::string name = tile.count > 1 ? formatText("%{}[{}]", tile.name, slot) : "%" + tile.name;
     if (tile.type.layout != Layout::ND || bytes.size() == tile.type.spanBytes())
       return name;
     const int64_t bits = bitsOf(tile.type.element);
@@ -43,8 +42,7 @@ std::string describeBytes(const Machine &machine, Buffer buffer, ByteRange bytes
                           std::optional<TileId> tile) {
   if (buffer.isGm())
     return describeElements(machine, buffer, bytes);
-  const std::string place =
-      formatText("{} bytes {}:{}", nameOf(buffer.space()), bytes.begin, bytes.end);
+  std::string place = formatText("{} bytes {}:{}", nameOf(buffer.space()), bytes.begin, bytes.end);
   if (!tile)
     return place;
   return formatText("{} ({})",

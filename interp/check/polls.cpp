@@ -126,6 +126,9 @@ bool PollLoop::leavesLoop(CodeIndex index) const {
 bool PollLoop::mayRefresh(const TensorRef &polled) const {
   return llvm::any_of(steps_, [&](CodeIndex index) {
     const Instruction &step = module_.code[index];
+    if (const auto target = step.word<Attribute::Target>();
+        target == CacheTarget::Ub || target == CacheTarget::Atomic)
+      return false;
     if (step.opcode == Opcode::Dcci)
       return mayShareLine(module_, *tensorOperandOf(step), polled);
     return step.opcode == Opcode::DcciEntire || step.opcode == Opcode::Dci ||

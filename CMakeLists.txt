@@ -4,9 +4,6 @@ project(ptovm VERSION 0.1.0 LANGUAGES C CXX
 
 option(PTOVM_BUILD_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
 option(PTOVM_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" ${PROJECT_IS_TOP_LEVEL})
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O0")
-  set(PTOVM_BUILD_LIBRARY OFF CACHE BOOL "")
-endif()
 option(PTOVM_BUILD_LIBRARY "Build the C++ API, as a shared library" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

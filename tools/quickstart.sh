@@ -19,12 +19,11 @@ fi
 tools/install-packages.sh "${packages[@]}"
 
 cmake --preset default
-cmake --build --preset default --parallel "$(nproc)"
+cmake --build --preset default --parallel "$(nproc)" --target ptovm ptovm_api
 
-example=(build/bin/ptovm run programs/first/add.pto --show 'z[0, 0:4]')
-echo "\$ ${example[*]@Q}"
-"${example[@]}"
+(set -x && build/bin/ptovm run programs/first/add.pto --show 'z[0, 0:4]')
 
 if [[ $* == --test ]]; then
+  cmake --build --preset default --parallel "$(nproc)"
   ctest --preset default --parallel "$(nproc)" --no-tests=error
 fi

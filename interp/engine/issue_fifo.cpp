@@ -73,13 +73,15 @@ public:
   std::optional<int64_t> localSlot() const {
     if (state_.localBase == unboundAddress)
       return std::nullopt;
-    return state_.localBase + state_.entries % (hasRing() ? decl_.localSlots : decl_.slots) * decl_.slotBytes;
+    return state_.localBase +
+           state_.entries % (hasRing() ? decl_.localSlots : decl_.slots) * decl_.slotBytes;
   }
 
   void requireFits(ElementType type, Extent shape) const {
     if (const int64_t bytes = bytesOf(type, shape.rows * shape.cols); bytes > decl_.slotBytes)
-      throw Fault(Code::OutOfBounds, formatText("an entry of {} bytes does not fit the {}-byte slots of %{}",
-                                                bytes, decl_.slotBytes, decl_.name));
+      throw Fault(Code::OutOfBounds,
+                  formatText("an entry of {} bytes does not fit the {}-byte slots of %{}", bytes,
+                             decl_.slotBytes, decl_.name));
   }
 
   Pipe producerPipe() const { return isCube_ ? Pipe::FIX : Pipe::MTE3; }
@@ -135,20 +137,24 @@ struct EntryShape {
 /// From the shape that this core sees: a cube core's is the whole.
 EntryShape entryShapeOf(const Issue &issue, Extent shape) {
   const Split split = issue.instruction.word<Attribute::Split>().value_or(Split::None);
-  const Extent parts{split == Split::Rows ? 2 : 1, split == Split::Cols ? 2 : 1};
+  const Extent parts = wholeOf(split, {1, 1});
   if (issue.core.kind != CoreKind::Cube)
-    return {{shape.rows * parts.rows, shape.cols * parts.cols}, shape};
+    return {wholeOf(split, shape), shape};
   if (shape.rows % parts.rows != 0 || shape.cols % parts.cols != 0)
     throw Fault(Code::BadOperand, "an entry of odd extent cannot be split: that is not modelled");
   return {shape, {shape.rows / parts.rows, shape.cols / parts.cols}};
 }
 
 /// The part of the current slot in GM that pairs with the tile's valid region. Slots are row-major.
-TensorValue ringPart(const Issue &issue, const FifoEnd &end, const TileValue &tile, ElementType type) {
+TensorValue ringPart(const Issue &issue, const FifoEnd &end, const TileValue &tile,
+                     ElementType type) {
   const EntryShape entry = entryShapeOf(issue, tile.type.shape);
   end.requireFits(type, entry.whole);
   const Rect part = entry.partOf(issue.core.placement.sub);
-  TensorValue tensor{end.ringSlot(), type, Layout::ND, {{tile.valid.rows, entry.whole.cols}, {tile.valid.cols, 1}}};
+  TensorValue tensor{end.ringSlot(),
+                     type,
+                     Layout::ND,
+                     {{tile.valid.rows, entry.whole.cols}, {tile.valid.cols, 1}}};
   tensor.advance(part.row * entry.whole.cols + part.col);
   return tensor;
 }
@@ -170,9 +176,10 @@ std::vector<AttributeValue> fixpipeAttributes(const Issue &issue, bool isLast) {
     if (entry.attribute == Attribute::Relu || entry.attribute == Attribute::Quant)
       attributes.push_back(entry);
     else if (entry.attribute == Attribute::Unit)
-      attributes.push_back(isLast || entry.value == Operand(Word{})
-                               ? entry
-                               : AttributeValue{entry.attribute, static_cast<Word>(UnitFlag::Partial)});
+      attributes.push_back(
+          isLast || entry.value == Operand(Word{})
+              ? entry
+              : AttributeValue{entry.attribute, static_cast<Word>(UnitFlag::Partial)});
   return attributes;
 }
 
@@ -182,17 +189,21 @@ OperandValue latchedQuantWord(const Issue &issue) {
   return Scalar::ofInteger(issue.latch(Latch::QuantScalar));
 }
 
-void copyIntoVectorCores(const Issue &issue, const FifoEnd &end, const TileValue &acc, ElementType type) {
+void copyIntoVectorCores(const Issue &issue, const FifoEnd &end, const TileValue &acc,
+                         ElementType type) {
   const EntryShape entry = entryShapeOf(issue, acc.type.shape);
   const uint32_t halves = entry.whole == entry.half ? 1 : 2;
   for (uint32_t sub = 0; sub < halves; ++sub) {
     const Rect part = entry.partOf(sub);
-    const TileType slotType{.space = Space::Vec, .element = type, .shape = entry.half, .pitch = entry.half};
-    TileValue slot = partnerSlot(issue, end, acc, CoreKind::Vector, 2 * issue.core.placement.block + sub, slotType);
+    const TileType slotType{
+        .space = Space::Vec, .element = type, .shape = entry.half, .pitch = entry.half};
+    TileValue slot = partnerSlot(issue, end, acc, CoreKind::Vector,
+                                 2 * issue.core.placement.block + sub, slotType);
     slot.valid = {std::clamp<int64_t>(acc.valid.rows - part.row, 0, entry.half.rows),
                   std::clamp<int64_t>(acc.valid.cols - part.col, 0, entry.half.cols)};
     issue.enqueueWork(Pipe::FIX, Opcode::TExtract,
-                      {slot, acc, Scalar::ofInteger(part.row), Scalar::ofInteger(part.col), latchedQuantWord(issue)},
+                      {slot, acc, Scalar::ofInteger(part.row), Scalar::ofInteger(part.col),
+                       latchedQuantWord(issue)},
                       fixpipeAttributes(issue, sub + 1 == halves));
   }
 }
@@ -200,8 +211,9 @@ void copyIntoVectorCores(const Issue &issue, const FifoEnd &end, const TileValue
 void copyIntoCubeCore(const Issue &issue, const FifoEnd &end, const TileValue &tile) {
   const EntryShape entry = entryShapeOf(issue, tile.type.shape);
   const Rect part = entry.partOf(issue.core.placement.sub);
-  const TileValue slot = partnerSlot(issue, end, tile, CoreKind::Cube, issue.core.placement.block,
-                                     usualTileType(issue.profile, Space::Mat, tile.type.element, entry.whole));
+  const TileValue slot =
+      partnerSlot(issue, end, tile, CoreKind::Cube, issue.core.placement.block,
+                  usualTileType(issue.profile, Space::Mat, tile.type.element, entry.whole));
   issue.enqueueWork(Pipe::MTE3, Opcode::TInsert,
                     {slot, tile, Scalar::ofInteger(part.row), Scalar::ofInteger(part.col)});
 }
@@ -212,8 +224,9 @@ void bindViewToSlot(const Issue &issue, const FifoEnd &end) {
   TensorValue slot{end.ringSlot(), view.type};
   const Split split = issue.instruction.word<Attribute::Split>().value_or(Split::None);
   if (issue.core.placement.sub == 1 && split != Split::None) {
-    const Dimension halved = split == Split::Rows && view.dimensions.size() > 1 ? view.dimensions.end()[-2]
-                                                                                : view.dimensions.back();
+    const Dimension halved = split == Split::Rows && view.dimensions.size() > 1
+                                 ? view.dimensions.end()[-2]
+                                 : view.dimensions.back();
     slot.advance(halved.extent * halved.stride);
   }
   const ViewId id = std::get<ViewId>(issue.operand<TensorRef>(1).base);
@@ -261,7 +274,8 @@ void issueTPop(Issue &issue) {
   }
   issue.binding(1).address = end.localSlot().value_or(issue.binding(1).address);
   if (const TileValue tile = issue.tile(1); end.hasRing())
-    issue.enqueueWork(Pipe::MTE2, Opcode::TLoad, {tile, ringPart(issue, end, tile, tile.type.element)});
+    issue.enqueueWork(Pipe::MTE2, Opcode::TLoad,
+                      {tile, ringPart(issue, end, tile, tile.type.element)});
   end.finishPop(end.hasRing());
 }
 

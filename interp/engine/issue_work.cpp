@@ -26,9 +26,11 @@ Rect accumulatorRect(const Work &work, const TileValue &acc) {
   const TileValue *right = findTileIn(work, Space::Right);
   if (left && right)
     return {{left->valid.rows, right->valid.cols}};
-  if (infoOf(work.instruction->opcode).mnemonic.starts_with("textract"))
-    return {std::get<TileValue>(work.operands[0]).valid, findNamedInteger(work, "row").value_or(0),
-            findNamedInteger(work, "col").value_or(0)};
+  const Instruction &instruction = *work.instruction;
+  if (instruction.opcode == Opcode::TExtract || instruction.opcode == Opcode::TExtractFp)
+    return {wholeOf(instruction.word<Attribute::Split>().value_or(Split::None),
+                    std::get<TileValue>(work.operands[0]).valid),
+            findNamedInteger(work, "row").value_or(0), findNamedInteger(work, "col").value_or(0)};
   return {acc.valid};
 }
 

@@ -148,14 +148,13 @@ void Machine::listPending(CoreId id, llvm::SmallVectorImpl<Action> &actions) con
   if (owner.isDrained() || status_ != Status::Running)
     return;
   const size_t first = actions.size();
-  for (const PostedWrite &write : owner.posted)
-    if (mayLand(owner, write))
-      actions.push_back(Action::land(id, write.id));
+  forEachReadyWrite(
+      owner, [&](const PostedWrite &write) { actions.push_back(Action::land(id, write.id)); });
   for (size_t pipe = 0; pipe < pipeCount && owner.queued > 0; ++pipe)
     if (!owner.queues[pipe].empty())
       forEachReadyOp(program_->profile(), owner, static_cast<Pipe>(pipe),
                      [&](const PipeOp &op) { actions.push_back(Action::complete(id, op.id)); });
-  if (actions.size() > first + 1)
+  if (owner.queued > 0 && actions.size() > first + 1)
     std::ranges::sort(actions.begin() + first, actions.end(), {}, &Action::id);
 }
 

@@ -1,5 +1,6 @@
 #include "interp/engine/readiness.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
@@ -71,11 +72,12 @@ void forEachReadyOp(const Profile &profile, const Core &core, Pipe pipe,
   }
 }
 
-bool mayLand(const Core &core, const PostedWrite &write) {
-  return write.kind != PostedWrite::Kind::WriteBack ||
-         llvm::none_of(core.posted, [&](const PostedWrite &other) {
-           return other.kind == write.kind && other.address == write.address && other.id < write.id;
-         });
+void forEachReadyWrite(const Core &core, llvm::function_ref<void(const PostedWrite &)> visit) {
+  llvm::SmallDenseSet<int64_t, 8> linesWrittenBack;
+  for (const PostedWrite &write : core.posted)
+    if (write.kind != PostedWrite::Kind::WriteBack ||
+        linesWrittenBack.insert(write.address.raw() / cacheLineBytes).second)
+      visit(write);
 }
 
 std::optional<PipeFlag> findDoubledFlag(const Core &core) {

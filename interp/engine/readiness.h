@@ -12,7 +12,9 @@ void forEachReadyOp(const Profile &profile, const Core &core, Pipe pipe,
 /// Whether the flag, signal, release or unit flags that `op` itself waits for are there.
 bool isSignalled(const Core &core, const PipeOp &op);
 
-bool mayLand(const Core &core, const PostedWrite &write);
+/// Calls `visit` for each posted write that may land now, oldest first.
+void forEachReadyWrite(const Core &core, llvm::function_ref<void(const PostedWrite &)> visit);
+
 bool mayTake(const Profile &profile, const Core &core, const Step &step);
 
 /// A flag that has been set twice with no wait between, which `pipe_barrier all` never passes.

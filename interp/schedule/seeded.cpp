@@ -27,10 +27,10 @@ public:
     for (CoreId id : cores) {
       Timetable &timetable = timetables_[id];
       if (!timetable.empty())
-        firstDue_.erase({timetable.front().due, id});
+        firstDue_.erase({firstOf(timetable).due, id});
       timetable = retime(machine, id, timetable);
       if (!timetable.empty())
-        firstDue_.insert({timetable.front().due, id});
+        firstDue_.insert({firstOf(timetable).due, id});
     }
   }
 
@@ -41,7 +41,7 @@ public:
     const llvm::ArrayRef<CacheLine> lines = machine.core(id).cache.lines();
     if (evictOneIn_ != 0 && !lines.empty() && random_.below(evictOneIn_) == 0)
       return Action::evict(id, lines[random_.below(lines.size())].address);
-    Entry &first = timetables_[id].front();
+    Entry &first = firstOf(timetables_[id]);
     now_ = first.due;
     first.taken = true;
     return first.action;
@@ -53,8 +53,16 @@ private:
     Action action;
     bool taken = false;
   };
-  /// A core's possible actions, the one due first in front.
+  /// A core's possible actions: its turn, then what is pending, oldest first.
   using Timetable = llvm::SmallVector<Entry, 4>;
+
+  static Entry &firstOf(Timetable &timetable) {
+    return *std::ranges::min_element(timetable, {}, &Entry::due);
+  }
+
+  static bool comesBefore(const Action &a, const Action &b) {
+    return b.kind != Action::Kind::Issue && (a.kind == Action::Kind::Issue || a.id < b.id);
+  }
 
   uint64_t drawDelay(const Action &action) {
     const bool isQuick = action.kind == Action::Kind::Issue && random_.below(stallOneIn_) != 0;
@@ -67,12 +75,12 @@ private:
       possible.push_back(Action::issue(id));
     machine.listPending(id, possible);
     Timetable timetable;
+    const Entry *known = old.begin();
     for (const Action &action : possible) {
-      const auto *known = std::ranges::find(old, action, &Entry::action);
-      const bool keepsTime = known != old.end() && !known->taken;
+      while (known != old.end() && comesBefore(known->action, action))
+        ++known;
+      const bool keepsTime = known != old.end() && known->action == action && !known->taken;
       timetable.push_back({keepsTime ? known->due : now_ + drawDelay(action), action});
-      if (timetable.back().due < timetable.front().due)
-        std::swap(timetable.front(), timetable.back());
     }
     return timetable;
   }

@@ -13,13 +13,6 @@ Split splitOf(const Execution &execution) {
   return execution.instruction.word<Attribute::Split>().value_or(Split::None);
 }
 
-/// The part of the source that an extent of the destination stands for.
-Extent beforeSplit(const Execution &execution, Extent extent) {
-  const Split split = splitOf(execution);
-  return {extent.rows * (split == Split::Rows ? 2 : 1),
-          extent.cols * (split == Split::Cols ? 2 : 1)};
-}
-
 /// The two vector cores of a block have consecutive ids, and the operand belongs to the first.
 void splitOverVectorCores(Execution &execution, TileValue to, Rect place, const TileValue &acc,
                           Rect part) {
@@ -113,7 +106,8 @@ void execTMov(Execution &execution) {
     return repackScales(execution, to, from);
   }
   const Extent available = from.type.space == Space::Mat ? from.type.shape : from.valid;
-  moveTilePart(execution, to, 0, 0, from, {smallerOf(beforeSplit(execution, to.valid), available)});
+  moveTilePart(execution, to, 0, 0, from,
+               {smallerOf(wholeOf(splitOf(execution), to.valid), available)});
 }
 
 void execTExtract(Execution &execution) {
@@ -124,9 +118,9 @@ void execTExtract(Execution &execution) {
     const TileValue &to = execution.tile(target);
     const int64_t row = execution.integer(origin + 2 * target);
     const int64_t col = execution.integer(origin + 2 * target + 1);
-    windowInside(execution, from, {beforeSplit(execution, to.type.shape), row, col});
+    windowInside(execution, from, {wholeOf(splitOf(execution), to.type.shape), row, col});
     requireBoxOrigin(execution, to.type, from.type, row, col);
-    moveTilePart(execution, to, 0, 0, from, {beforeSplit(execution, to.valid), row, col});
+    moveTilePart(execution, to, 0, 0, from, {wholeOf(splitOf(execution), to.valid), row, col});
   }
 }
 

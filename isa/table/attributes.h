@@ -65,6 +65,11 @@ llvm::ArrayRef<AttributeInfo> allAttributes();
 const AttributeInfo *findAttribute(Attribute attribute);
 inline const AttributeInfo &infoOf(Attribute attribute) { return *findAttribute(attribute); }
 
+/// The extent that two parts of extent `part` make up; without a split there is one part.
+constexpr Extent wholeOf(Split split, Extent part) {
+  return {part.rows * (split == Split::Rows ? 2 : 1), part.cols * (split == Split::Cols ? 2 : 1)};
+}
+
 template <typename T>
 constexpr bool holds(Comparison comparison, T left, T right) {
   switch (comparison) {

@@ -53,7 +53,7 @@ struct Exploration {
   uint64_t runs = 0;   ///< When sampling.
 };
 
-Exploration exploreEverySchedule(std::shared_ptr<const Program> program,
+Exploration exploreEverySchedule(const std::shared_ptr<const Program> &program,
                                  const ExploreOptions &options);
 
 Exploration sampleSchedules(std::shared_ptr<const Program> program, const ExploreOptions &options,

@@ -255,7 +255,7 @@ std::optional<Exploration> SearchPass::run() {
 
 } // namespace
 
-Exploration exploreEverySchedule(std::shared_ptr<const Program> program,
+Exploration exploreEverySchedule(const std::shared_ptr<const Program> &program,
                                  const ExploreOptions &options) {
   RunOptions run = options.run;
   run.schedule = {};

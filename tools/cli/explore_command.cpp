@@ -109,6 +109,7 @@ private:
       for (const Outcome &outcome : result.outcomes)
         json.object([&] {
           std::vector<ShownValues> memory;
+          memory.reserve(operands_.size());
           for (size_t operand = 0; operand < operands_.size(); ++operand)
             memory.push_back({operands_[operand].text, outcome.memory[operand]});
           json.attribute("end", endOf(outcome));

@@ -17,8 +17,8 @@ size_t countLabelBytes(llvm::StringRef line) {
   llvm::StringRef rest = line;
   while (true) {
     const llvm::StringRef name = rest.ltrim(draftBlanks);
-    llvm::StringRef after = name.drop_while(isLabelCharacter);
-    if (after.size() == name.size() || !(after = after.ltrim(draftBlanks)).consume_front(":"))
+    llvm::StringRef after = name.drop_while(isLabelCharacter).ltrim(draftBlanks);
+    if (after.size() == name.size() || !after.consume_front(":"))
       return line.size() - rest.size();
     rest = after.ltrim(draftBlanks);
   }

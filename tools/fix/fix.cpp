@@ -163,8 +163,8 @@ private:
     for (std::optional<Review> current = review(draft_, schedule); current;) {
       std::optional<Review> next;
       for (const Diagnostic &finding : current->findings)
-        if (finding.isError() && (next = tryRemedies(*current, finding, schedule)))
-          break;
+        if (!next && finding.isError())
+          next = tryRemedies(*current, finding, schedule);
       if (next) {
         draft_ = next->draft;
         changed = true;

@@ -133,7 +133,7 @@ private:
     const std::string element = formatText("x[{}]{}", word, owner());
     const bool cached = chance(55);
     const bool stores =
-        chance(55) && !(kind_ == ProgramKind::Scalar && llvm::is_contained(stored_, word));
+        chance(55) && (kind_ != ProgramKind::Scalar || !llvm::is_contained(stored_, word));
     if (cached && chance(care_ / 2))
       emit("dcci {}", element);
     if (stores) {

@@ -1,6 +1,7 @@
 #include "interp/io/tensor_file.h"
 
 #include "interp/io/files.h"
+#include "interp/io/mapping_trimmer.h"
 #include "interp/state/fault.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,19 +26,24 @@ llvm::ArrayRef<std::byte> bytesAfter(const llvm::MemoryBuffer &contents, size_t 
 class MappedTensorSource final : public TensorSource {
 public:
   MappedTensorSource(SharedFileContents contents, size_t offset)
-      : contents_(std::move(contents)), data_(bytesAfter(*contents_, offset)) {}
+      : contents_(std::move(contents)), data_(bytesAfter(*contents_, offset)),
+        trimmer_(*contents_) {}
 
   void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
-    const auto held = data_.drop_front(std::min(static_cast<size_t>(offset), data_.size()));
+    const auto held = resident(offset);
     std::fill(std::ranges::copy(held.take_front(bytes.size()), bytes.begin()).out, bytes.end(),
               std::byte{});
   }
 
-  llvm::ArrayRef<std::byte> resident() const override { return data_; }
+  llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
+    trimmer_.noteRead(static_cast<size_t>(offset));
+    return data_.drop_front(std::min(static_cast<size_t>(offset), data_.size()));
+  }
 
 private:
   SharedFileContents contents_;
   llvm::ArrayRef<std::byte> data_;
+  MappingTrimmer trimmer_;
 };
 
 /// A .npy file whose order, byte order or type differs from the tensor's.
@@ -45,13 +51,17 @@ class ConvertedTensorSource final : public TensorSource {
 public:
   ConvertedTensorSource(SharedFileContents contents, NpyHeader header, ElementType from,
                         ElementType to)
-      : contents_(std::move(contents)), header_(std::move(header)), from_(from), to_(to) {}
+      : contents_(std::move(contents)), header_(std::move(header)), from_(from), to_(to),
+        trimmer_(*contents_) {}
+
+  bool isReadSparsely() const override { return trimmer_.isLarge(); }
 
   void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
     const int64_t first = offset * 8 / bitsOf(to_);
     const int64_t count =
         std::min(std::ssize(bytes) * 8 / bitsOf(to_), header_.itemCount() - first);
     std::ranges::fill(bytes, std::byte{});
+    trimmer_.noteRead(static_cast<size_t>(first * header_.itemBytes));
     for (int64_t index = 0; index < count; ++index) {
       const Scalar value = item(first + index);
       storeElement(bytes.data(), index, from_ == to_ ? value : convert(value, to_, Rounding::Rint));
@@ -85,6 +95,7 @@ private:
   NpyHeader header_;
   ElementType from_;
   ElementType to_;
+  MappingTrimmer trimmer_;
 };
 
 bool numpyLacks(ElementType type) {

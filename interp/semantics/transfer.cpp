@@ -75,8 +75,11 @@ public:
   /// The byte `offset` from the window's base. Shrinks `size` to what lies there in one piece.
   std::byte *at(int64_t offset, int64_t &size) {
     offset += base_;
-    if (offset < held_.begin || offset >= held_.end) [[unlikely]]
+    if (offset < held_.begin || offset >= held_.end) [[unlikely]] {
       turnPage(offset / pageBytes * pageBytes);
+      if (offset >= held_.end)
+        turnPage(offset);
+    }
     size = std::min(size, held_.end - offset);
     return bytes_ + (offset - held_.begin);
   }

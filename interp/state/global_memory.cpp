@@ -84,11 +84,10 @@ bool GlobalMemory::cover(Buffer buffer, ByteRange range) {
 
 llvm::ArrayRef<std::byte> GlobalMemory::readable(Buffer buffer, int64_t offset) const {
   const Tensor &tensor = tensorAt(buffer);
-  const int64_t number = offset / pageBytes;
-  const auto found = tensor.pages.find(number);
-  const llvm::ArrayRef<std::byte> page =
-      found == tensor.pages.end() ? tensor.initial->page(number) : found->second->bytes();
-  return page.drop_front(static_cast<size_t>(offset % pageBytes));
+  const auto found = tensor.pages.find(offset / pageBytes);
+  if (found == tensor.pages.end())
+    return tensor.initial->from(offset);
+  return found->second->bytes().drop_front(static_cast<size_t>(offset % pageBytes));
 }
 
 llvm::MutableArrayRef<std::byte> GlobalMemory::writable(Buffer buffer, int64_t offset) {

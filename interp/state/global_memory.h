@@ -34,7 +34,7 @@ public:
   Scalar load(GmAddress address, ElementType type) const;
   void store(GmAddress address, Scalar value);
 
-  /// The bytes from `offset` to the end of their page, or further. Valid until the next call.
+  /// Some bytes from `offset`, usually to the end of their page. Valid until the next call.
   llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const;
   llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset);
 

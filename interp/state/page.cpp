@@ -16,9 +16,8 @@ std::byte zeroPage[pageBytes];
 llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
   if (!source_)
     return {zeroPage, pageSize_};
-  const auto offset = static_cast<size_t>(number * pageBytes);
-  if (const llvm::ArrayRef<std::byte> all = source_->resident(); offset + pageSize_ <= all.size())
-    return all.slice(offset, pageSize_);
+  if (const auto rest = source_->resident(number * pageBytes); pageSize_ <= rest.size())
+    return rest.take_front(pageSize_);
   const std::scoped_lock lock(mutex_);
   if (const auto found = made_.find(number); found != made_.end())
     return {found->second.get(), pageSize_};
@@ -28,6 +27,15 @@ llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
   bytes = std::make_unique_for_overwrite<std::byte[]>(pageSize_);
   produce(number, bytes.get());
   return {bytes.get(), pageSize_};
+}
+
+llvm::ArrayRef<std::byte> InitialPages::from(int64_t offset) const {
+  if (!source_ || !source_->isReadSparsely())
+    return page(offset / pageBytes).drop_front(static_cast<size_t>(offset % pageBytes));
+  constexpr int64_t pieceBytes = 256;
+  thread_local std::byte piece[pieceBytes];
+  source_->produce(offset - offset % pieceBytes, piece);
+  return llvm::ArrayRef(piece).drop_front(static_cast<size_t>(offset % pieceBytes));
 }
 
 void InitialPages::produce(int64_t number, std::byte *bytes) const {

@@ -23,6 +23,8 @@ public:
   size_t pageSize() const { return pageSize_; }
   /// Valid until this thread's next call.
   llvm::ArrayRef<std::byte> page(int64_t number) const;
+  /// Likewise: some bytes from `offset`, at most to the end of their page.
+  llvm::ArrayRef<std::byte> from(int64_t offset) const;
   void produce(int64_t number, std::byte *bytes) const;
 
 private:

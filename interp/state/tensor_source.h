@@ -12,8 +12,11 @@ public:
   virtual ~TensorSource() = default;
   /// Writes the bytes from `offset`, a multiple of 8, and zeros past the end of the tensor.
   virtual void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const = 0;
-  /// All the bytes if they lie in host memory, as a mapped file does; reads then copy no page.
-  virtual llvm::ArrayRef<std::byte> resident() const { return {}; }
+  /// The bytes from `offset` on if they lie in host memory, as a mapped file does; reads then copy
+  /// no page.
+  virtual llvm::ArrayRef<std::byte> resident(int64_t /*offset*/) const { return {}; }
+  /// Whether it is so large that a run is likely to read a small part of each page.
+  virtual bool isReadSparsely() const { return false; }
 };
 
 /// The source that a tensor's initialiser describes, given the values of its arguments. Null for

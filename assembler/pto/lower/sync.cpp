@@ -9,6 +9,7 @@ namespace {
 constexpr int64_t allCoresMode = 0;
 constexpr int64_t blockMode = 2;
 constexpr int64_t oneCoreMode = 4;
+constexpr int64_t secondVectorCoreIds = 16;
 
 Pipe pipeNamedBy(const Attr &attribute) {
   if (const std::optional<Pipe> pipe = findPipe(attribute))
@@ -63,6 +64,9 @@ void lowerCrossCore(Lowering &lowering, const Op &op) {
   const Value mode = integerValue(op.integerOr("ffts_mode", usualMode));
   const Pipe pipe = pipeNamedBy(op.get("pipe", 0));
   const Value id = idOf(lowering, op, "event_id", 1);
+  // A unified core stands for the cube core and vector core 0, so core 1 has no part in it.
+  if (namesOneCore && lowering.core == CoreKind::Unified && constantOf(id) >= secondVectorCoreIds)
+    return;
   if (!op.name.contains("wait"))
     lowering.emit(Opcode::SetCrossCore, {pipe, mode, id});
   else if (lowering.profile.has(Feature::IntraBlock) && pipe != Pipe::All)

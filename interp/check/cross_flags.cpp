@@ -30,7 +30,8 @@ void CrossFlagOrder::set(const PipeOp &op, const Clock &clock) {
 
 void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
                             const event::CrossSignalled &event) {
-  llvm::SmallVector<Arrival, 2> group;
+  std::vector<Arrival> group;
+  group.reserve(event.senders.size());
   for (const CoreId sender : event.senders) {
     std::vector<Arrival> &arrivals = cores_[sender].edit().arrivals;
     const auto oldest = std::ranges::find(arrivals, event.flag, &Arrival::flag);

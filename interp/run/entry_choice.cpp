@@ -100,10 +100,12 @@ std::optional<SpecialRegister> defaultOf(const Parameter &parameter) {
 
 std::string describeEntry(const Kernel &entry) {
   std::vector<std::string> parameters;
+  parameters.reserve(entry.parameters.size());
   for (const Parameter &parameter : entry.parameters)
     parameters.push_back(formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}", parameter.name,
                                     nameOf(parameter.type)));
   std::vector<llvm::StringRef> kinds;
+  kinds.reserve(entry.sections.size());
   for (const Section &section : entry.sections)
     kinds.push_back(nameOf(section.kind));
   return formatText("{}({}) on {} cores", entry.name, llvm::join(parameters, ", "),

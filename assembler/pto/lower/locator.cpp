@@ -11,7 +11,7 @@ Locator::Locator(llvm::StringRef text, llvm::StringRef path, ModuleBuilder &buil
 }
 
 LocationId Locator::locate(llvm::StringRef place, std::string origin) {
-  if (const auto found = known_.find(place.data()); found != known_.end())
+  if (const auto found = known_.find(place.begin()); found != known_.end())
     return found->second;
   const bool isInText = std::greater_equal()(place.begin(), text_.begin()) &&
                         std::less_equal()(place.begin(), text_.end());
@@ -21,7 +21,7 @@ LocationId Locator::locate(llvm::StringRef place, std::string origin) {
   // A whole file may stand on one line, and each of its ops would get a copy.
   constexpr size_t longestLine = 4096;
   const llvm::StringRef line = text_.substr(start, longestLine).split('\n').first;
-  return known_[place.data()] =
+  return known_[place.begin()] =
              builder_.addLocation({.file = file_,
                                    .line = static_cast<uint32_t>(nextLine - lineStarts_.begin()),
                                    .column = static_cast<uint32_t>(offset - start + 1),

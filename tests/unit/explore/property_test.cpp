@@ -70,6 +70,7 @@ Exploration exploreForProperty(const std::shared_ptr<const Program> &program, bo
   options.run.check = check;
   options.reduce = reduce;
   options.maxStates = maxStates;
+  options.run.maxSteps = 10000;
   return exploreEverySchedule(program, options);
 }
 
@@ -143,7 +144,7 @@ TEST_CASE("property: the reduced search finds the outcomes and the codes of the 
         // Most of the time would go into hashing the checker.
         const bool check = seed % 4 == 0;
         const Exploration full = exploreForProperty(program, check, false, 300);
-        const Exploration reduced = exploreForProperty(program, check, true, propertyStates);
+        const Exploration reduced = exploreForProperty(program, check, true, 1000);
         // Even a part of the full search must find nothing that the reduced one lacks.
         const std::string group = !full.complete              ? "compared in part"
                                   : full.outcomes.size() == 1 ? "with one outcome"

@@ -1,6 +1,6 @@
 # Every command, as a library that tests drive in their own process.
 ptovm_library(ptovm_tools FOLDERS cli fix golden manual repl LINKS ptovm_assembler ptovm_interp)
-target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 LLVMLineEditor)
+target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json LLVMLineEditor)
 
 file(RELATIVE_PATH data_from_binary
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)

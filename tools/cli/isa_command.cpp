@@ -1,8 +1,8 @@
 #include "assembler/builder/mnemonic.h"
 #include "interp/state/fault.h"
 #include "tools/cli/data_folders.h"
-#include "tools/cli/report.h"
-#include "tools/manual/reference.h"
+#include "tools/cli/command.h"
+#include "tools/manual/reference_json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
@@ -43,30 +43,6 @@ void printInstructionEntry(llvm::raw_ostream &out, const OpcodeInfo &info,
     out << "\nExample:\n" << example;
 }
 
-void writeJsonInstruction(llvm::json::OStream &json, const OpcodeInfo &info,
-                          llvm::StringRef example) {
-  const auto typeNames = [&](llvm::StringRef profile, TypeSet set) {
-    const std::string names = set.str();
-    llvm::SmallVector<llvm::StringRef> words;
-    llvm::SplitString(names, words);
-    json.attribute(profile, llvm::json::Array(words));
-  };
-  const ReferenceEntry entry(info);
-  json.attribute("mnemonic", info.mnemonic);
-  json.attribute("opcode", indexOf(info.opcode));
-  json.attribute("family", info.family);
-  json.attribute("summary", info.summary);
-  json.attribute("syntax", entry.syntax);
-  json.attribute("operands", entry.operands);
-  json.attribute("pipe", info.pipe ? entry.pipe : "routed");
-  json.attributeObject("types", [&] {
-    typeNames("a2a3", info.a2a3Types);
-    typeNames("a5", info.a5Types);
-  });
-  json.attribute("profiles", entry.profiles);
-  json.attribute("example", jsonText(example));
-}
-
 class IsaCommand final : public Command {
 public:
   void declare(OptionList &options) override {
@@ -79,12 +55,7 @@ public:
         mnemonic_.empty() ? allOpcodes() : instructionNamed(mnemonic_);
     const InstructionExamples examples(instructionExamplesFolder());
     if (console.json) {
-      llvm::json::OStream json(console.out);
-      json.array([&] {
-        for (const OpcodeInfo &info : chosen)
-          json.object([&] { writeJsonInstruction(json, info, examples.textOf(info)); });
-      });
-      console.out << '\n';
+      writeReferenceJson(console.out, chosen, examples);
     } else if (mnemonic_.empty()) {
       printInstructionList(console.out);
     } else {

@@ -1,4 +1,5 @@
-// What commands print alike: findings, the values of `--show`, and their JSON.
+// What commands print alike: findings, the values of `--show`, and their JSON. A report can
+// hold millions of numbers, so it is streamed instead of being built as a document.
 #pragma once
 
 #include "isa/support/format.h"

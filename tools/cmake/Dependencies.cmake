@@ -1,5 +1,6 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(CLI11 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
 # LLVM's line editor uses libedit. Loading that and its own libraries would add about a millisecond

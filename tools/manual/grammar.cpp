@@ -4,7 +4,7 @@
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
+#include <nlohmann/json.hpp>
 
 namespace ptovm {
 namespace {
@@ -29,7 +29,7 @@ std::string mnemonicPattern() {
 } // namespace
 
 void writeTextMateGrammar(llvm::raw_ostream &out) {
-  const std::pair<llvm::StringRef, std::string> rules[] = {
+  const std::pair<const char *, std::string> rules[] = {
       {"comment.line.pto", "(?:;|//).*$"},
       {"string.quoted.double.pto", R"("(?:[^"\\]|\\.)*")"},
       {"entity.name.label.pto", R"(^\s*[A-Za-z_.][\w.]*(?=:))"},
@@ -44,20 +44,11 @@ void writeTextMateGrammar(llvm::raw_ostream &out) {
       {"constant.numeric.pto",
        R"(\b(?:0[xX][0-9A-Fa-f]+|0[bB][01]+|\d+\.?\d*(?:[eE][-+]?\d+)?)\b)"},
   };
-  llvm::json::OStream json(out, /*IndentSize=*/2);
-  json.object([&] {
-    json.attribute("name", "PTO assembly");
-    json.attribute("scopeName", "source.pto");
-    json.attributeArray("fileTypes", [&] { json.value("pto"); });
-    json.attributeArray("patterns", [&] {
-      for (const auto &rule : rules)
-        json.object([&] {
-          json.attribute("name", rule.first);
-          json.attribute("match", rule.second);
-        });
-    });
-  });
-  out << '\n';
+  nlohmann::ordered_json grammar{
+      {"name", "PTO assembly"}, {"scopeName", "source.pto"}, {"fileTypes", {"pto"}}};
+  for (const auto &[name, pattern] : rules)
+    grammar["patterns"].push_back({{"name", name}, {"match", pattern}});
+  out << grammar.dump(2) << '\n';
 }
 
 } // namespace ptovm

@@ -1,0 +1,40 @@
+#include "tools/manual/reference_json.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <nlohmann/json.hpp>
+
+namespace ptovm {
+namespace {
+
+std::vector<std::string> typeNamesOf(TypeSet set) {
+  const std::string names = set.str();
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(names, words);
+  return {words.begin(), words.end()};
+}
+
+} // namespace
+
+void writeReferenceJson(llvm::raw_ostream &out, llvm::ArrayRef<OpcodeInfo> instructions,
+                        const InstructionExamples &examples) {
+  using Json = nlohmann::ordered_json;
+  Json list = Json::array();
+  for (const OpcodeInfo &info : instructions) {
+    const ReferenceEntry entry(info);
+    Json &object = list.emplace_back();
+    object["mnemonic"] = info.mnemonic.str();
+    object["opcode"] = indexOf(info.opcode);
+    object["family"] = info.family.str();
+    object["summary"] = info.summary.str();
+    object["syntax"] = entry.syntax;
+    object["operands"] = entry.operands;
+    object["pipe"] = info.pipe ? entry.pipe : "routed";
+    object["types"]["a2a3"] = typeNamesOf(info.a2a3Types);
+    object["types"]["a5"] = typeNamesOf(info.a5Types);
+    object["profiles"] = entry.profiles;
+    object["example"] = std::string(examples.textOf(info));
+  }
+  out << list.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+} // namespace ptovm

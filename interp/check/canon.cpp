@@ -73,7 +73,7 @@ void Canon::knowledgeBesides(const Knowledge &knowledge, std::optional<CoreId> s
     add(assumption.waits.size());
     for (const WaitId &wait : assumption.waits) {
       stamp(wait.stamp);
-      add(wait.signal);
+      std::visit([&](const auto &signal) { add(signal); }, wait.signal);
     }
   }
 }

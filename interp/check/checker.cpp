@@ -85,6 +85,13 @@ void RunChecker::on(const Reporter & /*reporter*/, const event::Fenced &event) {
 
 void RunChecker::on(const Reporter & /*reporter*/, const event::PipesDrained &event) {
   cores_[event.origin.core].edit().order.drainPipes();
+  learnAfterRivals(event.origin.core);
+}
+
+void RunChecker::learnAfterRivals(CoreId core) {
+  CoreOrder &order = cores_[core].edit().order;
+  if (const std::optional<Knowledge> gain = crossFlags_.gainAfterRivals(order.scalar(), {}))
+    order.learn(*gain);
 }
 
 void RunChecker::noteRelease(const Clock &clock, CodeIndex instruction, bool showsDrain) {
@@ -100,8 +107,10 @@ void RunChecker::on(const Reporter &reporter, const event::Enqueued &event) {
   state.audit.enqueue(reporter.machine, findings_, event.core, op);
   if (op.kind == PipeOp::Kind::SetCross)
     noteRelease(state.order.scalar(), op.instruction, !op.inner);
-  state.order.enqueue(op, op.kind == PipeOp::Kind::Work && op.pipe == Pipe::V &&
-                              reporter.machine.program().profile().has(Feature::OrderedVector));
+  state.order.enqueue(op,
+                      op.kind == PipeOp::Kind::Work && op.pipe == Pipe::V &&
+                          reporter.machine.program().profile().has(Feature::OrderedVector),
+                      op.kind == PipeOp::Kind::SetCross && flagReads_->hasRivals(op));
 }
 
 void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
@@ -109,6 +118,9 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
   const PipeOp &op = event.op;
   CoreState &state = cores_[event.core].edit();
   QueuedOp &queued = state.order.queued(op);
+  const Stamp position{event.core, laneOf(op.pipe), queued.count};
+  if (const std::optional<Knowledge> gain = crossFlags_.gainAfterRivals(queued.clock, position))
+    queued.clock.learn(*gain);
   bool gained = false;
   if (op.kind == Work) {
     gained = op.work->unit != UnitFlag::Off;
@@ -117,14 +129,20 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
     gained |= checkWork(reporter, event, queued);
   } else if (op.kind == ClearUnitFlags) {
     state.units.clear(reporter.machine, findings_, op, queued);
+  } else if (op.kind == SetCross && queued.count != 0) {
+    queued.clock.own.include(position.lane, position.count);
+    crossFlags_.setAmongRivals(reporter, signals_, op, position, queued.clock);
   } else if (op.kind == SetCross) {
     crossFlags_.set(op, queued.clock);
   } else if (op.kind == WaitCross) {
-    const Stamp passed = op.holdsScalar ? Stamp{event.core, Lane::Scalar, queued.issued + 1}
-                                        : Stamp{event.core, laneOf(op.pipe), queued.count};
-    queued.clock.learn(crossFlags_.wait(op, passed));
+    const Stamp passed =
+        op.holdsScalar ? Stamp{event.core, Lane::Scalar, queued.issued + 1} : position;
+    queued.clock.learn(
+        crossFlags_.wait(signals_, op, passed, queued.clock, flagReads_->hasRivals(op)));
   }
   state.order.complete(op, gained);
+  if (op.holdsScalar)
+    learnAfterRivals(event.core);
 }
 
 void RunChecker::on(const Reporter &reporter, const event::CrossSignalled &event) {

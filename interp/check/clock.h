@@ -4,13 +4,24 @@
 #include "interp/check/clock_tree.h"
 
 #include <memory>
+#include <variant>
 
 namespace ptovm {
 
-/// One element of a `twait` that passed.
+/// The sets of one cross-core flag by one core, seen as a counter to which each adds one.
+struct SetCount {
+  CoreId sender{};
+  uint32_t flag = 0; ///< Its mode and id.
+
+  auto operator<=>(const SetCount &) const = default;
+};
+
+using SignalId = std::variant<GmAddress, SetCount>;
+
+/// One element of a `twait` that passed, or one sender's share in a `wait_cross_core`.
 struct WaitId {
   Stamp stamp;
-  GmAddress signal;
+  SignalId signal;
 
   bool operator==(const WaitId &) const = default;
 };

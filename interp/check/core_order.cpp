@@ -81,7 +81,7 @@ void CoreOrder::settle() {
   fence(FenceDomain::All);
 }
 
-void CoreOrder::enqueue(const PipeOp &op, bool isPipeOrdered) {
+void CoreOrder::enqueue(const PipeOp &op, bool isPipeOrdered, bool needsStamp) {
   PipeState &pipe = pipes_[indexOf(op.pipe)];
   QueuedOp &entry = pipe.queue.emplace_back();
   entry.id = op.id;
@@ -105,7 +105,7 @@ void CoreOrder::enqueue(const PipeOp &op, bool isPipeOrdered) {
       if (claim.overlaps(entry.followedClaim))
         entry.clock.join(clock);
   }
-  if (isCounted(op))
+  if (needsStamp || isCounted(op))
     entry.count = ++pipe.counted;
   beginEpoch();
 }

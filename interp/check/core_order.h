@@ -37,7 +37,8 @@ public:
   void settle();
 
   // The pipes. Between `queued` and `complete`, the caller may add to an operation's clock.
-  void enqueue(const PipeOp &op, bool isPipeOrdered);
+  /// `needsStamp` counts an operation of a kind that is not counted otherwise.
+  void enqueue(const PipeOp &op, bool isPipeOrdered, bool needsStamp);
   QueuedOp &queued(const PipeOp &op);
   /// `exportsClock` says that work has gained order which later sets must pass on.
   void complete(const PipeOp &op, bool exportsClock);

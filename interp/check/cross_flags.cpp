@@ -10,6 +10,8 @@
 namespace ptovm {
 namespace {
 
+constexpr size_t maxRivalWaits = 16;
+
 std::string describeCrossFlag(CrossFlag flag) {
   return formatText("cross-core flag {} (mode {})", flag.id, indexOf(flag.mode));
 }
@@ -19,13 +21,27 @@ std::string describeCrossFlag(CrossFlag flag) {
 CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
   auto found = std::ranges::lower_bound(counters, index, {}, &Counter::index);
   if (found == counters.end() || found->index != index)
-    found = counters.insert(found, {index, {}, {}});
+    found = counters.insert(found, {index, {}, {}, {}});
   return *found;
 }
 
 void CrossFlagOrder::set(const PipeOp &op, const Clock &clock) {
   cores_[clock.core].edit().arrivals.push_back(
-      {op.cross, {clock.core, op.pipe, op.instruction}, clock});
+      {op.cross, {clock.core, op.pipe, op.instruction}, clock, std::nullopt});
+}
+
+void CrossFlagOrder::setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op,
+                                    Stamp stamp, const Clock &clock) {
+  set(op, clock);
+  CoreFlags &core = cores_[clock.core].edit();
+  const SetCount count{clock.core,
+                       static_cast<uint32_t>(indexOf(op.cross.mode) << 8 | op.cross.id)};
+  auto tally = std::ranges::find(core.tallies, count, &Tally::count);
+  if (tally == core.tallies.end())
+    tally = core.tallies.insert(tally, {count, 0});
+  ++tally->sets;
+  core.arrivals.back().tally = *tally;
+  signals.countSet(reporter, count, stamp, clock.published());
 }
 
 void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
@@ -39,11 +55,20 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
     arrivals.erase(oldest);
   }
   // After a barrier the senders share one tree, so joining those first costs nothing.
-  Signal signal{event.flag, group.front().setter, {}};
+  Signal signal{event.flag, group.front().setter, {}, {}, {}};
   for (const Arrival &arrival : group)
-    signal.knowledge.join(arrival.clock.others.condensed());
+    if (!arrival.tally)
+      signal.sure.join(arrival.clock.others.condensed());
   for (const Arrival &arrival : group)
-    signal.knowledge.join(arrival.clock.core, arrival.clock.own);
+    if (!arrival.tally)
+      signal.sure.join(arrival.clock.core, arrival.clock.own);
+  signal.knowledge = signal.sure;
+  for (const Arrival &arrival : group) {
+    if (arrival.tally) {
+      signal.knowledge.join(arrival.clock.published());
+      signal.tallies.push_back(*arrival.tally);
+    }
+  }
 
   for (const CoreId receiver : event.receivers) {
     Counter &counter = cores_[receiver].edit().counter(event.counter);
@@ -66,14 +91,55 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
   }
 }
 
-Knowledge CrossFlagOrder::wait(const PipeOp &op, Stamp stamp) {
-  Counter &counter = cores_[stamp.core].edit().counter(op.cross.counter());
-  Knowledge knowledge = std::move(counter.signals.front().knowledge);
+size_t CrossFlagOrder::Counter::rivalsBefore(const Clock &clock, Stamp position) const {
+  return static_cast<size_t>(llvm::count_if(rivals, [&](const RivalWait &wait) {
+    // In a full list, the oldest stands for all that were dropped, and counts as past.
+    return (&wait == rivals.data() && rivals.size() == maxRivalWaits) || clock.knows(wait.stamp) ||
+           (wait.stamp.lane == position.lane && wait.stamp.count < position.count);
+  }));
+}
+
+std::optional<Knowledge> CrossFlagOrder::gainAfterRivals(const Clock &clock, Stamp position) const {
+  const CoreFlags &core = *cores_[clock.core];
+  std::optional<Knowledge> gain;
+  if (!core.hasOvertaken)
+    return gain;
+  for (const Counter &counter : core.counters) {
+    if (std::ranges::none_of(counter.rivals, &RivalWait::isOvertaking))
+      continue;
+    // One wait alone has gained its due.
+    const size_t past = counter.rivalsBefore(clock, position);
+    if (past < 2)
+      continue;
+    if (!gain)
+      gain.emplace();
+    for (const RivalWait &wait : llvm::ArrayRef(counter.rivals).take_front(past))
+      gain->join(wait.taken.knowledge);
+  }
+  return gain;
+}
+
+Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, const Clock &clock,
+                               bool hasRivals) {
+  CoreFlags &core = cores_[stamp.core].edit();
+  Counter &counter = core.counter(op.cross.counter());
+  Signal signal = std::move(counter.signals.front());
   counter.signals.erase(counter.signals.begin());
   if (counter.waits.size() == maxCrossSignals)
     counter.waits.erase(counter.waits.begin());
   counter.waits.push_back(stamp);
-  return knowledge;
+  if (hasRivals) {
+    const size_t past = counter.rivalsBefore(clock, stamp);
+    const bool isOvertaking = past < counter.rivals.size();
+    core.hasOvertaken |= isOvertaking;
+    counter.rivals.push_back({stamp, std::move(signal), isOvertaking});
+    signal = counter.rivals[past].taken;
+    if (counter.rivals.size() > maxRivalWaits)
+      counter.rivals.erase(counter.rivals.begin());
+  }
+  for (const Tally &tally : signal.tallies)
+    signal.sure.join(signals.passSets(op.instruction, stamp, tally.count, tally.sets, clock));
+  return signal.sure;
 }
 
 void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings) const {
@@ -112,13 +178,18 @@ void CrossFlagOrder::describe(Canon &canon) const {
     }
     canon.add(core->counters.size());
     for (const Counter &counter : core->counters) {
-      canon.add(counter.index, counter.signals.size(), counter.waits.size());
+      canon.add(counter.index, counter.signals.size(), counter.waits.size(), counter.rivals.size());
       for (const Signal &signal : counter.signals) {
         canon.add(signal.setter.instruction);
         canon.knowledge(signal.knowledge);
       }
       for (const Stamp wait : counter.waits)
         canon.stamp(wait);
+      for (const RivalWait &wait : counter.rivals) {
+        canon.stamp(wait.stamp);
+        canon.add(wait.isOvertaking);
+        canon.knowledge(wait.taken.knowledge);
+      }
     }
   }
 }

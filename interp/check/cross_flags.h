@@ -3,6 +3,7 @@
 
 #include "interp/check/canon.h"
 #include "interp/check/findings.h"
+#include "interp/check/signals.h"
 
 namespace ptovm {
 
@@ -11,33 +12,59 @@ public:
   explicit CrossFlagOrder(CoreId coreCount) : cores_(indexOf(coreCount)) {}
 
   void set(const PipeOp &op, const Clock &clock);
+  /// A set that one of another pipe may overtake. `clock` includes its `stamp`.
+  void setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op, Stamp stamp,
+                      const Clock &clock);
   void signal(const Machine &machine, Findings &findings, const event::CrossSignalled &event);
-  /// Takes the oldest signal and returns what it carried.
-  Knowledge wait(const PipeOp &op, Stamp stamp);
+  /// Takes the oldest signal, and returns what the wait gains whichever signal it had taken. One
+  /// with rivals is sure only of as many signals as there are waits before it, and one more.
+  Knowledge wait(Signals &signals, const PipeOp &op, Stamp stamp, const Clock &clock,
+                 bool hasRivals);
+  /// What follows from being after several rival waits, though none of them gained it. `position`
+  /// is the place of the asking operation in its lane.
+  std::optional<Knowledge> gainAfterRivals(const Clock &clock, Stamp position) const;
   void reportLeftovers(const Machine &machine, Findings &findings) const;
   void describe(Canon &canon) const;
 
 private:
+  /// A sender has set the flag so many times, in no fixed order.
+  struct Tally {
+    SetCount count;
+    int32_t sets = 0;
+  };
   /// A set that waits for those of its partners.
   struct Arrival {
     CrossFlag flag;
     Party setter;
     Clock clock;
+    std::optional<Tally> tally;
   };
   struct Signal {
     CrossFlag flag;
     Party setter;
-    Knowledge knowledge;
+    Knowledge knowledge; ///< Of the sets that made it in this run.
+    Knowledge sure;      ///< Of the senders that have no tally.
+    llvm::SmallVector<Tally, 0> tallies;
+  };
+  struct RivalWait {
+    Stamp stamp;
+    Signal taken;
+    bool isOvertaking = false; ///< It was not ordered after all those before it.
   };
   struct Counter {
     size_t index = 0;
     std::vector<Signal> signals;
     /// The latest waits, which no signal is known to follow yet. Each could still be counted.
     llvm::SmallVector<Stamp, 2> waits;
+    std::vector<RivalWait> rivals; ///< The latest few, oldest first.
+
+    size_t rivalsBefore(const Clock &clock, Stamp position) const;
   };
   struct CoreFlags {
     std::vector<Arrival> arrivals;
     std::vector<Counter> counters;
+    std::vector<Tally> tallies;
+    bool hasOvertaken = false; ///< Some rival wait has.
 
     Counter &counter(size_t index);
   };

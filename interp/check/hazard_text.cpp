@@ -154,6 +154,13 @@ void HazardWriter::adviseOrder() {
   for (const Touch *touch : {&second(), &first()})
     if (const auto wait = trail_.weakWaitOf(touch->core()); wait && !hazard_.weakWait)
       hazard_.weakWait = Party{touch->core(), Pipe::S, *wait};
+  if (hazard_.weakWait &&
+      module_.code[hazard_.weakWait->instruction].opcode == Opcode::WaitCrossCore) {
+    finding_.sites.push_back(
+        siteOf(machine_, *hazard_.weakWait, "can pass on another signal of the same id"));
+    return advice_.say(
+        "pipes set and take the signals of one id in any order: give each pipe an id of its own");
+  }
   if (hazard_.weakWait) {
     finding_.sites.push_back(siteOf(machine_, *hazard_.weakWait,
                                     "can pass on an earlier signal, or on another sender's"));

@@ -57,6 +57,7 @@ private:
   bool checkWork(const Reporter &reporter, const event::Completed &event, QueuedOp &queued);
   void checkAccess(const Reporter &reporter, const PipeOp &op, const QueuedOp &queued,
                    const Access &access, Touch::Role role);
+  void learnAfterRivals(CoreId core);
   void noteRelease(const Clock &clock, CodeIndex instruction, bool showsDrain);
 
   // scalar_events.cpp: the scalar unit's use of GM.

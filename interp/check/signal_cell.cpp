@@ -130,9 +130,9 @@ std::optional<uint64_t> SignalCell::onlyPassingPrefix(const Wait &wait) const {
   return end;
 }
 
-SignalCell::Passage SignalCell::pass(Party waiter, const Clock &clock, Knows knows,
-                                     Condition condition) {
-  Cursor &cursor = cursors_[waiter.core];
+SignalCell::Passage SignalCell::pass(CodeIndex instruction, Stamp stamp, const Clock &clock,
+                                     Knows knows, Condition condition) {
+  Cursor &cursor = cursors_[stamp.core];
   cursor.waits = true;
   cursor.known = std::max(cursor.known, first_);
   while (cursor.known < size() && at(cursor.known).isLandedFor(AskedClock{knows}))
@@ -140,8 +140,7 @@ SignalCell::Passage SignalCell::pass(Party waiter, const Clock &clock, Knows kno
   if (opaque_)
     return {knowledgeOf(size())};
 
-  const Stamp stamp{waiter.core, Lane::Scalar, clock.own.prefix(Lane::Scalar)};
-  Wait wait{stamp, waiter.instruction, condition, clock, cursor.known, size(), false, {}};
+  Wait wait{stamp, instruction, condition, clock, cursor.known, size(), false, {}};
   // What the waiter knows only through a wait that has been refuted must be proved afresh.
   if (cursor.known < size() && at(cursor.known).isLandedFor(clock))
     wait.before.others = Knowledge(clock.others.certain());
@@ -159,7 +158,7 @@ SignalCell::Passage SignalCell::pass(Party waiter, const Clock &clock, Knows kno
   if (wait.end == wait.begin)
     return passage;
 
-  const auto isOwn = [&](const Wait &other) { return other.stamp.core == waiter.core; };
+  const auto isOwn = [&](const Wait &other) { return other.stamp.core == stamp.core; };
   if (std::ranges::count_if(waits_, isOwn) == maxWaitsOfCore)
     waits_.erase(std::ranges::find_if(waits_, isOwn));
   waits_.push_back(std::move(wait));
@@ -179,7 +178,8 @@ bool SignalCell::proves(Stamp wait, Stamp event) const {
 
 std::optional<Party> SignalCell::waiterOf(Stamp wait) const {
   if (const Wait *open = findWait(wait))
-    return Party{wait.core, Pipe::S, open->instruction};
+    return Party{wait.core, wait.lane == Lane::Scalar ? Pipe::S : static_cast<Pipe>(wait.lane),
+                 open->instruction};
   return std::nullopt;
 }
 

@@ -29,7 +29,9 @@ public:
   /// A write whose effect on the word is not known makes every later wait gain all writes. Reports
   /// the hazards that rested on a wait which this write could have satisfied.
   void write(SignalWrite write, bool isKnown, const Reporter &reporter);
-  Passage pass(Party waiter, const Clock &clock, Knows knows, Condition condition);
+  /// Whoever knows `stamp` is ordered after the wait.
+  Passage pass(CodeIndex instruction, Stamp stamp, const Clock &clock, Knows knows,
+               Condition condition);
 
   /// True also for a wait that has been forgotten.
   bool proves(Stamp wait, Stamp event) const;

@@ -19,9 +19,17 @@ Region regionOfSignal(GmAddress word) {
 
 } // namespace
 
-const SignalCell *Signals::find(GmAddress word) const {
-  const auto cell = cells_->find(word);
+const SignalCell *Signals::find(const SignalId &signal) const {
+  if (const auto *count = std::get_if<SetCount>(&signal))
+    return &*setCounts_->at(*count);
+  const auto cell = cells_->find(std::get<GmAddress>(signal));
   return cell == cells_->end() ? nullptr : &*cell->second;
+}
+
+SignalCell &Signals::edit(const SignalId &signal) {
+  if (const auto *count = std::get_if<SetCount>(&signal))
+    return setCounts_.edit()[*count].edit();
+  return cells_.edit().at(std::get<GmAddress>(signal)).edit();
 }
 
 SignalCell &Signals::cellAt(GmAddress word, int32_t value, Earlier earlier) {
@@ -93,8 +101,8 @@ std::optional<WaitId> Signals::refutedWaitOf(const Assumption &assumption, Stamp
   return std::nullopt;
 }
 
-SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPassed &signal,
-                                  const Clock &clock, Earlier earlier) {
+SignalCell::Passage Signals::passCell(CodeIndex instruction, WaitId wait, const Clock &clock,
+                                      Condition condition) {
   const auto knows = [&](Stamp stamp) {
     if (stamp.core == clock.core || clock.others.certain().knows(stamp))
       return clock.knows(stamp);
@@ -103,13 +111,28 @@ SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPas
     });
   };
   SignalCell::Passage passage =
-      cellAt(signal.address, signalIn(machine.memory(), signal.address), earlier)
-          .pass({clock.core, Pipe::S, signal.origin.instruction}, clock, knows,
-                {signal.comparison, signal.value});
+      edit(wait.signal).pass(instruction, wait.stamp, clock, knows, condition);
   if (passage.isOpen)
-    passage.gain = passage.gain.through(
-        {{clock.core, Lane::Scalar, clock.own.prefix(Lane::Scalar)}, signal.address});
+    passage.gain = passage.gain.through(wait);
   return passage;
+}
+
+SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPassed &signal,
+                                  const Clock &clock, Earlier earlier) {
+  cellAt(signal.address, signalIn(machine.memory(), signal.address), earlier);
+  const Stamp stamp{clock.core, Lane::Scalar, clock.own.prefix(Lane::Scalar)};
+  return passCell(signal.origin.instruction, {stamp, signal.address}, clock,
+                  {signal.comparison, signal.value});
+}
+
+void Signals::countSet(const Reporter &reporter, SetCount count, Stamp set,
+                       const Knowledge &release) {
+  edit(count).write({set, true, 1, release, 0, 0, {}}, true, reporter);
+}
+
+Knowledge Signals::passSets(CodeIndex instruction, Stamp wait, SetCount count, int32_t sets,
+                            const Clock &clock) {
+  return passCell(instruction, {wait, count}, clock, {Comparison::Ge, sets}).gain;
 }
 
 void Signals::settle(const Machine &machine) {
@@ -138,7 +161,7 @@ bool Signals::vouch(const Clock &clock, Hazard &hazard) {
     return !refuted;
   }
   for (const WaitId &wait : *needed) {
-    SignalCell &cell = cells_.edit().at(wait.signal).edit();
+    SignalCell &cell = edit(wait.signal);
     hazard.weakWait = cell.waiterOf(wait.stamp);
     cell.suspect(wait.stamp, hazard);
   }
@@ -146,12 +169,16 @@ bool Signals::vouch(const Clock &clock, Hazard &hazard) {
 }
 
 void Signals::describe(Canon &canon) const {
-  for (const auto &entry : *cells_) {
-    canon.unordered([&] {
-      canon.add('s', entry.first);
-      entry.second->describe(canon);
-    });
-  }
+  const auto describeCells = [&](char kind, const auto &cells) {
+    for (const auto &entry : cells) {
+      canon.unordered([&] {
+        canon.add(kind, entry.first);
+        entry.second->describe(canon);
+      });
+    }
+  };
+  describeCells('s', *cells_);
+  describeCells('x', *setCounts_);
 }
 
 } // namespace ptovm

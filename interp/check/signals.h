@@ -1,4 +1,5 @@
-// What `twait`, `ttest` and a soft `syncall` gain: only what every way of passing has in common.
+// What `twait`, `ttest`, a soft `syncall` and a wait for a cross-core flag that is set on several
+// pipes gain: only what every way of passing has in common.
 //
 // A sender may come later in the run than the wait that it could have satisfied. So a gain is an
 // assumption at first, and an access that is ordered only by it is left with the wait as a suspect.
@@ -24,6 +25,10 @@ public:
   void land(const Machine &machine, const PostedWrite &write);
   SignalCell::Passage pass(const Machine &machine, const event::SignalPassed &signal,
                            const Clock &clock, Earlier earlier);
+  void countSet(const Reporter &reporter, SetCount count, Stamp set, const Knowledge &release);
+  /// What a wait gains from knowing that so many of the sets have happened.
+  Knowledge passSets(CodeIndex instruction, Stamp wait, SetCount count, int32_t sets,
+                     const Clock &clock);
   /// Everything so far is ordered before all that follows.
   void settle(const Machine &machine);
 
@@ -33,12 +38,16 @@ public:
   void describe(Canon &canon) const;
 
 private:
-  const SignalCell *find(GmAddress word) const;
+  const SignalCell *find(const SignalId &signal) const;
+  SignalCell &edit(const SignalId &signal);
+  SignalCell::Passage passCell(CodeIndex instruction, WaitId wait, const Clock &clock,
+                               Condition condition);
   SignalCell &cellAt(GmAddress word, int32_t value, Earlier earlier);
   std::optional<WaitId> refutedWaitOf(const Assumption &assumption, Stamp stamp) const;
 
   std::shared_ptr<const GlobalMemory> initial_;
   Shared<std::map<GmAddress, Shared<SignalCell>>> cells_;
+  Shared<std::map<SetCount, Shared<SignalCell>>> setCounts_;
 };
 
 } // namespace ptovm

@@ -12,6 +12,9 @@ public:
     flags_.declare(options);
     flags_.declareSingleRun(options);
     recording_.declare(options);
+    options.number("--max-states",
+                   "Has no effect here; a script may pass it to run and explore alike",
+                   unusedMaxStates_, 1);
   }
 
   Verdict execute(Console &console) override {
@@ -108,6 +111,7 @@ private:
 
   RunFlags flags_;
   RunRecording recording_;
+  uint64_t unusedMaxStates_ = 0;
 };
 
 } // namespace

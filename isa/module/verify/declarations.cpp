@@ -70,13 +70,16 @@ Refusal checkTileLayout(const TileDecl &tile) {
                     layout, box.rows, box.cols, tile.name, type.shape.rows, type.shape.cols);
 }
 
+/// An address outside the buffer is left to the run, which finds it `out-of-bounds` when it is
+/// used.
 Refusal checkTileFit(const Module &module, const TileDecl &tile) {
   const int64_t capacity = module.capacity(tile.type.space);
-  const int64_t bytes = tile.totalBytes();
-  if (*tile.address >= 0 && *tile.address <= capacity - bytes)
+  if (*tile.address < 0 || *tile.address > maxTensorBytes)
+    return formatText("at={} is not an address in any buffer", *tile.address);
+  if (tile.totalBytes() <= capacity)
     return std::nullopt;
-  return formatText("%{} does not fit in {}: it needs {} bytes at {}, and the buffer has {} on {}",
-                    tile.name, nameOf(tile.type.space), bytes, *tile.address, capacity,
+  return formatText("%{} does not fit in {}: it needs {} bytes, and the buffer has {} on {}",
+                    tile.name, nameOf(tile.type.space), tile.totalBytes(), capacity,
                     module.profile().name);
 }
 

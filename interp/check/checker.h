@@ -21,4 +21,9 @@ public:
 /// For a machine that has its inputs and has not started.
 std::unique_ptr<Checker> makeChecker(const Machine &machine);
 
+/// An undrained transfer races with the first rank that is signalled. The barrier in that signal
+/// leaves later ranks lacking only the `dsb`. This drops their finding, which is on the same lines
+/// and names a later step, unless the program expects it.
+void dropLaterSteps(Diagnostics &findings);
+
 } // namespace ptovm

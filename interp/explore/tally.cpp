@@ -1,5 +1,6 @@
 #include "interp/explore/tally.h"
 
+#include "interp/check/checker.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -125,6 +126,7 @@ Exploration Tally::finish() && {
       findings_.erase({Code::Expect, {expected.location}});
   for (auto &[key, finding] : findings_)
     result.findings.push_back(std::move(finding));
+  dropLaterSteps(result.findings);
   result.complete = limits_.empty();
   llvm::append_range(result.findings, limits_);
   return result;

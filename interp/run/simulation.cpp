@@ -99,6 +99,7 @@ Diagnostics Simulation::findings() const {
     if (options_->strict && finding.code != Code::Limit)
       finding.severity = Severity::Error;
   markExpectedFindings(module, all, !isRunning() && !overLimit);
+  dropLaterSteps(all);
   return all;
 }
 

@@ -63,6 +63,9 @@ public:
   /// In program order, with the bodies of functions in place of their calls.
   llvm::ArrayRef<CodeIndex> steps() const { return steps_; }
   PollKind classify(CodeIndex load) const;
+  bool holds(size_t index) const {
+    return index >= head_ && index - head_ < members_.size() && members_[index - head_];
+  }
 
 private:
   /// How a value depends on the iteration, for one candidate load.
@@ -70,9 +73,6 @@ private:
   using Traits = llvm::SmallDenseMap<uint32_t, Trait, 16>;
 
   const Instruction &at(size_t index) const { return module_.code[static_cast<CodeIndex>(index)]; }
-  bool holds(size_t index) const {
-    return index >= head_ && index - head_ < members_.size() && members_[index - head_];
-  }
   void addStep(size_t index, unsigned depth);
   bool leavesLoop(CodeIndex index) const;
   bool mayRefresh(const TensorRef &polled) const;
@@ -191,16 +191,19 @@ IdVector<CodeIndex, PollKind> findPolls(const Module &module) {
       loops.emplace_back(indexOf(index) - *head, *head);
   llvm::sort(loops);
 
-  std::vector<bool> judged(module.code.size());
+  // The tail of the last loop that a load was judged in. A loop that holds it is an outer one; any
+  // other is one more way round, such as the idle path beside one that works. A load in a function
+  // has an innermost loop for each caller.
+  IdVector<CodeIndex, std::optional<size_t>> judgedAt(module.code.size(), std::nullopt);
   for (const auto &[length, head] : loops) {
     const PollLoop loop(module, head, head + length);
     for (const CodeIndex index : loop.steps()) {
-      if (!isScalarLoad(module.code[index]) || judged[indexOf(index)])
+      if (!isScalarLoad(module.code[index]) || polls[index] != PollKind::None ||
+          (judgedAt[index] && loop.holds(*judgedAt[index])))
         continue;
       polls[index] = loop.classify(index);
-      // A load in a function has an innermost loop for each caller.
-      judged[indexOf(index)] = polls[index] != PollKind::None ||
-                               (indexOf(index) >= head && indexOf(index) <= head + length);
+      if (loop.holds(indexOf(index)))
+        judgedAt[index] = head + length;
     }
   }
   return polls;

@@ -17,15 +17,19 @@ void FlagOrigins::deposit(Tags &tags, const Tag &tag) {
   if (same == tags.end())
     return tags.push_back(tag);
   same->release.join(tag.release);
+  same->store = tag.store;
   if (same->soleWriter != tag.soleWriter)
     same->soleWriter.reset();
 }
 
-void FlagOrigins::write(const event::ScalarAccess &access, const Knowledge &release) {
+void FlagOrigins::write(const event::ScalarAccess &access, Stamp issue, const Knowledge &release) {
   State &state = state_.edit();
   const CoreId core = access.origin.core;
   const GmAddress line = access.address.line();
-  const Tag tag{bytesOfAccess(access), core, release};
+  const bool isStore = access.kind == event::ScalarAccess::Kind::CachedStore ||
+                       access.kind == event::ScalarAccess::Kind::BypassStore;
+  const Tag tag{bytesOfAccess(access), core, isStore ? std::optional(issue) : std::nullopt,
+                release};
   if (access.kind == event::ScalarAccess::Kind::CachedStore)
     deposit(state.dirty[{core, line}], tag);
   else if (access.kind == event::ScalarAccess::Kind::Atomic)
@@ -57,7 +61,7 @@ void FlagOrigins::land(CoreId core, IssueId write) {
       deposit(state.memory[posted.mapped().line], tag);
 }
 
-Knowledge FlagOrigins::read(const event::ScalarAccess &access, bool skipsOwn) const {
+Knowledge FlagOrigins::read(const event::ScalarAccess &access, const Clock *relier) const {
   const CoreId core = access.origin.core;
   llvm::ArrayRef<Tag> tags;
   if (access.kind == event::ScalarAccess::Kind::CachedLoad) {
@@ -68,9 +72,12 @@ Knowledge FlagOrigins::read(const event::ScalarAccess &access, bool skipsOwn) co
              line != state_->memory.end()) {
     tags = line->second;
   }
+  const auto isReliedOn = [&](const Tag &tag) {
+    return relier && (tag.soleWriter == core || (tag.store && relier->knows(*tag.store)));
+  };
   Knowledge gain;
   for (const Tag &tag : tags)
-    if ((tag.bytes & bytesOfAccess(access)) != 0 && !(skipsOwn && tag.soleWriter == core))
+    if ((tag.bytes & bytesOfAccess(access)) != 0 && !isReliedOn(tag))
       gain.join(tag.release);
   return gain;
 }
@@ -95,6 +102,8 @@ void FlagOrigins::describe(Canon &canon) const {
     for (const Tag &tag : tags) {
       canon.unordered([&] {
         canon.add(place, owner, line, tag.bytes, tag.soleWriter.value_or(CoreId{UINT32_MAX}));
+        if (tag.store)
+          canon.stamp(*tag.store);
         canon.knowledge(tag.release);
       });
     }

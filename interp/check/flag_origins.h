@@ -13,13 +13,14 @@ namespace ptovm {
 class FlagOrigins {
 public:
   /// `release` is what a reader of the write gains.
-  void write(const event::ScalarAccess &access, const Knowledge &release);
+  void write(const event::ScalarAccess &access, Stamp issue, const Knowledge &release);
   void fill(CoreId core, GmAddress line);
   void remove(const event::LineRemoved &removal);
   void land(CoreId core, IssueId write);
 
-  /// With `skipsOwn`, a word that only the reader has written gives nothing.
-  Knowledge read(const event::ScalarAccess &access, bool skipsOwn) const;
+  /// `relier` is the clock of a reader that takes the value as it comes. It gains nothing from a
+  /// word that only it has written, or from a plain store that it knows to have been issued.
+  Knowledge read(const event::ScalarAccess &access, const Clock *relier) const;
   /// For a DMA read of GM.
   Knowledge read(Buffer buffer, const Region &region) const;
   void describe(Canon &canon) const;
@@ -28,6 +29,7 @@ private:
   struct Tag {
     LineMask bytes = 0;
     std::optional<CoreId> soleWriter;
+    std::optional<Stamp> store; ///< The issue of the latest write, unless that was atomic.
     Knowledge release;
   };
   using Tags = llvm::SmallVector<Tag, 1>;

@@ -86,11 +86,11 @@ void RunChecker::readFlag(const Reporter &reporter, const event::ScalarAccess &e
     shadow_.accessByScalar({reporter, signals_}, read.address, read.size, touch,
                            state.order.scalar());
 
-  // Arithmetic on the core's own unfenced store gives what the schedule pleases; a lock retries.
-  const bool skipsOwn = isAtomic && !flagReads_->isFlagLoad(touch.instruction) &&
-                        atomicOpOf(reporter.machine, event) != AtomicOp::Cas;
+  // Arithmetic on an unfenced store gives what the schedule pleases; a lock retries.
+  const bool relies = isAtomic && !flagReads_->isFlagLoad(touch.instruction) &&
+                      atomicOpOf(reporter.machine, event) != AtomicOp::Cas;
   const int64_t offset = read.address.offset();
-  Knowledge gain = origins_.read(event, skipsOwn);
+  Knowledge gain = origins_.read(event, relies ? &state.order.scalar() : nullptr);
   gain.join(shadow_.releasesIn(Buffer(read.address), Region::of({offset, offset + read.size})));
   acquire(read, gain);
 }
@@ -130,7 +130,7 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
 
   const Buffer buffer(event.address);
   if (flagReads_->isPolled(buffer))
-    origins_.write(event, release);
+    origins_.write(event, touch.stamp, release);
   if (flagReads_->isAwaited(buffer))
     signals_.write(reporter, event, landing, release,
                    [&](const Region &word) { return shadow_.releasesIn(buffer, word); });

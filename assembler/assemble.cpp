@@ -6,6 +6,7 @@
 #include "assembler/text/text_assembler.h"
 #include "isa/module/codec.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 namespace ptovm {
 namespace {

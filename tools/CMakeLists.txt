@@ -1,5 +1,7 @@
 # Every command, as a library that tests drive in their own process.
-ptovm_library(ptovm_tools FOLDERS cli fix golden manual repl LINKS ptovm_assembler ptovm_interp)
+ptovm_library(ptovm_tools
+  FOLDERS support fix manual repl golden cli
+  LINKS ptovm_assembler ptovm_interp)
 target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json LLVMLineEditor)
 
 file(RELATIVE_PATH data_from_binary

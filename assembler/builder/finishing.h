@@ -5,10 +5,6 @@
 
 namespace ptovm {
 
-/// Gives each of `tiles` the lowest address that is clear of all other tiles and of reserved bytes.
-/// One that finds no room is reported, and stays a handle.
-void placeTiles(Module &module, llvm::ArrayRef<TileId> tiles, Diagnostics &diagnostics);
-
 /// Reports the first read, from `first` on, of each register that nothing writes.
 void reportUnwrittenRegisters(const Module &module, CodeIndex first,
                               llvm::ArrayRef<RegisterId> assumedWritten, Diagnostics &diagnostics);

@@ -6,6 +6,14 @@
 #include <algorithm>
 
 namespace ptovm {
+namespace {
+
+struct LimitInfo {
+  llvm::StringLiteral name; ///< As in `--limit NAME=N`.
+  LimitField field;
+  uint64_t maximum; ///< How far the option can raise it.
+  llvm::StringLiteral summary;
+};
 
 llvm::ArrayRef<LimitInfo> allLimits() {
   static constexpr LimitInfo limits[] = {
@@ -21,6 +29,8 @@ llvm::ArrayRef<LimitInfo> allLimits() {
   };
   return limits;
 }
+
+} // namespace
 
 llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
   auto [name, number] = assignment.split('=');

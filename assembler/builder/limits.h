@@ -18,15 +18,6 @@ struct AssemblyLimits {
 
 using LimitField = uint64_t AssemblyLimits::*;
 
-struct LimitInfo {
-  llvm::StringLiteral name; ///< As in `--limit NAME=N`.
-  LimitField field;
-  uint64_t maximum; ///< How far the option can raise it.
-  llvm::StringLiteral summary;
-};
-
-llvm::ArrayRef<LimitInfo> allLimits();
-
 /// Applies the `NAME=N` of one `--limit`.
 llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment);
 

@@ -2,10 +2,11 @@
 
 #include "assembler/builder/finishing.h"
 #include "assembler/builder/forms.h"
-#include "assembler/builder/source_text.h"
+#include "assembler/builder/placement.h"
 #include "isa/module/operands.h"
 #include "isa/module/verifier.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <algorithm>
 #include <map>

@@ -1,10 +1,10 @@
 #include "assembler/builder/source_text.h"
 
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
 
 namespace ptovm {
 namespace {
@@ -57,7 +57,7 @@ llvm::Expected<std::string> decodeSource(llvm::StringRef contents) {
   if (contents.contains('\0'))
     return llvm::createStringError(
         "the file is neither bytecode nor text in UTF-8 or UTF-16: it holds a zero byte");
-  contents.consume_front("\uFEFF");
+  contents.consume_front(utf8ByteOrderMark);
   contents.consume_back("\x1A"); // The end-of-file mark of DOS.
   std::string text;
   text.reserve(contents.size());
@@ -67,10 +67,6 @@ llvm::Expected<std::string> decodeSource(llvm::StringRef contents) {
     else if (!contents.substr(index + 1).starts_with("\n"))
       text += '\n';
   return validText(std::move(text));
-}
-
-std::string validText(std::string text) {
-  return llvm::json::isUTF8(text) ? std::move(text) : llvm::json::fixUTF8(text);
 }
 
 size_t leadingSpaceBytes(llvm::StringRef text) {

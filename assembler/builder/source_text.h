@@ -12,9 +12,6 @@ namespace ptovm {
 /// another encoding become U+FFFD. It fails on a file that is not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef contents);
 
-/// With U+FFFD for whatever is not UTF-8.
-std::string validText(std::string text);
-
 /// Bytes of the white space that starts `text`, such as a tab or a no-break space; 0 for `\n`.
 size_t leadingSpaceBytes(llvm::StringRef text);
 

@@ -79,9 +79,8 @@ void CodeParser::parseArgument(const Statement &statement, OperandParser &parser
   parser.expect(",");
   parameter.type = parser.parseType();
   parameter.isPointer = parser.accept("*");
-  parser.parseOptions(".arg", "name", [&](llvm::StringRef) {
-    parameter.name = parser.expect(Token::Kind::String, "a text in quotes").content();
-  });
+  parser.parseOptions(".arg", "name",
+                      [&](llvm::StringRef) { parameter.name = parser.parseText(); });
   builder_.kernel(*kernel_).parameters.push_back(std::move(parameter));
 }
 

@@ -287,9 +287,7 @@ void DeclarationParser::parseCheck(const Statement &statement, OperandParser &pa
     const Token first = parser.peek();
     const bool holds = parser.parseConstant().toDouble() != 0;
     const llvm::StringRef condition = parser.since(first);
-    const std::string text = parser.accept(",")
-                                 ? parser.expect(Token::Kind::String, "a text in quotes").content()
-                                 : quoteSource(condition);
+    const std::string text = parser.accept(",") ? parser.parseText() : quoteSource(condition);
     parser.expectEnd();
     if (!holds)
       throw SyntaxError{condition, "assertion failed: " + text};

@@ -4,6 +4,7 @@
 #include "assembler/text/lexer.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
+#include "isa/support/text.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>

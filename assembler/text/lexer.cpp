@@ -2,6 +2,7 @@
 
 #include "assembler/builder/source_text.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
@@ -192,8 +193,6 @@ llvm::StringRef Cursor::since(const Token &first) const {
 llvm::StringRef Cursor::remaining() const {
   return {token_.text.begin(), token_.text.size() + rest_.size()};
 }
-
-bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
 
 llvm::StringRef trimSpace(llvm::StringRef text) {
   text = skipSpace(text);

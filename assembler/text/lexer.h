@@ -61,7 +61,6 @@ private:
   const char *takenEnd_ = nullptr;
 };
 
-bool isNameCharacter(char c);
 /// Without white space, wide kinds included, at either end.
 llvm::StringRef trimSpace(llvm::StringRef text);
 /// Bytes of the string or quoted name that starts `text`; 0 if it never closes.

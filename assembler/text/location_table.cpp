@@ -20,17 +20,13 @@ uint32_t parseNumberBelow(OperandParser &parser, llvm::StringRef what, size_t en
   return static_cast<uint32_t>(parser.parseInteger(what, 0, static_cast<int64_t>(end) - 1));
 }
 
-std::string parseQuotedText(OperandParser &parser) {
-  return parser.expect(Token::Kind::String, "a text in quotes").content();
-}
-
 } // namespace
 
 void LocationTable::parseFile(OperandParser &parser) {
   parseEntryNumber(parser, table_.files.size());
   SourceFile &file = table_.files.emplace_back();
   parser.expect(",");
-  file.path = parseQuotedText(parser);
+  file.path = parser.parseText();
   parser.expectEnd();
 }
 
@@ -45,12 +41,12 @@ void LocationTable::parseLocation(OperandParser &parser) {
     *field = parseNumberBelow(parser, "a line, column or length", size_t{1} << 32);
   }
   parser.expect(",");
-  location.lineText = parseQuotedText(parser);
+  location.lineText = parser.parseText();
   parser.parseOptions(".loc", "parent macro origin", [&](llvm::StringRef key) {
     if (key == "parent")
       location.parent = LocationId{parseNumberBelow(parser, "parent=", number)};
     else
-      (key == "macro" ? location.macro : location.origin) = parseQuotedText(parser);
+      (key == "macro" ? location.macro : location.origin) = parser.parseText();
   });
 }
 

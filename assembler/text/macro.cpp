@@ -2,6 +2,7 @@
 
 #include "assembler/text/lexer.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 

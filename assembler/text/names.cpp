@@ -12,7 +12,7 @@ std::optional<Scalar> findBuiltInConstant(llvm::StringRef name) {
   if (name.equals_insensitive("inf"))
     return Scalar{0x7FF0000000000000, ElementType::F64};
   if (name.equals_insensitive("nan"))
-    return Scalar{0x7FF8000000000000, ElementType::F64};
+    return canonicalNaN;
   if (uint8_t id = 0; name.consume_front_insensitive("event_id") && !name.getAsInteger(10, id))
     return Scalar::ofInteger(id);
   return std::nullopt;

@@ -21,7 +21,7 @@ Operand OperandParser::parseOperand(const OperandSpec &spec) {
     expect(Kind::Name, "a label");
     return CodeIndex{};
   case OperandKind::Text:
-    return expect(Kind::String, "a text in quotes").content();
+    return parseText();
   case OperandKind::Pipe:
     return parsePipe();
   case OperandKind::Event:

@@ -25,6 +25,7 @@ public:
   Enum parseWord(llvm::StringRef words, llvm::StringRef what) {
     return static_cast<Enum>(parseWordIndex(words, what));
   }
+  std::string parseText() { return expect(Token::Kind::String, "a text in quotes").content(); }
   Pipe parsePipe() { return parseWord<Pipe>(pipeWords, "pipe"); }
   ElementType parseType() { return parseWord<ElementType>(elementTypeWords, "type"); }
 

@@ -1,5 +1,6 @@
 #include "assembler/text/preprocessor.h"
 
+#include "assembler/text/conditions.h"
 #include "assembler/text/constants.h"
 #include "assembler/text/expression_parser.h"
 #include "assembler/text/include_files.h"
@@ -26,19 +27,10 @@ struct ExpansionFrame {
   bool repeats = false;
 };
 
-struct OpenCondition {
-  const SourceLine *opening = nullptr;
-  bool active = false;
-  bool settled = false; ///< No later branch can be taken.
-  bool sawElse = false;
-};
-
 /// The lines of one file, macro or round that are still to come.
 struct PendingLines {
   llvm::ArrayRef<SourceLine> rest;
-  std::vector<OpenCondition> conditions;
-
-  bool active() const { return conditions.empty() || conditions.back().active; }
+  Conditions conditions;
 };
 
 /// `context` has the chain of macro uses and includes that led to the line.
@@ -155,9 +147,10 @@ private:
       const SourceLine &raw = pending.rest.front();
       pending.rest = pending.rest.drop_front();
       const bool isConditional = raw.directive <= Directive::Endif;
-      const SourceLine line = pending.active() || isConditional ? withArguments(raw, frame) : raw;
+      const SourceLine line =
+          pending.conditions.active() || isConditional ? withArguments(raw, frame) : raw;
       spend(frame.context.parent || frame.repeats ? weightOf(line) : 1, line, frame);
-      if (!pending.active() && !isConditional)
+      if (!pending.conditions.active() && !isConditional)
         continue;
       try {
         carryOut(line, raw, pending, frame);
@@ -168,8 +161,8 @@ private:
           throw ExpansionStopped{};
       }
     }
-    if (!pending.conditions.empty() && !exiting_) {
-      const SourceLine &opening = *pending.conditions.back().opening;
+    if (pending.conditions.depth() > 0 && !exiting_) {
+      const SourceLine &opening = pending.conditions.opening();
       builder_.error(locate(opening, trimSpace(opening.code), frame), "this .if has no .endif");
     }
   }
@@ -179,15 +172,17 @@ private:
     llvm::StringRef operands = line.code;
     for (llvm::StringRef label; !(label = takeLabel(operands)).empty();) {
       spend(1, line, frame);
-      if (pending.active())
+      if (pending.conditions.active())
         addStatement({line, label, {}, Directive::Label}, label, frame);
     }
     const llvm::StringRef whole = operands;
     const llvm::StringRef head = takeHead(operands);
     const Statement statement{line, head, operands, line.directive};
     names_.position = result_.statements.nextId();
+    if (opensCondition(line.directive) && pending.conditions.depth() == limits_.nesting)
+      stop(&AssemblyLimits::nesting, "the nesting of .if", raw, frame);
     if (line.directive <= Directive::Endif)
-      return branch(statement, raw, pending, frame);
+      return pending.conditions.branch(statement, raw, names_);
     switch (line.directive) {
     case Directive::Macro:
       return defineMacro(statement, pending, frame);
@@ -226,56 +221,6 @@ private:
     statement.scope = frame.scope;
     statement.location = locate(statement.line, whole, frame);
     result_.statements.add(statement);
-  }
-
-  bool test(const Statement &statement) {
-    using enum Directive;
-    const Directive directive = statement.directive;
-    if (directive == Ifb || directive == Ifnb)
-      return statement.operands.empty() == (directive == Ifb);
-    if (directive == Ifc || directive == Ifnc) {
-      const std::vector<llvm::StringRef> texts = splitArguments(statement.operands);
-      if (texts.size() != 2)
-        throw SyntaxError{statement.head, "expected two texts to compare, with a comma between"};
-      return (texts[0] == texts[1]) == (directive == Ifc);
-    }
-    ExpressionParser parser(statement.operands, names_);
-    bool holds = false;
-    if (directive == Ifdef || directive == Ifndef) {
-      const auto found =
-          names_.constants.find(parser.expect(Token::Kind::Name, "a name").content());
-      holds = found != names_.constants.end() && found->second.reached;
-    } else {
-      holds = parser.parseConstant().toDouble() != 0;
-    }
-    parser.expectEnd();
-    return holds != (directive == Ifndef || directive == Ifeq);
-  }
-
-  void branch(const Statement &statement, const SourceLine &raw, PendingLines &pending,
-              const ExpansionFrame &frame) {
-    const Directive directive = statement.directive;
-    std::vector<OpenCondition> &open = pending.conditions;
-    if (opensCondition(directive)) {
-      if (open.size() == limits_.nesting)
-        stop(&AssemblyLimits::nesting, "the nesting of .if", raw, frame);
-      open.push_back({.opening = &raw, .settled = !pending.active()});
-    } else if (open.empty()) {
-      throw SyntaxError{statement.head, formatText("{} has no .if before it", nameOf(directive))};
-    } else if (directive == Directive::Endif) {
-      open.pop_back();
-      return Cursor(statement.operands).expectEnd();
-    } else if (open.back().sawElse) {
-      throw SyntaxError{statement.head, formatText("{} comes after .else", nameOf(directive))};
-    }
-    OpenCondition &condition = open.back();
-    condition.sawElse = directive == Directive::Else;
-    condition.active = false;
-    // A condition that cannot be evaluated takes no branch at all.
-    if (!std::exchange(condition.settled, true))
-      condition.settled = condition.active = condition.sawElse || test(statement);
-    if (condition.sawElse)
-      Cursor(statement.operands).expectEnd();
   }
 
   /// Takes the lines of a `.macro` or `.rept`, and its end, off `pending`.

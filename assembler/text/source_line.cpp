@@ -2,6 +2,7 @@
 
 #include "assembler/builder/module_builder.h"
 #include "assembler/text/lexer.h"
+#include "isa/support/text.h"
 
 #include <algorithm>
 #include <tuple>

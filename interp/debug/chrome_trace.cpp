@@ -1,6 +1,7 @@
 #include "interp/debug/trace.h"
 #include "interp/debug/wording.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/raw_ostream.h>
@@ -38,7 +39,7 @@ public:
 
 private:
   void text(llvm::StringRef key, llvm::StringRef value) {
-    json_.attribute(key, llvm::json::isUTF8(value) ? value.str() : llvm::json::fixUTF8(value));
+    json_.attribute(key, validText(value.str()));
   }
 
   void event(llvm::StringRef phase, llvm::StringRef name, TraceLane lane, int64_t time,

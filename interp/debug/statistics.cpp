@@ -2,6 +2,7 @@
 
 #include "interp/debug/wording.h"
 #include "isa/support/format.h"
+#include "isa/support/text_table.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <map>
 #include <set>
@@ -159,7 +160,7 @@ private:
     const llvm::StringRef path =
         module.sources.files.empty() ? "" : llvm::StringRef(module.sources.files.front().path);
     text("title", 12 * pixel, 24 * pixel,
-         formatText("{}: {}{} of logical time", path.substr(path.rfind('/') + 1),
+         formatText("{}: {}{} of logical time", llvm::sys::path::filename(path),
                     trace_.isCut ? "more than " : "",
                     countOf(static_cast<uint64_t>(trace_.duration), "unit")));
     text("note", 12 * pixel, 44 * pixel,

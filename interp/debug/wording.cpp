@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace ptovm {
 
@@ -15,7 +16,7 @@ std::string describePlace(const Module &module, LocationId id) {
   const llvm::StringRef path = module.sources.files[location.file].path;
   if (path.starts_with("<"))
     return path.str();
-  return formatText("{}:{}", path.substr(path.rfind('/') + 1), location.line);
+  return formatText("{}:{}", llvm::sys::path::filename(path), location.line);
 }
 
 std::string statementOf(const Module &module, CodeIndex index) {
@@ -38,7 +39,7 @@ std::string statementOf(const Module &module, CodeIndex index) {
 
 std::string describeInstruction(const Module &module, CodeIndex instruction) {
   return formatText("`{}` ({})", statementOf(module, instruction),
-                    describePlace(module, module.code[instruction].location));
+                    describePlace(module, instruction));
 }
 
 std::string describeLine(const Machine &machine, GmAddress line) {
@@ -136,22 +137,17 @@ std::string describeWrites(const Machine &machine, const Footprint &footprint) {
 std::string describeChoice(const Machine &machine, const Action &action) {
   const Module &module = machine.module();
   const Core &core = machine.core(action.core);
-  const auto placeOf = [&](CodeIndex index) {
-    return describePlace(module, module.code[index].location);
-  };
+
   if (action.kind == Action::Kind::Evict)
     return formatText("evict the {} line {}",
                       core.cache.find(action.line)->dirty ? "dirty" : "clean",
                       describeLine(machine, action.line));
-  for (const PostedWrite &write : core.posted)
-    if (write.id == action.id)
-      return formatText("land the {} ({})", describePosted(machine, write),
-                        placeOf(write.instruction));
-  for (const std::vector<PipeOp> &queue : core.queues)
-    for (const PipeOp &op : queue)
-      if (op.id == action.id)
-        return formatText("complete {} on {} ({})", describeOp(module, op), nameOf(op.pipe),
-                          placeOf(op.instruction));
+  if (const PostedWrite *write = core.findPosted(action.id))
+    return formatText("land the {} ({})", describePosted(machine, *write),
+                      describePlace(module, write->instruction));
+  if (const PipeOp *op = core.findQueued(action.id))
+    return formatText("complete {} on {} ({})", describeOp(module, *op), nameOf(op->pipe),
+                      describePlace(module, op->instruction));
   return "issue";
 }
 
@@ -164,23 +160,6 @@ std::string describeSize(int64_t bytes) {
   if (bytes % scale == 0)
     return formatText("{} {}", bytes / scale, units[unit]);
   return formatText("{}.{} {}", bytes / scale, bytes % scale * 10 / scale, units[unit]);
-}
-
-std::string alignColumns(const TextTable &table) {
-  std::vector<size_t> widths;
-  for (const std::vector<std::string> &row : table) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], row[column].size());
-  }
-  std::string text;
-  for (const std::vector<std::string> &row : table) {
-    std::string line;
-    for (size_t column = 0; column < row.size(); ++column)
-      line += "  " + row[column] + std::string(widths[column] - row[column].size(), ' ');
-    text += llvm::StringRef(line).rtrim().str() + "\n";
-  }
-  return text;
 }
 
 } // namespace ptovm

@@ -8,6 +8,9 @@ namespace ptovm {
 
 /// `line 12`, or `sync.pto:12` outside the program's own file, or `<typed>`.
 std::string describePlace(const Module &module, LocationId location);
+inline std::string describePlace(const Module &module, CodeIndex instruction) {
+  return describePlace(module, module.code[instruction].location);
+}
 /// The instruction's source line, without its label, comment and indentation.
 std::string statementOf(const Module &module, CodeIndex instruction);
 /// Such as "`dsb.ddr` (line 12)".
@@ -30,9 +33,5 @@ std::string describeChoice(const Machine &machine, const Action &action);
 
 /// `96 B`, `1.5 KiB`, `64 MiB`.
 std::string describeSize(int64_t bytes);
-
-using TextTable = std::vector<std::vector<std::string>>;
-/// An indented line for each row.
-std::string alignColumns(const TextTable &table);
 
 } // namespace ptovm

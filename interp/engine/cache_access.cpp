@@ -1,4 +1,4 @@
-// Rules 1 to 4: the scalar unit's ways to GM, through the cache and around it.
+// The scalar unit's ways to GM, through the cache and around it.
 #include "interp/engine/transition.h"
 #include "isa/numeric/arithmetic.h"
 

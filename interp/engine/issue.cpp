@@ -25,11 +25,6 @@ Issue::Issue(Transition &transition)
       profile(transition.program.profile()), instruction(module.code[core.frame.pc]),
       operands(transition.operands()) {}
 
-bool Issue::has(size_t position) const {
-  return position < instruction.operands.size() &&
-         !std::holds_alternative<Absent>(instruction.operands[position]);
-}
-
 std::optional<int64_t> Issue::option(Attribute attribute) const {
   if (const Operand *value = instruction.find(attribute))
     return operands.integer(std::get<Value>(*value));
@@ -52,6 +47,12 @@ void Issue::setResult(size_t position, Scalar value) const {
   transition.setRegister(*operand<Value>(position).reg, value);
 }
 
+void Issue::requirePipe(Pipe pipe) const {
+  if (!profile.hasPipe(core.kind, pipe))
+    throw Fault(Code::BadOperand, formatText("a {} core of {} has no pipe {}", nameOf(core.kind),
+                                             profile.name, nameOf(pipe)));
+}
+
 void Issue::plan(Step step) const {
   step.inner = step.op.inner = inner_;
   core.sequence.steps.push_back(std::move(step));
@@ -59,9 +60,8 @@ void Issue::plan(Step step) const {
 
 void Issue::enqueue(PipeOp op) const {
   // A function may be called from either kind of core, so the assembler cannot always tell.
-  if (!inner_ && !profile.hasPipe(core.kind, op.pipe))
-    throw Fault(Code::BadOperand, formatText("a {} core of {} has no pipe {}", nameOf(core.kind),
-                                             profile.name, nameOf(op.pipe)));
+  if (!inner_)
+    requirePipe(op.pipe);
   plan({.kind = Step::Kind::Enqueue, .op = std::move(op)});
 }
 

@@ -18,7 +18,7 @@ public:
   const OperandReader operands;
 
   // Operands, by their position in the instruction's form.
-  bool has(size_t position) const;
+  bool has(size_t position) const { return instruction.hasOperand(position); }
   template <typename T>
   bool is(size_t position) const {
     return has(position) && std::holds_alternative<T>(instruction.operands[position]);
@@ -40,6 +40,9 @@ public:
   }
   void setResult(size_t position, Scalar value) const;
   int64_t &latch(Latch which) const { return core.latches[indexOf(which)]; }
+
+  /// Throws a fault if the core lacks it.
+  void requirePipe(Pipe pipe) const;
 
   /// Marks the steps planned from here on as inner ones.
   void beginInnerSteps() { inner_ = true; }

@@ -125,9 +125,7 @@ void issueTSubview(Issue &issue) {
 void issueTAlias(Issue &issue) {
   const TileBinding source = issue.binding(1);
   const Extent shape = issue.tile(0).type.shape;
-  issue.binding(0) = {
-      source.address,
-      {std::min(source.valid.rows, shape.rows), std::min(source.valid.cols, shape.cols)}};
+  issue.binding(0) = {source.address, commonExtent(source.valid, shape)};
 }
 
 } // namespace ptovm

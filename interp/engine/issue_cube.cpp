@@ -1,6 +1,7 @@
 // The configuration registers of the fixpipe and of timg2col.
 #include "interp/engine/issue_cube.h"
 
+#include "interp/semantics/execution.h"
 #include "interp/semantics/img2col.h"
 #include "isa/module/cube_operands.h"
 #include "isa/numeric/quant_word.h"
@@ -9,19 +10,7 @@ namespace ptovm {
 namespace {
 
 int64_t boundAddressOf(const Issue &issue, const TileValue &tile) {
-  const std::string &name = issue.module.tiles[tile.id].name;
-  const Space space = tile.type.space;
-  if (tile.address == unboundAddress)
-    throw Fault(Code::BadOperand, formatText("%{} has no address yet", name),
-                "bind it with tassign");
-  if (tile.address < 0 || tile.address >= issue.module.capacity(space))
-    throw Fault(Code::OutOfBounds,
-                formatText("%{} is at byte {} of {}, which has {} bytes", name, tile.address,
-                           nameOf(space), issue.module.capacity(space)));
-  if (tile.address % alignmentOf(space) != 0)
-    throw Fault(Code::Misaligned,
-                formatText("%{} is at byte {} of {}, but must be aligned to {} bytes", name,
-                           tile.address, nameOf(space), alignmentOf(space)));
+  requirePlaced(issue.module, tile, alignmentOf(tile.type.space));
   return tile.address;
 }
 

@@ -36,11 +36,8 @@ void enqueueMutex(const Issue &issue, PipeOp::Kind kind) {
 } // namespace
 
 PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id) {
-  for (Pipe pipe : {from, to})
-    if (!issue.profile.hasPipe(issue.core.kind, pipe))
-      throw Fault(Code::BadOperand,
-                  formatText("a {} core of {} has no pipe {}", nameOf(issue.core.kind),
-                             issue.profile.name, nameOf(pipe)));
+  issue.requirePipe(from);
+  issue.requirePipe(to);
   return {from, to, requireId("flag", id, issue.profile.flagIds)};
 }
 

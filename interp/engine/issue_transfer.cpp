@@ -1,4 +1,4 @@
-// Rule 6: `tput` and `tget` are loads and stores through their staging tiles.
+// `tput` and `tget` are loads and stores through their staging tiles.
 #include "interp/engine/chunking.h"
 
 namespace ptovm {
@@ -9,10 +9,8 @@ void refusePartialOverlap(const TensorValue &destination, const TensorValue &sou
   if (Buffer(destination.address) != Buffer(source.address) ||
       (destination.address == source.address && destination.dimensions == source.dimensions))
     return;
-  for (const Region &written : windowOf(destination).regions())
-    for (const Region &read : windowOf(source).regions())
-      if (!written.firstOverlap(read).empty())
-        throw Fault(Code::TileOverlap, "the source and the destination of the transfer overlap");
+  if (windowOf(destination).sharesBytesWith(windowOf(source)))
+    throw Fault(Code::TileOverlap, "the source and the destination of the transfer overlap");
 }
 
 void planTransfer(Issue &issue, size_t localSide, bool adds) {

@@ -186,11 +186,9 @@ bool Machine::isPossible(const Action &action) const {
 uint64_t Machine::ageOf(const Action &action) const {
   const Core &owner = core(action.core);
   if (action.kind == Action::Kind::Land)
-    return std::ranges::find(owner.posted, action.id, &PostedWrite::id)->age;
-  for (const std::vector<PipeOp> &queue : owner.queues)
-    if (const auto op = std::ranges::find(queue, action.id, &PipeOp::id); op != queue.end())
-      return op->age;
-  return 0;
+    return owner.findPosted(action.id)->age;
+  const PipeOp *op = owner.findQueued(action.id);
+  return op ? op->age : 0;
 }
 
 void Machine::transit(CoreId id, Observers observers,

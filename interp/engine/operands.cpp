@@ -1,6 +1,7 @@
 #include "interp/engine/operands.h"
 
 #include "interp/state/fault.h"
+#include "isa/module/operands.h"
 #include "isa/support/overloaded.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -59,21 +60,13 @@ TileValue OperandReader::tile(const TileRef &tile) const {
   return value;
 }
 
-std::string OperandReader::nameOf(const TensorRef &tensor) const {
-  if (const auto *global = std::get_if<GlobalId>(&tensor.base))
-    return module_.globals[*global].name;
-  if (const auto *view = std::get_if<ViewId>(&tensor.base))
-    return "%" + module_.views[*view].name;
-  return "the pointer";
-}
-
 GmAddress OperandReader::onNamedRank(GmAddress address, const TensorRef &tensor) const {
   if (!tensor.rank)
     return address;
   const int64_t rank = integer(*tensor.rank);
   if (rank < 0 || rank >= module_.ranks)
-    throw Fault(Code::OutOfBounds, formatText("{}@{} names no rank: there are {}", nameOf(tensor),
-                                              rank, module_.ranks));
+    throw Fault(Code::OutOfBounds, formatText("{}@{} names no rank: there are {}",
+                                              nameOfBase(module_, tensor), rank, module_.ranks));
   return memory_.holds(Buffer(address)) ? address.onRank(static_cast<RankId>(rank)) : address;
 }
 
@@ -94,7 +87,7 @@ TensorValue OperandReader::whole(const TensorRef &tensor, ElementType pointerTyp
     const ViewBinding &binding = core_.frame.views[indexOf(*view)];
     if (binding == ViewBinding{})
       throw Fault(Code::BadOperand,
-                  nameOf(tensor) + " is used before a view instruction defines it");
+                  nameOfBase(module_, tensor) + " is used before a view instruction defines it");
     value = {binding.address, decl.type, decl.layout};
     value.dimensions.append(binding.dimensions.begin(),
                             binding.dimensions.begin() + decl.dimensions);
@@ -130,7 +123,7 @@ TensorValue OperandReader::tensor(const TensorRef &tensor, ElementType pointerTy
                              subscript.kind == Subscript::Kind::Index
                                  ? formatText("index {}", start)
                                  : formatText("slice {}:+{}", start, length),
-                             axis, nameOf(tensor), dimension.extent));
+                             axis, nameOfBase(module_, tensor), dimension.extent));
     value.advance(start * dimension.stride);
     dimension.extent = length;
   }

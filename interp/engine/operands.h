@@ -38,7 +38,6 @@ private:
   TensorValue whole(const TensorRef &tensor, ElementType pointerType) const;
   TensorValue origin(const TensorRef &tensor, ElementType pointerType) const;
   GmAddress onNamedRank(GmAddress address, const TensorRef &tensor) const;
-  std::string nameOf(const TensorRef &tensor) const;
 
   const Program &program_;
   const Module &module_;

@@ -1,4 +1,4 @@
-// Rule 5: operations enter the queue of their pipe at issue, and act when they complete.
+// Operations enter the queue of their pipe at issue, and act when they complete.
 #include "interp/engine/readiness.h"
 #include "interp/engine/transition.h"
 

@@ -1,4 +1,4 @@
-// Rule 8: a core that returns to the same state having written nothing is waiting.
+// A core that returns to the same state having written nothing is waiting.
 #include "interp/engine/transition.h"
 
 #include <bit>

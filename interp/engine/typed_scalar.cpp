@@ -6,13 +6,6 @@
 namespace ptovm {
 namespace {
 
-bool compareTyped(Comparison comparison, Scalar a, Scalar b) {
-  if (isFloat(a.type))
-    return holds(comparison, a.toDouble(), b.toDouble());
-  return isUnsigned(a.type) ? holds(comparison, a.bits, b.bits)
-                            : holds(comparison, a.integer(), b.integer());
-}
-
 Scalar negateTyped(Scalar a) {
   const uint64_t signBit = uint64_t{1} << (bitsOf(a.type) - 1);
   return Scalar::fromBits(isFloat(a.type) ? a.bits ^ signBit : -a.bits, a.type);
@@ -45,7 +38,7 @@ uint64_t computeBitwise(Opcode opcode, Scalar a, Scalar b) {
 
 Scalar computeBinary(Opcode opcode, Scalar a, Scalar b) {
   if ((opcode == Opcode::Div || opcode == Opcode::Rem) && isInteger(b.type) && b.bits == 0)
-    throwDivisionByZero();
+    throw Fault(Code::BadOperand, "division by zero");
   switch (opcode) {
   case Opcode::Add:
     return addScalars(a, b);
@@ -68,8 +61,6 @@ Scalar computeBinary(Opcode opcode, Scalar a, Scalar b) {
 
 } // namespace
 
-void throwDivisionByZero() { throw Fault(Code::BadOperand, "division by zero"); }
-
 Scalar computeTyped(const Instruction &instruction, const OperandReader &operands) {
   const ElementType type = instruction.word<Attribute::Type>().value_or(ElementType::I64);
   const Scalar first = operands.scalar(std::get<Value>(instruction.operands[1]));
@@ -87,7 +78,7 @@ Scalar computeTyped(const Instruction &instruction, const OperandReader &operand
     return computeUnary(instruction.opcode, a);
   const Scalar b = coerce(operands.scalar(std::get<Value>(instruction.operands[2])), type);
   if (instruction.opcode == Opcode::Cmp)
-    return Scalar::ofInteger(compareTyped(*instruction.word<Attribute::Compare>(), a, b) ? 1 : 0);
+    return Scalar::ofInteger(holds(*instruction.word<Attribute::Compare>(), a, b) ? 1 : 0);
   return computeBinary(instruction.opcode, a, b);
 }
 

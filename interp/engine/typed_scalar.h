@@ -7,6 +7,4 @@ namespace ptovm {
 /// The result of a register instruction that computes one, at the type that it names.
 Scalar computeTyped(const Instruction &instruction, const OperandReader &operands);
 
-[[noreturn]] void throwDivisionByZero();
-
 } // namespace ptovm

@@ -6,16 +6,11 @@ namespace ptovm {
 namespace {
 
 const PipeOp &completedBy(const Machine &machine, const Action &action) {
-  for (const std::vector<PipeOp> &queue : machine.core(action.core).queues)
-    for (const PipeOp &op : queue)
-      if (op.id == action.id)
-        return op;
-  llvm_unreachable("a possible completion is in a queue");
+  return *machine.core(action.core).findQueued(action.id);
 }
 
 const PostedWrite &landedBy(const Machine &machine, const Action &action) {
-  return *llvm::find_if(machine.core(action.core).posted,
-                        [&](const PostedWrite &write) { return write.id == action.id; });
+  return *machine.core(action.core).findPosted(action.id);
 }
 
 } // namespace

@@ -14,7 +14,7 @@ namespace {
 /// By value, and by encoding where that does not decide, as between NaNs.
 bool isSmallerElement(const Scalar &a, const Scalar &b) {
   if (isInteger(a.type))
-    return isUnsigned(a.type) ? a.bits < b.bits : a.integer() < b.integer();
+    return holds(Comparison::Lt, a, b);
   const auto keyOf = [](const Scalar &element) {
     const double value = element.toDouble();
     return std::tuple(std::isnan(value), std::isnan(value) ? 0.0 : value, element.bits);

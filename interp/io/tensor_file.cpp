@@ -117,13 +117,6 @@ std::vector<int64_t> withoutUnitExtents(std::vector<int64_t> shape) {
   return shape;
 }
 
-std::string declarationText(const Global &tensor) {
-  std::string extents;
-  for (const int64_t extent : tensor.shape)
-    extents += formatText(extents.empty() ? "{}" : ",{}", extent);
-  return formatText("{}[{}]", nameOf(tensor.type), extents);
-}
-
 } // namespace
 
 TensorFormat formatOfPath(llvm::StringRef path) {
@@ -159,16 +152,16 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
   if (!header_) {
     const int64_t bytes = bytesOf(tensor.type, tensor.elementCount());
     if (contents_->getBufferSize() != static_cast<size_t>(bytes))
-      throw Fault(Code::Input, formatText("'{}' has {} bytes, but {} is {} and takes {}", path,
-                                          contents_->getBufferSize(), tensor.name,
-                                          declarationText(tensor), bytes));
+      throw Fault(Code::Input,
+                  formatText("'{}' has {} bytes, but {} is {} and takes {}", path,
+                             contents_->getBufferSize(), tensor.name, tensor.typeText(), bytes));
     return std::make_shared<MappedTensorSource>(contents_, 0);
   }
 
   const auto mismatch = [&](std::string help) {
     return Fault(Code::Input,
                  formatText("'{}' holds {} of shape {}, but {} is {}", path, header_->typeName(),
-                            header_->shapeText(), tensor.name, declarationText(tensor)),
+                            header_->shapeText(), tensor.name, tensor.typeText()),
                  std::move(help));
   };
   const bool rounded = isRoundedOnLoad(*header_, tensor.type);

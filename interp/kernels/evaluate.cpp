@@ -2,10 +2,10 @@
 #include "interp/kernels/elementwise.h"
 #include "interp/kernels/transcendental.h"
 #include "isa/numeric/arithmetic.h"
+#include "isa/table/attributes.h"
 
 #include <algorithm>
 #include <cmath>
-#include <compare>
 #include <numbers>
 
 namespace ptovm {
@@ -19,14 +19,6 @@ struct OneLane {
 };
 
 float toSingle(Scalar value) { return static_cast<float>(value.toDouble()); }
-
-Scalar nearestOf(ElementType type, double value) { return convert(Scalar::ofDouble(value), type); }
-
-std::partial_ordering orderOf(Scalar a, Scalar b) {
-  if (isFloat(a.type))
-    return a.toDouble() <=> b.toDouble();
-  return isUnsigned(a.type) ? a.bits <=> b.bits : a.integer() <=> b.integer();
-}
 
 Scalar shiftScalar(MapOp op, Scalar value, Scalar count) {
   // Narrow values are extended to 64 bits, so a count of 63 shifts all their bits out.
@@ -107,27 +99,29 @@ double floatPower(double base, double exponent) {
 
 Scalar fusedScalar(Scalar a, Scalar b, Scalar c) {
   if (a.type == ElementType::F32)
-    return nearestOf(a.type, std::fma(toSingle(a), toSingle(b), toSingle(c)));
+    return roundedTo(a.type, std::fma(toSingle(a), toSingle(b), toSingle(c)));
   // For f16 the sum is exact in a double whenever it is near a tie.
-  return nearestOf(a.type, a.toDouble() * b.toDouble() + c.toDouble());
+  return roundedTo(a.type, a.toDouble() * b.toDouble() + c.toDouble());
 }
 
 } // namespace
 
 Scalar evaluate(MapOp op, Scalar a, Scalar b, Scalar c) {
   const ElementType type = a.type;
-  auto truth = [&](bool holds) { return convert(Scalar::ofInteger(holds), type); };
+  const auto truth = [&](Comparison comparison) {
+    return convert(Scalar::ofInteger(holds(comparison, a, b)), type);
+  };
   switch (op) {
   case MapOp::Copy:
     return a;
   case MapOp::Abs:
-    return nearestOf(type, std::abs(a.toDouble()));
+    return roundedTo(type, std::abs(a.toDouble()));
   case MapOp::Sqrt:
     return sqrtScalar(a);
   case MapOp::Exp:
-    return nearestOf(type, Transcendental<OneLane>::exp(toSingle(a)));
+    return roundedTo(type, Transcendental<OneLane>::exp(toSingle(a)));
   case MapOp::Log:
-    return nearestOf(type, Transcendental<OneLane>::log(toSingle(a)));
+    return roundedTo(type, Transcendental<OneLane>::log(toSingle(a)));
   case MapOp::Add:
     return addScalars(a, b);
   case MapOp::Sub:
@@ -150,18 +144,18 @@ Scalar evaluate(MapOp op, Scalar a, Scalar b, Scalar c) {
   case MapOp::ShiftRight:
     return shiftScalar(op, a, b);
   case MapOp::Equal:
-    return truth(std::is_eq(orderOf(a, b)));
+    return truth(Comparison::Eq);
   case MapOp::Less:
-    return truth(std::is_lt(orderOf(a, b)));
+    return truth(Comparison::Lt);
   case MapOp::LessOrEqual:
-    return truth(std::is_lteq(orderOf(a, b)));
+    return truth(Comparison::Le);
   case MapOp::LeakyRelu:
     return a.toDouble() > 0 ? a : multiplyScalars(a, b);
   case MapOp::FloorRemainder:
   case MapOp::TruncRemainder:
     return (isFloat(type) ? floatRemainder : integerRemainder)(a, b, op == MapOp::FloorRemainder);
   case MapOp::Power:
-    return isFloat(type) ? nearestOf(type, floatPower(a.toDouble(), b.toDouble()))
+    return isFloat(type) ? roundedTo(type, floatPower(a.toDouble(), b.toDouble()))
                          : integerPower(a, b);
   case MapOp::MulAdd:
     break;

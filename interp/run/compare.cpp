@@ -21,8 +21,7 @@ struct ElementMismatch {
 /// Infinite if only one is a NaN. Integers are subtracted before they can be rounded.
 double distanceBetween(Scalar actual, Scalar wanted) {
   if (isInteger(actual.type)) {
-    const bool below =
-        isUnsigned(actual.type) ? actual.bits < wanted.bits : actual.integer() < wanted.integer();
+    const bool below = holds(Comparison::Lt, actual, wanted);
     return static_cast<double>(below ? wanted.bits - actual.bits : actual.bits - wanted.bits);
   }
   const double difference = actual.toDouble() - wanted.toDouble();
@@ -30,15 +29,8 @@ double distanceBetween(Scalar actual, Scalar wanted) {
 }
 
 std::string describeMismatch(const Global &tensor, const ElementMismatch &mismatch) {
-  std::vector<std::string> subscripts;
-  int64_t index = mismatch.index;
-  for (const int64_t extent : llvm::reverse(tensor.shape)) {
-    subscripts.push_back(std::to_string(index % extent));
-    index /= extent;
-  }
-  return formatText("{}[{}] is {}, not {}", tensor.name,
-                    llvm::join(llvm::reverse(subscripts), ", "), toString(mismatch.actual),
-                    toString(mismatch.wanted));
+  return formatText("{} is {}, not {}", tensor.elementText(mismatch.index),
+                    toString(mismatch.actual), toString(mismatch.wanted));
 }
 
 } // namespace
@@ -82,7 +74,7 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
 
   const std::string rank =
       buffer.rank() == RankId{} ? "" : formatText("@{}", indexOf(buffer.rank()));
-  const Scalar distance = convert(Scalar::ofDouble(worst.distance), ElementType::F32);
+  const Scalar distance = roundedTo(ElementType::F32, worst.distance);
   return Diagnostic(
              Code::Expect,
              formatText(

@@ -2,7 +2,6 @@
 
 #include "interp/run/entry_arguments.h"
 #include "interp/run/entry_choice.h"
-#include "interp/state/fault.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

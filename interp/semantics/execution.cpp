@@ -3,8 +3,6 @@
 #include "interp/kernels/elementwise.h"
 #include "interp/semantics/transfer.h"
 
-#include <cstring>
-
 namespace ptovm {
 namespace {
 
@@ -33,6 +31,22 @@ MapOp mapOpOfAtomic(ReduceOp op) {
 
 } // namespace
 
+void requirePlaced(const Module &module, const TileValue &tile, int64_t alignment) {
+  const auto place = [&] {
+    return formatText("%{} is at byte {} of {}", module.tiles[tile.id].name, tile.address,
+                      nameOf(tile.type.space));
+  };
+  if (tile.address == unboundAddress)
+    throw Fault(Code::BadOperand, formatText("%{} has no address yet", module.tiles[tile.id].name),
+                "bind it with tassign");
+  if (const int64_t capacity = module.capacity(tile.type.space);
+      tile.address < 0 || tile.address >= capacity)
+    throw Fault(Code::OutOfBounds, formatText("{}, which has {} bytes", place(), capacity));
+  if (tile.address % alignment != 0)
+    throw Fault(Code::Misaligned,
+                formatText("{}, but must be aligned to {} bytes", place(), alignment));
+}
+
 Execution::Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint)
     : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
       storage_(storage), footprint_(footprint) {
@@ -54,23 +68,12 @@ void Execution::admit(const TensorValue &tensor) {
 }
 
 void Execution::admit(const TileValue &tile) {
-  auto space = [&] { return ptovm::nameOf(tile.type.space); };
-  const int64_t capacity = module.capacity(tile.type.space);
-  if (tile.address == unboundAddress)
-    throw Fault(Code::BadOperand, nameOf(tile) + " has no address yet", "bind it with tassign");
-  if (tile.address < 0 || tile.address >= capacity)
-    throw Fault(Code::OutOfBounds, formatText("{} is at byte {} of {}, which has {} bytes",
-                                              nameOf(tile), tile.address, space(), capacity));
   // The scalar unit reaches single elements, wherever their tile starts.
-  const int64_t alignment = infoOf(instruction.opcode).pipe == Pipe::S
-                                ? bytesOf(tile.type.element)
-                                : alignmentOf(tile.type.space);
-  if (tile.address % alignment != 0)
-    throw Fault(Code::Misaligned,
-                formatText("{} is at byte {} of {}, but must be aligned to {} bytes", nameOf(tile),
-                           tile.address, space(), alignment));
+  requirePlaced(module, tile,
+                infoOf(instruction.opcode).pipe == Pipe::S ? bytesOf(tile.type.element)
+                                                           : alignmentOf(tile.type.space));
   // Growing now keeps the pointers that the semantics get from moving later.
-  storage_.scratch(tile.buffer(), std::min(tile.span().end, capacity));
+  storage_.scratch(tile.buffer(), std::min(tile.span().end, module.capacity(tile.type.space)));
 }
 
 bool Execution::has(size_t position) const {

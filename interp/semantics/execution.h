@@ -25,6 +25,9 @@ protected:
   ~Storage() = default;
 };
 
+/// Throws a fault unless the tile is bound to an aligned address inside its buffer.
+void requirePlaced(const Module &module, const TileValue &tile, int64_t alignment);
+
 class Execution {
 public:
   /// Checks that every tile operand is aligned and inside its buffer. `footprint` may be null.

@@ -1,8 +1,7 @@
 #include "interp/semantics/img2col.h"
 
 #include "interp/semantics/move_support.h"
-
-#include <llvm/Support/MathExtras.h>
+#include "isa/support/multiples.h"
 
 #include <algorithm>
 
@@ -108,8 +107,7 @@ void execTImg2col(Execution &execution) {
   const int64_t firstCol = execution.integer(3);
   Extent extent = to.valid;
   if (!execution.profile.isA5())
-    extent.cols =
-        std::min(llvm::divideCeilSigned(extent.cols, channels) * channels, to.type.shape.cols);
+    extent.cols = std::min(roundUpTo(extent.cols, channels), to.type.shape.cols);
   const Extent patches{images * down.positions * across.positions,
                        blocks * down.filter * across.filter * channels};
   if (firstRow < 0 || firstCol < 0 || firstRow > patches.rows - extent.rows ||

@@ -1,8 +1,7 @@
 // Moves between GM and tiles.
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
-
-#include <llvm/Support/MathExtras.h>
+#include "isa/support/multiples.h"
 
 #include <algorithm>
 
@@ -33,7 +32,7 @@ std::optional<Scalar> loadPadding(const TileType &tile, const TensorValue &tenso
 void padLastBlocks(Execution &execution, const TileValue &tile, Scalar value) {
   const int64_t block = dmaBlockBits / bitsOf(tile.type.element);
   auto restOfBlock = [&](int64_t valid, int64_t allocated) {
-    return std::min(llvm::divideCeilSigned(valid, block) * block, allocated) - valid;
+    return std::min(roundUpTo(valid, block), allocated) - valid;
   };
   const auto [rows, cols] = tile.valid;
   const bool byColumns = tile.type.layout == Layout::DN || tile.type.layout == Layout::ZN;

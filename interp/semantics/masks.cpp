@@ -1,6 +1,7 @@
 // Comparisons that write a mask, and selections that read one. The result for element [i, j] is bit
 // j mod 8 of byte j / 8 of the mask's row i.
 #include "interp/semantics/vector_frame.h"
+#include "isa/support/multiples.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -48,7 +49,7 @@ void compareIntoMask(Execution &execution, bool withScalar) {
   Extent written = maskBytesFor(domain);
   if (execution.profile.isA5()) {
     const int64_t group = bitsOf(type) == 8 ? 32 : 16;
-    const int64_t padded = llvm::divideCeilSigned(written.cols, group) * group;
+    const int64_t padded = roundUpTo(written.cols, group);
     written.cols = std::max(written.cols, std::min(padded, mask.type.shape.cols));
   }
   if (!domain.empty())

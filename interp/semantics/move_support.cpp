@@ -13,14 +13,6 @@ bool isSamePlace(const Window &a, const Window &b) {
          a.byteOffset(0, col) == b.byteOffset(0, col);
 }
 
-bool shareBytes(const Window &a, const Window &b) {
-  for (const Region &one : a.regions())
-    for (const Region &other : b.regions())
-      if (!one.firstOverlap(other).empty())
-        return true;
-  return false;
-}
-
 } // namespace
 
 Window windowInside(const Execution &execution, const TileValue &tile, Rect rect) {
@@ -34,14 +26,10 @@ Window windowInside(const Execution &execution, const TileValue &tile, Rect rect
   return windowOf(tile, rect);
 }
 
-Extent smallerOf(Extent a, Extent b) {
-  return {std::min(a.rows, b.rows), std::min(a.cols, b.cols)};
-}
-
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from) {
   execution.copy(to, from);
   if (execution.isObserved() && to.buffer == from.buffer && !to.extent().empty() &&
-      !isSamePlace(to, from) && shareBytes(to, from))
+      !isSamePlace(to, from) && to.sharesBytesWith(from))
     execution.complain(
         Code::TileOverlap,
         formatText("%{} overlaps %{}, but {} works in place only on exactly the same elements",

@@ -8,8 +8,6 @@ namespace ptovm {
 /// A part of a tile. It is an `out-of-bounds` fault if it leaves the tile's allocated shape.
 Window windowInside(const Execution &execution, const TileValue &tile, Rect rect);
 
-Extent smallerOf(Extent a, Extent b);
-
 /// Copies between parts of two tiles of any layout. It is a `tile-overlap` if they share bytes
 /// without being the same elements.
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from);

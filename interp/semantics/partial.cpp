@@ -7,10 +7,6 @@
 namespace ptovm {
 namespace {
 
-Extent commonExtent(Extent a, Extent b) {
-  return {std::min(a.rows, b.rows), std::min(a.cols, b.cols)};
-}
-
 bool liesWithin(Extent extent, int64_t row, int64_t col) {
   return row < extent.rows && col < extent.cols;
 }

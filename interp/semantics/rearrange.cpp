@@ -1,6 +1,7 @@
 // Rearrangements of vec tiles: transposing, joining, interleaving and padding.
 #include "interp/semantics/move_support.h"
 #include "interp/semantics/vector_frame.h"
+#include "isa/support/multiples.h"
 
 #include <algorithm>
 
@@ -99,8 +100,7 @@ void padMatTile(Execution &execution) {
   requireOneAddress(execution);
   const TileValue &tile = execution.tile(0);
   const int64_t width = tile.type.box().cols;
-  const int64_t cols =
-      std::min((tile.valid.cols + width - 1) / width * width, tile.type.shape.cols);
+  const int64_t cols = std::min(roundUpTo(tile.valid.cols, width), tile.type.shape.cols);
   padAround(execution, tile, tile.type.shape.rows, {tile.valid.rows, cols}, {0, tile.type.element});
 }
 
@@ -159,7 +159,7 @@ void execTFillPad(Execution &execution) {
     return padMatTile(execution);
   if (to.valid.empty())
     return;
-  const Extent kept = smallerOf(from.valid, {to.valid.rows, to.type.shape.cols});
+  const Extent kept = commonExtent(from.valid, {to.valid.rows, to.type.shape.cols});
   if (to.address != from.address || to.type.pitch.cols != from.type.pitch.cols)
     copyBetweenTiles(execution, windowOf(to, {kept}), windowOf(from, {kept}));
   padAround(execution, to, to.valid.rows, kept, *to.type.padValue());

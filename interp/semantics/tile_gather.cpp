@@ -1,5 +1,6 @@
 // Gathers and scatters between vec tiles: by index, by pattern and by comparison.
 #include "interp/semantics/vector_frame.h"
+#include "isa/support/multiples.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -170,8 +171,7 @@ void gatherByComparison(Execution &execution) {
   frame.useTmpOnA2A3();
 
   const int64_t lanes = bitsOf(a.type) == 8 ? 128 : 64;
-  const int64_t rowSpacing =
-      isA5 ? llvm::divideCeilSigned(cols, lanes) * lanes : source.type.shape.cols;
+  const int64_t rowSpacing = isA5 ? roundUpTo(cols, lanes) : source.type.shape.cols;
   const Comparison comparison = *execution.instruction.word<Attribute::Compare>();
   const BlockOut counts = frame.write(countTile, {1, rows});
   const BlockOut places = frame.temporary(d.type.element, {1, cols});

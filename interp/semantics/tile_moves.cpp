@@ -3,8 +3,7 @@
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
-
-#include <llvm/Support/MathExtras.h>
+#include "isa/support/multiples.h"
 
 namespace ptovm {
 namespace {
@@ -67,8 +66,7 @@ void repackScales(Execution &execution, TileValue to, const TileValue &from) {
     source.rows = Axis::strided(to.valid.rows, to.valid.cols);
     source.cols = Axis::strided(to.valid.cols, 1);
   }
-  const Extent boxed{llvm::divideCeilSigned(source.rows.count, 16) * 16,
-                     llvm::divideCeilSigned(source.cols.count, 2) * 2};
+  const Extent boxed{roundUpTo(source.rows.count, 16), roundUpTo(source.cols.count, 2)};
   if (boxed.rows * boxed.cols > to.type.spanBytes())
     throw Fault(Code::OutOfBounds, formatText("{} x {} scales in whole boxes do not fit in {}",
                                               boxed.rows, boxed.cols, execution.nameOf(to)));
@@ -107,7 +105,7 @@ void execTMov(Execution &execution) {
   }
   const Extent available = from.type.space == Space::Mat ? from.type.shape : from.valid;
   moveTilePart(execution, to, 0, 0, from,
-               {smallerOf(wholeOf(splitOf(execution), to.valid), available)});
+               {commonExtent(wholeOf(splitOf(execution), to.valid), available)});
 }
 
 void execTExtract(Execution &execution) {

@@ -61,8 +61,7 @@ void printMatrix(Execution &execution, const Window &window, Extent valid) {
 }
 
 std::string printedKind(ElementType type, Layout layout) {
-  return formatText("Data Type: {}, Layout: {}", vendorTypeName(type),
-                    wordAt(layoutWords, indexOf(layout)).upper());
+  return formatText("Data Type: {}, Layout: {}", vendorTypeName(type), nameOf(layout).upper());
 }
 
 void printWholeTile(Execution &execution, const TileValue &tile) {

@@ -60,6 +60,21 @@ void hashRaisedCounters(Hasher &hasher, const Counters &counters) {
 
 std::string Core::name() const { return nameOf(kind).str() + std::to_string(number); }
 
+const PipeOp *Core::findQueued(IssueId wanted) const {
+  for (const std::vector<PipeOp> &ops : queues)
+    for (const PipeOp &op : ops)
+      if (op.id == wanted)
+        return &op;
+  return nullptr;
+}
+
+const PostedWrite *Core::findPosted(IssueId wanted) const {
+  for (const PostedWrite &write : posted)
+    if (write.id == wanted)
+      return &write;
+  return nullptr;
+}
+
 void Core::hashStorage(Hasher &hasher) const {
   cache.hash(hasher);
   hasher.add(latches, asyncPosted, asyncAwaited, posted.size());

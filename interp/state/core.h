@@ -108,6 +108,9 @@ struct Core {
   const std::vector<PipeOp> &queue(Pipe pipe) const { return queues[indexOf(pipe)]; }
   const Scratchpad &scratchpad(Space space) const { return scratchpads[indexOf(space)]; }
   bool isDrained() const { return queued == 0 && posted.empty(); }
+  /// Each is null unless the core still has an operation or a write with that id.
+  const PipeOp *findQueued(IssueId wanted) const;
+  const PostedWrite *findPosted(IssueId wanted) const;
 
   /// Everything that can affect the future. Issue ids and ages are left out, so a loop that
   /// changes nothing returns to the same digest.

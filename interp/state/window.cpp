@@ -154,6 +154,17 @@ llvm::SmallVector<Region, 1> Window::regions() const {
   return all;
 }
 
+bool Window::sharesBytesWith(const Window &other) const {
+  if (buffer != other.buffer)
+    return false;
+  const llvm::SmallVector<Region, 1> others = other.regions();
+  for (const Region &mine : regions())
+    for (const Region &theirs : others)
+      if (!mine.firstOverlap(theirs).empty())
+        return true;
+  return false;
+}
+
 Window windowOf(const TileValue &tile, Rect rect) {
   const MatrixLayout layout = tile.type.matrixLayout();
   return {tile.buffer(),

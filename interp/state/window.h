@@ -37,6 +37,7 @@ struct Window {
   Window transposed() const;
   /// Exactly its bytes; a 4-bit element counts as the byte that holds it.
   llvm::SmallVector<Region, 1> regions() const;
+  bool sharesBytesWith(const Window &other) const;
 };
 
 Window windowOf(const TileValue &tile, Rect rect);

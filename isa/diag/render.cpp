@@ -152,9 +152,4 @@ std::string renderToString(const Diagnostics &diagnostics, const SourceMap &sour
   return text;
 }
 
-std::string placeOf(LocationId location, const SourceMap &sources) {
-  const SourceLocation &place = sources.locations[location];
-  return formatText("{}:{}", sources.files[place.file].path, place.line);
-}
-
 } // namespace ptovm

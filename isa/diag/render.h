@@ -15,7 +15,4 @@ void render(llvm::raw_ostream &out, const Diagnostic &diagnostic, const SourceMa
 std::string renderToString(const Diagnostics &diagnostics, const SourceMap &sources,
                            bool colour = false);
 
-/// `file:line`.
-std::string placeOf(LocationId location, const SourceMap &sources);
-
 } // namespace ptovm

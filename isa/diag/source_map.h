@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ptovm {
 
@@ -32,6 +33,14 @@ struct SourceLocation {
 struct SourceMap {
   IdVector<FileId, SourceFile> files;
   IdVector<LocationId, SourceLocation> locations;
+
+  /// The location itself, and then each parent in turn.
+  std::vector<LocationId> chainFrom(LocationId id) const {
+    std::vector<LocationId> chain{id};
+    while (const std::optional<LocationId> parent = locations[chain.back()].parent)
+      chain.push_back(*parent);
+    return chain;
+  }
 
   /// The end of the chain of parents: the line that the user's own file holds.
   LocationId outermost(LocationId id) const {

@@ -6,9 +6,7 @@ std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRe
   const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
   for (size_t position = 0; position < specs.size(); ++position)
     if (specs[position].name == name &&
-        (!specs[position].optional ||
-         (position < instruction.operands.size() &&
-          !std::holds_alternative<Absent>(instruction.operands[position]))))
+        (!specs[position].optional || instruction.hasOperand(position)))
       return position;
   return std::nullopt;
 }

@@ -123,7 +123,7 @@ private:
     if (type.pitch != type.shape)
       line += ", within=" + formatExtent(type.pitch);
     if (type.layout != usual.layout)
-      line += formatText(", layout={}", wordAt(layoutWords, indexOf(type.layout)));
+      line += formatText(", layout={}", nameOf(type.layout));
     if (type.fractalBytes != usual.fractalBytes)
       line += formatText(", fractal={}", type.fractalBytes);
     if (type.pad != PadKind::Null)
@@ -134,17 +134,14 @@ private:
   void printDeclarations() {
     startParagraph();
     for (const Global &global : module_.globals) {
-      std::string shape;
-      for (int64_t extent : global.shape)
-        shape += formatText("{}{}", shape.empty() ? "" : ",", extent);
-      print(formatText(".global {}, {}[{}]{}{}", spellName(global.name), nameOf(global.type), shape,
+      print(formatText(".global {}, {}{}{}", spellName(global.name), global.typeText(),
                        formatInitializer(global.initializer), global.growable ? ", grow=on" : ""),
             global.location);
     }
     for (const ViewDecl &view : module_.views)
       print(formatText(".view %{}, {}, dims={}{}{}", spellName(view.name), nameOf(view.type),
                        view.dimensions, view.layout == Layout::ND ? "" : ", layout=",
-                       view.layout == Layout::ND ? "" : wordAt(layoutWords, indexOf(view.layout))));
+                       view.layout == Layout::ND ? "" : nameOf(view.layout)));
     for (const TileDecl &tile : module_.tiles)
       printTile(tile);
     for (const EventDecl &event : module_.events)

@@ -42,10 +42,8 @@ Evaluated evaluateUnary(Operator op, Evaluated a) {
 }
 
 Evaluated evaluateReals(Operator op, double a, double b) {
-  // Hosts differ in the sign of the NaN that they make.
   auto result = [](double value) {
-    return Evaluated{std::isnan(value) ? Scalar{0x7FF8000000000000, ElementType::F64}
-                                       : Scalar::ofDouble(value)};
+    return Evaluated{std::isnan(value) ? canonicalNaN : Scalar::ofDouble(value)};
   };
   if (const auto comparison = comparisonOf(op))
     return Evaluated::of(holds(*comparison, a, b));

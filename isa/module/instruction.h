@@ -91,6 +91,10 @@ struct Instruction {
 
   const OperandForm &operandForm() const { return signatureOf(opcode).forms[form]; }
 
+  /// False past the end, and for an optional operand that was left out.
+  bool hasOperand(size_t position) const {
+    return position < operands.size() && !std::holds_alternative<Absent>(operands[position]);
+  }
   /// Null if the instruction does not carry the attribute.
   const Operand *find(Attribute attribute) const;
   bool has(Attribute attribute) const { return find(attribute) != nullptr; }

@@ -1,6 +1,9 @@
 #include "isa/module/module.h"
 
-#include <llvm/Support/MathExtras.h>
+#include "isa/support/format.h"
+#include "isa/support/multiples.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <numeric>
@@ -27,6 +30,22 @@ int64_t Global::elementCount() const {
   return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
 
+std::string Global::typeText() const {
+  std::string extents;
+  for (const int64_t extent : shape)
+    extents += formatText(extents.empty() ? "{}" : ",{}", extent);
+  return formatText("{}[{}]", nameOf(type), extents);
+}
+
+std::string Global::elementText(int64_t position) const {
+  std::string inner;
+  for (const int64_t extent : llvm::reverse(llvm::ArrayRef(shape).drop_front())) {
+    inner.insert(0, formatText(", {}", position % extent));
+    position /= extent;
+  }
+  return formatText("{}[{}{}]", name, position, inner);
+}
+
 bool TileDecl::hasSaneSize() const {
   constexpr int64_t most = 2 * unboundedScratchBytes;
   auto isSane = [](Extent extent) {
@@ -40,9 +59,7 @@ int64_t TileDecl::alignment() const {
   return type.space == Space::Acc ? 1024 : alignmentOf(type.space);
 }
 
-int64_t TileDecl::slotBytes() const {
-  return llvm::divideCeilSigned(type.spanBytes(), alignment()) * alignment();
-}
+int64_t TileDecl::slotBytes() const { return roundUpTo(type.spanBytes(), alignment()); }
 
 bool Kernel::runsOn(CoreKind kind) const {
   return std::ranges::find(sections, kind, &Section::kind) != sections.end();

@@ -40,6 +40,10 @@ struct Global {
   LocationId location{};
 
   int64_t elementCount() const;
+  /// As it is declared: `f32[4,64]`.
+  std::string typeText() const;
+  /// `x[1, 2]`, for a position in row-major order.
+  std::string elementText(int64_t position) const;
 };
 
 struct TileDecl {

@@ -6,6 +6,18 @@
 #include <cmath>
 
 namespace ptovm {
+namespace {
+
+/// The number of subscripts that the base takes; 0 for a pointer.
+size_t dimensionsOf(const Module &module, const TensorRef &tensor) {
+  if (const auto *global = std::get_if<GlobalId>(&tensor.base))
+    return module.globals[*global].shape.size();
+  if (const auto *view = std::get_if<ViewId>(&tensor.base))
+    return module.views[*view].dimensions;
+  return 0;
+}
+
+} // namespace
 
 bool fitsSpec(const Operand &operand, const OperandSpec &spec) {
   if (std::holds_alternative<Absent>(operand))
@@ -71,23 +83,20 @@ void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)
   }
 }
 
-size_t dimensionsOf(const Module &module, const TensorRef &tensor) {
+std::string nameOfBase(const Module &module, const TensorRef &tensor) {
   if (const auto *global = std::get_if<GlobalId>(&tensor.base))
-    return module.globals[*global].shape.size();
+    return module.globals[*global].name;
   if (const auto *view = std::get_if<ViewId>(&tensor.base))
-    return module.views[*view].dimensions;
-  return 0;
+    return "%" + module.views[*view].name;
+  return "the pointer";
 }
 
 std::optional<std::string> checkSubscripts(const Module &module, const TensorRef &tensor) {
   const size_t dimensions = dimensionsOf(module, tensor);
   if (tensor.subscripts.empty() || tensor.subscripts.size() == dimensions)
     return std::nullopt;
-  const auto *global = std::get_if<GlobalId>(&tensor.base);
-  return formatText("{} has {} dimension{}, so it needs as many indices, not {}",
-                    global ? module.globals[*global].name
-                           : "%" + module.views[std::get<ViewId>(tensor.base)].name,
-                    dimensions, dimensions == 1 ? "" : "s", tensor.subscripts.size());
+  return formatText("{} has {}, so it needs as many indices, not {}", nameOfBase(module, tensor),
+                    countOf(dimensions, "dimension"), tensor.subscripts.size());
 }
 
 ViewDecl viewMadeBy(const Module &module, const Instruction &instruction, const TensorRef &base) {

@@ -13,8 +13,8 @@ bool fitsSpec(const Operand &operand, const OperandSpec &spec);
 /// Each register or constant in the operand, its subscripts, slot and rank included.
 void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)> visit);
 
-/// The number of subscripts that the base takes; 0 for a pointer.
-size_t dimensionsOf(const Module &module, const TensorRef &tensor);
+/// For a message: `x`, `%view` or "the pointer".
+std::string nameOfBase(const Module &module, const TensorRef &tensor);
 
 /// Why the number of subscripts is wrong, if it is.
 std::optional<std::string> checkSubscripts(const Module &module, const TensorRef &tensor);

@@ -2,6 +2,7 @@
 
 #include "isa/support/format.h"
 #include "isa/support/overloaded.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -43,9 +44,7 @@ bool readsBackAsSuffix(const Instruction &instruction, Attribute attribute, llvm
 
 std::string spellName(llvm::StringRef name) {
   const bool isPlain = !name.empty() && (llvm::isAlpha(name[0]) || name[0] == '_') &&
-                       !name.equals_insensitive("none") && llvm::all_of(name, [](char c) {
-                         return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
-                       });
+                       !name.equals_insensitive("none") && llvm::all_of(name, isNameCharacter);
   return isPlain ? name.str() : spellQuoted(name, '`');
 }
 
@@ -61,7 +60,7 @@ std::string Printer::number(Scalar number) const {
   if (std::isfinite(value))
     return toString(number);
   const llvm::StringRef word = std::isnan(value) ? "nan" : "inf";
-  if ((std::isnan(value) && number.bits != 0x7FF8000000000000) ||
+  if ((std::isnan(value) && number.bits != canonicalNaN.bits) ||
       std::ranges::count(module_.constants, word.str(), &Constant::name) != 0)
     return formatText("f64_from_bits(0x{})", llvm::utohexstr(number.bits));
   return formatText("{}{}", value < 0 ? "-" : "", word);

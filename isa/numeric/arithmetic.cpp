@@ -7,8 +7,6 @@ namespace ptovm {
 namespace {
 
 /// A double has more than twice the digits of an f32, so rounding twice does no harm.
-Scalar roundedTo(ElementType type, double value) { return convert(Scalar::ofDouble(value), type); }
-
 template <typename Operation>
 Scalar wrapOrRound(Scalar left, Scalar right, Operation operation) {
   if (isInteger(left.type))

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "isa/numeric/element_type.h"
+#include "isa/support/ids.h"
+#include "isa/support/words.h"
+
+#include <algorithm>
 
 namespace ptovm {
 
@@ -10,6 +14,7 @@ namespace ptovm {
 enum class Layout : uint8_t { ND, DN, NZ, ZN, ZZ, NN };
 inline constexpr llvm::StringLiteral layoutWords = "nd dn nz zn zz nn";
 
+inline llvm::StringRef nameOf(Layout layout) { return wordAt(layoutWords, indexOf(layout)); }
 constexpr bool isBoxed(Layout layout) { return layout >= Layout::NZ; }
 
 struct Extent {
@@ -19,6 +24,11 @@ struct Extent {
   bool empty() const { return rows == 0 || cols == 0; }
   bool operator==(const Extent &) const = default;
 };
+
+/// The top-left part that both cover.
+constexpr Extent commonExtent(Extent a, Extent b) {
+  return {std::min(a.rows, b.rows), std::min(a.cols, b.cols)};
+}
 
 struct Rect {
   Extent extent;

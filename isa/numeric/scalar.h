@@ -41,10 +41,17 @@ struct Scalar {
   bool operator==(const Scalar &) const = default;
 };
 
+/// The one NaN of constant expressions. Hosts differ in the sign of the NaN that they make.
+inline constexpr Scalar canonicalNaN{0x7FF8000000000000, ElementType::F64};
+
 /// Converts by value, rounding once. A NaN becomes the canonical quiet NaN, or 0 in a type
 /// that has none. An infinity becomes an integer's extreme. `E8M0` takes only the exponent.
 Scalar convert(Scalar value, ElementType to, Rounding rounding = Rounding::None,
                Saturation saturation = Saturation::Off);
+
+inline Scalar roundedTo(ElementType type, double value) {
+  return convert(Scalar::ofDouble(value), type);
+}
 
 /// The whole number, of the same float type, that `value` rounds to.
 Scalar roundToIntegral(Scalar value, Rounding rounding);

@@ -1,16 +1,18 @@
 #include "isa/support/xml.h"
 
+#include "isa/support/text.h"
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
 
 namespace ptovm {
 
 std::string escapeXml(llvm::StringRef text) {
-  std::string valid = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string valid = validText(text.str());
   for (const llvm::StringRef banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
-    valid = llvm::join(llvm::split(valid, banned), "?");
+    valid = replaceEvery(valid, banned, "?");
   std::ranges::replace_if(
       valid, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
   std::string escaped;

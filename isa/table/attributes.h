@@ -89,4 +89,12 @@ constexpr bool holds(Comparison comparison, T left, T right) {
   return left >= right;
 }
 
+/// By value, for two scalars of one type.
+inline bool holds(Comparison comparison, Scalar a, Scalar b) {
+  if (isFloat(a.type))
+    return holds(comparison, a.toDouble(), b.toDouble());
+  return isUnsigned(a.type) ? holds(comparison, a.bits, b.bits)
+                            : holds(comparison, a.integer(), b.integer());
+}
+
 } // namespace ptovm

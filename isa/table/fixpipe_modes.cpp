@@ -23,12 +23,9 @@ std::optional<MissingMode> findMissingMode(const Profile &profile, ElementType f
   MissingMode missing{formatText("the fixpipe of {} does not convert {} to {} {} a scale",
                                  profile.name, nameOf(from), nameOf(to),
                                  scaled ? "with" : "without")};
-  std::string others;
-  for (const Profile &other : allProfiles())
-    if (other.has(Feature::Fixpipe) && fixpipeTargets(other, from, scaled).contains(to))
-      others.append(others.empty() ? "" : ", ").append(other.name);
-  if (!others.empty())
-    missing.message += "; profiles that have it: " + others;
+  missing.message += adviseProfiles([&](const Profile &other) {
+    return other.has(Feature::Fixpipe) && fixpipeTargets(other, from, scaled).contains(to);
+  });
   if (fixpipeTargets(profile, from, !scaled).contains(to))
     missing.help = scaled ? "leave the scale out" : "use .quant with a word, or .vquant";
   else if (!targets.empty())

@@ -12,8 +12,41 @@ constexpr uint32_t featureSet(Features... features) {
   return ((1U << indexOf(features)) | ... | 1U);
 }
 
+} // namespace
+
+bool Profile::hasPipe(CoreKind kind, Pipe pipe) const {
+  if (pipe == Pipe::Dma)
+    return false;
+  if (kind == CoreKind::Unified || pipe == Pipe::S || pipe == Pipe::MTE2 || pipe == Pipe::All)
+    return true;
+  if (pipe == Pipe::MTE3)
+    return kind == CoreKind::Vector || has(Feature::CubeMte3);
+  return (pipe == Pipe::V) == (kind == CoreKind::Vector);
+}
+
+size_t Profile::cacheLines(CoreKind kind) const {
+  return static_cast<size_t>((kind == CoreKind::Cube ? cubeCacheBytes : vectorCacheBytes) /
+                             cacheLineBytes);
+}
+
+size_t Profile::queueDepth(CoreKind kind, Pipe pipe) const {
+  if (pipe == Pipe::Dma)
+    return 128; // 64 transfers, each with its flag.
+  if (arch != Arch::A2A3 && arch != Arch::A5)
+    return 32;
+  if (pipe == Pipe::V)
+    return isA5() ? 32 : 64;
+  if (pipe == Pipe::MTE2 || pipe == Pipe::MTE3)
+    return isA5() || kind == CoreKind::Vector ? 16 : 32;
+  return pipe == Pipe::M ? 16 : 32;
+}
+
+TypeSet Profile::storageTypes() const {
+  return isA5() ? types::any : types::numeric | types::wide | types::i4;
+}
+
 // A buffer or cache whose size is not published takes a2a3's.
-llvm::ArrayRef<Profile> makeProfiles() {
+llvm::ArrayRef<Profile> allProfiles() {
   using enum Feature;
   constexpr uint32_t modern = featureSet(Dcci, DcciTarget, Dsb, Fixpipe);
   constexpr uint32_t server =
@@ -48,41 +81,6 @@ llvm::ArrayRef<Profile> makeProfiles() {
   return profiles;
 }
 
-} // namespace
-
-bool Profile::hasPipe(CoreKind kind, Pipe pipe) const {
-  if (pipe == Pipe::Dma)
-    return false;
-  if (kind == CoreKind::Unified || pipe == Pipe::S || pipe == Pipe::MTE2 || pipe == Pipe::All)
-    return true;
-  if (pipe == Pipe::MTE3)
-    return kind == CoreKind::Vector || has(Feature::CubeMte3);
-  return (pipe == Pipe::V) == (kind == CoreKind::Vector);
-}
-
-size_t Profile::cacheLines(CoreKind kind) const {
-  return static_cast<size_t>((kind == CoreKind::Cube ? cubeCacheBytes : vectorCacheBytes) /
-                             cacheLineBytes);
-}
-
-size_t Profile::queueDepth(CoreKind kind, Pipe pipe) const {
-  if (pipe == Pipe::Dma)
-    return 128; // 64 transfers, each with its flag.
-  if (arch != Arch::A2A3 && arch != Arch::A5)
-    return 32;
-  if (pipe == Pipe::V)
-    return isA5() ? 32 : 64;
-  if (pipe == Pipe::MTE2 || pipe == Pipe::MTE3)
-    return isA5() || kind == CoreKind::Vector ? 16 : 32;
-  return pipe == Pipe::M ? 16 : 32;
-}
-
-TypeSet Profile::storageTypes() const {
-  return isA5() ? types::any : types::numeric | types::wide | types::i4;
-}
-
-llvm::ArrayRef<Profile> allProfiles() { return makeProfiles(); }
-
 const Profile &profileOf(Arch arch) {
   const auto profiles = allProfiles();
   return *std::ranges::find(profiles, arch, &Profile::arch);
@@ -100,6 +98,14 @@ const Profile *findProfile(llvm::StringRef name) {
 int64_t alignmentOf(Space space) {
   constexpr int64_t alignments[spaceCount] = {32, 32, 512, 512, 64, 64, 128, 32, 32};
   return alignments[indexOf(space)];
+}
+
+std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt) {
+  std::string names;
+  for (const Profile &profile : allProfiles())
+    if (hasIt(profile))
+      names.append(names.empty() ? "" : ", ").append(profile.name);
+  return names.empty() ? "" : "; profiles that have it: " + names;
 }
 
 } // namespace ptovm

@@ -5,8 +5,10 @@
 #include "isa/table/hardware.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <array>
+#include <string>
 
 namespace ptovm {
 
@@ -71,5 +73,8 @@ const Profile *findProfile(llvm::StringRef name);
 
 /// The alignment of a tile's address in its buffer.
 int64_t alignmentOf(Space space);
+
+/// The end of a message that names the profiles which have something; empty if none has it.
+std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt);
 
 } // namespace ptovm

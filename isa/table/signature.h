@@ -31,10 +31,6 @@ enum class OperandKind : uint8_t {
 inline constexpr llvm::StringLiteral operandKindWords =
     "out int num label text pipe event fifo none gm word view dst src upd tmp tile cell list";
 
-constexpr bool isWholeTile(OperandKind kind) {
-  return kind >= OperandKind::Dst && kind <= OperandKind::Tile;
-}
-
 struct OperandSpec {
   llvm::StringRef name;
   OperandKind kind{};

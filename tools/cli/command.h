@@ -2,8 +2,9 @@
 #pragma once
 
 #include "interp/run/simulation.h"
+#include "isa/diag/refusal.h"
 #include "tools/cli/console.h"
-#include "tools/cli/options.h"
+#include "tools/support/options.h"
 
 #include <exception>
 #include <memory>
@@ -18,15 +19,6 @@ public:
   /// Runs once the options are parsed. If the work cannot start, it throws a `Refusal` or a `Fault`
   /// before it has written to `console.out`; the caller reports that, as JSON if need be.
   virtual Verdict execute(Console &console) = 0;
-};
-
-/// Errors that have source lines to show.
-struct Refusal : std::exception {
-  Refusal(Diagnostics diagnostics, SourceMap sources)
-      : diagnostics(std::move(diagnostics)), sources(std::move(sources)) {}
-
-  Diagnostics diagnostics;
-  SourceMap sources;
 };
 
 struct CommandInfo {

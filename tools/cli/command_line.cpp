@@ -3,6 +3,7 @@
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
 #include "tools/cli/report.h"
+#include "tools/support/shell_words.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

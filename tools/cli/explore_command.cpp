@@ -2,6 +2,7 @@
 #include "interp/state/fault.h"
 #include "isa/support/format.h"
 #include "tools/cli/outcome_table.h"
+#include "tools/cli/parallel_flags.h"
 #include "tools/cli/prepared_run.h"
 
 namespace ptovm {

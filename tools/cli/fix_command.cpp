@@ -6,7 +6,7 @@
 #include "isa/support/format.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/fix/fix.h"
-#include "tools/golden/line_diff.h"
+#include "tools/support/line_diff.h"
 
 namespace ptovm {
 namespace {

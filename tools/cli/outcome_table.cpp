@@ -12,13 +12,8 @@ constexpr size_t longestWholeGlobal = 8;
 
 /// `x[1, 2]@3` for `x@3` and a row-major position.
 std::string nameOfElement(llvm::StringRef whole, const Global &global, size_t position) {
-  std::string subscripts;
-  for (const int64_t extent : llvm::reverse(llvm::ArrayRef(global.shape).drop_front())) {
-    subscripts.insert(0, formatText(", {}", position % static_cast<size_t>(extent)));
-    position /= static_cast<size_t>(extent);
-  }
-  return formatText("{}[{}{}]{}", global.name, position, subscripts,
-                    whole.drop_front(global.name.size()));
+  return global.elementText(static_cast<int64_t>(position)) +
+         whole.drop_front(global.name.size()).str();
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "isa/diag/render.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -70,9 +71,7 @@ void writeJsonNumber(llvm::json::OStream &json, Scalar value) {
 
 } // namespace
 
-llvm::json::Value jsonText(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
+llvm::json::Value jsonText(llvm::StringRef text) { return validText(text.str()); }
 
 void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics &findings,
                      const SourceMap &sources,

@@ -1,6 +1,7 @@
 #include "tools/cli/run_flags.h"
 
 #include "interp/state/fault.h"
+#include "tools/support/shell_words.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -4,6 +4,7 @@
 #include "interp/run/compare.h"
 #include "interp/run/entry.h"
 #include "tools/cli/program_flags.h"
+#include "tools/support/shell_words.h"
 
 namespace ptovm {
 

@@ -1,8 +1,10 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "tools/cli/parallel_flags.h"
 #include "tools/cli/report.h"
 #include "tools/golden/golden_suite.h"
 #include "tools/golden/junit.h"
+#include "tools/support/shell_words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>

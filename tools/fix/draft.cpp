@@ -1,5 +1,7 @@
 #include "tools/fix/draft.h"
 
+#include "isa/support/text.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -40,8 +42,8 @@ bool continuesOperation(llvm::StringRef line) {
 } // namespace
 
 Draft::Draft(llvm::StringRef text, Dialect dialect) : dialect_(dialect) {
-  if (text.consume_front("\xEF\xBB\xBF"))
-    byteOrderMark_ = "\xEF\xBB\xBF";
+  if (text.consume_front(utf8ByteOrderMark))
+    byteOrderMark_ = utf8ByteOrderMark;
   while (!text.empty()) {
     const llvm::StringRef line = text.take_front(text.find_first_of("\r\n"));
     text = text.drop_front(line.size());

@@ -79,9 +79,9 @@ private:
   LineChain chainOf(LocationId innermost) const {
     const SourceMap &sources = program->module().sources;
     LineChain chain;
-    for (std::optional<LocationId> id = innermost; id; id = sources.locations[*id].parent) {
-      const SourceLocation &location = sources.locations[*id];
-      chain.emplace_back(location.file, isInMainFile(sources, *id)
+    for (const LocationId id : sources.chainFrom(innermost)) {
+      const SourceLocation &location = sources.locations[id];
+      chain.emplace_back(location.file, isInMainFile(sources, id)
                                             ? static_cast<uint32_t>(draft.lineAt(location.line))
                                             : location.line);
     }

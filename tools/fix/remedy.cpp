@@ -37,10 +37,9 @@ std::string spellInPtoIr(llvm::StringRef statement) {
 /// The lines of the main file that an instruction comes from: the use of a macro before its body.
 std::vector<LineId> anchorsOf(CodeIndex instruction, const Module &module, const Draft &draft) {
   std::vector<LineId> lines;
-  for (std::optional<LocationId> location = module.code[instruction].location; location;
-       location = module.sources.locations[*location].parent)
-    if (isInMainFile(module.sources, *location))
-      lines.insert(lines.begin(), draft.lineAt(module.sources.locations[*location].line));
+  for (const LocationId location : module.sources.chainFrom(module.code[instruction].location))
+    if (isInMainFile(module.sources, location))
+      lines.insert(lines.begin(), draft.lineAt(module.sources.locations[location].line));
   return lines;
 }
 

@@ -1,10 +1,10 @@
 #include "tools/golden/golden_file.h"
 
 #include "isa/support/format.h"
+#include "isa/support/text.h"
+#include "tools/support/shell_words.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 namespace ptovm {
 namespace {
@@ -33,19 +33,11 @@ std::optional<llvm::StringRef> markerOfLine(llvm::StringRef line) {
 
 /// What follows the `;;` of a line that holds nothing else. PTO IR needs `//` before it.
 std::optional<llvm::StringRef> wholeLineMarker(llvm::StringRef line) {
-  line.consume_front("\xEF\xBB\xBF");
+  line.consume_front(utf8ByteOrderMark);
   line = line.ltrim();
   line.consume_front("//");
   line = line.ltrim();
   return line.consume_front(";;") ? std::optional(line) : std::nullopt;
-}
-
-void appendShellWords(llvm::StringRef text, std::vector<std::string> &words) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char *> tokens;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, tokens);
-  llvm::append_range(words, tokens);
 }
 
 } // namespace

@@ -2,11 +2,12 @@
 
 #include "assembler/assemble.h"
 #include "interp/io/files.h"
-#include "interp/state/fault.h"
+#include "isa/support/text.h"
 #include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"
 #include "tools/golden/golden_file.h"
-#include "tools/golden/line_diff.h"
+#include "tools/support/line_diff.h"
+#include "tools/support/shell_words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -15,10 +16,6 @@
 
 namespace ptovm {
 namespace {
-
-std::string replaceEvery(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
-  return llvm::join(llvm::split(text, from), to);
-}
 
 class GoldenRun {
 public:
@@ -95,11 +92,9 @@ private:
         formatText("{}\n{}\n{}", error.message, error.sites.front().label, error.help);
     const FileId testFile = sources.locations[sources.outermost(error.sites.front().location)].file;
     bool met = false;
-    for (std::optional<LocationId> id = error.sites.front().location; id;
-         id = sources.locations[*id].parent)
+    for (const LocationId id : sources.chainFrom(error.sites.front().location))
       for (const GoldenFile::DemandedError &demanded : file_.errors())
-        if (sources.locations[*id].file == testFile &&
-            sources.locations[*id].line == demanded.line &&
+        if (sources.locations[id].file == testFile && sources.locations[id].line == demanded.line &&
             llvm::StringRef(text).contains(demanded.text)) {
           metErrors_.insert(demanded.line);
           met = true;

@@ -2,6 +2,7 @@
 
 #include "isa/module/instruction.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -10,7 +11,7 @@ namespace ptovm {
 namespace {
 
 std::string anyOfWords(llvm::StringRef words) {
-  return formatText("(?:{})", llvm::join(llvm::split(words, ' '), "|"));
+  return formatText("(?:{})", replaceEvery(words, " ", "|"));
 }
 
 /// A mnemonic at the start of a statement, with its prefixes and suffixes.

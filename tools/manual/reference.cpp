@@ -2,6 +2,7 @@
 
 #include "interp/io/files.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -59,9 +60,7 @@ OperandWording wordingOfKind(OperandKind kind) {
   return {"{}", "list, as in [1, 2]"};
 }
 
-std::string spellAlternatives(llvm::StringRef words) {
-  return llvm::join(llvm::split(words, ' '), "|");
-}
+std::string spellAlternatives(llvm::StringRef words) { return replaceEvery(words, " ", "|"); }
 
 std::string spellSuffixes(const Signature &signature) {
   std::string text;
@@ -104,7 +103,7 @@ std::string spellForm(const OpcodeInfo &info, const OperandForm &form) {
   };
   for (const OperandSpec &operand : form.operands) {
     const llvm::StringRef pattern = wordingOfKind(operand.kind).pattern;
-    const std::string item = llvm::join(llvm::split(pattern, "{}"), operand.name);
+    const std::string item = replaceEvery(pattern, "{}", operand.name);
     append(operand.repeated ? item + "..." : item, operand.optional || operand.repeated);
   }
   for (const AttributeSpec &spec : signature.attributes)
@@ -129,7 +128,7 @@ std::vector<std::string> describeOperandKinds(const Signature &signature) {
 }
 
 std::string exampleFileStem(const OpcodeInfo &info) {
-  return llvm::join(llvm::split(info.mnemonic, '.'), "_");
+  return replaceEvery(info.mnemonic, ".", "_");
 }
 
 /// If one of a test's runs has no options, the example needs none of them.
@@ -150,7 +149,7 @@ void writeReferenceIndex(llvm::raw_ostream &out) {
     if (info.family != family)
       out << (family.empty() ? "" : " |") << "\n| " << info.family << " |";
     family = info.family;
-    out << formatText(" [{}](#{})", info.mnemonic, llvm::join(llvm::split(info.mnemonic, '.'), ""));
+    out << formatText(" [{}](#{})", info.mnemonic, replaceEvery(info.mnemonic, ".", ""));
   }
   out << " |\n";
 }

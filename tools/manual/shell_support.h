@@ -1,7 +1,7 @@
 // The man page and bash completion, made from the options that the commands declare.
 #pragma once
 
-#include "tools/cli/options.h"
+#include "tools/support/options.h"
 
 #include <llvm/Support/raw_ostream.h>
 

@@ -4,6 +4,8 @@
 #include "interp/debug/wording.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
+#include "isa/support/text.h"
+#include "isa/support/text_table.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,7 +17,7 @@ std::string synopsisOf(const ReplCommand &command) {
 }
 
 std::string shortFormsOf(const ReplCommand &command) {
-  return llvm::join(llvm::split(command.names.split(' ').second, ' '), ", ");
+  return replaceEvery(command.names.split(' ').second, " ", ", ");
 }
 
 void helpOnTopic(Repl &repl, llvm::StringRef topic) {

@@ -1,6 +1,7 @@
 // The commands that move the machine, forwards or backwards.
 #include "interp/debug/wording.h"
 #include "interp/state/fault.h"
+#include "isa/support/text_table.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 

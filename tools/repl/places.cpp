@@ -36,9 +36,9 @@ std::optional<LocationId> findLineInChain(const Module &module, CodeIndex index,
                                           uint32_t line) {
   const auto &locations = module.sources.locations;
   std::optional<LocationId> best;
-  for (std::optional<LocationId> id = module.code[index].location; id; id = locations[*id].parent)
-    if (locations[*id].file == file && locations[*id].line >= line &&
-        (!best || locations[*id].line < locations[*best].line))
+  for (const LocationId id : module.sources.chainFrom(module.code[index].location))
+    if (locations[id].file == file && locations[id].line >= line &&
+        (!best || locations[id].line < locations[*best].line))
       best = id;
   return isClosingHalt(module, index) ? std::nullopt : best;
 }
@@ -101,7 +101,7 @@ std::string describePosition(const Machine &machine, CoreId id) {
   if (isClosingHalt(module, pc))
     return name + " is at the end of its code";
   return formatText("{} {} {}: {}", name, core.sequence.started ? "inside" : "at",
-                    describePlace(module, module.code[pc].location), statementOf(module, pc));
+                    describePlace(module, pc), statementOf(module, pc));
 }
 
 } // namespace ptovm

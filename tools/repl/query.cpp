@@ -4,13 +4,12 @@
 #include "interp/engine/operands.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
-
-bool isNameLetter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
 
 /// A bare word may be a tensor's name misspelt, or a register's without its `%`.
 std::string describeUnknownName(const Module &module, llvm::StringRef name) {
@@ -29,7 +28,8 @@ TypedOperand parseOrFault(const Module &module, llvm::StringRef text) {
   if (operand)
     return std::move(*operand);
   const std::string message = llvm::toString(operand.takeError());
-  const bool isWord = !text.empty() && llvm::isAlpha(text[0]) && llvm::all_of(text, isNameLetter);
+  const bool isWord =
+      !text.empty() && llvm::isAlpha(text[0]) && llvm::all_of(text, isNameCharacter);
   throw Fault(Code::Input, isWord ? describeUnknownName(module, text) : message);
 }
 
@@ -97,7 +97,7 @@ std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
 
 size_t skipName(llvm::StringRef text, size_t at) {
   at += text.substr(at).starts_with("%") ? 1U : 0U;
-  return at + text.substr(at).take_while(isNameLetter).size();
+  return at + text.substr(at).take_while(isNameCharacter).size();
 }
 
 size_t skipBrackets(llvm::StringRef text, size_t at, char open, char close) {
@@ -142,7 +142,7 @@ TypedExpression::TypedExpression(const Module &module, llvm::StringRef text) {
       text = text.drop_front(length);
       continue;
     }
-    const size_t length = std::max<size_t>(text.take_while(isNameLetter).size(), 1);
+    const size_t length = std::max<size_t>(text.take_while(isNameCharacter).size(), 1);
     tail_ += text.take_front(length);
     text = text.drop_front(length);
   }

@@ -38,9 +38,9 @@ void Repl::execute(llvm::StringRef line) {
   } catch (const Fault &fault) {
     repeated_.clear();
     printFinding(Diagnostic(Code::Input, fault.message).withHelp(fault.help), {});
-  } catch (const Rejection &rejection) {
-    for (const Diagnostic &diagnostic : rejection.diagnostics)
-      printFinding(diagnostic, rejection.sources);
+  } catch (const Refusal &refusal) {
+    for (const Diagnostic &diagnostic : refusal.diagnostics)
+      printFinding(diagnostic, refusal.sources);
   }
   out_.flush();
 }
@@ -65,7 +65,7 @@ void Repl::dispatch(llvm::StringRef line) {
   }
   try {
     type(text);
-  } catch (const Rejection &) {
+  } catch (const Refusal &) {
     // A word that is close to a command was hardly meant as an instruction.
     const std::string hint = suggestReplCommand(word);
     const bool mayBeStatement =

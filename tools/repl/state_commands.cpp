@@ -2,7 +2,9 @@
 #include "interp/debug/scratch_map.h"
 #include "interp/debug/subject.h"
 #include "interp/debug/wording.h"
+#include "isa/numeric/quant_word.h"
 #include "isa/support/format.h"
+#include "isa/support/text_table.h"
 #include "tools/repl/commands.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -26,10 +28,6 @@ void printForEachCore(Repl &repl, llvm::StringRef ifNone,
   }
   if (!printed)
     repl.out() << ifNone << '\n';
-}
-
-std::string placeOfInstruction(const Module &module, CodeIndex instruction) {
-  return describePlace(module, module.code[instruction].location);
 }
 
 /// The line's elements, in the type of its tensor.
@@ -95,7 +93,7 @@ void addQuantTableRows(const Machine &machine, const Core &core, TextTable &tabl
     const uint64_t word = readElement(machine, words, 0, column).bits;
     table.push_back({formatText("  column {}", column),
                      formatText("0x{}, scale {}", llvm::utohexstr(word, true),
-                                toString(Scalar::fromBits(word & 0xFFFFE000, ElementType::F32)))});
+                                toString(roundedTo(ElementType::F32, QuantWord{word}.scale())))});
   }
 }
 
@@ -117,7 +115,7 @@ void command::posted(Repl &repl, llvm::StringRef) {
   printForEachCore(repl, "no write is on its way", [&](const Core &core, TextTable &table) {
     for (const PostedWrite &write : core.posted)
       table.push_back({describePosted(machine, write),
-                       placeOfInstruction(repl.module(), write.instruction),
+                       describePlace(repl.module(), write.instruction),
                        write.kind == PostedWrite::Kind::WriteBack
                            ? spellLine(machine, write.address, write.bytes)
                            : ""});
@@ -131,7 +129,7 @@ void command::pipes(Repl &repl, llvm::StringRef) {
       for (const PipeOp &op : queue)
         table.push_back(
             {&op == &queue.front() ? nameOf(op.pipe).str() : "", describeQueued(machine, op),
-             placeOfInstruction(repl.module(), op.instruction),
+             describePlace(repl.module(), op.instruction),
              machine.isPossible(Action::complete(core.id, op.id)) ? "can complete" : "waits"});
   });
 }

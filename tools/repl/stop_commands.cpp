@@ -1,6 +1,7 @@
 // The commands for breakpoints and watches.
 #include "interp/debug/wording.h"
 #include "interp/state/fault.h"
+#include "isa/support/text_table.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 #include "tools/repl/query.h"

@@ -12,7 +12,7 @@ namespace {
 
 std::shared_ptr<const Program> acceptAssembly(Assembly assembly) {
   if (!assembly.ok())
-    throw Rejection(std::move(assembly.diagnostics), std::move(assembly.module.sources));
+    throw Refusal(std::move(assembly.diagnostics), std::move(assembly.module.sources));
   return std::make_shared<const Program>(std::move(assembly.module));
 }
 
@@ -125,11 +125,11 @@ void Workbench::type(llvm::StringRef text, Narrator &narrator) {
   const Time before = debugger_->now().time();
   debugger_->add({stage.program, addition.begin, addition.end}, narrator);
   if (runs && machine.status() == Machine::Status::Faulted) {
-    Rejection rejection({machine.fault()}, machine.module().sources);
+    Refusal refusal({machine.fault()}, machine.module().sources);
     const CoreId core = debugger_->currentCore();
     debugger_->rewind(before);
     debugger_->setCurrentCore(core);
-    throw rejection;
+    throw refusal;
   }
   stages_.push_back(std::move(stage));
 }

@@ -3,6 +3,7 @@
 
 #include "assembler/text/session.h"
 #include "interp/debug/debugger.h"
+#include "isa/diag/refusal.h"
 
 namespace ptovm {
 
@@ -14,15 +15,6 @@ struct WorkbenchSetup {
   const std::atomic<bool> *interrupt = nullptr;
 };
 
-/// Statements that were refused, and have changed nothing.
-struct Rejection : std::exception {
-  Rejection(Diagnostics diagnostics, SourceMap sources)
-      : diagnostics(std::move(diagnostics)), sources(std::move(sources)) {}
-
-  Diagnostics diagnostics;
-  SourceMap sources;
-};
-
 class Workbench {
 public:
   explicit Workbench(WorkbenchSetup setup);
@@ -31,7 +23,7 @@ public:
   const Debugger &debugger() const { return *debugger_; }
   bool isScratchPad() const { return !setup_.program; }
 
-  /// Assembles statements and runs them on the current core. Throws a `Rejection` or a `Fault`.
+  /// Assembles statements and runs them on the current core. Throws a `Refusal` or a `Fault`.
   void type(llvm::StringRef text, Narrator &narrator);
 
 private:

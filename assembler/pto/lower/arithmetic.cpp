@@ -44,7 +44,7 @@ Scalar floatLiteral(const Attr &literal, ElementType type) {
   double number = 0;
   if (literal.text.getAsDouble(number))
     throw Error(literal.text, formatText("expected a float, not '{}'", literal.text));
-  return convert(Scalar::ofDouble(number), type);
+  return roundedTo(type, number);
 }
 
 void lowerConstant(Lowering &lowering, const Op &op) {

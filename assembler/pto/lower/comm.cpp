@@ -69,7 +69,7 @@ void lowerAsyncTest(Lowering &lowering, const Op &op) {
       op, {&boolType, lowering.compute(Opcode::TTestAsync, {lowering.integer(op.operand(0))})});
 }
 
-// Files of April 2026 have the asynchronous ops without `comm.`.
+// Older files have the asynchronous ops without `comm.`.
 constexpr Handler commTable[] = {
     {"pto.comm.tput pto.comm.tget pto.comm.tnotify pto.comm.twait pto.comm.ttest", lowerPlainComm},
     {"pto.comm.tbroadcast pto.comm.treduce pto.comm.tgather pto.comm.tscatter", lowerCollective},

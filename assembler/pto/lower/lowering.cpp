@@ -2,8 +2,8 @@
 
 #include "isa/numeric/arithmetic.h"
 #include "isa/support/format.h"
+#include "isa/support/multiples.h"
 
-#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace ptovm::ir {
@@ -182,10 +182,11 @@ RegisterId Lowering::newRegister(llvm::StringRef name) {
   return namesakes[taken++];
 }
 
-int64_t Lowering::place(Space space, int64_t bytes) {
-  const int64_t alignment = space == Space::Acc ? 1024 : alignmentOf(space);
+int64_t Lowering::place(const TileDecl &tile) {
+  const Space space = tile.type.space;
+  const int64_t bytes = tile.totalBytes();
   const int64_t capacity = profile.capacity(space);
-  int64_t address = llvm::divideCeilSigned(nextFree_[indexOf(space)], alignment) * alignment;
+  int64_t address = roundUpTo(nextFree_[indexOf(space)], tile.alignment());
   if (space == Space::Vec && address < capacity &&
       address + bytes > capacity - profile.reservedVecBytes)
     address = capacity;

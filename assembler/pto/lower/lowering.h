@@ -72,8 +72,8 @@ public:
   /// The name of one of the current op's results, without `%`.
   llvm::StringRef resultName(size_t position = 0) const;
   RegisterId newRegister(llvm::StringRef name);
-  /// A new place for `bytes`, clear of everything else in this kernel.
-  int64_t place(Space space, int64_t bytes);
+  /// A new address for the tile, clear of everything else in this kernel.
+  int64_t place(const TileDecl &tile);
 
   /// Leaves out work for the other kind of core, where the function runs on both.
   void emit(Opcode opcode, std::vector<Operand> operands,

@@ -3,9 +3,9 @@
 #include "assembler/pto/syntax/error.h"
 #include "isa/module/module.h"
 #include "isa/support/format.h"
+#include "isa/support/multiples.h"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/MathExtras.h>
 
 namespace ptovm::ir {
 namespace {
@@ -160,7 +160,7 @@ void Outline::reserve(const Function &function, const Op &op) {
   if (buffer.base < 0 || buffer.bytes < 0 || buffer.bytes > unboundedScratchBytes - buffer.base)
     throw Error(op.name, formatText("this buffer does not fit in {}", nameOf(*space)));
   const int64_t alignment = alignmentOf(*space);
-  end = std::max(end, llvm::divideCeilSigned(buffer.base + buffer.bytes, alignment) * alignment);
+  end = std::max(end, roundUpTo(buffer.base + buffer.bytes, alignment));
   buffers_[buffer.key] = buffer;
 }
 

@@ -3,9 +3,9 @@
 #include "assembler/pto/lower/tile_attributes.h"
 #include "assembler/pto/lower/tiles.h"
 #include "isa/support/format.h"
+#include "isa/support/multiples.h"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/MathExtras.h>
 
 namespace ptovm::ir {
 namespace {
@@ -78,7 +78,7 @@ void adaptComparingGather(Lowering &lowering, const Op &op, TileCall &call) {
     return;
   const TileType source = tileTypeAt(lowering, call, 1);
   const ElementType element = bitsOf(source.element) == 32 ? ElementType::I32 : ElementType::I16;
-  const int64_t width = llvm::divideCeilSigned(source.shape.rows, 16) * 16;
+  const int64_t width = roundUpTo(source.shape.rows, 16);
   const Type row{.kind = Type::Kind::Tile,
                  .element = element,
                  .shape = {1, width},

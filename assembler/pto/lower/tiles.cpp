@@ -3,8 +3,7 @@
 #include "assembler/pto/lower/handlers.h"
 #include "assembler/pto/lower/regions.h"
 #include "isa/support/format.h"
-
-#include <llvm/Support/MathExtras.h>
+#include "isa/support/multiples.h"
 
 namespace ptovm::ir {
 namespace {
@@ -15,10 +14,6 @@ int64_t pairFactor(const TileType &tile, size_t axis) {
   const bool runsDownColumns =
       tile.layout == Layout::DN || tile.layout == Layout::ZN || tile.layout == Layout::NN;
   return bitsOf(tile.element) == 4 && axis == (runsDownColumns ? 0U : 1U) ? 2 : 1;
-}
-
-int64_t roundUpTo(int64_t count, int64_t unit) {
-  return llvm::divideCeilSigned(count, unit) * unit;
 }
 
 /// Starts each row, or each column, on a 32-byte boundary.
@@ -115,11 +110,12 @@ ValidRegion allocatedRegion(const Lowering &lowering, const Op &op, const Type &
 /// Where the op's address puts the tile; empty if only the run can tell, or can refuse it.
 std::optional<int64_t> fixedAddress(Lowering &lowering, const TileDecl &tile,
                                     std::optional<Value> address) {
-  const int64_t bytes = tile.slotBytes() * (tile.count - 1) + tile.type.spanBytes();
+
   if (!address)
-    return lowering.place(tile.type.space, bytes);
+    return lowering.place(tile);
   const int64_t fixed = constantOf(*address).value_or(-1);
-  const bool fits = fixed >= 0 && fixed <= lowering.profile.capacity(tile.type.space) - bytes;
+  const bool fits =
+      fixed >= 0 && fixed <= lowering.profile.capacity(tile.type.space) - tile.totalBytes();
   return fits ? std::optional(fixed) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include "assembler/pto/syntax/error.h"
 #include "assembler/pto/syntax/lexer.h"
+#include "assembler/pto/syntax/op.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -116,15 +117,7 @@ private:
     return inner;
   }
 
-  size_t choice(llvm::StringRef words) {
-    const llvm::StringRef name = enumWord();
-    size_t position = 0;
-    if (name.getAsInteger(10, position))
-      position = findWord(words, name).value_or(words.size());
-    if (position >= words.size() || wordAt(words, position).empty())
-      throw Error(name, formatText("'{}' is not one of: {}", name, words));
-    return position;
-  }
+  size_t choice(llvm::StringRef words) { return Attr{{}, enumWord()}.choice(words); }
 
   bool atExtent() { return startsWith("?") || (!rest_.empty() && llvm::isDigit(rest_[0])); }
 

@@ -30,8 +30,8 @@ void requireSameLayout(RuleContext &context, size_t position, size_t other) {
   const Layout second = layoutOfTensor(context, position);
   if (first != second)
     context.fail(formatText("{} needs one layout, but {} is {} and {} is {}", context.mnemonic(),
-                            context.nameOf(other), wordAt(layoutWords, indexOf(first)),
-                            context.nameOf(position), wordAt(layoutWords, indexOf(second))));
+                            context.nameOf(other), nameOf(first), context.nameOf(position),
+                            nameOf(second)));
 }
 
 void checkTwoSides(RuleContext &context, size_t destination, bool isPut) {
@@ -73,7 +73,8 @@ void checkTransfer(RuleContext &context) {
 
 void checkCollective(RuleContext &context) {
   context.requireListedType(context.typeOf(0));
-  requireLocal(context, 1, context.instruction.operandForm().at(1).name == "src" ? "source" : "destination");
+  requireLocal(context, 1,
+               context.instruction.operandForm().at(1).name == "src" ? "source" : "destination");
   checkStagingTiles(context, 2);
   for (size_t position = 1; position < context.instruction.operands.size(); ++position)
     if (context.has(position) && !context.isTile(position)) {

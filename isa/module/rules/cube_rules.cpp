@@ -10,17 +10,15 @@ bool isCompilerOutput(const RuleContext &context) { return context.module.looseS
 
 std::string shapeText(Extent shape) { return formatText("[{}, {}]", shape.rows, shape.cols); }
 
-llvm::StringRef layoutText(Layout layout) { return wordAt(layoutWords, indexOf(layout)); }
-
 void requireLayout(RuleContext &context, size_t position, std::initializer_list<Layout> allowed) {
   const Layout layout = context.tile(position).layout;
   if (std::ranges::find(allowed, layout) != allowed.end())
     return;
   std::string names;
   for (Layout each : allowed)
-    names.append(names.empty() ? "" : " or ").append(layoutText(each));
+    names.append(names.empty() ? "" : " or ").append(nameOf(each));
   context.fail(formatText("{} needs {} in layout {}, but it is {}", context.mnemonic(),
-                          context.nameOf(position), names, layoutText(layout)));
+                          context.nameOf(position), names, nameOf(layout)));
 }
 
 } // namespace ptovm

@@ -12,7 +12,6 @@ bool isCompilerOutput(const RuleContext &context);
 
 /// Such as `[16, 32]`.
 std::string shapeText(Extent shape);
-llvm::StringRef layoutText(Layout layout);
 
 void requireLayout(RuleContext &context, size_t position, std::initializer_list<Layout> allowed);
 

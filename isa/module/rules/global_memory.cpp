@@ -25,8 +25,8 @@ bool keepsLayout(const TileType &tile, std::optional<Layout> tensor) {
 void failLayouts(RuleContext &context, size_t tile, size_t tensor, std::string help) {
   context.fail(formatText("{} cannot change the layout between {} ({}) and {} ({} in {})",
                           context.mnemonic(), context.nameOf(tensor),
-                          layoutText(declaredLayout(context, tensor).value_or(Layout::ND)),
-                          context.nameOf(tile), layoutText(context.tile(tile).layout),
+                          nameOf(declaredLayout(context, tensor).value_or(Layout::ND)),
+                          context.nameOf(tile), nameOf(context.tile(tile).layout),
                           nameOf(context.tile(tile).space)),
                std::move(help));
 }

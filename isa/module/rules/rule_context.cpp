@@ -1,21 +1,8 @@
 #include "isa/module/rules/rule_context.h"
 
-#include "isa/support/format.h"
+#include "isa/module/operands.h"
 
 namespace ptovm {
-
-std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt) {
-  std::string names;
-  for (const Profile &profile : allProfiles())
-    if (hasIt(profile))
-      names.append(names.empty() ? "" : ", ").append(profile.name);
-  return names.empty() ? "" : "; profiles that have it: " + names;
-}
-
-bool RuleContext::has(size_t position) const {
-  return position < instruction.operands.size() &&
-         !std::holds_alternative<Absent>(instruction.operands[position]);
-}
 
 bool RuleContext::isTile(size_t position) const {
   return has(position) && std::holds_alternative<TileRef>(instruction.operands[position]);
@@ -36,11 +23,7 @@ ElementType RuleContext::typeOf(size_t position) const {
 std::string RuleContext::nameOf(size_t position) const {
   if (isTile(position))
     return "%" + module.tiles[std::get<TileRef>(instruction.operands[position]).tile].name;
-  if (const auto *global = std::get_if<GlobalId>(&tensor(position).base))
-    return module.globals[*global].name;
-  if (const auto *view = std::get_if<ViewId>(&tensor(position).base))
-    return "%" + module.views[*view].name;
-  return "the pointer";
+  return nameOfBase(module, tensor(position));
 }
 
 void RuleContext::fail(std::string message, std::string help) {

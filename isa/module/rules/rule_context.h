@@ -8,9 +8,6 @@
 
 namespace ptovm {
 
-/// The end of a message that names the profiles which have something; empty if none has it.
-std::string adviseProfiles(llvm::function_ref<bool(const Profile &)> hasIt);
-
 /// One instruction whose operands are known to fit its form. Only its first failure is reported.
 class RuleContext {
 public:
@@ -21,7 +18,7 @@ public:
   const Instruction &instruction;
   const Profile &profile;
 
-  bool has(size_t position) const;
+  bool has(size_t position) const { return instruction.hasOperand(position); }
   bool isTile(size_t position) const;
   const TileType &tile(size_t position) const;
   const TensorRef &tensor(size_t position) const;

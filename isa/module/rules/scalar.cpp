@@ -82,8 +82,9 @@ void checkCacheControl(RuleContext &context) {
     context.requireFeature(Feature::Dci, "dcci.atomic");
   if (target == CacheTarget::Ub && context.instruction.opcode == Opcode::DcciEntire &&
       context.profile.isA5())
-    context.fail(
-        "dcci.entire.ub is not available on a5; profiles that have it: a2a3, 3002, 3003, 3113");
+    context.fail("dcci.entire.ub is not available on a5" + adviseProfiles([](const Profile &other) {
+                   return other.has(Feature::DcciTarget) && !other.isA5();
+                 }));
   if (context.isTile(0) && target != CacheTarget::Ub)
     context.fail("only dcci.ub takes a tile");
 }

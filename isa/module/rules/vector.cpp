@@ -69,8 +69,7 @@ void requireVectorTiles(RuleContext &context, std::initializer_list<size_t> anyL
         isTmpOperand(context, position) || llvm::is_contained(anyLayout, position))
       continue;
     context.fail(formatText("{} needs {} row-major or a single column, but its layout is {}",
-                            context.mnemonic(), context.nameOf(position),
-                            wordAt(layoutWords, indexOf(tile.layout))));
+                            context.mnemonic(), context.nameOf(position), nameOf(tile.layout)));
   }
 }
 

@@ -12,7 +12,7 @@
 namespace ptovm {
 namespace {
 
-using Refusal = std::optional<std::string>;
+using Objection = std::optional<std::string>;
 
 /// Whether an integer fits the type's width, as a signed or as an unsigned number.
 bool fitsWidth(int64_t value, ElementType type) {
@@ -20,7 +20,7 @@ bool fitsWidth(int64_t value, ElementType type) {
          llvm::isUIntN(bitsOf(type), static_cast<uint64_t>(value));
 }
 
-Refusal checkInitialValues(const Global &global, RankId rank, uint32_t ranks) {
+Objection checkInitialValues(const Global &global, RankId rank, uint32_t ranks) {
   using Kind = Initializer::Kind;
   const Kind kind = global.initializer.kind;
   std::vector<Scalar> range;
@@ -47,9 +47,9 @@ Refusal checkInitialValues(const Global &global, RankId rank, uint32_t ranks) {
   return std::nullopt;
 }
 
-Refusal checkTileLayout(const TileDecl &tile) {
+Objection checkTileLayout(const TileDecl &tile) {
   const TileType &type = tile.type;
-  const llvm::StringRef layout = wordAt(layoutWords, indexOf(type.layout));
+  const llvm::StringRef layout = nameOf(type.layout);
   if (!isBoxed(type.layout)) {
     const bool byRows = type.layout == Layout::ND;
     const int64_t run = byRows ? type.shape.cols : type.shape.rows;
@@ -72,7 +72,7 @@ Refusal checkTileLayout(const TileDecl &tile) {
 
 /// An address outside the buffer is left to the run, which finds it `out-of-bounds` when it is
 /// used.
-Refusal checkTileFit(const Module &module, const TileDecl &tile) {
+Objection checkTileFit(const Module &module, const TileDecl &tile) {
   const int64_t capacity = module.capacity(tile.type.space);
   if (*tile.address < 0 || *tile.address > maxTensorBytes)
     return formatText("at={} is not an address in any buffer", *tile.address);
@@ -85,7 +85,7 @@ Refusal checkTileFit(const Module &module, const TileDecl &tile) {
 
 } // namespace
 
-Refusal checkStorageType(const Module &module, ElementType type) {
+Objection checkStorageType(const Module &module, ElementType type) {
   auto hasIt = [&](const Profile &profile) { return profile.storageTypes().contains(type); };
   if (hasIt(module.profile()))
     return std::nullopt;
@@ -95,7 +95,7 @@ Refusal checkStorageType(const Module &module, ElementType type) {
                     adviseProfiles(hasIt));
 }
 
-Refusal checkGlobal(const Module &module, const Global &global) {
+Objection checkGlobal(const Module &module, const Global &global) {
   if (global.shape.empty() || global.shape.size() > (global.growable ? 1 : maxDimensions))
     return formatText("a {}tensor has {}, but {} has {}", global.growable ? "growable " : "",
                       global.growable ? "1 dimension" : "1 to 5 dimensions", global.name,
@@ -109,19 +109,19 @@ Refusal checkGlobal(const Module &module, const Global &global) {
                         "--limit tensor-bytes=N allows",
                         global.name, maxTensorBytes);
   }
-  if (Refusal refusal = checkStorageType(module, global.type))
-    return refusal;
+  if (Objection objection = checkStorageType(module, global.type))
+    return objection;
   const auto listed = static_cast<int64_t>(global.initializer.arguments.size());
   if (global.initializer.kind == Initializer::Kind::List && listed > global.elementCount())
     return formatText("{} has {} elements, but {} values are listed", global.name,
                       global.elementCount(), listed);
   for (RankId rank : IdRange(RankId{module.ranks}))
-    if (Refusal refusal = checkInitialValues(global, rank, module.ranks))
-      return refusal;
+    if (Objection objection = checkInitialValues(global, rank, module.ranks))
+      return objection;
   return std::nullopt;
 }
 
-Refusal checkTile(const Module &module, const TileDecl &tile) {
+Objection checkTile(const Module &module, const TileDecl &tile) {
   const TileType &type = tile.type;
   if (type.shape.rows < 1 || type.shape.cols < 1 || tile.count < 1)
     return formatText("the shape and the count of %{} must be positive", tile.name);
@@ -136,8 +136,8 @@ Refusal checkTile(const Module &module, const TileDecl &tile) {
     return formatText(
         "buffer {} is not available on {}{}", nameOf(type.space), module.profile().name,
         adviseProfiles([&](const Profile &profile) { return profile.capacity(type.space) > 0; }));
-  if (Refusal refusal = checkStorageType(module, type.element))
-    return refusal;
+  if (Objection objection = checkStorageType(module, type.element))
+    return objection;
   if (tile.valid.rows < 0 || tile.valid.cols < 0 || tile.valid.rows > type.shape.rows ||
       tile.valid.cols > type.shape.cols)
     return formatText("the valid region {} x {} lies outside %{}, which is {} x {}",
@@ -145,19 +145,19 @@ Refusal checkTile(const Module &module, const TileDecl &tile) {
                       type.shape.cols);
   if (!tile.address)
     return std::nullopt;
-  if (Refusal refusal = type.pitch == type.shape ? checkTileLayout(tile) : std::nullopt)
-    return refusal;
+  if (Objection objection = type.pitch == type.shape ? checkTileLayout(tile) : std::nullopt)
+    return objection;
   return checkTileFit(module, tile);
 }
 
-Refusal checkEvent(const EventDecl &event) {
+Objection checkEvent(const EventDecl &event) {
   if (event.from == event.to || event.from == Pipe::All || event.to == Pipe::All)
     return formatText("an event joins two different pipes, but %{} has {} and {}", event.name,
                       nameOf(event.from), nameOf(event.to));
   return std::nullopt;
 }
 
-Refusal checkFifo(const FifoDecl &fifo) {
+Objection checkFifo(const FifoDecl &fifo) {
   constexpr uint32_t maxSlots = 1024;
   if (fifo.slotBytes < 1 || fifo.slotBytes > unboundedScratchBytes)
     return formatText("slot_size= of %{} must be from 1 to {}", fifo.name, unboundedScratchBytes);
@@ -166,9 +166,9 @@ Refusal checkFifo(const FifoDecl &fifo) {
   return std::nullopt;
 }
 
-Refusal checkExpectation(const Module &module, const Expectation &expectation) {
-  if (Refusal refusal = checkSubscripts(module, expectation.operand))
-    return refusal;
+Objection checkExpectation(const Module &module, const Expectation &expectation) {
+  if (Objection objection = checkSubscripts(module, expectation.operand))
+    return objection;
   for (const double tolerance : {expectation.rtol, expectation.atol})
     if (tolerance < 0 || std::isnan(tolerance))
       return "rtol= and atol= must be zero or more";

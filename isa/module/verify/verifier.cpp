@@ -236,7 +236,7 @@ private:
       return formatText("%{} is declared as {} with {} dimensions and layout {}, and this view "
                         "differs",
                         declared.name, nameOf(declared.type), declared.dimensions,
-                        wordAt(layoutWords, indexOf(declared.layout)));
+                        nameOf(declared.layout));
     return checkStorageType(module_, declared.type);
   }
 

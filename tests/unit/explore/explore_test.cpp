@@ -1,5 +1,4 @@
 #include "interp/explore/explore.h"
-#include "isa/support/format.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"

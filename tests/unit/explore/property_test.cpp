@@ -15,7 +15,6 @@
 
 #include <map>
 #include <mutex>
-#include <set>
 
 namespace ptovm::test {
 namespace {
@@ -72,14 +71,6 @@ Exploration exploreForProperty(const std::shared_ptr<const Program> &program, bo
   options.maxStates = maxStates;
   options.run.maxSteps = 10000;
   return exploreEverySchedule(program, options);
-}
-
-std::string errorCodesOf(const Diagnostics &findings) {
-  std::set<llvm::StringRef> names;
-  for (const Diagnostic &finding : findings)
-    if (finding.isError())
-      names.insert(infoOf(finding.code).name);
-  return llvm::join(names, " ");
 }
 
 bool haveSameValues(const Outcome &a, const Outcome &b) {

@@ -1,4 +1,5 @@
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 #include "tests/unit/explore/generator.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
@@ -56,7 +57,7 @@ TEST_CASE("fix: without -o it prints a diff and changes nothing") {
 
 TEST_CASE("fix: the file keeps its encoding and its line ends") {
   const auto saveAs = [](llvm::StringRef text, llvm::StringRef lineEnd, bool utf16) {
-    const std::string joined = llvm::join(llvm::split(text.rtrim('\n'), '\n'), lineEnd);
+    const std::string joined = replaceEvery(text.rtrim('\n'), "\n", lineEnd);
     std::string bytes = utf16 ? "\xFF\xFE" : "\xEF\xBB\xBF";
     for (const char c : joined)
       bytes += utf16 ? std::string{c, '\0'} : std::string{c};

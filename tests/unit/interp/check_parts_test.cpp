@@ -1,6 +1,7 @@
 // The checker's data structures against plain models of them.
 #include "interp/check/passing_sets.h"
 #include "interp/check/region_log.h"
+#include "tests/unit/support/regions.h"
 
 #include <doctest/doctest.h>
 
@@ -20,15 +21,6 @@ Region drawRegion(std::mt19937 &random) {
     region.repeats.push_back({1 + drawBelow(random, 4), 32 * (1 + drawBelow(random, 4))});
   region.normalise();
   return region;
-}
-
-std::set<int64_t> bytesIn(const Region &region) {
-  std::set<int64_t> bytes;
-  region.forEachRun([&](ByteRange run) {
-    for (int64_t byte = run.begin; byte < run.end; ++byte)
-      bytes.insert(byte);
-  });
-  return bytes;
 }
 
 } // namespace
@@ -89,7 +81,7 @@ TEST_CASE("a region log finds every record that overlaps") {
   std::vector<std::set<int64_t>> records;
   for (uint32_t step = 0; step < 250; ++step) {
     const Region region = drawRegion(random);
-    const std::set<int64_t> bytes = bytesIn(region);
+    const std::set<int64_t> bytes = test::bytesIn(region);
     std::set<size_t> visited;
     log.sweep(region, [&](const RegionRecord &record) {
       const size_t index = indexOf(record.touch.instruction);

@@ -6,22 +6,8 @@
 
 #include <doctest/doctest.h>
 
-#include <set>
-
 namespace ptovm {
 namespace {
-
-/// The checker's errors. Whether a racing read finds its bytes written is up to the schedule.
-std::string errorCodesOf(const Simulation &run) {
-  std::set<std::string> codes;
-  for (const Diagnostic &finding : run.checker()->findings())
-    if (finding.severity == Severity::Error)
-      codes.insert(infoOf(finding.code).name.str());
-  std::string text;
-  for (const std::string &code : codes)
-    text += code + " ";
-  return text;
-}
 
 /// In the faulty forms of these, the schedule decides which accesses happen at all.
 bool takesSeveralPaths(llvm::StringRef path) {
@@ -59,7 +45,8 @@ TEST_CASE("the checker's verdict is the same under every schedule") {
     size_t variant = 0;
     for (Module &module : test::modulesOfGoldenTest(test::contentsOf(path))) {
       const auto program = std::make_shared<const Program>(std::move(module));
-      const std::string verdict = errorCodesOf(test::runProgram(program));
+      const std::string verdict =
+          test::errorCodesOf(test::runProgram(program).checker()->findings());
       ++variant;
       if (!verdict.empty() && takesSeveralPaths(path))
         continue;
@@ -69,7 +56,7 @@ TEST_CASE("the checker's verdict is the same under every schedule") {
             seed == 0 ? ScheduleSpec::Kind::Lazy : ScheduleSpec::Kind::Seeded, seed, {}};
         const Simulation run = test::runProgram(program, options);
         INFO(path, ", variant ", variant, ", seed ", seed);
-        CHECK(errorCodesOf(run) == verdict);
+        CHECK(test::errorCodesOf(run.checker()->findings()) == verdict);
       }
     }
   }
@@ -94,7 +81,7 @@ TEST_CASE("a copy of the checker goes on apart from the original") {
   const Simulation copy = run;
   const Digest before = checkerDigestOf(copy);
   run.run();
-  CHECK(errorCodesOf(run) == "line-clobber ");
+  CHECK(test::errorCodesOf(run.checker()->findings()) == "line-clobber");
   CHECK(copy.checker()->findings().empty());
   CHECK(checkerDigestOf(copy) == before);
 }

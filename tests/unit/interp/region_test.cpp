@@ -1,6 +1,7 @@
 // Regions and windows against sets of single bytes.
 #include "interp/state/random.h"
 #include "interp/state/window.h"
+#include "tests/unit/support/regions.h"
 
 #include <doctest/doctest.h>
 
@@ -20,19 +21,6 @@ Region drawRegion(Random &random) {
   return region;
 }
 
-void addBytes(std::set<int64_t> &bytes, const Region &region) {
-  region.forEachRun([&](ByteRange run) {
-    for (int64_t byte = run.begin; byte < run.end; ++byte)
-      bytes.insert(byte);
-  });
-}
-
-std::set<int64_t> byteSetOf(const Region &region) {
-  std::set<int64_t> bytes;
-  addBytes(bytes, region);
-  return bytes;
-}
-
 } // namespace
 
 TEST_CASE("normalising keeps a region's bytes, and two regions overlap only if they share one") {
@@ -40,11 +28,11 @@ TEST_CASE("normalising keeps a region's bytes, and two regions overlap only if t
   for (int round = 0; round < 5000; ++round) {
     Region a = drawRegion(random);
     Region b = drawRegion(random);
-    const std::set<int64_t> inA = byteSetOf(a);
-    const std::set<int64_t> inB = byteSetOf(b);
+    const std::set<int64_t> inA = test::bytesIn(a);
+    const std::set<int64_t> inB = test::bytesIn(b);
     a.normalise();
     b.normalise();
-    REQUIRE(byteSetOf(a) == inA);
+    REQUIRE(test::bytesIn(a) == inA);
     const ByteRange overlap = a.firstOverlap(b);
     REQUIRE(overlap.empty() ==
             std::ranges::none_of(inA, [&](int64_t byte) { return inB.contains(byte); }));
@@ -71,7 +59,7 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
       }
     std::set<int64_t> covered;
     for (const Region &region : windowOf(tile, rect).regions())
-      addBytes(covered, region);
+      covered.merge(test::bytesIn(region));
     REQUIRE(covered == expected);
   }
 }

@@ -1,4 +1,5 @@
 // Runs the `console` blocks of the tutorial and its sister pages, and compares what they show.
+#include "isa/support/text.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
@@ -45,7 +46,7 @@ std::string replayShownRun(const ShownRun &run) {
   const std::string root = sourcePath(".");
   Console console{stream, stream, run.input, root};
   CHECK(runCommandLine(run.arguments, console) == Verdict::Ok);
-  return llvm::join(llvm::split(text, root + "/"), "");
+  return replaceEvery(text, root + "/", "");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // Keeps README.md and docs/ true.
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
@@ -84,7 +85,7 @@ TEST_CASE("the page on the command line has every command and option") {
 TEST_CASE("the README's finding and the API's example are the real ones") {
   const CommandResult result =
       runPtovm({"run", sourcePath("programs/first/add.pto"), "-D", "SYNC=0"});
-  const std::string finding = llvm::join(llvm::split(result.err, sourcePath("")), "");
+  const std::string finding = replaceEvery(result.err, sourcePath(""), "");
   CHECK(result.status == 1);
   CHECK_MESSAGE(contentsOf(sourcePath("README.md")).find(finding) != std::string::npos, finding);
   CHECK(mentions(contentsOf(sourcePath("docs/embedding.md")),

@@ -7,8 +7,10 @@
 #include "tools/golden/golden_file.h"
 
 #include <doctest/doctest.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <ostream>
+#include <set>
 
 namespace ptovm::test {
 
@@ -60,6 +62,14 @@ std::vector<Scalar> elementsOf(const Simulation &simulation, llvm::StringRef ope
 
 std::string renderFindings(const Simulation &simulation) {
   return renderToString(simulation.findings(), simulation.machine().module().sources);
+}
+
+std::string errorCodesOf(const Diagnostics &findings) {
+  std::set<llvm::StringRef> names;
+  for (const Diagnostic &finding : findings)
+    if (finding.isError())
+      names.insert(infoOf(finding.code).name);
+  return llvm::join(names, " ");
 }
 
 } // namespace ptovm::test

@@ -23,4 +23,7 @@ std::vector<Scalar> elementsOf(const Simulation &simulation, llvm::StringRef ope
 /// The findings as `ptovm run` prints them.
 std::string renderFindings(const Simulation &simulation);
 
+/// The distinct codes of the errors, sorted, with a space between them.
+std::string errorCodesOf(const Diagnostics &findings);
+
 } // namespace ptovm::test

@@ -1,6 +1,6 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
-#include "tools/golden/line_diff.h"
+#include "tools/support/line_diff.h"
 
 #include <doctest/doctest.h>
 

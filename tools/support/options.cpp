@@ -1,11 +1,11 @@
-#include "tools/cli/options.h"
+#include "tools/support/options.h"
 
 #include "interp/state/fault.h"
+#include "isa/support/text.h"
 #include "isa/support/words.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
-#include <llvm/Support/Threading.h>
 
 namespace ptovm {
 namespace {
@@ -95,8 +95,8 @@ uint64_t parseCount(llvm::StringRef text, uint64_t least, uint64_t most) {
 size_t parseChoice(llvm::StringRef text, llvm::StringRef words) {
   if (const std::optional<size_t> position = findWord(words, text))
     return *position;
-  throw Fault(Code::Input, formatText("expected one of {}, not '{}'",
-                                      llvm::join(llvm::split(words, ' '), ", "), text));
+  throw Fault(Code::Input,
+              formatText("expected one of {}, not '{}'", replaceEvery(words, " ", ", "), text));
 }
 
 std::pair<std::string, std::string> parseAssignment(llvm::StringRef text, llvm::StringRef form) {
@@ -104,35 +104,6 @@ std::pair<std::string, std::string> parseAssignment(llvm::StringRef text, llvm::
   if (name.empty() || value.empty())
     throw Fault(Code::Input, formatText("expected {}, not '{}'", form, text));
   return {name.str(), value.str()};
-}
-
-std::string joinForShell(llvm::ArrayRef<std::string> words) {
-  const auto isPlain = [](char c) {
-    return llvm::isAlnum(c) || llvm::StringRef("-_./=@,:+%").contains(c);
-  };
-  std::vector<std::string> quoted;
-  for (const std::string &word : words)
-    quoted.push_back(!word.empty() && llvm::all_of(word, isPlain)
-                         ? word
-                         : "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'");
-  return llvm::join(quoted, " ");
-}
-
-void ParallelFlags::declare(OptionList &options) {
-  constexpr uint64_t mostThreads = 1024;
-  options.number("-j,--jobs", "Threads to use (default: one for each host core)", jobs, 0,
-                 mostThreads);
-  options.add(
-      "--shard", "K/N", "Do only part K of N, counted from 1", [this](llvm::StringRef text) {
-        const auto [part, whole] = text.split('/');
-        if (part.getAsInteger(10, shard) || whole.getAsInteger(10, shards) || shard < 1 ||
-            shard > shards)
-          throw Fault(Code::Input, formatText("expected K/N with K from 1 to N, not '{}'", text));
-      });
-}
-
-unsigned ParallelFlags::threadCount() const {
-  return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
 }
 
 } // namespace ptovm

@@ -59,19 +59,4 @@ size_t parseChoice(llvm::StringRef text, llvm::StringRef words);
 /// Splits `NAME=VALUE` at its first `=`. `form` says in a message what was wanted.
 std::pair<std::string, std::string> parseAssignment(llvm::StringRef text, llvm::StringRef form);
 
-/// The words as one line for a shell, quoted where they need it.
-std::string joinForShell(llvm::ArrayRef<std::string> words);
-
-/// `-j` and `--shard`, for commands that do many independent pieces of work.
-struct ParallelFlags {
-  uint64_t jobs = 0;  ///< Zero for one on each host core.
-  uint64_t shard = 1; ///< From 1.
-  uint64_t shards = 1;
-
-  void declare(OptionList &options);
-  unsigned threadCount() const;
-  /// Whether piece `index`, counted from 0, belongs to this shard.
-  bool includes(uint64_t index) const { return index % shards == shard - 1; }
-};
-
 } // namespace ptovm

@@ -1,4 +1,4 @@
-#include "tools/golden/line_diff.h"
+#include "tools/support/line_diff.h"
 
 #include "isa/support/format.h"
 

@@ -1,0 +1,21 @@
+// Small operations on text that LLVM Support lacks.
+#pragma once
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace ptovm {
+
+inline constexpr llvm::StringLiteral utf8ByteOrderMark = "\xEF\xBB\xBF";
+
+/// Of a name that needs no backquotes.
+inline bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+
+/// With U+FFFD in place of bytes that are not UTF-8.
+std::string validText(std::string text);
+
+std::string replaceEvery(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to);
+
+} // namespace ptovm

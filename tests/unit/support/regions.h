@@ -1,0 +1,19 @@
+#pragma once
+
+#include "interp/state/region.h"
+
+#include <set>
+
+namespace ptovm::test {
+
+/// Each byte on its own, as an oracle for the arithmetic on regions.
+inline std::set<int64_t> bytesIn(const Region &region) {
+  std::set<int64_t> bytes;
+  region.forEachRun([&](ByteRange run) {
+    for (int64_t byte = run.begin; byte < run.end; ++byte)
+      bytes.insert(byte);
+  });
+  return bytes;
+}
+
+} // namespace ptovm::test

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tools/support/options.h"
+
+#include <cstdint>
+
+namespace ptovm {
+
+/// `-j` and `--shard`, for commands that do many independent pieces of work.
+struct ParallelFlags {
+  uint64_t jobs = 0;  ///< Zero for one on each host core.
+  uint64_t shard = 1; ///< From 1.
+  uint64_t shards = 1;
+
+  void declare(OptionList &options);
+  unsigned threadCount() const;
+  /// Whether piece `index`, counted from 0, belongs to this shard.
+  bool includes(uint64_t index) const { return index % shards == shard - 1; }
+};
+
+} // namespace ptovm

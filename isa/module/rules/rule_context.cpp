@@ -1,6 +1,7 @@
 #include "isa/module/rules/rule_context.h"
 
 #include "isa/module/operands.h"
+#include "isa/support/format.h"
 
 namespace ptovm {
 

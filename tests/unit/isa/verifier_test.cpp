@@ -48,7 +48,7 @@ constexpr ModuleDamage moduleDamages[] = {
   {"initial value",      [](Module &m) { m.globals.front().initializer.arguments.pop_back(); }},
   {"expression",         [](Module &m) { m.globals.front().initializer.arguments[0].postfix = {{Operator::Add}}; }},
   {"buffer",             [](Module &m) { m.tiles.front().type.space = Space{50}; }},
-  {"does not fit",       [](Module &m) { m.tiles.front().address = INT64_MAX; }},
+  {"not an address",     [](Module &m) { m.tiles.front().address = INT64_MAX; }},
   {"does not fit",       [](Module &m) { m.tiles.front().type.pitch = {INT64_MAX, INT64_MAX}; }},
   {"fractal=",           [](Module &m) { m.tiles.front().type.fractalBytes = 0; }},
   {"this view differs",  [](Module &m) { m.views.front().dimensions = 1; }},

@@ -188,9 +188,19 @@ void Execution::copy(const Window &to, const Window &from) {
     return transfer(to, target, from, source);
   if (source.host)
     source = target;
-  std::byte *staged = stagingFor(from);
-  transfer(denseWindowLike(from), {staged}, from, source);
-  transfer(to, target, denseWindowLike(from), {staged});
+  // A flat transfer within GM has no tile to bound it. It goes in pieces, in the order of memmove.
+  const int64_t cols = from.cols.count;
+  const int64_t piece = source.gm && from.rows.count == 1 ? int64_t{1} << 20 : cols;
+  for (int64_t done = 0; done < cols; done += piece) {
+    const int64_t count = std::min(piece, cols - done);
+    const bool backwards =
+        std::pair(to.base, to.cols.first) > std::pair(from.base, from.cols.first);
+    const Rect rect{{from.rows.count, count}, 0, backwards ? cols - done - count : done};
+    const Window part = from.slice(rect);
+    std::byte *staged = stagingFor(part);
+    transfer(denseWindowLike(part), {staged}, part, source);
+    transfer(to.slice(rect), target, denseWindowLike(part), {staged});
+  }
 }
 
 void Execution::fill(const Window &to, Scalar value) {

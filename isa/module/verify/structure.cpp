@@ -210,6 +210,11 @@ private:
     for (size_t position = 0; position < count; ++position) {
       require(fitsSpec(instruction.operands[position], form.at(position)), "operand");
       checkOperand(instruction.operands[position]);
+      // Of two optional tiles, assembly can leave out only the later, and the rules rely on that.
+      if (position > 0 && isWholeTile(form.at(position - 1).kind))
+        require(!std::holds_alternative<Absent>(instruction.operands[position - 1]) ||
+                    !std::holds_alternative<TileRef>(instruction.operands[position]),
+                "gap between operands");
     }
     require(std::ranges::is_sorted(instruction.attributes, {}, &AttributeValue::attribute),
             "order of attributes");

@@ -320,14 +320,14 @@ private:
   }
 
   void include(const Statement &statement, llvm::StringRef whole, const ExpansionFrame &frame) {
+    if (frame.includeDepth == limits_.includeDepth)
+      stop(&AssemblyLimits::includeDepth, "the recursion of .include", statement.line, frame);
     spend(8, statement.line, frame); // Looking for a file is slow.
     const IncludeFile file =
         findInclude(statement.operands, builder_.module().sources.files[statement.line.file].path,
                     builder_.options().includeFolders);
     if (!definitions_.libraries.insert(file.path).second && file.isLibrary)
       return;
-    if (frame.includeDepth == limits_.includeDepth)
-      stop(&AssemblyLimits::includeDepth, "the recursion of .include", statement.line, frame);
     ExpansionFrame inner = frame;
     inner.context = {.parent = locate(statement.line, whole, frame)};
     inner.bindings = nullptr;

@@ -1,7 +1,15 @@
 find_package(doctest REQUIRED CONFIG)
 find_package(ZLIB REQUIRED)
 
-ptovm_executable(ptovm_unit_tests FOLDERS unit LINKS ptovm_tools ptovm_api doctest::doctest ZLIB::ZLIB)
+ptovm_library(ptovm_fuzz_targets FOLDERS fuzz/targets LINKS ptovm_tools)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  ptovm_executable(ptovm_fuzz LINKS ptovm_fuzz_targets)
+  target_sources(ptovm_fuzz PRIVATE fuzz/main.cpp)
+  target_link_options(ptovm_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+ptovm_executable(ptovm_unit_tests FOLDERS unit
+  LINKS ptovm_fuzz_targets ptovm_tools ptovm_api doctest::doctest ZLIB::ZLIB)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(unit/support/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS PTOVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

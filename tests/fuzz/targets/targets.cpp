@@ -1,0 +1,145 @@
+#include "tests/fuzz/targets/targets.h"
+
+#include "assembler/pto/translate.h"
+#include "interp/io/tensor_file.h"
+#include "interp/state/fault.h"
+#include "isa/module/codec.h"
+#include "tests/fuzz/targets/exercise.h"
+#include "tests/fuzz/targets/generator.h"
+#include "tools/golden/golden_file.h"
+#include "tools/repl/completion.h"
+#include "tools/repl/repl.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace ptovm::fuzz {
+namespace {
+
+using Seeds = std::vector<std::string>;
+
+/// Parts the REPL's program, which may be left out, from its script.
+constexpr char scriptMark = '\f';
+
+void runSource(llvm::StringRef input) {
+  Assembly assembly = assembleInput(input);
+  if (!assembly.ok())
+    return;
+  requireRoundTrip(assembly.module);
+  runModule(std::move(assembly.module), input.size());
+}
+
+void runPtoIr(llvm::StringRef input) {
+  if (looksLikePtoIr(input))
+    runSource(input);
+}
+
+/// The input is the payload alone, so that its checksum is always right.
+void runBytecode(llvm::StringRef payload) {
+  if (Assembly assembly = assembleInput(sealBytecode(payload)); assembly.ok())
+    runModule(std::move(assembly.module), payload.size());
+}
+
+void runNpy(llvm::StringRef input) {
+  for (unsigned index = 0; index < elementTypeCount; ++index) {
+    const auto type = static_cast<ElementType>(index);
+    try {
+      const TensorFile file(llvm::MemoryBuffer::getMemBuffer(input, "input.npy", false),
+                            TensorFormat::Npy);
+      const Global tensor{.name = "x", .type = type, .shape = {file.elementCount(type)}};
+      std::vector<std::byte> bytes(input.size());
+      file.sourceFor(tensor, TensorFile::Fit::Length)->produce(0, bytes);
+      file.sourceFor(tensor, TensorFile::Fit::Shape);
+    } catch (const Fault &) {
+      continue;
+    }
+  }
+}
+
+void runRepl(llvm::StringRef input) {
+  WorkbenchSetup setup{nullptr, smallAssemblyOptions(), smallRunOptions(input.size()),
+                       input.size() % 3 == 0};
+  llvm::StringRef script = input;
+  if (input.contains(scriptMark)) {
+    const auto [source, rest] = input.split(scriptMark);
+    script = rest;
+    if (Assembly assembly = assembleInput(source); assembly.ok())
+      setup.program = bindProgram(std::move(assembly.module), source.size());
+  }
+  Repl repl(std::move(setup), llvm::nulls());
+  for (const llvm::StringRef line : llvm::split(script, '\n')) {
+    completeLine(repl.machine(), line);
+    repl.execute(line);
+  }
+}
+
+void runGenerated(llvm::StringRef input) {
+  Module module = generateProgram(input);
+  requireRoundTrip(module);
+  runModule(std::move(module), llvm::xxh3_64bits(input));
+}
+
+std::string withoutComments(llvm::StringRef test) {
+  std::string text;
+  for (const llvm::StringRef line : llvm::split(test, '\n'))
+    if (!line.starts_with(";") && !line.starts_with("//"))
+      text += line.str() + "\n";
+  return text;
+}
+
+Seeds assemblySeeds(const std::string &test) {
+  return looksLikePtoIr(test) ? Seeds() : Seeds{withoutComments(test)};
+}
+
+Seeds ptoIrSeeds(const std::string &test) {
+  return looksLikePtoIr(test) ? Seeds{withoutComments(test)} : Seeds();
+}
+
+Seeds bytecodeSeeds(const std::string &test) {
+  std::optional<Module> module = assembleTest(test);
+  if (!module)
+    return {};
+  // Mutations are wasted on text.
+  for (SourceLocation &location : module->sources.locations)
+    location.lineText.clear();
+  return {encode(*module).substr(sealBytecode("").size())};
+}
+
+Seeds npySeeds(const std::string &test) {
+  Seeds seeds;
+  for (const Global &tensor : assembleTest(test).value_or(Module()).globals)
+    if (const int64_t bytes = bytesOf(tensor.type, tensor.elementCount()); bytes <= 64)
+      seeds.push_back(NpyHeader::forTensor(tensor.type, tensor.shape).encode() +
+                      std::string(static_cast<size_t>(bytes), '\x41'));
+  return seeds;
+}
+
+Seeds replSeeds(const std::string &test) {
+  const GoldenFile file(test);
+  Seeds seeds;
+  for (const GoldenFile::Invocation &invocation : file.invocations())
+    if (invocation.command == "repl")
+      seeds.insert(seeds.end(),
+                   {invocation.input, withoutComments(test) + scriptMark + invocation.input});
+  return seeds;
+}
+
+/// Any bytes are a program, so a test only lends its hash.
+Seeds generatorSeeds(const std::string &test) {
+  const uint64_t hash = llvm::xxh3_64bits(test);
+  return {randomChoices(hash % allOpcodes().size(), hash)};
+}
+
+} // namespace
+
+llvm::ArrayRef<Target> allTargets() {
+  static constexpr Target targets[] = {{"assembly", runSource, assemblySeeds},
+                                       {"pto-ir", runPtoIr, ptoIrSeeds},
+                                       {"bytecode", runBytecode, bytecodeSeeds},
+                                       {"npy", runNpy, npySeeds},
+                                       {"repl", runRepl, replSeeds},
+                                       {"generator", runGenerated, generatorSeeds}};
+  return targets;
+}
+
+} // namespace ptovm::fuzz

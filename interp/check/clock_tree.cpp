@@ -59,46 +59,27 @@ TreeRef withClock(const TreeNode *node, unsigned height, CoreId core, const Core
   return branch;
 }
 
-/// Most joins give one of their operands. Borrowing that saves two atomic updates of its count.
-struct JoinedNode {
-  JoinedNode() = default;
-  explicit JoinedNode(const TreeNode *operand) : node(operand) {}
-  explicit JoinedNode(TreeRef made) : node(made.get()), owner(std::move(made)) {}
+TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers);
 
-  TreeRef take() && { return owner ? std::move(owner) : TreeRef(node); }
-
-  const TreeNode *node = nullptr;
-  TreeRef owner;
-};
-
-JoinedNode joinNodes(const TreeNode *a, const TreeNode *b, bool remembers);
-
-JoinedNode joinBranches(const TreeNode *a, const TreeNode *b, bool remembers) {
-  std::array<JoinedNode, treeFanOut> joined;
+TreeRef joinBranches(const TreeNode *a, const TreeNode *b, bool remembers) {
+  std::array<TreeRef, treeFanOut> joined;
   bool isA = true;
   bool isB = true;
   for (size_t slot = 0; slot < treeFanOut; ++slot) {
-    const TreeNode *childA = childOf(*a, slot).get();
-    const TreeNode *childB = childOf(*b, slot).get();
-    if (childA == childB) {
-      joined[slot].node = childA;
-      continue;
-    }
-    joined[slot] = joinNodes(childA, childB, remembers);
-    isA &= joined[slot].node == childA;
-    isB &= joined[slot].node == childB;
+    joined[slot] = joinNodes(childOf(*a, slot).get(), childOf(*b, slot).get(), remembers);
+    isA &= joined[slot] == childOf(*a, slot);
+    isB &= joined[slot] == childOf(*b, slot);
   }
   if (isA || isB)
-    return JoinedNode(isB ? b : a);
+    return isB ? b : a;
   auto branch = llvm::makeIntrusiveRefCnt<TreeBranch>(a->height);
-  for (size_t slot = 0; slot < treeFanOut; ++slot)
-    branch->children[slot] = std::move(joined[slot]).take();
-  return JoinedNode(std::move(branch));
+  branch->children = std::move(joined);
+  return branch;
 }
 
 /// The cores of a rank do the same joins one after another, on trees that differ in few nodes.
 /// Remembering recent results makes those cheap, and lets the new trees share nodes too.
-JoinedNode joinRemembering(const TreeNode *a, const TreeNode *b) {
+TreeRef joinRemembering(const TreeNode *a, const TreeNode *b) {
   struct Join {
     TreeRef a; ///< Holding the nodes keeps their addresses from being reused.
     TreeRef b;
@@ -107,26 +88,25 @@ JoinedNode joinRemembering(const TreeNode *a, const TreeNode *b) {
   thread_local std::vector<Join> recent(rememberedJoins);
   Join &slot = recent[llvm::hash_combine(a, b) % rememberedJoins];
   if (slot.a.get() != a || slot.b.get() != b)
-    slot = {a, b, joinBranches(a, b, true).take()};
-  const TreeNode *result = slot.result.get();
-  return result == a || result == b ? JoinedNode(result) : JoinedNode(slot.result);
+    slot = {a, b, joinBranches(a, b, true)};
+  return slot.result;
 }
 
 /// Returns one of the two where it covers the other.
-JoinedNode joinNodes(const TreeNode *a, const TreeNode *b, bool remembers) {
+TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers) {
   if (a == b || !b)
-    return JoinedNode(a);
+    return a;
   if (!a)
-    return JoinedNode(b);
+    return b;
   if (a->height > 0)
     return remembers ? joinRemembering(a, b) : joinBranches(a, b, false);
   if (clockAt(*b).covers(clockAt(*a)))
-    return JoinedNode(b);
+    return b;
   if (clockAt(*a).covers(clockAt(*b)))
-    return JoinedNode(a);
+    return a;
   auto leaf = llvm::makeIntrusiveRefCnt<TreeLeaf>(clockAt(*a));
   leaf->clock.join(clockAt(*b));
-  return JoinedNode(std::move(leaf));
+  return leaf;
 }
 
 bool nodeCovers(const TreeNode *a, const TreeNode *b) {
@@ -137,8 +117,7 @@ bool nodeCovers(const TreeNode *a, const TreeNode *b) {
   if (a->height == 0)
     return clockAt(*a).covers(clockAt(*b));
   for (size_t slot = 0; slot < treeFanOut; ++slot)
-    if (childOf(*a, slot) != childOf(*b, slot) &&
-        !nodeCovers(childOf(*a, slot).get(), childOf(*b, slot).get()))
+    if (!nodeCovers(childOf(*a, slot).get(), childOf(*b, slot).get()))
       return false;
   return true;
 }
@@ -168,8 +147,6 @@ const CoreClock *ClockTree::find(CoreId core) const {
 
 bool ClockTree::covers(const ClockTree &other) const {
   const unsigned height = std::max(heightOf(root_), heightOf(other.root_));
-  if (heightOf(root_) == heightOf(other.root_))
-    return nodeCovers(root_.get(), other.root_.get());
   return nodeCovers(liftedTo(root_, height).get(), liftedTo(other.root_, height).get());
 }
 
@@ -192,7 +169,7 @@ void ClockTree::join(const ClockTree &other) {
   const unsigned height = std::max(heightOf(root_), heightOf(other.root_));
   const NodeRef own = liftedTo(root_, height);
   const NodeRef theirs = liftedTo(other.root_, height);
-  root_ = joinNodes(own.get(), theirs.get(), height >= minRememberingHeight).take();
+  root_ = joinNodes(own.get(), theirs.get(), height >= minRememberingHeight);
 }
 
 } // namespace ptovm

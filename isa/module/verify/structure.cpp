@@ -211,7 +211,7 @@ private:
       require(fitsSpec(instruction.operands[position], form.at(position)), "operand");
       checkOperand(instruction.operands[position]);
       // Of two optional tiles, assembly can leave out only the later, and the rules rely on that.
-      if (position > 0 && isWholeTile(form.at(position - 1).kind))
+      if (position > 0 && form.at(position - 1).optional)
         require(!std::holds_alternative<Absent>(instruction.operands[position - 1]) ||
                     !std::holds_alternative<TileRef>(instruction.operands[position]),
                 "gap between operands");

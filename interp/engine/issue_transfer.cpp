@@ -5,10 +5,16 @@ namespace ptovm {
 namespace {
 
 /// The outcome of a partial overlap would depend on how the transfer is cut into chunks.
-void refusePartialOverlap(const TensorValue &destination, const TensorValue &source) {
+void refusePartialOverlap(const Issue &issue, const TensorValue &destination,
+                          const TensorValue &source) {
   if (Buffer(destination.address) != Buffer(source.address) ||
       (destination.address == source.address && destination.dimensions == source.dimensions))
     return;
+  // The search takes time in step with the operands' length, which only their tensor bounds.
+  for (const TensorValue *side : {&destination, &source})
+    for (const Region &region : windowOf(*side).regions())
+      requireInside(issue.module, issue.transition.globalMemory(), Buffer(side->address),
+                    region.bounds());
   if (windowOf(destination).sharesBytesWith(windowOf(source)))
     throw Fault(Code::TileOverlap, "the source and the destination of the transfer overlap");
 }
@@ -19,7 +25,7 @@ void planTransfer(Issue &issue, size_t localSide, bool adds) {
   const TensorValue source = asMatrices(issue.tensor(1), tiles[0]);
   if (issue.cursor() == 0) {
     requireSameShape(destination, source);
-    refusePartialOverlap(destination, source);
+    refusePartialOverlap(issue, destination, source);
     if (const RankId rank = (localSide == 0 ? destination : source).address.rank();
         rank != issue.core.rank)
       throw Fault(Code::BadOperand,

@@ -26,10 +26,12 @@ void postTransfer(Issue &issue) {
   TensorValue destination = packedOperand(issue, 1);
   const TensorValue source = packedOperand(issue, 2);
   if (destination.elementCount() < source.elementCount())
-    throw Fault(Code::OutOfBounds, formatText("the source has {} elements, but the destination only {}",
-                                              source.elementCount(), destination.elementCount()));
+    throw Fault(Code::OutOfBounds,
+                formatText("the source has {} elements, but the destination only {}",
+                           source.elementCount(), destination.elementCount()));
   if (issue.core.asyncPosted - issue.core.asyncAwaited == UINT16_MAX)
-    throw Fault(Code::BadOperand, formatText("{} transfers have been started with no wait", UINT16_MAX));
+    throw Fault(Code::BadOperand,
+                formatText("{} transfers have been started with no wait", UINT16_MAX));
   destination.dimensions = source.dimensions;
   issue.beginInnerSteps();
   // Only a2a3's library publishes the core's earlier work before it starts the engine.
@@ -47,7 +49,8 @@ void postTransfer(Issue &issue) {
 int64_t unawaitedUpTo(const Issue &issue, size_t position) {
   const int64_t event = issue.integer(position);
   if (event < 0 || event > issue.core.asyncPosted)
-    throw Fault(Code::BadOperand, formatText("{} is not the event of a transfer of this core", event));
+    throw Fault(Code::BadOperand,
+                formatText("{} is not the event of a transfer of this core", event));
   return event - issue.core.asyncAwaited;
 }
 

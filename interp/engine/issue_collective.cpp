@@ -24,14 +24,16 @@ Collective::Collective(const Issue &issue)
   const int64_t named = issue.option(Attribute::Root).value_or(members.size() > 1 ? 0 : ownRank);
   if (members.size() == 1) {
     if (named != ownRank)
-      throw Fault(Code::BadOperand, formatText("only the root, rank {}, may call a collective", named));
+      throw Fault(Code::BadOperand,
+                  formatText("only the root, rank {}, may call a collective", named));
     members.resize(issue.module.ranks, TensorValue(members[0]));
     for (RankId rank : IdRange(RankId{issue.module.ranks}))
       members[indexOf(rank)].address = members[0].address.onRank(rank);
   }
   root = static_cast<size_t>(named);
   if (root >= members.size())
-    throw Fault(Code::BadOperand, formatText("root {} is not one of the {} members", named, members.size()));
+    throw Fault(Code::BadOperand,
+                formatText("root {} is not one of the {} members", named, members.size()));
   for (TensorValue &member : members) {
     member = asMatrices(member, tiles[0]);
     requireSameShape(member, members[0]);
@@ -48,7 +50,8 @@ TensorValue blockOf(const Collective &collective, size_t member) {
   const bool isStacked = dimensions.size() > like.dimensions.size();
   const bool isFlat = dimensions.end()[-2].extent == 1;
   const size_t axis = isStacked ? 0 : dimensions.size() - (isFlat ? 1 : 2);
-  const int64_t extent = isStacked ? 1 : like.dimensions[std::min(axis, like.dimensions.size() - 1)].extent;
+  const int64_t extent =
+      isStacked ? 1 : like.dimensions[std::min(axis, like.dimensions.size() - 1)].extent;
   if (dimensions[axis].extent < count * extent)
     throw Fault(Code::OutOfBounds,
                 formatText("the root's tensor is {}, too small for {} blocks of {}",
@@ -69,8 +72,8 @@ void planDealing(Issue &issue, bool gathers) {
     const TensorValue local = chunking.cut(blockOf(collective, member), index % chunking.count());
     return gathers ? Chunk{remote, {local}} : Chunk{local, {remote}};
   };
-  planChunk(issue, collective.tiles, chunking.count() * static_cast<int64_t>(collective.members.size()),
-            chunkAt, false);
+  planChunk(issue, collective.tiles,
+            chunking.count() * static_cast<int64_t>(collective.members.size()), chunkAt, false);
 }
 
 TensorValue wholeLocal(const Collective &collective) {

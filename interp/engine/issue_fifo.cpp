@@ -60,7 +60,9 @@ public:
   void release() {
     if (state_.credits == state_.entries && !hasRing())
       fail("tfree has no popped entry to give back to");
-    if (state_.credits < state_.entries && ++state_.credits % batch() == 0)
+    if (state_.credits == state_.entries)
+      return;
+    if (++state_.credits % batch() == 0)
       forEachFlag(decl_.flag + 1, [&](CrossFlag flag) { issue_.setCross(consumerPipe(), flag); });
   }
 

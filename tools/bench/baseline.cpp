@@ -2,7 +2,6 @@
 // plain loops or OpenBLAS, and prints the last element of the result.
 #include <algorithm>
 #include <bit>
-#include <cblas.h>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -14,6 +13,9 @@
 #include <unistd.h>
 #include <vector>
 
+#ifdef WITH_BLAS
+#include <cblas.h>
+#endif
 #ifdef __F16C__
 #include <immintrin.h>
 #endif
@@ -24,7 +26,8 @@ template <typename T>
 std::span<const T> mapFile(const char *path) {
   const int file = open(path, O_RDONLY);
   const auto size = static_cast<size_t>(lseek(file, 0, SEEK_END));
-  return {static_cast<const T *>(mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0)), size / sizeof(T)};
+  return {static_cast<const T *>(mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0)),
+          size / sizeof(T)};
 }
 
 /// Keeps the compiler from computing only the element that is printed.
@@ -86,7 +89,8 @@ double softmax(std::span<const float> x, size_t columns) {
 double multiply(std::span<const float> a, std::span<const float> b) {
   const int n = static_cast<int>(std::sqrt(a.size()));
   const auto c = std::make_unique_for_overwrite<float[]>(a.size());
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, a.data(), n, b.data(), n, 0, c.get(), n);
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, a.data(), n, b.data(), n, 0,
+              c.get(), n);
   return lastOf(c, a.size());
 }
 #endif

@@ -29,7 +29,7 @@ class Command:
     stdin: str = ""
 
 
-@dataclass
+@dataclass(order=True)
 class Sample:
     seconds: float
     megabytes: float
@@ -72,7 +72,8 @@ def measure(row: Row) -> str:
     while not pairs or (time.perf_counter() - start < SECONDS_PER_ROW
                         and (len(pairs) < REPEATS or time.perf_counter() - start < 1)):
         pairs.append((sample(row.measured), sample(row.baseline)))
-    ours, theirs = (min(side, key=lambda each: each.seconds) for side in zip(*pairs))
+    ours = min(pair[0] for pair in pairs)
+    theirs = min(pair[1] for pair in pairs)
     if row.same_result and not math.isclose(last_number(ours.output), last_number(theirs.output),
                                             rel_tol=1e-3):
         sys.exit(f"{row.name}: ptovm printed {ours.output!r}, the baseline {theirs.output!r}")
@@ -146,7 +147,8 @@ def scaling_rows() -> Iterator[Row]:
 
 
 def other_rows() -> Iterator[Row]:
-    yield Row("Scalar loop", "Lua 5.4", 0.8, unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
+    yield Row("Scalar loop", "Lua 5.4", 0.8,
+              unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
               Command(["lua5.4", str(HERE / "scalar_loop.lua")]), True)
     traffic = ptovm(HERE / "scalar_traffic.pto")
     yield Row("Scalar GM traffic, checked", "unchecked", 3, traffic, unchecked(traffic))
@@ -158,11 +160,15 @@ def other_rows() -> Iterator[Row]:
     yield Row("REPL: 3M steps and 20 back", "3M steps", None,
               Command(repl, "step 3000000\n" + "back\n" * 20), Command(repl, "step 3000000\n"))
     everything = ptovm(HERE / "all_reduce.pto")
-    yield Row("All-reduce on 4,608 cores, checked", "unchecked", None, everything, unchecked(everything))
+    yield Row("All-reduce on 4,608 cores, checked", "unchecked", None, everything,
+              unchecked(everything))
 
 
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.
+    if "avx512f" in Path("/proc/cpuinfo").read_text():
+        os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
     with tempfile.TemporaryDirectory() as folder:
         build_baselines(Path(folder))
         write_inputs(Path(folder))

@@ -5,6 +5,7 @@
 #include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
+
 #include <nlohmann/json.hpp>
 
 namespace ptovm {

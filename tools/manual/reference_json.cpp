@@ -1,6 +1,7 @@
 #include "tools/manual/reference_json.h"
 
 #include <llvm/ADT/StringExtras.h>
+
 #include <nlohmann/json.hpp>
 
 namespace ptovm {

@@ -101,7 +101,8 @@ Numbers productOf(const Numbers &a, const Numbers &b, size_t columns) {
   return c;
 }
 
-Numbers mapRows(Numbers x, size_t columns, llvm::function_ref<void(llvm::MutableArrayRef<double>)> map) {
+Numbers mapRows(Numbers x, size_t columns,
+                llvm::function_ref<void(llvm::MutableArrayRef<double>)> map) {
   for (size_t first = 0; first < x.size(); first += columns)
     map({&x[first], columns});
   return x;
@@ -153,7 +154,8 @@ TEST_CASE("rms_norm") {
 
 TEST_CASE("gemm") {
   for (const char *integers : {"0", "1"})
-    checkProgram("kernels/gemm.pto", {{"INT8", integers}, {"TILE_N", *integers == '1' ? "32" : "64"}},
+    checkProgram("kernels/gemm.pto",
+                 {{"INT8", integers}, {"TILE_N", *integers == '1' ? "32" : "64"}},
                  [&](const Tensors &in) {
                    const Numbers c = productOf(in("a"), in("b"), in.columns("b"));
                    return std::vector<Wanted>{{"c", c, *integers == '1' ? 0 : 1e-6}};

@@ -28,7 +28,12 @@ public:
     if (!inFlight_.empty())
       if (const std::optional<Action> pending = oldestPending(machine))
         return pending;
-    return takeNextTurn(machine, turns_);
+    // A turn lasts for a whole instruction. With thousands of cores, changing core at each inner
+    // step would miss the host's cache every time.
+    if (!lastTurn_ || !machine.core(lastTurn_->core).sequence.started ||
+        !machine.canIssue(lastTurn_->core))
+      lastTurn_ = takeNextTurn(machine, turns_);
+    return lastTurn_;
   }
 
 private:
@@ -59,6 +64,7 @@ private:
   std::shared_ptr<const std::vector<Action>> script_;
   size_t played_ = 0;
   CoreQueue turns_;
+  std::optional<Action> lastTurn_;
   std::vector<CoreId> inFlight_;
 };
 

@@ -21,6 +21,10 @@ KERNELS = HERE.parent.parent / "programs" / "kernels"
 PTOVM = os.environ.get("PTOVM", str(HERE.parent.parent / "build" / "bin" / "ptovm"))
 REPEATS = 5
 SECONDS_PER_ROW = 8
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
+# OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.
+if "avx512f" in Path("/proc/cpuinfo").read_text():
+    ENVIRONMENT["OPENBLAS_CORETYPE"] = "SkylakeX"
 
 
 @dataclass
@@ -51,9 +55,10 @@ def sample(command: Command) -> Sample:
         given.write(command.stdin)
         given.seek(0)
         start = time.perf_counter()
-        process = subprocess.Popen(command.words, stdin=given, stdout=printed,
-                                   stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
+        process = os.posix_spawnp(command.words[0], command.words, ENVIRONMENT, file_actions=[
+            (os.POSIX_SPAWN_DUP2, given.fileno(), 0), (os.POSIX_SPAWN_DUP2, printed.fileno(), 1),
+            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
+        _, status, usage = os.wait4(process, 0)
         seconds = time.perf_counter() - start
         if status != 0:
             sys.exit(f"failed: {' '.join(command.words)}")
@@ -93,7 +98,7 @@ def unchecked(command: Command) -> Command:
 
 def build_baselines(folder: Path) -> None:
     flags = ["-std=c++20", "-O3", "-march=native", "-ffast-math", str(HERE / "baseline.cpp")]
-    (folder / "empty.cpp").write_text("#include <iostream>\nint main() {}\n")
+    (folder / "empty.cpp").write_text("int main() {}\n")
     for words in ([*flags, "-o", "plain"], [*flags, "-DWITH_BLAS", "-lopenblas", "-o", "blas"],
                   ["-O2", "empty.cpp", "-o", "empty"]):
         subprocess.run(["c++", *words], cwd=folder, check=True)
@@ -165,10 +170,6 @@ def other_rows() -> Iterator[Row]:
 
 
 def main() -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.
-    if "avx512f" in Path("/proc/cpuinfo").read_text():
-        os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
     with tempfile.TemporaryDirectory() as folder:
         build_baselines(Path(folder))
         write_inputs(Path(folder))

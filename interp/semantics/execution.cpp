@@ -128,7 +128,11 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
                              window.tile ? "%" + module.tiles[*window.tile].name : "the access",
                              bounds.begin, bounds.end - 1, ptovm::nameOf(space),
                              module.capacity(space)));
-    backing.host = storage_.scratch(window.buffer, bounds.end);
+    // A clobber changes no byte, so it need not make the scratchpad grow.
+    backing.host = storage_.scratch(window.buffer, kind == AccessKind::Clobber ? 0 : bounds.end);
+    for (const auto &[buffer, bytes] : lent_)
+      if (buffer == window.buffer && bytes != backing.host)
+        throw Fault(Code::OutOfBounds, "the instruction reaches beyond the bytes of its tiles");
   }
   if (footprint_)
     for (Region &region : regions)
@@ -137,13 +141,16 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
   return backing;
 }
 
-const std::byte *Execution::read(const Window &window) {
-  return claim(window, AccessKind::Read).host + window.base;
+std::byte *Execution::lend(const Window &window, AccessKind kind) {
+  std::byte *bytes = claim(window, kind).host;
+  if (!llvm::is_contained(lent_, std::pair(window.buffer, bytes)))
+    lent_.emplace_back(window.buffer, bytes);
+  return bytes + window.base;
 }
 
-std::byte *Execution::write(const Window &window) {
-  return claim(window, AccessKind::Write).host + window.base;
-}
+const std::byte *Execution::read(const Window &window) { return lend(window, AccessKind::Read); }
+
+std::byte *Execution::write(const Window &window) { return lend(window, AccessKind::Write); }
 
 std::byte *Execution::update(const Window &window) {
   if (footprint_)

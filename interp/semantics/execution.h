@@ -83,10 +83,13 @@ private:
   void admit(const TileValue &tile);
   /// Checks the bounds and records the access.
   Backing claim(const Window &window, AccessKind kind);
+  std::byte *lend(const Window &window, AccessKind kind);
 
   const Work &work_;
   Storage &storage_;
   Footprint *footprint_;
+  /// The scratchpads into which the semantics hold pointers. None may move as it grows.
+  llvm::SmallVector<std::pair<Buffer, std::byte *>, 4> lent_;
 };
 
 #define WORK_INSN(id, ...) void exec##id(Execution &execution);

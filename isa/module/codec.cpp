@@ -171,8 +171,10 @@ private:
   uint64_t readNumber(uint64_t highest) {
     unsigned size = 0;
     const char *error = nullptr;
+    // LLVM's decoder would shift by 64 bits or more on a longer number.
+    const llvm::StringRef digits = rest_.take_front(10);
     const uint64_t value =
-        llvm::decodeULEB128(rest_.bytes_begin(), &size, rest_.bytes_end(), &error);
+        llvm::decodeULEB128(digits.bytes_begin(), &size, digits.bytes_end(), &error);
     rest_ = rest_.substr(size);
     faulty_ |= error != nullptr || value > highest;
     return faulty_ ? 0 : value;

@@ -4,10 +4,17 @@
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
+
+#include <algorithm>
 
 namespace ptovm {
 namespace {
+
+/// Why a later definition has no value yet. Each use on the way out passes it on as its own.
+struct EarlyUseError : SyntaxError {};
 
 ConstantHistory::Kind constantKindOf(Directive directive) {
   return static_cast<ConstantHistory::Kind>(indexOf(directive) - indexOf(Directive::Equ));
@@ -25,6 +32,9 @@ Scalar parseWholeConstant(llvm::StringRef text, Names &names) {
 Scalar ConstantDefiner::evaluate(Directive directive, llvm::StringRef name, llvm::StringRef text) {
   if (!text.consume_front("=") && !text.consume_front(","))
     Cursor(text).failExpecting("'='");
+  // A `.set` may use its own earlier value, which is no cycle.
+  pending_.emplace_back(directive == Directive::Set ? "" : name);
+  const auto leave = llvm::make_scope_exit([&] { pending_.pop_back(); });
   for (const auto &[key, value] : llvm::reverse(builder_.options().defines)) {
     if (directive != Directive::Param || key != name)
       continue;
@@ -83,20 +93,38 @@ void ConstantDefiner::announce(llvm::ArrayRef<SourceLine> lines) {
   }
 }
 
-void ConstantDefiner::defineEarly(llvm::StringRef name) {
+void ConstantDefiner::defineEarly(const Token &use) {
+  const std::string name = use.content();
+  if (const auto start = std::ranges::find(pending_, name); start != pending_.end())
+    throw EarlyUseError{{use.text, formatText("the definitions form a cycle: {} -> {}",
+                                              llvm::join(start, pending_.end(), " -> "), name)}};
   const auto found = announced_.find(name);
+  if (found == announced_.end())
+    return;
   // Each level may hold a deep expression, and the stack must hold them all.
   constexpr uint64_t deepest = 16;
-  if (found == announced_.end() || earlyDepth_ == deepest)
-    return;
+  if (earlyDepth_ == deepest)
+    throw EarlyUseError{
+        {use.text,
+         formatText("this starts a chain of more than {} constants that are each "
+                    "used before their definition",
+                    deepest),
+         formatText("define {} earlier, before the constant that uses it", quoteSource(name))}};
   const auto [directive, text] = found->second;
   announced_.erase(found);
   const llvm::SaveAndRestore depth(earlyDepth_, earlyDepth_ + 1);
   try {
     const Scalar value = evaluate(directive, name, text);
     names_.constants[name] = {constantKindOf(directive), false, {{StatementId{}, value}}};
-  } catch (const SyntaxError &) {
-    return; // The use is then an unknown name, and the definition reports its own fault.
+  } catch (const EarlyUseError &error) {
+    names_.failed.insert(use.text);
+    throw EarlyUseError{{use.text, error.message, error.help}};
+  } catch (const SyntaxError &error) {
+    names_.failed.insert(use.text);
+    if (error.message.empty())
+      throw SyntaxError{use.text};
+    throw EarlyUseError{{use.text, formatText("{} is defined later, and has no value here: {}",
+                                              quoteSource(name), error.message)}};
   }
 }
 

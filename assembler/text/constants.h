@@ -14,8 +14,8 @@ public:
   void define(Directive directive, llvm::StringRef text);
   /// Notes the definitions that a file holds outside any block, so that a use may come first.
   void announce(llvm::ArrayRef<SourceLine> lines);
-  /// Gives an announced constant its value before its line is reached.
-  void defineEarly(llvm::StringRef name);
+  /// Gives an announced constant its value before its line is reached, or fails at `use`.
+  void defineEarly(const Token &use);
   /// Reports each `-D` that names no `.param`.
   void checkOverrides();
 
@@ -25,6 +25,8 @@ private:
   ModuleBuilder &builder_;
   Names &names_;
   llvm::StringMap<std::pair<Directive, llvm::StringRef>> announced_;
+  /// The constants that are being evaluated; each but the last waits for the next.
+  std::vector<std::string> pending_;
   uint64_t earlyDepth_ = 0;
 };
 

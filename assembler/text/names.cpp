@@ -41,7 +41,7 @@ Scalar Names::constant(const Token &name) {
     if (const std::optional<Scalar> value = findBuiltInConstant(key))
       return *value;
     if (lookAhead)
-      lookAhead(key);
+      lookAhead(name);
   }
   if (const auto found = constants.find(key); found != constants.end()) {
     const auto &values = found->second.values;

@@ -36,8 +36,8 @@ public:
   /// Whether `%ranks` and `%blocks` are settled, and so may stand in a constant.
   bool knowsMachine = false;
   uint64_t nestingLimit = AssemblyLimits().nesting;
-  /// Gets the chance to define a constant that is not known yet.
-  std::function<void(llvm::StringRef name)> lookAhead;
+  /// Gets the chance to define a constant that is not known yet, or to say why it cannot.
+  std::function<void(const Token &use)> lookAhead;
   /// Names, with any `%`, whose declaration failed. A use fails without another message.
   llvm::StringSet<> failed;
   /// The view that a name means now, where `view` has given that name several types.

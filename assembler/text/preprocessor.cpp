@@ -58,7 +58,7 @@ public:
   Expansion run(std::string text, llvm::StringRef path) && {
     for (const auto &entry : definitions_.variables)
       names_.constants[entry.getKey()] = {ConstantHistory::Kind::Set, true, {{{}, entry.second}}};
-    names_.lookAhead = [this](llvm::StringRef name) { constants_.defineEarly(name); };
+    names_.lookAhead = [this](const Token &use) { constants_.defineEarly(use); };
     sourceBytes_ = text.size();
     try {
       expand(addFile(std::move(text), path, {}), {});

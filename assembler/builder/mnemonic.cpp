@@ -1,5 +1,6 @@
 #include "assembler/builder/mnemonic.h"
 
+#include "assembler/builder/vendor_names.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 
@@ -78,6 +79,8 @@ std::string explainSuffix(const OpcodeInfo &row, llvm::StringRef suffix) {
 }
 
 std::string explainMnemonic(llvm::StringRef spelling, const MnemonicParts &parts) {
+  if (const std::string hint = hintForVendorOperation(spelling); !hint.empty())
+    return formatText("unknown instruction '{}'{}", spelling, hint);
   for (size_t count = std::min<size_t>(parts.size(), 4); count > 0; --count) {
     Suggester near(llvm::join(parts.begin(), parts.begin() + count, "_"));
     for (const OpcodeInfo &row : allOpcodes())

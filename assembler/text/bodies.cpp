@@ -77,7 +77,7 @@ void CodeParser::parseArgument(const Statement &statement, OperandParser &parser
   Parameter parameter{.reg = parser.parseDestination()};
   parameter.name = builder_.module().registers[parameter.reg];
   parser.expect(",");
-  parameter.type = parser.parseType();
+  parameter.type = parser.parseType(types::scalars);
   parameter.isPointer = parser.accept("*");
   parser.parseOptions(".arg", "name",
                       [&](llvm::StringRef) { parameter.name = parser.parseText(); });

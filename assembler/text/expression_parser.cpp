@@ -1,5 +1,6 @@
 #include "assembler/text/expression_parser.h"
 
+#include "assembler/builder/vendor_names.h"
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
@@ -181,10 +182,12 @@ void ExpressionParser::parseCall() {
   const auto [typeName, suffix] = name.text.split('_');
   const std::optional<ElementType> type = findElementType(typeName);
   const bool toBits = suffix.equals_insensitive("bits");
-  if (!type || isInteger(*type) || !(toBits || suffix.equals_insensitive("from_bits")))
-    throw SyntaxError{
-        name.text, formatText("unknown function {}{}", quoteSource(name.text),
-                              Suggester(name.text).considerWords("f32_bits f32_from_bits").hint())};
+  if (!type || isInteger(*type) || !(toBits || suffix.equals_insensitive("from_bits"))) {
+    std::string hint = hintForVendorOperation(name.text);
+    if (hint.empty())
+      hint = Suggester(name.text).considerWords("f32_bits f32_from_bits").hint();
+    throw SyntaxError{name.text, formatText("unknown function {}{}", quoteSource(name.text), hint)};
+  }
   const llvm::SaveAndRestore mode(mode_, Mode::Constant);
   Expression outer = std::exchange(expression_, {});
   expect("(");

@@ -1,13 +1,14 @@
 #include "assembler/text/instruction_parser.h"
 
 #include "assembler/builder/forms.h"
+#include "assembler/builder/vendor_names.h"
+#include "assembler/text/operand_advice.h"
 #include "isa/module/operands.h"
 #include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace ptovm {
 namespace {
@@ -34,16 +35,6 @@ llvm::StringRef splitOperands(llvm::StringRef text, std::vector<llvm::StringRef>
   return cursor.remaining();
 }
 
-/// Of two ways in which operands failed to fit, whether `a` is likelier to be what was meant.
-bool explainsBetter(const SyntaxError &a, const SyntaxError &b) {
-  auto merit = [](const SyntaxError &error) {
-    const llvm::StringRef message = error.message;
-    return std::tuple(error.where.end(), message.empty(), message.contains("did you mean"),
-                      !message.starts_with("expected") && !message.ends_with("expected here"));
-  };
-  return merit(a) > merit(b);
-}
-
 } // namespace
 
 InstructionParser::InstructionParser(ModuleBuilder &builder, Names &names,
@@ -54,6 +45,12 @@ const Mnemonic &InstructionParser::mnemonicOf(const Statement &statement) {
   const llvm::StringRef head = statement.head;
   if (const auto known = mnemonics_.find(head); known != mnemonics_.end())
     return known->second;
+  // `AscendC::SetFlag` reads as a label, a colon and a name.
+  if (llvm::StringRef rest = statement.operands; head.empty() && rest.consume_front(":")) {
+    const llvm::StringRef name = takeHead(rest);
+    if (const std::string hint = hintForVendorOperation(name); !hint.empty())
+      throw SyntaxError{name, formatText("unknown instruction {}{}", quoteSource(name), hint)};
+  }
   if (head.empty())
     Cursor(statement.operands).failExpecting("an instruction, a directive or a label");
   if (definitions_.macros.contains(head))
@@ -107,14 +104,8 @@ void InstructionParser::parseOperands(const Statement &statement, ParsedInstruct
       return false;
     }
   };
-  if (matchForm(signatureOf(parsed.opcode), count, fits))
-    return;
-  if (failure)
-    throw SyntaxError(*failure);
-  throw SyntaxError{count == 0 ? statement.head : statement.operands,
-                    formatText("wrong number of operands: {} does not take {}",
-                               infoOf(parsed.opcode).mnemonic, count),
-                    "the form is " + describeForms(parsed.opcode)};
+  if (!matchForm(signatureOf(parsed.opcode), count, fits))
+    throw explainOperands(parsed.opcode, statement, parsed.operandTexts, failure, names_);
 }
 
 void InstructionParser::parseOptions(llvm::StringRef text, ParsedInstruction &parsed) {

@@ -1,5 +1,6 @@
 #include "assembler/text/operand_parser.h"
 
+#include "assembler/builder/vendor_names.h"
 #include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
@@ -175,19 +176,30 @@ TensorRef OperandParser::parseElement() {
   return tensor;
 }
 
-size_t OperandParser::parseWordIndex(llvm::StringRef words, llvm::StringRef what) {
+ElementType OperandParser::parseType(TypeSet others) {
+  const TypeSet offered = names().module.profile().storageTypes() | others;
+  return static_cast<ElementType>(parseWordIndex(elementTypeWords, "type", offered.str()));
+}
+
+size_t OperandParser::parseWordIndex(llvm::StringRef words, llvm::StringRef what,
+                                     llvm::StringRef offered) {
+  if (offered.empty())
+    offered = words;
   if (peek().kind != Token::Kind::Name && peek().kind != Token::Kind::Number)
-    failExpecting(formatText("the {} (one of: {})", what, words));
+    failExpecting(formatText("the {} (one of: {})", what, offered));
   const llvm::StringRef text = next().text;
   llvm::StringRef word = text;
   if (words == pipeWords)
     word.consume_front_insensitive("pipe_");
   if (const std::optional<size_t> index = findWord(words, word))
     return *index;
+  if (const llvm::StringRef ours = translateVendorKeyword(word);
+      !ours.empty() && findWord(offered, ours))
+    word = ours;
   throw SyntaxError{text,
                     formatText("unknown {} {}{}", what, quoteSource(text),
-                               Suggester(word).considerWords(words).hint()),
-                    formatText("it is one of: {}", words)};
+                               Suggester(word).considerWords(offered).hint()),
+                    formatText("it is one of: {}", offered)};
 }
 
 void OperandParser::parseOptions(llvm::StringRef owner, llvm::StringRef keys,

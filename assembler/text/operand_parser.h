@@ -19,15 +19,18 @@ public:
   /// A register that may be written.
   RegisterId parseDestination();
 
-  /// The position of the next name among `words`. `what` is a noun such as "buffer".
-  size_t parseWordIndex(llvm::StringRef words, llvm::StringRef what);
+  /// The position of the next name among `words`. `what` is a noun such as "buffer". An error
+  /// lists the `offered` words, by default all.
+  size_t parseWordIndex(llvm::StringRef words, llvm::StringRef what, llvm::StringRef offered = {});
   template <typename Enum>
   Enum parseWord(llvm::StringRef words, llvm::StringRef what) {
     return static_cast<Enum>(parseWordIndex(words, what));
   }
   std::string parseText() { return expect(Token::Kind::String, "a text in quotes").content(); }
   Pipe parsePipe() { return parseWord<Pipe>(pipeWords, "pipe"); }
-  ElementType parseType() { return parseWord<ElementType>(elementTypeWords, "type"); }
+  /// Any type, since the verifier knows why one will not do. An error offers those that the
+  /// profile can store, and `others`.
+  ElementType parseType(TypeSet others = {});
 
   /// Reads `key=` options to the end of the statement. `readValue` gets each key as `keys` spells
   /// it. `owner` is the instruction or directive.

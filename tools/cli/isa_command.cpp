@@ -1,4 +1,5 @@
 #include "assembler/builder/mnemonic.h"
+#include "assembler/builder/vendor_names.h"
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"
@@ -10,15 +11,27 @@
 namespace ptovm {
 namespace {
 
-const OpcodeInfo &instructionNamed(llvm::StringRef spelling) {
+const OpcodeInfo *findInstruction(llvm::StringRef spelling) {
   // A bare mnemonic is enough here, even where a program needs a suffix.
   for (const OpcodeInfo &info : allOpcodes())
     if (info.mnemonic.equals_insensitive(spelling))
-      return info;
-  llvm::Expected<Mnemonic> mnemonic = findMnemonic(spelling);
-  if (!mnemonic)
-    throw Fault(Code::Input, llvm::toString(mnemonic.takeError()), "'ptovm isa' lists them all");
-  return infoOf(mnemonic->opcode);
+      return &info;
+  const std::optional<Mnemonic> mnemonic = llvm::expectedToStdOptional(findMnemonic(spelling));
+  return mnemonic ? &infoOf(mnemonic->opcode) : nullptr;
+}
+
+/// A vendor's name may stand for several.
+std::vector<OpcodeInfo> instructionsNamed(llvm::StringRef spelling) {
+  if (const OpcodeInfo *info = findInstruction(spelling))
+    return {*info};
+  std::vector<OpcodeInfo> found;
+  for (const llvm::StringRef ours : llvm::split(translateVendorOperation(spelling), ' '))
+    if (const OpcodeInfo *info = findInstruction(ours))
+      found.push_back(*info);
+  if (found.empty())
+    throw Fault(Code::Input, llvm::toString(findMnemonic(spelling).takeError()),
+                "'ptovm isa' lists them all");
+  return found;
 }
 
 void printInstructionList(llvm::raw_ostream &out) {
@@ -46,20 +59,22 @@ void printInstructionEntry(llvm::raw_ostream &out, const OpcodeInfo &info,
 class IsaCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    options.text("MNEMONIC", "MNEMONIC", "One instruction to show in full, with an example",
-                 mnemonic_);
+    options.text("MNEMONIC", "MNEMONIC",
+                 "An instruction to show in full, by its own or the vendor's name", mnemonic_);
   }
 
   Verdict execute(Console &console) override {
-    const llvm::ArrayRef<OpcodeInfo> chosen =
-        mnemonic_.empty() ? allOpcodes() : instructionNamed(mnemonic_);
+    const std::vector<OpcodeInfo> chosen =
+        mnemonic_.empty() ? allOpcodes().vec() : instructionsNamed(mnemonic_);
     const InstructionExamples examples(instructionExamplesFolder());
     if (console.json) {
       writeReferenceJson(console.out, chosen, examples);
     } else if (mnemonic_.empty()) {
       printInstructionList(console.out);
     } else {
-      printInstructionEntry(console.out, chosen.front(), examples.textOf(chosen.front()));
+      llvm::ListSeparator gap("\n");
+      for (const OpcodeInfo &info : chosen)
+        printInstructionEntry(console.out << gap, info, examples.textOf(info));
     }
     return Verdict::Ok;
   }

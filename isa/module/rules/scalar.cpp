@@ -58,7 +58,9 @@ void checkPrint(RuleContext &context) {
   const size_t places = pattern.count("{}") + pattern.count("{:x}");
   const size_t values = context.instruction.operands.size() - 1;
   if (places != values)
-    context.fail(formatText("the text has {} places for values, but {} follow", places, values));
+    context.fail(
+        formatText("the text has {} for {}", countOf(places, "place"), countOf(values, "value")),
+        "write one {} in the text for each value, or {:x} for hexadecimal");
 }
 
 void checkScalarAccess(RuleContext &context) {

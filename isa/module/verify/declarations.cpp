@@ -90,7 +90,7 @@ Objection checkStorageType(const Module &module, ElementType type) {
   if (hasIt(module.profile()))
     return std::nullopt;
   if (type == ElementType::F64)
-    return "type f64 is only for scalar registers";
+    return "type f64 is only for scalar registers; the widest float in memory is f32";
   return formatText("type {} is not available on {}{}", nameOf(type), module.profile().name,
                     adviseProfiles(hasIt));
 }

@@ -5,6 +5,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
+#include <tuple>
+
 namespace ptovm {
 namespace {
 
@@ -31,6 +34,70 @@ void writeManItem(llvm::raw_ostream &out, llvm::StringRef term, llvm::StringRef 
   out << '\n' << escapeRoff(text) << '\n';
 }
 
+void writeManOption(llvm::raw_ostream &out, const Option &option) {
+  writeManItem(out, replaceEvery(option.names, ",", ", "),
+               option.isPositional() ? "" : option.valueName, option.help + ".");
+}
+
+using CommandNames = std::vector<llvm::StringRef>;
+
+/// The commands in which the option has the same name and meaning.
+CommandNames commandsWith(const Option &option, llvm::ArrayRef<CommandSynopsis> commands) {
+  auto wording = [](const Option &of) { return std::tie(of.names, of.valueName, of.help); };
+  CommandNames names;
+  for (const CommandSynopsis &command : commands)
+    if (llvm::any_of(command.options,
+                     [&](const Option &own) { return wording(own) == wording(option); }))
+      names.push_back(command.name);
+  return names;
+}
+
+void writeManCommands(llvm::raw_ostream &out, llvm::ArrayRef<CommandSynopsis> commands) {
+  for (const CommandSynopsis &command : commands) {
+    out << ".SS \"ptovm " << command.name;
+    for (const Option &option : command.options)
+      if (option.isPositional())
+        out << formatText(option.isRequired ? " {}{}" : " [{}{}]", option.names,
+                          option.isRepeatable ? "..." : "");
+    out << formatText("\"\n{}.\n", escapeRoff(command.summary));
+    for (const Option &option : command.options)
+      if (commandsWith(option, commands).size() == 1)
+        writeManOption(out, option);
+  }
+}
+
+/// Each option of several commands once, under the list of those commands; the longest lists first.
+void writeManSharedOptions(llvm::raw_ostream &out, llvm::ArrayRef<CommandSynopsis> commands) {
+  struct Group {
+    CommandNames commands;
+    std::vector<const Option *> options;
+  };
+  std::vector<Group> groups;
+  for (const CommandSynopsis &command : commands) {
+    for (const Option &option : command.options) {
+      const CommandNames names = commandsWith(option, commands);
+      if (names.size() == 1 || names.front() != command.name)
+        continue;
+      const auto group = std::ranges::find(groups, names, &Group::commands);
+      (group == groups.end() ? groups.emplace_back(Group{names}) : *group)
+          .options.push_back(&option);
+    }
+  }
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const Group &group) { return group.commands.size(); });
+  for (const Group &group : groups) {
+    out << formatText(".SS \"For {}\"\n", group.commands.size() == commands.size()
+                                              ? "every command"
+                                              : llvm::join(group.commands, ", "));
+    for (const Option *option : group.options)
+      writeManOption(out, *option);
+  }
+}
+
+void writeManExample(llvm::raw_ostream &out, llvm::StringRef purpose, llvm::StringRef command) {
+  out << formatText(".PP\n{}:\n.IP\n.EX\n{}\n.EE\n", escapeRoff(purpose), escapeRoff(command));
+}
+
 } // namespace
 
 void writeManPage(llvm::raw_ostream &out, llvm::ArrayRef<CommandSynopsis> commands) {
@@ -49,14 +116,21 @@ ptovm assembles a program and runs it on a simulated machine with many cores, in
 caches, posted writes and independent pipes.
 Its checker reports accesses that nothing orders, and the instruction that would order them.
 A program is assembly, PTO IR or bytecode, told apart by content.
-.SH COMMANDS
+.SH EXAMPLES
+The folder \fIprograms\fR is in \fIshare/ptovm\fR, under the prefix of the installation.
 )";
-  for (const CommandSynopsis &command : commands) {
-    out << formatText(".SS \"ptovm {}\"\n{}.\n", command.name, escapeRoff(command.summary));
-    for (const Option &option : command.options)
-      writeManItem(out, replaceEvery(option.names, ",", ", "),
-                   option.isPositional() ? "" : option.valueName, option.help + ".");
-  }
+  writeManExample(out, "Run a kernel, and show a part of its result",
+                  "ptovm run programs/first/add.pto --show 'z[0, 0:4]'");
+  writeManExample(out, "Print the flags that it lacks when its own are left out, as a diff",
+                  "ptovm fix programs/first/add.pto -D SYNC=0");
+  writeManExample(out, "List every value that a word can end with",
+                  "ptovm explore programs/tutorial/lost_write.pto --show 'x[0]'");
+  writeManExample(out, "Look up an instruction by its name in Ascend C",
+                  "ptovm isa DataSyncBarrier");
+  out << ".SH COMMANDS\n";
+  writeManCommands(out, commands);
+  out << ".SH \"SHARED OPTIONS\"\n";
+  writeManSharedOptions(out, commands);
   out << ".SH FINDINGS\n";
   for (const CodeInfo &info : allCodes())
     writeManItem(out, info.name, "", info.summary);

@@ -8,6 +8,16 @@ scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+# A link that leaves the manual works in the checkout, but not here.
+check_links() {
+  local page target
+  for page in "$1/README.md" "$1"/docs/*.md; do
+    while read -r target; do
+      [[ -e $(dirname "$page")/$target ]] || return 1
+    done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+  done
+}
+
 # A file that only this copy of the standard library has shows which copy is found.
 use_installation() {
   local prefix=$1
@@ -20,6 +30,7 @@ use_installation() {
   grep -q -- 'max\\-steps' "$prefix/share/man/man1/ptovm.1"
   grep -q '^complete ' "$prefix/share/bash-completion/completions/ptovm"
   grep -q source.pto "$prefix/share/ptovm/pto.tmLanguage.json"
+  check_links "$prefix/share/doc/ptovm"
 }
 
 cmake --install "$build" --prefix "$scratch/first" >/dev/null

@@ -27,6 +27,18 @@ foreach(folder tests/golden tests/litmus programs)
 endforeach()
 
 add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process/process.sh $<TARGET_FILE:ptovm>)
+
+# The first python3 on PATH need not be the one that has NumPy.
+function(ptovm_has_numpy result python)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PTOVM_PYTHON_WITH_NUMPY python3 VALIDATOR ptovm_has_numpy)
+add_test(NAME process/manual COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+  ${CMAKE_CURRENT_SOURCE_DIR}/process/manual.py $<TARGET_FILE:ptovm>)
+
 if(PROJECT_IS_TOP_LEVEL AND PTOVM_BUILD_LIBRARY)
   add_test(NAME package
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})

@@ -14,7 +14,8 @@ esac
 packages=(g++ cmake ninja-build llvm-19-dev libzstd-dev zlib1g-dev libedit-dev libcli11-dev
   nlohmann-json3-dev doctest-dev)
 if [[ $* == --test ]]; then
-  packages+=(dpkg-dev file) # For the test of the Debian package.
+  packages+=(dpkg-dev file)          # For the test of the Debian package.
+  packages+=(python3-numpy parallel) # For the commands in the manual.
 fi
 tools/install-packages.sh "${packages[@]}"
 

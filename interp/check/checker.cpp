@@ -5,6 +5,18 @@
 #include <set>
 
 namespace ptovm {
+namespace {
+
+Touch::Route routeOf(const Work &work, const Access &access) {
+  if (access.kind != AccessKind::Accumulate)
+    return Touch::Route::Pipe;
+  const std::optional<ReduceOp> combine = work.instruction->word<Attribute::Combine>();
+  if (combine == ReduceOp::Max)
+    return Touch::Route::PipeMax;
+  return combine == ReduceOp::Min ? Touch::Route::PipeMin : Touch::Route::PipeAdd;
+}
+
+} // namespace
 
 std::unique_ptr<Checker> makeChecker(const Machine &machine) {
   return std::make_unique<RunChecker>(machine);
@@ -209,7 +221,7 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   touch.issued = queued.issued;
   touch.instruction = op.instruction;
   touch.tile = access.tile;
-  touch.route = access.kind == AccessKind::Accumulate ? Touch::Route::PipeAdd : Touch::Route::Pipe;
+  touch.route = routeOf(*op.work, access);
   touch.role = role;
   touch.type = access.type;
   touch.inner = op.inner;

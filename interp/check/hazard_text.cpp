@@ -15,7 +15,7 @@ llvm::StringRef verbOf(const Touch &touch) {
     return "reads";
   if (touch.route == PostedAdd || touch.route == PipeAdd)
     return "adds to";
-  return touch.route == Atomic ? "updates" : "writes";
+  return touch.route == Atomic || touch.isPipeAtomic() ? "updates" : "writes";
 }
 
 class HazardWriter {

@@ -8,8 +8,9 @@ bool areBothAtomic(const Touch &a, const Touch &b) {
   const auto isScalarAtomic = [](const Touch &touch) {
     return touch.route == PostedAdd || touch.route == Atomic;
   };
+  // The order of two DMA atomics shows in the result unless they do the same in the same type.
   return (isScalarAtomic(a) && isScalarAtomic(b)) ||
-         (a.route == PipeAdd && b.route == PipeAdd && a.type == b.type);
+         (a.isPipeAtomic() && a.route == b.route && a.type == b.type);
 }
 
 } // namespace

@@ -14,6 +14,8 @@ struct Touch {
     Atomic,
     Pipe, ///< Also `tgetval` and `tsetval`.
     PipeAdd,
+    PipeMax,
+    PipeMin,
   };
   enum class Role : uint8_t {
     Read,
@@ -40,6 +42,7 @@ struct Touch {
   Party party() const { return {core(), pipe(), instruction}; }
   bool writes() const { return role == Role::Write; }
   bool isOnPipe() const { return route >= Route::Pipe; }
+  bool isPipeAtomic() const { return route >= Route::PipeAdd; }
   bool isCachedStore() const { return route == Route::Cached && writes(); }
   /// Whether `other` is the same instruction doing the same on the same core.
   bool repeats(const Touch &other) const {

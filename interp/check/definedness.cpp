@@ -1,5 +1,6 @@
 #include "interp/check/definedness.h"
 
+#include "interp/check/describe_bytes.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -2,7 +2,7 @@
 // reported.
 #pragma once
 
-#include "interp/check/hazard.h"
+#include "interp/check/reporter.h"
 
 #include <llvm/ADT/DenseMap.h>
 

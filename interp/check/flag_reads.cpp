@@ -2,8 +2,6 @@
 
 #include "interp/check/dataflow.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace ptovm {
 namespace {
 
@@ -65,35 +63,6 @@ bool TensorTracer::trace(const TensorRef &operand, std::vector<bool> &tensors) {
 
 } // namespace
 
-void FlagReads::noteCrossUse(const Module &module, const Instruction &instruction) {
-  const auto constantAt = [&](size_t position) {
-    const Value &value = std::get<Value>(instruction.operands[position]);
-    return value.reg ? std::nullopt : std::optional<uint64_t>(value.constant.bits);
-  };
-  CrossUse use;
-  if (instruction.opcode == Opcode::SetCrossCore)
-    use = {PipeOp::Kind::SetCross, std::get<Pipe>(instruction.operands[0]), constantAt(1),
-           constantAt(2)};
-  else if (instruction.opcode == Opcode::WaitCrossCore && module.profile().has(Feature::IntraBlock))
-    use = {PipeOp::Kind::WaitCross, instruction.word<Attribute::HeldPipe>().value_or(Pipe::S),
-           constantAt(0), constantAt(1)};
-  else
-    return;
-  if (!llvm::is_contained(crossUses_, use))
-    crossUses_.push_back(use);
-}
-
-bool FlagReads::hasRivals(const PipeOp &op) const {
-  if (op.inner || (op.kind != PipeOp::Kind::SetCross && op.kind != PipeOp::Kind::WaitCross))
-    return false;
-  const uint64_t mode = indexOf(op.cross.mode);
-  const uint64_t id = op.cross.id;
-  return llvm::any_of(crossUses_, [&](const CrossUse &use) {
-    return use.kind == op.kind && use.pipe != op.pipe && use.mode.value_or(mode) == mode &&
-           use.id.value_or(id) == id;
-  });
-}
-
 FlagReads::FlagReads(const Module &module)
     : polls_(findPolls(module)), polled_(module.globals.size()), awaited_(module.globals.size()) {
   TensorTracer tracer(module);
@@ -101,7 +70,6 @@ FlagReads::FlagReads(const Module &module)
     const Instruction &instruction = module.code[index];
     if (instruction.has(Attribute::Flag) && !isFlagLoad(index))
       polls_[index] = PollKind::Poll;
-    noteCrossUse(module, instruction);
     const TensorRef *tensor = tensorOperandOf(instruction);
     const Opcode opcode = instruction.opcode;
     if (!tensor)

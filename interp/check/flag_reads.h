@@ -4,7 +4,6 @@
 
 #include "interp/check/polls.h"
 #include "interp/state/address.h"
-#include "interp/state/pipe_op.h"
 
 namespace ptovm {
 
@@ -30,24 +29,7 @@ public:
   }
   bool mayHoldFlags(Buffer buffer) const { return isPolled(buffer) || isAwaited(buffer); }
 
-  /// Whether the program may set the flag of this `set_cross_core` on several pipes, or wait for
-  /// that of this `wait_cross_core` on several. Its sets and waits then pair in no fixed order.
-  bool hasRivals(const PipeOp &op) const;
-
 private:
-  /// An operand that is a register may have any value.
-  struct CrossUse {
-    PipeOp::Kind kind{};
-    Pipe pipe{};
-    std::optional<uint64_t> mode;
-    std::optional<uint64_t> id;
-
-    bool operator==(const CrossUse &) const = default;
-  };
-
-  void noteCrossUse(const Module &module, const Instruction &instruction);
-
-  std::vector<CrossUse> crossUses_;
   IdVector<CodeIndex, PollKind> polls_;
   std::vector<bool> polled_;
   std::vector<bool> awaited_;

@@ -1,6 +1,7 @@
 #include "interp/check/hazard_text.h"
 
 #include "interp/check/advice.h"
+#include "interp/check/describe_bytes.h"
 #include "interp/engine/describe.h"
 #include "isa/support/format.h"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/check/hazard.h"
+#include "interp/check/sync_trail.h"
 
 namespace ptovm {
 

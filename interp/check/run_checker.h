@@ -9,6 +9,7 @@
 #include "interp/check/checker.h"
 #include "interp/check/core_order.h"
 #include "interp/check/cross_flags.h"
+#include "interp/check/cross_rivals.h"
 #include "interp/check/definedness.h"
 #include "interp/check/flag_audit.h"
 #include "interp/check/flag_origins.h"
@@ -44,7 +45,10 @@ private:
     std::optional<FlagRead> lastFlagRead;
   };
 
-  // checker.cpp: launches, pipes and flags.
+  /// Answers the questions that need only the text of the program.
+  void survey(const Module &module);
+
+  // run_checker.cpp: launches, pipes and flags.
   void on(const Reporter &reporter, const event::LaunchEnded &event);
   void on(const Reporter &reporter, const event::Stopped &event);
   void on(const Reporter &reporter, const event::Issued &event);
@@ -76,6 +80,7 @@ private:
   void on(const Reporter & /*reporter*/, const Ignored & /*event*/) {}
 
   std::shared_ptr<const FlagReads> flagReads_;
+  std::shared_ptr<const CrossRivals> rivals_;
   IdVector<CoreId, Shared<CoreState>> cores_;
   CrossFlagOrder crossFlags_;
   FlagOrigins origins_;

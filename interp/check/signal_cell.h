@@ -1,8 +1,8 @@
 // The recent writes to one word that `twait` may compare, and the waits that have passed on it.
 #pragma once
 
-#include "interp/check/hazard.h"
 #include "interp/check/passing_sets.h"
+#include "interp/check/reporter.h"
 
 #include <map>
 

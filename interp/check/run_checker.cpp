@@ -1,0 +1,225 @@
+#include "interp/check/run_checker.h"
+
+namespace ptovm {
+namespace {
+
+Touch::Route routeOf(const Work &work, const Access &access) {
+  if (access.kind != AccessKind::Accumulate)
+    return Touch::Route::Pipe;
+  const std::optional<ReduceOp> combine = work.instruction->word<Attribute::Combine>();
+  if (combine == ReduceOp::Max)
+    return Touch::Route::PipeMax;
+  return combine == ReduceOp::Min ? Touch::Route::PipeMin : Touch::Route::PipeAdd;
+}
+
+} // namespace
+
+RunChecker::RunChecker(const Machine &machine)
+    : crossFlags_(machine.coreCount()), signals_(machine.memory()), shadow_(machine.coreCount()),
+      trail_(machine.coreCount()) {
+  for (const CoreId core : IdRange(machine.coreCount()))
+    cores_.emplace_back(CoreState(core));
+  survey(machine.module());
+}
+
+void RunChecker::survey(const Module &module) {
+  flagReads_ = std::make_shared<const FlagReads>(module);
+  rivals_ = std::make_shared<const CrossRivals>(module);
+}
+
+void RunChecker::observe(const Machine &machine, const Event &event) {
+  if (!flagReads_->describes(machine.module()))
+    survey(machine.module());
+  const Reporter reporter{machine, findings_, trail_};
+  std::visit([&](const auto &happened) { on(reporter, happened); }, event);
+}
+
+void RunChecker::hash(Hasher &hasher) const {
+  Canon::hash(hasher, [&](Canon &canon) {
+    for (const Shared<CoreState> &core : cores_) {
+      core->order.describe(canon);
+      core->audit.describe(canon);
+      core->units.describe(canon);
+      canon.add(core->passed.size());
+    }
+    crossFlags_.describe(canon);
+    origins_.describe(canon);
+    signals_.describe(canon);
+    shadow_.describe(canon);
+    definedness_.describe(canon);
+  });
+}
+
+void RunChecker::on(const Reporter &reporter, const event::LaunchEnded &event) {
+  const Machine &machine = reporter.machine;
+  if (event.isLast) {
+    for (const CoreId core : IdRange(cores_.nextId())) {
+      cores_[core]->audit.reportLeftovers(machine, findings_, core);
+      cores_[core]->units.reportLeftovers(machine, findings_, SIZE_MAX);
+    }
+    crossFlags_.reportLeftovers(machine, findings_);
+    return shadow_.reportDirtyLines(reporter);
+  }
+  ClockTree everything;
+  for (Shared<CoreState> &core : cores_) {
+    CoreOrder &order = core.edit().order;
+    order.settle();
+    everything.join(order.scalar().core, order.scalar().own);
+    order.beginEpoch();
+  }
+  for (Shared<CoreState> &core : cores_)
+    core.edit().order.learn(Knowledge(everything));
+  shadow_.settle();
+  signals_.settle(machine);
+}
+
+// Beside a deadlock, says what the waiting cores are missing.
+void RunChecker::on(const Reporter &reporter, const event::Stopped & /*event*/) {
+  const Machine &machine = reporter.machine;
+  if (machine.fault().code != Code::Deadlock)
+    return;
+  for (const CoreId core : IdRange(cores_.nextId())) {
+    const CoreState &state = *cores_[core];
+    if (!machine.core(core).queue(Pipe::M).empty())
+      state.units.reportLeftovers(machine, findings_, machine.launchNumber());
+    if (const std::optional<FlagRead> &read = state.lastFlagRead;
+        read && machine.core(core).spin.parked)
+      shadow_.reportAwaitedStores(reporter, read->touch, read->address, read->size);
+  }
+}
+
+void RunChecker::on(const Reporter & /*reporter*/, const event::Issued &event) {
+  cores_[event.origin.core].edit().audit.issue();
+}
+
+void RunChecker::on(const Reporter & /*reporter*/, const event::Fenced &event) {
+  cores_[event.origin.core].edit().order.fence(event.domain);
+}
+
+void RunChecker::on(const Reporter & /*reporter*/, const event::PipesDrained &event) {
+  cores_[event.origin.core].edit().order.drainPipes();
+  learnAfterRivals(event.origin.core);
+}
+
+void RunChecker::learnAfterRivals(CoreId core) {
+  CoreOrder &order = cores_[core].edit().order;
+  if (const std::optional<Knowledge> gain = crossFlags_.gainAfterRivals(order.scalar(), {}))
+    order.learn(*gain);
+}
+
+void RunChecker::noteRelease(const Clock &clock, CodeIndex instruction, bool showsDrain) {
+  SyncTrail::Release release{instruction, clock.own.prefix(Lane::Scalar)};
+  for (const Pipe pipe : fencedPipes)
+    release.drained[indexOf(pipe)] = showsDrain ? clock.own.prefix(laneOf(pipe)) : 0;
+  trail_.noteRelease(clock.core, release);
+}
+
+void RunChecker::on(const Reporter &reporter, const event::Enqueued &event) {
+  const PipeOp &op = event.op;
+  CoreState &state = cores_[event.core].edit();
+  state.audit.enqueue(reporter.machine, findings_, event.core, op);
+  if (op.kind == PipeOp::Kind::SetCross)
+    noteRelease(state.order.scalar(), op.instruction, !op.inner);
+  state.order.enqueue(op,
+                      op.kind == PipeOp::Kind::Work && op.pipe == Pipe::V &&
+                          reporter.machine.program().profile().has(Feature::OrderedVector),
+                      op.kind == PipeOp::Kind::SetCross && rivals_->contest(op));
+}
+
+void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
+  using enum PipeOp::Kind;
+  const PipeOp &op = event.op;
+  CoreState &state = cores_[event.core].edit();
+  QueuedOp &queued = state.order.queued(op);
+  const Stamp position{event.core, laneOf(op.pipe), queued.count};
+  if (const std::optional<Knowledge> gain = crossFlags_.gainAfterRivals(queued.clock, position))
+    queued.clock.learn(*gain);
+  bool gained = false;
+  if (op.kind == Work) {
+    gained = op.work->unit != UnitFlag::Off;
+    if (gained)
+      state.units.take(reporter.machine, findings_, op, queued);
+    gained |= checkWork(reporter, event, queued);
+  } else if (op.kind == ClearUnitFlags) {
+    state.units.clear(reporter.machine, findings_, op, queued);
+  } else if (op.kind == SetCross && queued.count != 0) {
+    queued.clock.own.include(position.lane, position.count);
+    crossFlags_.setAmongRivals(reporter, signals_, op, position, queued.clock);
+  } else if (op.kind == SetCross) {
+    crossFlags_.set(op, queued.clock);
+  } else if (op.kind == WaitCross) {
+    const Stamp passed =
+        op.holdsScalar ? Stamp{event.core, Lane::Scalar, queued.issued + 1} : position;
+    queued.clock.learn(crossFlags_.wait(signals_, op, passed, queued.clock, rivals_->contest(op)));
+  }
+  state.order.complete(op, gained);
+  if (op.holdsScalar)
+    learnAfterRivals(event.core);
+}
+
+void RunChecker::on(const Reporter &reporter, const event::CrossSignalled &event) {
+  crossFlags_.signal(reporter.machine, findings_, event);
+}
+
+bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &event,
+                           QueuedOp &queued) {
+  const PipeOp &op = event.op;
+  const Party party{event.core, op.pipe, op.instruction};
+  for (const Complaint &complaint : event.footprint.complaints)
+    reporter.reportComplaint(party, complaint);
+  definedness_.complete(reporter, party, event.footprint);
+
+  // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.
+  const bool checksScratch = reporter.machine.kernel().sync == SyncMode::Manual ||
+                             reporter.machine.program().profile().isA5();
+  const bool readsFlag = !op.inner && flagReads_->isFlagLoad(op.instruction);
+  for (const Access &access : event.footprint.accesses) {
+    if (isWrite(access.kind) || (!checksScratch && !access.buffer.isGm()))
+      continue;
+    if (readsFlag) {
+      queued.clock.learn(shadow_.releasesIn(access.buffer, access.region));
+      queued.clock.learn(origins_.read(access.buffer, access.region));
+    } else {
+      checkAccess(reporter, op, queued, access, Touch::Role::Read);
+    }
+  }
+  for (const Access &access : event.footprint.accesses)
+    if (isWrite(access.kind) && (checksScratch || access.buffer.isGm()))
+      checkAccess(reporter, op, queued, access, Touch::Role::Write);
+  return readsFlag;
+}
+
+void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const QueuedOp &queued,
+                             const Access &access, Touch::Role role) {
+  if (access.region.runBytes == 0)
+    return;
+  const Clock &clock = queued.clock;
+  Touch touch;
+  // A scalar load is complete at issue.
+  touch.stamp = op.pipe == Pipe::S && op.holdsScalar && role == Touch::Role::Read
+                    ? Stamp{clock.core, Lane::Scalar, queued.issued}
+                    : Stamp{clock.core, laneOf(op.pipe), queued.count};
+  touch.issued = queued.issued;
+  touch.instruction = op.instruction;
+  touch.tile = access.tile;
+  touch.route = routeOf(*op.work, access);
+  touch.role = role;
+  touch.type = access.type;
+  touch.inner = op.inner;
+
+  Knowledge release;
+  if (touch.writes() && flagReads_->mayHoldFlags(access.buffer)) {
+    Clock done = clock;
+    done.own.include(touch.stamp.lane, queued.count);
+    done.own.include(fencedLaneOf(touch.stamp.lane), queued.count);
+    release = done.published();
+    if (access.buffer.isGm())
+      noteRelease(clock, op.instruction, false);
+    if (flagReads_->isAwaited(access.buffer))
+      signals_.write(reporter, access, touch.stamp, release,
+                     [&](const Region &word) { return shadow_.releasesIn(access.buffer, word); });
+  }
+  shadow_.accessByPipe({reporter, signals_}, access, touch, clock, release);
+}
+
+} // namespace ptovm

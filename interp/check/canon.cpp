@@ -33,6 +33,13 @@ void Canon::stamp(Stamp stamp) {
   stamps_[indexOf(stamp.core)][indexOf(countingLaneOf(stamp.lane))].push_back(stamp.count);
 }
 
+void Canon::signal(const SignalId &signal) {
+  if (const auto *count = std::get_if<SetCount>(&signal))
+    add('x', count->sender, count->mode, count->id);
+  else
+    add('s', std::get<GmAddress>(signal));
+}
+
 void Canon::coreClock(CoreId core, const CoreClock &clock) {
   llvm::ArrayRef<CoreClock::Island> islands = clock.islands();
   for (size_t index = 0; index < laneCount; ++index) {
@@ -73,7 +80,7 @@ void Canon::knowledgeBesides(const Knowledge &knowledge, std::optional<CoreId> s
     add(assumption.waits.size());
     for (const WaitId &wait : assumption.waits) {
       stamp(wait.stamp);
-      std::visit([&](const auto &signal) { add(signal); }, wait.signal);
+      signal(wait.signal);
     }
   }
 }

@@ -23,6 +23,7 @@ public:
   }
   /// An event that a clock may later be asked about.
   void stamp(Stamp stamp);
+  void signal(const SignalId &signal);
   void clock(const Clock &clock);
   void knowledge(const Knowledge &knowledge) { knowledgeBesides(knowledge, std::nullopt); }
   /// Describes one member of a collection whose order means nothing. What it describes must say

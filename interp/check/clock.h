@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/check/clock_tree.h"
+#include "interp/state/pipe_op.h"
 
 #include <memory>
 #include <variant>
@@ -11,7 +12,8 @@ namespace ptovm {
 /// The sets of one cross-core flag by one core, seen as a counter to which each adds one.
 struct SetCount {
   CoreId sender{};
-  uint32_t flag = 0; ///< Its mode and id.
+  CrossMode mode{};
+  uint8_t id = 0;
 
   auto operator<=>(const SetCount &) const = default;
 };

@@ -34,8 +34,7 @@ void CrossFlagOrder::setAmongRivals(const Reporter &reporter, Signals &signals, 
                                     Stamp stamp, const Clock &clock) {
   set(op, clock);
   CoreFlags &core = cores_[clock.core].edit();
-  const SetCount count{clock.core,
-                       static_cast<uint32_t>(indexOf(op.cross.mode) << 8 | op.cross.id)};
+  const SetCount count{clock.core, op.cross.mode, op.cross.id};
   auto tally = std::ranges::find(core.tallies, count, &Tally::count);
   if (tally == core.tallies.end())
     tally = core.tallies.insert(tally, {count, 0});

@@ -13,11 +13,11 @@ constexpr unsigned maxTrailDepth = 6;
 } // namespace
 
 const Definedness::Holes *Definedness::holesOf(const Machine &machine, Buffer buffer) {
-  auto entry = buffers_.find(buffer.key());
+  auto entry = buffers_.find(buffer);
   if (entry == buffers_.end()) {
     if (buffer.isGm() && !machine.memory().startsUndefined(buffer))
       return nullptr;
-    entry = buffers_.try_emplace(buffer.key(), Holes{{0, {maxTensorBytes, nullptr}}}).first;
+    entry = buffers_.try_emplace(buffer, Holes{{0, {maxTensorBytes, nullptr}}}).first;
   }
   return &*entry->second;
 }
@@ -54,13 +54,13 @@ void Definedness::define(const Machine &machine, Buffer buffer, const Region &re
   const Holes *holes = holesOf(machine, buffer);
   if (!holes || firstHoleIn(*holes, region.bounds()) == holes->end())
     return;
-  Holes &own = buffers_[buffer.key()].edit();
+  Holes &own = buffers_[buffer].edit();
   region.forEachRun([&](ByteRange run) { fill(own, run); });
 }
 
 void Definedness::undefine(const Machine &machine, const Mark &mark) {
   holesOf(machine, mark.buffer);
-  Holes &holes = buffers_[mark.buffer.key()].edit();
+  Holes &holes = buffers_[mark.buffer].edit();
   fill(holes, mark.bytes);
   const auto next = holes.lower_bound(mark.bytes.begin);
   if (next != holes.begin() && std::prev(next)->second.end == mark.bytes.begin &&

@@ -2,9 +2,8 @@
 // reported.
 #pragma once
 
+#include "interp/check/address_maps.h"
 #include "interp/check/reporter.h"
-
-#include <llvm/ADT/DenseMap.h>
 
 #include <map>
 
@@ -49,7 +48,7 @@ private:
                std::optional<TileId> tile);
   void carry(const Machine &machine, Party party, const Copy &copy, std::vector<Mark> &marks);
 
-  llvm::DenseMap<uint64_t, Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.
+  BufferMap<Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.
 };
 
 } // namespace ptovm

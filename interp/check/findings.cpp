@@ -26,28 +26,28 @@ Site siteOf(const Machine &machine, Party party, std::string label) {
           machine.actorOf(party.core, party.pipe)};
 }
 
-std::optional<size_t> Findings::report(const Module &module, Code code, CodeIndex first,
-                                       CodeIndex second, llvm::function_ref<Diagnostic()> make) {
+std::optional<FindingId> Findings::report(const Module &module, Code code, CodeIndex first,
+                                          CodeIndex second, llvm::function_ref<Diagnostic()> make) {
   State &state = state_.edit();
   const auto [known, isNewPair] =
       state.byInstructions.try_emplace({code, std::min(first, second), std::max(first, second)});
   if (isNewPair) {
     const std::string a = lineChainOf(module, first);
     const std::string b = lineChainOf(module, second);
-    const auto [lines, isNew] =
-        state.byLines.try_emplace({code, std::min(a, b), std::max(a, b)}, state.diagnostics.size());
+    const auto [lines, isNew] = state.byLines.try_emplace(
+        {code, std::min(a, b), std::max(a, b)}, static_cast<FindingId>(state.diagnostics.size()));
     known->second = lines->second;
     if (isNew) {
       state.diagnostics.push_back(make());
       return known->second;
     }
   }
-  ++state.diagnostics[known->second].count;
+  ++state.diagnostics[indexOf(known->second)].count;
   return std::nullopt;
 }
 
-void Findings::addSite(size_t position, Site site) {
-  state_.edit().diagnostics[position].sites.push_back(std::move(site));
+void Findings::addSite(FindingId finding, Site site) {
+  state_.edit().diagnostics[indexOf(finding)].sites.push_back(std::move(site));
 }
 
 } // namespace ptovm

@@ -17,21 +17,23 @@ struct Party {
 
 Site siteOf(const Machine &machine, Party party, std::string label);
 
+enum class FindingId : uint32_t {};
+
 class Findings {
 public:
   const Diagnostics &all() const { return state_->diagnostics; }
 
   /// Counts a meeting of two instructions, in either order; a finding about one names it twice.
-  /// Returns the finding's position if it is the first on these lines, and only then calls `make`.
-  std::optional<size_t> report(const Module &module, Code code, CodeIndex first, CodeIndex second,
-                               llvm::function_ref<Diagnostic()> make);
-  void addSite(size_t position, Site site);
+  /// Returns the finding if it is the first on these lines, and only then calls `make`.
+  std::optional<FindingId> report(const Module &module, Code code, CodeIndex first,
+                                  CodeIndex second, llvm::function_ref<Diagnostic()> make);
+  void addSite(FindingId finding, Site site);
 
 private:
   struct State {
     Diagnostics diagnostics;
-    std::map<std::tuple<Code, CodeIndex, CodeIndex>, size_t> byInstructions;
-    std::map<std::tuple<Code, std::string, std::string>, size_t> byLines;
+    std::map<std::tuple<Code, CodeIndex, CodeIndex>, FindingId> byInstructions;
+    std::map<std::tuple<Code, std::string, std::string>, FindingId> byLines;
   };
 
   Shared<State> state_;

@@ -58,7 +58,7 @@ bool Judge::breaksVendorOrder(const Touch &earlier) const {
 }
 
 void Judge::report(const Hazard &hazard) {
-  const std::optional<size_t> finding = reporter_.report(hazard);
+  const std::optional<FindingId> finding = reporter_.report(hazard);
   if (!finding || hazard.code != Code::LineClobber)
     return;
   const Touch &store = clobberingStoreOf(hazard);

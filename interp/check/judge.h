@@ -10,7 +10,7 @@ class Judge {
 public:
   /// A `line-clobber` whose write-back is still to come.
   struct OpenClobber {
-    size_t finding = 0;
+    FindingId finding{};
     CoreId core{};
     GmAddress line;
   };

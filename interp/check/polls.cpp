@@ -70,7 +70,7 @@ public:
 private:
   /// How a value depends on the iteration, for one candidate load.
   enum class Trait : uint8_t { Fixed, Loaded, Varying, Tested };
-  using Traits = llvm::SmallDenseMap<uint32_t, Trait, 16>;
+  using Traits = llvm::SmallDenseMap<Variable, Trait, 16>;
 
   const Instruction &at(size_t index) const { return module_.code[static_cast<CodeIndex>(index)]; }
   void addStep(size_t index, unsigned depth);
@@ -140,7 +140,7 @@ PollLoop::Trait PollLoop::traitOf(const Instruction &instruction, const Dataflow
                                   const Traits &traits) {
   Trait trait = Trait::Fixed;
   for (const Variable input : flow.inputs)
-    trait = std::max(trait, traits.lookup(static_cast<uint32_t>(input)));
+    trait = std::max(trait, traits.lookup(input));
   // Once tested, a value may be combined with anything, such as a bound on the number of tries.
   const bool compares = instruction.opcode == Opcode::Cmp || isConditionalBranch(instruction);
   return compares && trait == Trait::Loaded ? Trait::Tested : trait;
@@ -151,7 +151,7 @@ PollKind PollLoop::classify(CodeIndex load) const {
   Traits traits;
   for (const CodeIndex index : steps_)
     for (const Variable output : flows.emplace_back(module_, module_.code[index]).outputs)
-      traits[static_cast<uint32_t>(output)] = Trait::Varying;
+      traits[output] = Trait::Varying;
 
   // The first rounds settle what is computed in the loop but fixed; the last one judges.
   constexpr int rounds = 3;
@@ -167,7 +167,7 @@ PollKind PollLoop::classify(CodeIndex load) const {
       }
       exits |= round == rounds && trait == Trait::Tested && leavesLoop(steps_[step]);
       for (const Variable output : flows[step].outputs)
-        traits[static_cast<uint32_t>(output)] = trait;
+        traits[output] = trait;
     }
   }
   if (!exits)

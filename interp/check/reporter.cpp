@@ -7,7 +7,7 @@
 
 namespace ptovm {
 
-std::optional<size_t> Reporter::report(const Hazard &hazard) const {
+std::optional<FindingId> Reporter::report(const Hazard &hazard) const {
   return findings.report(machine.module(), hazard.code, hazard.earlier.instruction,
                          hazard.later.instruction,
                          [&] { return explainHazard(machine, trail, hazard); });

@@ -11,8 +11,8 @@ struct Reporter {
   Findings &findings;
   const SyncTrail &trail;
 
-  /// Returns the position of the finding if it is a new one.
-  std::optional<size_t> report(const Hazard &hazard) const;
+  /// Returns the finding if it is a new one.
+  std::optional<FindingId> report(const Hazard &hazard) const;
   /// A cached store that never reaches GM. `dropper` discards it; else it outlives the program.
   void reportLostStore(const Touch &store, Buffer buffer, ByteRange bytes,
                        std::optional<Origin> dropper) const;

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <bit>
-
 namespace ptovm {
 namespace {
 
@@ -137,11 +135,10 @@ void Shadow::settle() {
 }
 
 void Shadow::describe(Canon &canon) const {
-  for (const auto &entry : logs_) {
-    const auto buffer = std::bit_cast<Buffer>(entry.first);
-    entry.second->reads.describe(canon, buffer);
-    entry.second->writes.describe(canon, buffer);
-    entry.second->lines.describe(canon, buffer);
+  for (const auto &[buffer, log] : logs_) {
+    log->reads.describe(canon, buffer);
+    log->writes.describe(canon, buffer);
+    log->lines.describe(canon, buffer);
   }
   for (const Shared<CoreCache> &cache : caches_) {
     for (const Hazard &hazard : cache->seenUncleaned) {

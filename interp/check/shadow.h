@@ -3,10 +3,9 @@
 // live data and not the length of the run.
 #pragma once
 
+#include "interp/check/address_maps.h"
 #include "interp/check/judge.h"
 #include "interp/check/region_log.h"
-
-#include <llvm/ADT/DenseSet.h>
 
 namespace ptovm {
 
@@ -52,11 +51,11 @@ private:
     LineLog lines;
   };
   struct CoreCache {
-    llvm::DenseSet<int64_t> lines;
+    AddressSet lines;
     std::vector<Hazard> seenUncleaned; ///< Stores that a flag read saw thanks to an eviction.
   };
 
-  BufferLog &logOf(Buffer buffer) { return logs_[buffer.key()].edit(); }
+  BufferLog &logOf(Buffer buffer) { return logs_[buffer].edit(); }
   LineState *findLine(GmAddress line);
   std::vector<GmAddress> cachedLinesOf(CoreId core) const;
   void cleanLine(const Reporter &reporter, const event::CacheCommand &command, GmAddress line,
@@ -64,7 +63,7 @@ private:
   void forEachUncleanedStore(const Touch &read, GmAddress address, int64_t size,
                              llvm::function_ref<void(const Hazard &)> visit);
 
-  llvm::DenseMap<uint64_t, Shared<BufferLog>> logs_;
+  BufferMap<Shared<BufferLog>> logs_;
   IdVector<CoreId, Shared<CoreCache>> caches_;
   std::vector<Judge::OpenClobber> openClobbers_;
 };

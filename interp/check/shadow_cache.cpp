@@ -13,7 +13,7 @@ bool isDirtyStoreOf(const LineRecord &record, CoreId core) {
 } // namespace
 
 LineState *Shadow::findLine(GmAddress line) {
-  const auto log = logs_.find(Buffer(line).key());
+  const auto log = logs_.find(Buffer(line));
   return log == logs_.end() ? nullptr : log->second.edit().lines.find(line.offset());
 }
 
@@ -26,13 +26,11 @@ void Shadow::fill(Origin origin, GmAddress line, std::shared_ptr<const Clock> si
   logOf(Buffer(line))
       .lines.at(line.offset())
       .addCopy({origin.core, origin.instruction, std::move(since), 0, false, {}});
-  caches_[origin.core].edit().lines.insert(line.raw());
+  caches_[origin.core].edit().lines.insert(line);
 }
 
 std::vector<GmAddress> Shadow::cachedLinesOf(CoreId core) const {
-  std::vector<GmAddress> lines;
-  for (const int64_t raw : caches_[core]->lines)
-    lines.emplace_back(raw);
+  std::vector<GmAddress> lines(caches_[core]->lines.begin(), caches_[core]->lines.end());
   llvm::sort(lines);
   return lines;
 }
@@ -40,12 +38,13 @@ std::vector<GmAddress> Shadow::cachedLinesOf(CoreId core) const {
 void Shadow::clean(const Reporter &reporter, const event::CacheCommand &command,
                    const Clock &clock) {
   if (command.line) {
-    if (caches_[clock.core]->lines.contains(command.line->raw()))
+    if (caches_[clock.core]->lines.contains(*command.line))
       cleanLine(reporter, command, *command.line, clock);
     return;
   }
   for (const GmAddress line : cachedLinesOf(clock.core))
     cleanLine(reporter, command, line, clock);
+  // An emptied table keeps its buckets, which every later `dcci.entire` would walk.
   if (caches_[clock.core]->lines.getMemorySize() > 0)
     caches_[clock.core].edit().lines = {};
 }
@@ -66,7 +65,7 @@ void Shadow::cleanLine(const Reporter &reporter, const event::CacheCommand &comm
   }
 
   CoreCache &cache = caches_[core].edit();
-  cache.lines.erase(line.raw());
+  cache.lines.erase(line);
   std::erase_if(cache.seenUncleaned, [&](const Hazard &hazard) {
     if (hazard.buffer.address(hazard.earlierBytes.begin).line() != line)
       return false;

@@ -169,16 +169,16 @@ bool Signals::vouch(const Clock &clock, Hazard &hazard) {
 }
 
 void Signals::describe(Canon &canon) const {
-  const auto describeCells = [&](char kind, const auto &cells) {
+  const auto describeCells = [&](const auto &cells) {
     for (const auto &entry : cells) {
       canon.unordered([&] {
-        canon.add(kind, entry.first);
+        canon.signal(entry.first);
         entry.second->describe(canon);
       });
     }
   };
-  describeCells('s', *cells_);
-  describeCells('x', *setCounts_);
+  describeCells(*cells_);
+  describeCells(*setCounts_);
 }
 
 } // namespace ptovm

@@ -19,7 +19,7 @@ void Canon::hash(Hasher &hasher, llvm::function_ref<void(Canon &)> describe) {
   hasher.add(canon.unorderedSum_);
 }
 
-uint32_t Canon::rankOf(CoreId core, Lane lane, Count count) const {
+uint32_t Canon::ordinalOf(CoreId core, Lane lane, Count count) const {
   if (indexOf(core) >= stamps_.size())
     return 0;
   const std::vector<Count> &counts = stamps_[indexOf(core)][indexOf(countingLaneOf(lane))];
@@ -28,7 +28,7 @@ uint32_t Canon::rankOf(CoreId core, Lane lane, Count count) const {
 
 void Canon::stamp(Stamp stamp) {
   if (hasher_)
-    return add(stamp.core, stamp.lane, rankOf(stamp.core, stamp.lane, stamp.count));
+    return add(stamp.core, stamp.lane, ordinalOf(stamp.core, stamp.lane, stamp.count));
   stamps_.resize(std::max(stamps_.size(), indexOf(stamp.core) + 1));
   stamps_[indexOf(stamp.core)][indexOf(countingLaneOf(stamp.lane))].push_back(stamp.count);
 }
@@ -42,21 +42,20 @@ void Canon::signal(const SignalId &signal) {
 
 void Canon::coreClock(CoreId core, const CoreClock &clock) {
   llvm::ArrayRef<CoreClock::Island> islands = clock.islands();
-  for (size_t index = 0; index < laneCount; ++index) {
-    const auto lane = static_cast<Lane>(index);
-    // The known stamps as runs of ranks, with runs that no stamp separates made one.
+  for (const Lane lane : IdRange(Lane{laneCount})) {
+    // The known stamps as runs of ordinals, with runs that no stamp separates made one.
     uint32_t begin = 0;
-    uint32_t end = rankOf(core, lane, clock.prefix(lane));
+    uint32_t end = ordinalOf(core, lane, clock.prefix(lane));
     const auto emit = [&] {
       if (begin != end)
         add(true, core, lane, begin, end);
     };
     for (; !islands.empty() && islands.front().lane == lane; islands = islands.drop_front()) {
-      if (const uint32_t next = rankOf(core, lane, islands.front().first - 1); next != end) {
+      if (const uint32_t next = ordinalOf(core, lane, islands.front().first - 1); next != end) {
         emit();
         begin = next;
       }
-      end = rankOf(core, lane, islands.front().last);
+      end = ordinalOf(core, lane, islands.front().last);
     }
     emit();
   }

@@ -33,7 +33,8 @@ public:
 private:
   using LaneStamps = std::array<std::vector<Count>, indexOf(Lane::Scalar) + 1>;
 
-  uint32_t rankOf(CoreId core, Lane lane, Count count) const;
+  /// How many of the collected stamps of the lane `count` has reached.
+  uint32_t ordinalOf(CoreId core, Lane lane, Count count) const;
   void coreClock(CoreId core, const CoreClock &clock);
   void tree(const ClockTree &tree, std::optional<CoreId> skipped);
   void knowledgeBesides(const Knowledge &knowledge, std::optional<CoreId> skipped);

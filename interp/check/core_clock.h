@@ -31,6 +31,9 @@ inline constexpr size_t laneCount = indexOf(Lane::FencedDma) + 1;
 inline constexpr std::array fencedPipes{Pipe::MTE3, Pipe::FIX, Pipe::Dma};
 
 constexpr Lane laneOf(Pipe pipe) { return static_cast<Lane>(pipe); }
+constexpr Pipe pipeOf(Lane lane) {
+  return lane >= Lane::Scalar ? Pipe::S : static_cast<Pipe>(lane);
+}
 
 /// The lane that says whether other ranks see a pipe's writes; its own if it needs no fence.
 constexpr Lane fencedLaneOf(Lane pipe) {
@@ -67,6 +70,7 @@ public:
   };
 
   Count prefix(Lane lane) const { return prefixes_[indexOf(lane)]; }
+  Count epoch() const { return prefix(Lane::Scalar); }
   llvm::ArrayRef<Island> islands() const { return islands_; }
   bool knows(Lane lane, Count count) const {
     return count <= prefix(lane) || (!islands_.empty() && holdsIsland({lane, count, count}));

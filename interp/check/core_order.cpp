@@ -57,7 +57,7 @@ void CoreOrder::drain(Pipe which) {
   PipeState &pipe = pipes_[indexOf(which)];
   scalar_.own.raise(laneOf(which), pipe.counted);
   for (Clock *clock : {&pipe.passed, &pipe.exported}) {
-    if (clock->own.prefix(Lane::Scalar) == 0 && clock->others.all().empty())
+    if (clock->own.epoch() == 0 && clock->others.all().empty())
       continue;
     scalar_.join(*clock);
     *clock = {scalar_.core, {}, {}};

@@ -28,7 +28,7 @@ public:
   const Clock &scalar() const { return scalar_; }
   /// The scalar clock for keeping, shared until it learns something.
   const std::shared_ptr<const Clock> &snapshot();
-  Count now() const { return scalar_.own.prefix(Lane::Scalar); }
+  Count now() const { return scalar_.own.epoch(); }
   void beginEpoch() { scalar_.own.raise(Lane::Scalar, now() + 1); }
   void learn(const Knowledge &knowledge);
   void fence(FenceDomain domain);

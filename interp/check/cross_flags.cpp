@@ -75,8 +75,7 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
     llvm::erase_if(counter.waits, [&](Stamp wait) { return signal.knowledge.knows(wait); });
     if (counter.signals.size() + counter.waits.size() <= maxCrossSignals)
       continue;
-    const CodeIndex setter = signal.setter.instruction;
-    findings.report(machine.module(), Code::FlagMisuse, setter, setter, [&] {
+    findings.report(machine.module(), Code::FlagMisuse, signal.setter.instruction, [&] {
       Diagnostic finding(
           Code::FlagMisuse,
           formatText("the counter of {} on {} can overflow: it holds only {} signals",
@@ -143,12 +142,11 @@ Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, 
 
 void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings) const {
   const auto report = [&](Party setter, const std::string &message, const std::string &help) {
-    findings.report(machine.module(), Code::FlagMisuse, setter.instruction, setter.instruction,
-                    [&] {
-                      Diagnostic finding(Code::FlagMisuse, message);
-                      finding.sites = {siteOf(machine, setter, "set here")};
-                      return finding.withHelp("it would upset the next kernel: " + help);
-                    });
+    findings.report(machine.module(), Code::FlagMisuse, setter.instruction, [&] {
+      Diagnostic finding(Code::FlagMisuse, message);
+      finding.sites = {siteOf(machine, setter, "set here")};
+      return finding.withHelp("it would upset the next kernel: " + help);
+    });
   };
   for (const CoreId core : IdRange(cores_.nextId())) {
     for (const Arrival &arrival : cores_[core]->arrivals)
@@ -160,8 +158,8 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
       const size_t left = counter.signals.size();
       if (left > 0)
         report(counter.signals.back().setter,
-               formatText("{} signal{} of {} left on {} when the program ends", left,
-                          left == 1 ? "" : "s", describeCrossFlag(counter.signals.back().flag),
+               formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
+                          describeCrossFlag(counter.signals.back().flag),
                           describeCore(machine, core)),
                formatText("that core needs {} more `wait_cross_core`", left));
     }

@@ -96,8 +96,7 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
     return finding.withHelp("write those elements first, for instance with `texpands` or "
                             "`tfillpad`, or keep them out of the valid region");
   };
-  reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction,
-                           party.instruction, explain);
+  reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, explain);
 }
 
 void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
@@ -181,8 +180,7 @@ void Definedness::access(const Reporter &reporter, const event::ScalarAccess &ac
   const Buffer buffer(access.address);
   if (!holesOf(reporter.machine, buffer))
     return;
-  const int64_t offset = access.address.offset();
-  const Region region = Region::of({offset, offset + bytesOf(access.value.type)});
+  const Region region = Region::of(bytesAt(access.address, access.value.type));
   if (access.kind != CachedStore && access.kind != BypassStore)
     require(reporter, {access.origin.core, Pipe::S, access.origin.instruction}, buffer, region, {});
   if (access.kind != CachedLoad && access.kind != BypassLoad)

@@ -23,10 +23,15 @@ class Findings {
 public:
   const Diagnostics &all() const { return state_->diagnostics; }
 
-  /// Counts a meeting of two instructions, in either order; a finding about one names it twice.
-  /// Returns the finding if it is the first on these lines, and only then calls `make`.
+  /// Counts a meeting of two instructions, in either order. Returns the finding if it is the first
+  /// on these lines, and only then calls `make`.
   std::optional<FindingId> report(const Module &module, Code code, CodeIndex first,
                                   CodeIndex second, llvm::function_ref<Diagnostic()> make);
+  /// For a finding about one instruction.
+  void report(const Module &module, Code code, CodeIndex instruction,
+              llvm::function_ref<Diagnostic()> make) {
+    report(module, code, instruction, instruction, make);
+  }
   void addSite(FindingId finding, Site site);
 
 private:

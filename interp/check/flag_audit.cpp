@@ -116,7 +116,7 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
 
 void FlagAudit::reportLeftovers(const Machine &machine, Findings &findings, CoreId core) const {
   const auto report = [&](Party party, const std::string &what, const std::string &cure) {
-    findings.report(machine.module(), Code::FlagMisuse, party.instruction, party.instruction, [&] {
+    findings.report(machine.module(), Code::FlagMisuse, party.instruction, [&] {
       Diagnostic finding(Code::FlagMisuse, what + " when the program ends");
       finding.sites = {siteOf(machine, party, "nothing undoes this")};
       return finding.withHelp(formatText(

@@ -6,8 +6,7 @@ namespace ptovm {
 namespace {
 
 LineMask bytesOfAccess(const event::ScalarAccess &access) {
-  const int64_t offset = access.address.offsetInLine();
-  return maskOf(0, ByteRange{offset, offset + bytesOf(access.value.type)});
+  return maskOf(access.address.line().offset(), bytesAt(access.address, access.value.type));
 }
 
 } // namespace

@@ -51,8 +51,10 @@ private:
   void addAccess(const Touch &touch, llvm::StringRef remark = {});
 
   void putInProgramOrder();
-  std::optional<SyncTrail::Release> releaseAfter(const Touch &touch, Count epoch,
-                                                 bool drained) const;
+  std::optional<SyncTrail::Release> releaseAfter(Count epoch, bool drained) const;
+  /// Inserts `lines` before the signal and points at that, or with no signal after `access`.
+  void insertAhead(const std::optional<SyncTrail::Release> &signal, std::string label,
+                   CodeIndex access, llvm::ArrayRef<std::string> lines);
   void adviseOrder();
   void adviseFence();
   void noteMisdirectedFlag();
@@ -96,17 +98,25 @@ void HazardWriter::putInProgramOrder() {
   }
 }
 
-/// The first signal that the core gave since `epoch`, among those that the later access follows.
-std::optional<SyncTrail::Release> HazardWriter::releaseAfter(const Touch &touch, Count epoch,
-                                                             bool drained) const {
+/// The first signal that the earlier core gave since `epoch`, among those that the later access
+/// follows.
+std::optional<SyncTrail::Release> HazardWriter::releaseAfter(Count epoch, bool drained) const {
+  const Touch &touch = first();
   for (const SyncTrail::Release &release : trail_.releasesOf(touch.core())) {
-
     if (release.epoch >= epoch && release.epoch <= hazard_.knownEpoch &&
         (release.epoch != touch.issued || release.instruction != touch.instruction) &&
         (!drained || release.drained[indexOf(touch.pipe())] >= touch.stamp.count))
       return release;
   }
   return std::nullopt;
+}
+
+void HazardWriter::insertAhead(const std::optional<SyncTrail::Release> &signal, std::string label,
+                               CodeIndex access, llvm::ArrayRef<std::string> lines) {
+  if (!signal)
+    return advice_.insert(Place::After, access, lines);
+  addSite(first(), signal->instruction, std::move(label));
+  advice_.insert(Place::Before, signal->instruction, lines);
 }
 
 void HazardWriter::noteMisdirectedFlag() {
@@ -145,12 +155,9 @@ void HazardWriter::adviseOrder() {
     std::vector<std::string> lines{"pipe_barrier all"};
     if (first().writes() && !isOneRank())
       lines.emplace_back("dsb.ddr");
-    const std::optional<SyncTrail::Release> release = releaseAfter(first(), first().issued, false);
-    if (release)
-      addSite(first(), release->instruction,
-              formatText("signals without waiting for {}", nameOf(first().pipe())));
-    return advice_.insert(release ? Place::Before : Place::After,
-                          release ? release->instruction : first().instruction, lines);
+    return insertAhead(releaseAfter(first().issued, false),
+                       formatText("signals without waiting for {}", nameOf(first().pipe())),
+                       first().instruction, lines);
   }
   for (const Touch *touch : {&second(), &first()})
     if (const auto wait = trail_.weakWaitOf(touch->core()); wait && !hazard_.weakWait)
@@ -180,12 +187,9 @@ void HazardWriter::adviseFence() {
   if (isOneCore())
     return advice_.insert(Place::Before, second().instruction, {"dsb.ddr"});
   const bool isCached = first().isCachedStore();
-  if (const auto release =
-          releaseAfter(first(), isCached ? first().cleaned : first().issued, false)) {
-    addSite(first(), release->instruction, "this signal can overtake it");
-    return advice_.insert(Place::Before, release->instruction, {"dsb.ddr"});
-  }
-  advice_.insert(Place::After, isCached ? first().cleanedBy : first().instruction, {"dsb.ddr"});
+  insertAhead(releaseAfter(isCached ? first().cleaned : first().issued, false),
+              "this signal can overtake it", isCached ? first().cleanedBy : first().instruction,
+              {"dsb.ddr"});
 }
 
 void HazardWriter::writeRace() {
@@ -284,16 +288,13 @@ void HazardWriter::writeMissingRemoteDsb() {
                  verbOf(second()), bytesOf(second()), agentOf(first()));
   addAccess(second());
   addAccess(first());
-  std::optional<SyncTrail::Release> release = releaseAfter(first(), first().issued, true);
+  std::optional<SyncTrail::Release> release = releaseAfter(first().issued, true);
   std::vector<std::string> lines{"dsb.ddr"};
   if (!release) {
-    release = releaseAfter(first(), first().issued, false);
+    release = releaseAfter(first().issued, false);
     lines.insert(lines.begin(), "pipe_barrier all");
   }
-  if (release)
-    addSite(first(), release->instruction, "signals with no dsb since the pipe drained");
-  advice_.insert(release ? Place::Before : Place::After,
-                 release ? release->instruction : first().instruction, lines);
+  insertAhead(release, "signals with no dsb since the pipe drained", first().instruction, lines);
 }
 
 void HazardWriter::writeVendorOrder() {

@@ -95,7 +95,7 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
   if (const std::optional<Code> code = codeOf(earlier, gap, sharesBytes)) {
     Hazard hazard = hazardOf(*code, gap);
     if (const CoreClock *known = clock_.others.all().find(earlier.core()))
-      hazard.knownEpoch = known->prefix(Lane::Scalar);
+      hazard.knownEpoch = known->epoch();
     report(hazard);
   } else if (gap == Gap::None && breaksVendorOrder(earlier)) {
     report(hazardOf(Code::VendorOrder, gap));

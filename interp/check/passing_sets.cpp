@@ -70,8 +70,7 @@ CoreClock PassingSets::commonOf(CoreId core, const CoreClock &bound,
                                 const CoreClock &certain) const {
   CoreClock common;
   std::vector<Count> counts;
-  for (size_t index = 0; index < laneCount; ++index) {
-    const auto lane = static_cast<Lane>(index);
+  for (const Lane lane : IdRange(Lane{laneCount})) {
     if (bound.prefix(lane) <= certain.prefix(lane))
       continue;
     counts.clear();

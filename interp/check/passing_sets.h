@@ -29,8 +29,8 @@ struct SignalWrite {
       return std::nullopt;
     return Stamp{landing.core, Lane::Posted, landing.count};
   }
-  template <typename Observer>
-  bool isLandedFor(const Observer &clock) const {
+  template <typename AnyClock>
+  bool isLandedFor(const AnyClock &clock) const {
     return clock.knows(landing) || (fencing() && clock.knows(*fencing()));
   }
 };

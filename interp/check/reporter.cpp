@@ -32,23 +32,22 @@ void Reporter::reportLostStore(const Touch &store, Buffer buffer, ByteRange byte
 
 void Reporter::reportDroppedWrite(const event::ScalarAccess &store) const {
   const Origin &origin = store.origin;
-  findings.report(
-      machine.module(), Code::DroppedWrite, origin.instruction, origin.instruction, [&] {
-        Diagnostic finding(
-            Code::DroppedWrite,
-            formatText("the bypass store to {} writes nothing: its address mod 128 is "
-                       "{}, and on this profile only 0 to 31 land",
-                       describeElements(machine, store.address, bytesOf(store.value.type)),
-                       store.address.offset() % 128));
-        finding.sites = {siteOf(machine, {origin.core, Pipe::S, origin.instruction}, "dropped")};
-        return finding.withHelp(
-            "move the word into the first 32 bytes of a 128-byte block, or write it "
-            "with `stgm`, `dcci` and `dsb.ddr`");
-      });
+  findings.report(machine.module(), Code::DroppedWrite, origin.instruction, [&] {
+    Diagnostic finding(
+        Code::DroppedWrite,
+        formatText("the bypass store to {} writes nothing: its address mod 128 is "
+                   "{}, and on this profile only 0 to 31 land",
+                   describeElements(machine, store.address, bytesOf(store.value.type)),
+                   store.address.offset() % 128));
+    finding.sites = {siteOf(machine, {origin.core, Pipe::S, origin.instruction}, "dropped")};
+    return finding.withHelp(
+        "move the word into the first 32 bytes of a 128-byte block, or write it "
+        "with `stgm`, `dcci` and `dsb.ddr`");
+  });
 }
 
 void Reporter::reportComplaint(Party party, const Complaint &complaint) const {
-  findings.report(machine.module(), complaint.code, party.instruction, party.instruction, [&] {
+  findings.report(machine.module(), complaint.code, party.instruction, [&] {
     Diagnostic finding(complaint.code, complaint.message);
     finding.sites = {siteOf(machine, party, {})};
     return finding.withHelp(complaint.help);

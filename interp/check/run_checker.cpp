@@ -84,7 +84,7 @@ void RunChecker::on(const Reporter &reporter, const event::Stopped & /*event*/) 
       state.units.reportLeftovers(machine, findings_, machine.launchNumber());
     if (const std::optional<FlagRead> &read = state.lastFlagRead;
         read && machine.core(core).spin.parked)
-      shadow_.reportAwaitedStores(reporter, read->touch, read->address, read->size);
+      shadow_.reportAwaitedStores(reporter, read->touch, read->address);
   }
 }
 
@@ -108,7 +108,7 @@ void RunChecker::learnAfterRivals(CoreId core) {
 }
 
 void RunChecker::noteRelease(const Clock &clock, CodeIndex instruction, bool showsDrain) {
-  SyncTrail::Release release{instruction, clock.own.prefix(Lane::Scalar)};
+  SyncTrail::Release release{instruction, clock.own.epoch()};
   for (const Pipe pipe : fencedPipes)
     release.drained[indexOf(pipe)] = showsDrain ? clock.own.prefix(laneOf(pipe)) : 0;
   trail_.noteRelease(clock.core, release);

@@ -32,7 +32,6 @@ private:
   struct FlagRead {
     Touch touch;
     GmAddress address;
-    int64_t size = 0;
     bool hitAgain = false; ///< It found the copy that an earlier flag read had used.
   };
   struct CoreState {

@@ -65,8 +65,7 @@ void RunChecker::on(const Reporter &reporter, const event::ScalarAccess &event) 
   }
   if (!isLoad && flagReads_->mayHoldFlags(Buffer(event.address)))
     return writeFlag(reporter, event, touch);
-  shadow_.accessByScalar({reporter, signals_}, event.address, bytesOf(touch.type), touch,
-                         order.scalar());
+  shadow_.accessByScalar({reporter, signals_}, event.address, touch, order.scalar());
 }
 
 void RunChecker::readFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch) {
@@ -74,7 +73,7 @@ void RunChecker::readFlag(const Reporter &reporter, const event::ScalarAccess &e
   const bool isAtomic = event.kind == ScalarKind::Atomic;
   touch.role =
       flagReads_->isUnrefreshed(touch.instruction) ? Touch::Role::StuckPoll : Touch::Role::FlagRead;
-  FlagRead read{touch, event.address, bytesOf(touch.type), false};
+  FlagRead read{touch, event.address, false};
   if (event.kind == ScalarKind::CachedLoad)
     read.hitAgain =
         std::exchange(shadow_.findCopy(touch.core(), event.address.line())->reread, true);
@@ -83,22 +82,21 @@ void RunChecker::readFlag(const Reporter &reporter, const event::ScalarAccess &e
   if (touch.inner)
     return;
   if (!isAtomic)
-    shadow_.accessByScalar({reporter, signals_}, read.address, read.size, touch,
-                           state.order.scalar());
+    shadow_.accessByScalar({reporter, signals_}, read.address, touch, state.order.scalar());
 
   // Arithmetic on an unfenced store gives what the schedule pleases; a lock retries.
   const bool relies = isAtomic && !flagReads_->isFlagLoad(touch.instruction) &&
                       atomicOpOf(reporter.machine, event) != AtomicOp::Cas;
-  const int64_t offset = read.address.offset();
   Knowledge gain = origins_.read(event, relies ? &state.order.scalar() : nullptr);
-  gain.join(shadow_.releasesIn(Buffer(read.address), Region::of({offset, offset + read.size})));
+  gain.join(
+      shadow_.releasesIn(Buffer(read.address), Region::of(bytesAt(read.address, touch.type))));
   acquire(read, gain);
 }
 
 void RunChecker::acquire(const FlagRead &read, const Knowledge &gain) {
   CoreOrder &order = cores_[read.touch.core()].edit().order;
   order.learn(gain);
-  shadow_.relyOnStores(read.touch, read.address, read.size, order.scalar());
+  shadow_.relyOnStores(read.touch, read.address, order.scalar());
   LineCopy *copy = shadow_.findCopy(read.touch.core(), read.address.line());
   if (copy && read.touch.route == Touch::Route::Cached)
     copy->noteFlag(read.address.offsetInLine(), gain.all());
@@ -110,8 +108,7 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   CoreOrder &order = cores_[touch.core()].edit().order;
   order.beginEpoch();
   touch.issued = touch.stamp.count = order.now();
-  shadow_.accessByScalar({reporter, signals_}, event.address, bytesOf(touch.type), touch,
-                         order.scalar());
+  shadow_.accessByScalar({reporter, signals_}, event.address, touch, order.scalar());
 
   const Stamp landing{touch.core(), landingLaneOf(touch.route), touch.stamp.count};
   Clock done = order.scalar();
@@ -170,8 +167,7 @@ void RunChecker::on(const Reporter &reporter, const event::Parked &event) {
     return;
   Touch touch = read->touch;
   touch.role = Touch::Role::StuckPoll;
-  shadow_.accessByScalar({reporter, signals_}, read->address, read->size, touch,
-                         state.order.scalar());
+  shadow_.accessByScalar({reporter, signals_}, read->address, touch, state.order.scalar());
 }
 
 void RunChecker::on(const Reporter &reporter, const event::CacheCommand &event) {

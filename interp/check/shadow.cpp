@@ -76,12 +76,12 @@ void Shadow::accessByPipe(const Context &context, const Access &access, const To
   (touch.writes() ? log.writes : log.reads).add(touch, region, release);
 }
 
-void Shadow::accessByScalar(const Context &context, GmAddress address, int64_t size, Touch touch,
+void Shadow::accessByScalar(const Context &context, GmAddress address, Touch touch,
                             const Clock &clock) {
   const Buffer buffer(address);
   BufferLog &log = logOf(buffer);
   const int64_t line = address.line().offset();
-  const ByteRange range{address.offset(), address.offset() + size};
+  const ByteRange range = bytesAt(address, touch.type);
   const LineMask bytes = maskOf(line, range);
   LineState &state = log.lines.at(line);
   LineCopy *copy = touch.route == Touch::Route::Cached ? state.findCopy(touch.core()) : nullptr;

@@ -21,8 +21,7 @@ public:
 
   void accessByPipe(const Context &context, const Access &access, const Touch &touch,
                     const Clock &clock, const Knowledge &release);
-  void accessByScalar(const Context &context, GmAddress address, int64_t size, Touch touch,
-                      const Clock &clock);
+  void accessByScalar(const Context &context, GmAddress address, Touch touch, const Clock &clock);
   /// What the pipes' writes to these bytes release.
   Knowledge releasesIn(Buffer buffer, const Region &region);
 
@@ -35,9 +34,8 @@ public:
 
   /// A flag read, now at `clock`, has seen or is waiting for these bytes. If they come from a
   /// cached store, that must be cleaned without the reader's help.
-  void relyOnStores(const Touch &read, GmAddress address, int64_t size, const Clock &clock);
-  void reportAwaitedStores(const Reporter &reporter, const Touch &read, GmAddress address,
-                           int64_t size);
+  void relyOnStores(const Touch &read, GmAddress address, const Clock &clock);
+  void reportAwaitedStores(const Reporter &reporter, const Touch &read, GmAddress address);
   void reportDirtyLines(const Reporter &reporter);
 
   /// Everything so far is ordered before all that follows.
@@ -60,7 +58,7 @@ private:
   std::vector<GmAddress> cachedLinesOf(CoreId core) const;
   void cleanLine(const Reporter &reporter, const event::CacheCommand &command, GmAddress line,
                  const Clock &clock);
-  void forEachUncleanedStore(const Touch &read, GmAddress address, int64_t size,
+  void forEachUncleanedStore(const Touch &read, GmAddress address,
                              llvm::function_ref<void(const Hazard &)> visit);
 
   BufferMap<Shared<BufferLog>> logs_;

@@ -60,7 +60,7 @@ void Shadow::cleanLine(const Reporter &reporter, const event::CacheCommand &comm
     if (command.discards)
       reporter.reportLostStore(record.touch, Buffer(line), firstRunOf(line.offset(), record.bytes),
                                command.origin);
-    record.touch.cleaned = clock.own.prefix(Lane::Scalar);
+    record.touch.cleaned = clock.own.epoch();
     record.touch.cleanedBy = command.origin.instruction;
   }
 
@@ -93,12 +93,12 @@ llvm::SmallVector<Count, 4> Shadow::pendingStores(GmAddress line, const Clock &c
   return epochs;
 }
 
-void Shadow::forEachUncleanedStore(const Touch &read, GmAddress address, int64_t size,
+void Shadow::forEachUncleanedStore(const Touch &read, GmAddress address,
                                    llvm::function_ref<void(const Hazard &)> visit) {
   const LineState *state = findLine(address.line());
   if (!state)
     return;
-  const ByteRange range{address.offset(), address.offset() + size};
+  const ByteRange range = bytesAt(address, read.type);
   for (const LineRecord &record : state->writes) {
     const Touch &store = record.touch;
     if (store.isCachedStore() && store.cleaned == 0 &&
@@ -108,8 +108,8 @@ void Shadow::forEachUncleanedStore(const Touch &read, GmAddress address, int64_t
   }
 }
 
-void Shadow::relyOnStores(const Touch &read, GmAddress address, int64_t size, const Clock &clock) {
-  forEachUncleanedStore(read, address, size, [&](const Hazard &hazard) {
+void Shadow::relyOnStores(const Touch &read, GmAddress address, const Clock &clock) {
+  forEachUncleanedStore(read, address, [&](const Hazard &hazard) {
     const Touch &store = hazard.earlier;
     const auto isNoted = [&](const Hazard &other) {
       return other.earlier.stamp == store.stamp && other.later.core() == read.core();
@@ -120,10 +120,8 @@ void Shadow::relyOnStores(const Touch &read, GmAddress address, int64_t size, co
   });
 }
 
-void Shadow::reportAwaitedStores(const Reporter &reporter, const Touch &read, GmAddress address,
-                                 int64_t size) {
-  forEachUncleanedStore(read, address, size,
-                        [&](const Hazard &hazard) { reporter.report(hazard); });
+void Shadow::reportAwaitedStores(const Reporter &reporter, const Touch &read, GmAddress address) {
+  forEachUncleanedStore(read, address, [&](const Hazard &hazard) { reporter.report(hazard); });
 }
 
 void Shadow::reportDirtyLines(const Reporter &reporter) {

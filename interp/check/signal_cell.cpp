@@ -178,8 +178,7 @@ bool SignalCell::proves(Stamp wait, Stamp event) const {
 
 std::optional<Party> SignalCell::waiterOf(Stamp wait) const {
   if (const Wait *open = findWait(wait))
-    return Party{wait.core, wait.lane == Lane::Scalar ? Pipe::S : static_cast<Pipe>(wait.lane),
-                 open->instruction};
+    return Party{wait.core, pipeOf(wait.lane), open->instruction};
   return std::nullopt;
 }
 

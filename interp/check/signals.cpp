@@ -9,13 +9,13 @@ constexpr int64_t signalBytes = 4;
 /// A larger transfer enters the history only of words that already have one.
 constexpr int64_t maxSignalTransferBytes = 256;
 
+GmAddress signalAround(GmAddress byte) { return GmAddress(byte.raw() & -signalBytes); }
+
 int32_t signalIn(const GlobalMemory &memory, GmAddress word) {
   return static_cast<int32_t>(memory.load(word, ElementType::I32).bits);
 }
 
-Region regionOfSignal(GmAddress word) {
-  return Region::of({word.offset(), word.offset() + signalBytes});
-}
+Region regionOfSignal(GmAddress word) { return Region::of(bytesAt(word, ElementType::I32)); }
 
 } // namespace
 
@@ -48,7 +48,7 @@ void Signals::write(const Reporter &reporter, const event::ScalarAccess &access,
   const int64_t size = bytesOf(access.value.type);
   const bool isKnown =
       adds ? size == signalBytes && isInteger(access.value.type) : size >= signalBytes;
-  const GmAddress first(access.address.raw() & -signalBytes);
+  const GmAddress first = signalAround(access.address);
   for (int64_t offset = 0; offset < size; offset += signalBytes) {
     const int32_t now = signalIn(reporter.machine.memory(), first + offset);
     const auto previous = static_cast<int32_t>(access.previous.bits >> (8 * offset));
@@ -74,7 +74,7 @@ void Signals::write(const Reporter &reporter, const Access &access, Stamp landin
   }
   const ByteRange bounds = access.region.bounds();
   auto &cells = cells_.edit();
-  for (auto entry = cells.lower_bound(buffer.address(bounds.begin & -signalBytes));
+  for (auto entry = cells.lower_bound(signalAround(buffer.address(bounds.begin)));
        entry != cells.end() && entry->first < buffer.address(bounds.end); ++entry) {
     if (access.region.firstOverlap(regionOfSignal(entry->first)).empty())
       continue;
@@ -89,7 +89,7 @@ void Signals::write(const Reporter &reporter, const Access &access, Stamp landin
 
 void Signals::land(const Machine &machine, const PostedWrite &write) {
   auto &cells = cells_.edit();
-  for (auto cell = cells.lower_bound(GmAddress(write.address.raw() & -signalBytes));
+  for (auto cell = cells.lower_bound(signalAround(write.address));
        cell != cells.end() && cell->first < write.address + write.size(); ++cell)
     cell->second.edit().inMemory = signalIn(machine.memory(), cell->first);
 }
@@ -120,7 +120,7 @@ SignalCell::Passage Signals::passCell(CodeIndex instruction, WaitId wait, const 
 SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPassed &signal,
                                   const Clock &clock, Earlier earlier) {
   cellAt(signal.address, signalIn(machine.memory(), signal.address), earlier);
-  const Stamp stamp{clock.core, Lane::Scalar, clock.own.prefix(Lane::Scalar)};
+  const Stamp stamp{clock.core, Lane::Scalar, clock.own.epoch()};
   return passCell(signal.origin.instruction, {stamp, signal.address}, clock,
                   {signal.comparison, signal.value});
 }

@@ -6,6 +6,11 @@
 
 namespace ptovm {
 
+/// The bytes of one element, counted from the start of its tensor.
+inline ByteRange bytesAt(GmAddress element, ElementType type) {
+  return {element.offset(), element.offset() + bytesOf(type)};
+}
+
 struct Touch {
   enum class Route : uint8_t {
     Cached,
@@ -38,7 +43,7 @@ struct Touch {
   bool inner = false;
 
   CoreId core() const { return stamp.core; }
-  Pipe pipe() const { return stamp.lane == Lane::Scalar ? Pipe::S : static_cast<Pipe>(stamp.lane); }
+  Pipe pipe() const { return pipeOf(stamp.lane); }
   Party party() const { return {core(), pipe(), instruction}; }
   bool writes() const { return role == Role::Write; }
   bool isOnPipe() const { return route >= Route::Pipe; }

@@ -67,11 +67,11 @@ void UnitFlagOrder::reportLeftovers(const Machine &machine, Findings &findings,
     if (!group.filledBy || group.filledBy->launch >= launch)
       continue;
     const Step &fill = *group.filledBy;
-    findings.report(machine.module(), Code::FlagMisuse, fill.instruction, fill.instruction, [&] {
+    findings.report(machine.module(), Code::FlagMisuse, fill.instruction, [&] {
       Diagnostic finding(
           Code::FlagMisuse,
-          formatText("the unit flags of {} block{} of acc are still full at the end of launch {}",
-                     group.blocks.count(), group.blocks.count() == 1 ? "" : "s", fill.launch + 1));
+          formatText("the unit flags of {} of acc are still full at the end of launch {}",
+                     countOf(group.blocks.count(), "block"), fill.launch + 1));
       finding.sites = {
           siteOf(machine, {fill.stamp.core, Pipe::M, fill.instruction}, "marks them full")};
       return finding.withHelp("the next flagged matmul on them waits for ever: read all of them "

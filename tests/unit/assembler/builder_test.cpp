@@ -1,9 +1,10 @@
 #include "assembler/builder/module_builder.h"
 #include "isa/diag/render.h"
 #include "isa/module/disassembler.h"
-#include "tests/unit/support/commands.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -48,11 +49,13 @@ TEST_CASE("no modifier of a row turns its mnemonic into another row's") {
   for (const OpcodeInfo &row : allOpcodes()) {
     for (const AttributeSpec &spec : signatureOf(row.opcode).attributes) {
       const AttributeInfo &info = infoOf(spec.attribute);
-      llvm::StringRef words = info.style == AttributeStyle::Switch   ? info.key
-                              : info.style == AttributeStyle::Suffix ? info.words
-                                                                     : "";
-      for (; !words.empty(); words = words.split(' ').second) {
-        const std::string spelling = row.mnemonic.str() + "." + words.split(' ').first.str();
+      const llvm::StringRef words = info.style == AttributeStyle::Switch   ? info.key
+                                    : info.style == AttributeStyle::Suffix ? info.words
+                                                                           : "";
+      llvm::SmallVector<llvm::StringRef> modifiers;
+      llvm::SplitString(words, modifiers);
+      for (const llvm::StringRef modifier : modifiers) {
+        const std::string spelling = row.mnemonic.str() + "." + modifier.str();
         CAPTURE(spelling);
         CHECK(opcodeSpelled(spelling) == row.opcode);
       }

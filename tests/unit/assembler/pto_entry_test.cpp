@@ -4,8 +4,10 @@
 #include "tests/unit/support/numpy.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,8 +24,8 @@ std::string irExample(const std::string &name) {
 /// The same number of lines, with those that hold `part` left empty.
 std::string withoutLines(llvm::StringRef text, llvm::StringRef part) {
   std::string kept;
-  for (; !text.empty(); text = text.split('\n').second)
-    kept += (text.split('\n').first.contains(part) ? "" : text.split('\n').first.str()) + "\n";
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    kept += (line.contains(part) ? "" : line.str()) + "\n";
   return kept;
 }
 
@@ -44,9 +46,7 @@ std::set<int64_t> linesOfFindings(const CommandResult &result, llvm::StringRef c
 
 void checkRefused(const std::vector<std::string> &options, const std::string &source,
                   llvm::StringRef message) {
-  std::vector<std::string> arguments{"run", "-"};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  const CommandResult result = runPtovm(arguments, source);
+  const CommandResult result = runOnSource("run", source, options);
   CHECK(result.status == 2);
   CHECK(mentions(result.err, message));
 }
@@ -196,12 +196,7 @@ TEST_CASE("every truncation of PTO IR is refused without a crash") {
 }
 
 TEST_CASE("PTO IR that nests or expands without end is refused") {
-  const auto repeated = [](llvm::StringRef text) {
-    std::string all;
-    for (int count = 0; count < 5000; ++count)
-      all += text;
-    return all;
-  };
+  const auto repeated = [](llvm::StringRef text) { return repeatedText(text, 5000); };
   checkRefused({}, "func.func @f(%c: i1) {" + repeated("scf.if %c {"), "nests more than");
   checkRefused({}, "func.func @f() { pto.tadd " + repeated("("), "nests more than");
   checkRefused({}, "func.func @f(%s: " + repeated("!pto.struct<") + repeated(">") + ")",

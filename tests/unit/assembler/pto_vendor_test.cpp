@@ -8,29 +8,18 @@
 #include "tests/unit/support/numpy.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
 
 #include <doctest/doctest.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Process.h>
 
-#include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <filesystem>
 
 namespace ptovm::test {
 namespace {
 
 constexpr int64_t largeCaseElements = 100'000'000;
-
-std::vector<std::string> sortedEntriesOf(const std::string &folder) {
-  std::vector<std::string> paths;
-  for (const auto &entry : std::filesystem::directory_iterator(folder))
-    paths.push_back(entry.path().string());
-  std::ranges::sort(paths);
-  return paths;
-}
 
 class VendorCase {
 public:
@@ -141,27 +130,32 @@ TEST_CASE("the vendor's kernels compute the vendor's values, and the checker fin
     return;
   const bool wantsLarge = llvm::sys::Process::GetEnv("PTOVM_LARGE_CASES").has_value();
   const std::string filter = llvm::sys::Process::GetEnv("PTOVM_CASES").value_or("");
-  for (const std::string &folder : sortedEntriesOf(*cases)) {
-    INFO(folder);
-    const VendorCase vendorCase(folder);
-    if (llvm::StringRef(folder).rsplit('/').second.contains(filter) &&
-        (wantsLarge || !vendorCase.isLarge()))
+  size_t checked = 0;
+  for (const std::string &name : namesIn(*cases)) {
+    INFO(name);
+    const VendorCase vendorCase(*cases + "/" + name);
+    if (llvm::StringRef(name).contains(filter) && (wantsLarge || !vendorCase.isLarge())) {
       vendorCase.check();
+      ++checked;
+    }
   }
+  CHECK(checked > 0);
 }
 
 TEST_CASE("the vendor's files assemble, and their disassembly gives the same bytecode") {
   const std::optional<std::string> folder = sharedPath("pto-ir");
   if (!folder)
     return;
-  for (const std::string &path : sortedEntriesOf(*folder + "/cases")) {
-    INFO(path);
-    checkDisassemblyOf(assembleText(contentsOf(path + "/kernel.pto")));
+  for (const std::string &name : namesIn(*folder + "/cases")) {
+    INFO(name);
+    checkDisassemblyOf(assembleText(contentsOf(*folder + "/cases/" + name + "/kernel.pto")));
   }
-  const std::vector<std::string> corpus = sortedEntriesOf(*folder + "/corpus");
+  const std::vector<std::string> corpus = namesIn(*folder + "/corpus");
+  REQUIRE_FALSE(corpus.empty());
   size_t accepted = 0;
   std::string refusals;
-  for (const std::string &path : corpus) {
+  for (const std::string &name : corpus) {
+    const std::string path = *folder + "/corpus/" + name;
     INFO(path);
     const Assembly assembly = assemble(contentsOf(path), path, {});
     refusals += renderToString(assembly.diagnostics, assembly.module.sources);

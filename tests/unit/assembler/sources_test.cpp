@@ -1,14 +1,13 @@
 // Files as people save them, and the limits on them.
-#include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
-#include "tests/unit/support/commands.h"
+#include "isa/support/text.h"
+#include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
 
 namespace ptovm::test {
 namespace {
@@ -19,29 +18,7 @@ constexpr llvm::StringLiteral cleanSource = ".global x, i32[2] = {1, 2} ; 两个
                                             ".expect finding stale-read \n";
 
 std::string cleanSourceWith(llvm::StringRef from, llvm::StringRef to) {
-  llvm::SmallVector<llvm::StringRef> pieces;
-  cleanSource.split(pieces, from);
-  return llvm::join(pieces, to);
-}
-
-std::string asUtf16(llvm::StringRef text, bool bigEndian) {
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(text, units);
-  std::string bytes;
-  for (const llvm::UTF16 unit : units)
-    for (const int shift : {bigEndian ? 8 : 0, bigEndian ? 0 : 8})
-      bytes += static_cast<char>(unit >> shift);
-  return bytes;
-}
-
-std::string refusalOfSource(llvm::StringRef source, const AssemblyOptions &options = {},
-                            llvm::StringRef path = "test.pto") {
-  const Assembly assembly = assemble(source, path, options);
-  return renderToString(assembly.diagnostics, assembly.module.sources);
-}
-
-std::string repeatedText(llvm::StringRef piece, size_t count) {
-  return llvm::join(std::vector(count, piece), "");
+  return replaceEvery(cleanSource, from, to);
 }
 
 AssemblyOptions optionsWithLimit(const std::string &assignment) {
@@ -76,11 +53,11 @@ TEST_CASE("however a file was saved, it is the same program on the same lines") 
 }
 
 TEST_CASE("a file that is not text is refused as such") {
-  CHECK(mentions(refusalOfSource(std::string("\x7F"
-                                             "ELF\x02\0\0",
-                                             7)),
+  CHECK(mentions(refusalOf(std::string("\x7F"
+                                       "ELF\x02\0\0",
+                                       7)),
                  "neither bytecode nor text"));
-  CHECK(mentions(refusalOfSource(asUtf16("\uFEFFnop", false) + "x"), "UTF-16"));
+  CHECK(mentions(refusalOf(asUtf16("\uFEFFnop", false) + "x"), "UTF-16"));
 }
 
 TEST_CASE("includes are found beside the file and in folders, and a library only once") {
@@ -94,9 +71,9 @@ TEST_CASE("includes are found beside the file and in folders, and a library only
   const Assembly assembly = assemble(".include \"step.inc\"\n.include \"step.inc\"", main, options);
   REQUIRE(assembly.ok());
   CHECK(assembly.module.code.size() == 5);
-  CHECK(mentions(refusalOfSource(".include <step.inc>", options, main), "cannot find"));
-  CHECK(mentions(refusalOfSource(".include <my lob.pto>", options, main), "mean 'my lib.pto'"));
-  CHECK(mentions(refusalOfSource(".include \".\"", options, main), "cannot find"));
+  CHECK(mentions(refusalOf(".include <step.inc>", options, main), "cannot find"));
+  CHECK(mentions(refusalOf(".include <my lob.pto>", options, main), "mean 'my lib.pto'"));
+  CHECK(mentions(refusalOf(".include \".\"", options, main), "cannot find"));
 }
 
 TEST_CASE("each limit refuses by naming the option, and the option lifts it") {
@@ -124,9 +101,8 @@ TEST_CASE("each limit refuses by naming the option, and the option lifts it") {
   for (const Case &each : cases) {
     CAPTURE(each.source);
     auto refusalAt = [&](uint64_t value) {
-      return refusalOfSource(each.source,
-                             optionsWithLimit(each.limit + "=" + std::to_string(value)),
-                             folder.path("main.pto"));
+      return refusalOf(each.source, optionsWithLimit(each.limit + "=" + std::to_string(value)),
+                       folder.path("main.pto"));
     };
     CHECK(mentions(refusalAt(each.needed - 1), "--limit " + each.limit + "=N"));
     CHECK(refusalAt(each.needed).empty());
@@ -136,17 +112,15 @@ TEST_CASE("each limit refuses by naming the option, and the option lifts it") {
 TEST_CASE("runaway sources end at a limit") {
   const ScratchFolder folder;
   const std::string self = folder.write("self.pto", ".include \"self.pto\"");
-  CHECK(mentions(refusalOfSource(contentsOf(self), {}, self), "--limit include-depth"));
-  CHECK(mentions(refusalOfSource(".macro m\nm\nm\n.endm\nm"), "--limit nesting"));
-  CHECK(mentions(
-      refusalOfSource("mov %a, " + repeatedText("(-", 5000) + "1" + repeatedText(")", 5000)),
-      "--limit nesting"));
-  CHECK(mentions(refusalOfSource(".rept 1 << 62\n.endr"), "--limit expansion"));
+  CHECK(mentions(refusalOf(contentsOf(self), {}, self), "--limit include-depth"));
+  CHECK(mentions(refusalOf(".macro m\nm\nm\n.endm\nm"), "--limit nesting"));
+  CHECK(mentions(refusalOf("mov %a, " + repeatedText("(-", 5000) + "1" + repeatedText(")", 5000)),
+                 "--limit nesting"));
+  CHECK(mentions(refusalOf(".rept 1 << 62\n.endr"), "--limit expansion"));
   const AssemblyOptions small = optionsWithLimit("expansion=2000");
-  CHECK(
-      mentions(refusalOfSource(".rept 999\n.rept 999\n.endr\n.endr", small), "--limit expansion"));
-  CHECK(mentions(refusalOfSource(".macro m a\nm \\a\\a\n.endm\nm x", small), "--limit expansion"));
-  CHECK(mentions(refusalOfSource(repeatedText("bad\n", 500)), "too many errors"));
+  CHECK(mentions(refusalOf(".rept 999\n.rept 999\n.endr\n.endr", small), "--limit expansion"));
+  CHECK(mentions(refusalOf(".macro m a\nm \\a\\a\n.endm\nm x", small), "--limit expansion"));
+  CHECK(mentions(refusalOf(repeatedText("bad\n", 500)), "too many errors"));
 }
 
 TEST_CASE("a limit that does not exist, or a value out of range, is refused") {
@@ -157,7 +131,7 @@ TEST_CASE("a limit that does not exist, or a value out of range, is refused") {
 
 TEST_CASE("-D must name a .param and give it a value") {
   auto refusalOfDefine = [](const std::string &name, const std::string &value) {
-    return refusalOfSource(".equ A = 1\n.param SIZE = 2", {.defines = {{name, value}}});
+    return refusalOf(".equ A = 1\n.param SIZE = 2", {.defines = {{name, value}}});
   };
   CHECK(refusalOfDefine("SIZE", "-A").empty());
   CHECK(mentions(refusalOfDefine("SIEZ", "1"), "did you mean 'SIZE'"));

@@ -4,8 +4,8 @@
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
-#include "tests/unit/support/commands.h"
 #include "tests/unit/support/programs.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

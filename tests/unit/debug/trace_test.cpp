@@ -3,6 +3,7 @@
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 
@@ -129,13 +130,13 @@ TEST_CASE("users' text stays text in a timeline and in a trace") {
   CHECK(mentions(svg, "&lt;a&amp;b&gt;"));
   CHECK(mentions(svg, "&lt;/svg&gt;&lt;script&gt;&amp;"));
   CHECK(llvm::json::isUTF8(svg));
-  CHECK(CommandResult{0, folder.read("t.json"), {}}.json().getArray("traceEvents") != nullptr);
+  CHECK(parseJsonObject(folder.read("t.json")).getArray("traceEvents") != nullptr);
 }
 
 TEST_CASE("each flow of a Chrome trace starts and ends inside a slice of its thread") {
   const TracedRun run(compileBuffering("2"));
   const llvm::json::Object root =
-      CommandResult{0, toChromeTrace(run.trace, run.simulation.machine()), {}}.json();
+      parseJsonObject(toChromeTrace(run.trace, run.simulation.machine()));
   const llvm::json::Array &events = *root.getArray("traceEvents");
   size_t ends = 0;
   for (const llvm::json::Value &value : events) {

@@ -2,6 +2,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 
@@ -35,8 +36,7 @@ constexpr llvm::StringLiteral racingStores = R"(
 )";
 
 CommandResult exploreText(llvm::StringRef source, std::vector<std::string> options) {
-  options.insert(options.begin(), {"explore", "-"});
-  return runPtovm(options, source.str());
+  return runOnSource("explore", source.str(), std::move(options));
 }
 
 std::set<std::string> tokensIn(const CommandResult &result) {

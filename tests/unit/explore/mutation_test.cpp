@@ -3,7 +3,7 @@
 #include "interp/explore/workers.h"
 #include "isa/support/format.h"
 #include "tests/unit/support/paths.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/programs.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/golden/golden_file.h"
 #include "tools/golden/golden_suite.h"
@@ -115,10 +115,8 @@ struct MutationSubject {
 std::optional<Digest> resultOf(const std::shared_ptr<const Program> &program, RunOptions options,
                                uint64_t seedOrLazy) {
   options.check = false;
-  options.schedule = {seedOrLazy ? ScheduleSpec::Kind::Seeded : ScheduleSpec::Kind::Lazy,
-                      seedOrLazy};
-  Simulation simulation(program, options);
-  simulation.run();
+  options.schedule = lazyOrSeeded(seedOrLazy);
+  const Simulation simulation = runProgram(program, options);
   if (verdictOf(simulation.findings()) != Verdict::Ok)
     return std::nullopt;
   Hasher hasher;
@@ -133,8 +131,8 @@ std::optional<MutationSubject> loadSubject(const std::string &path) {
   if (invocations.empty())
     invocations.emplace_back();
   for (GoldenFile::Invocation &invocation : invocations) {
-    llvm::raw_null_ostream nowhere;
-    Console console{nowhere, nowhere, std::nullopt, llvm::sys::path::parent_path(path).str()};
+    Console console{llvm::nulls(), llvm::nulls(), std::nullopt,
+                    llvm::sys::path::parent_path(path).str()};
     RunFlags flags;
     OptionList options;
     flags.declare(options);
@@ -171,8 +169,7 @@ MutantFate judgeMutant(const MutationSubject &subject, const Mutation &mutation)
     const std::optional<Digest> result = resultOf(mutant, subject.options, seedOrLazy);
     return !result || (subject.result && result != subject.result);
   };
-  Simulation simulation(mutant, subject.options);
-  simulation.run();
+  const Simulation simulation = runProgram(mutant, subject.options);
   if (llvm::any_of(simulation.findings(), [](const Diagnostic &finding) {
         return finding.isError() && finding.code != Code::Expect;
       }))

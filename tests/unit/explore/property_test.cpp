@@ -6,11 +6,11 @@
 #include "interp/explore/workers.h"
 #include "isa/support/format.h"
 #include "tests/unit/explore/generator.h"
+#include "tests/unit/support/environment.h"
 #include "tests/unit/support/programs.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 
 #include <map>
@@ -25,11 +25,6 @@ struct PropertyCase {
 };
 
 using Property = llvm::function_ref<PropertyCase(const std::shared_ptr<const Program> &, uint64_t)>;
-
-uint64_t numberInEnvironment(llvm::StringRef name, uint64_t fallback) {
-  const std::optional<std::string> text = llvm::sys::Process::GetEnv(name);
-  return text ? std::stoull(*text) : fallback;
-}
 
 /// Each of `groups` must have a fair share of the cases, or the property would hold in vain.
 void checkProperty(llvm::ArrayRef<ProgramKind> kinds, Care care, unsigned mostAccesses,

@@ -4,6 +4,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
@@ -57,11 +58,9 @@ TEST_CASE("fix: without -o it prints a diff and changes nothing") {
 
 TEST_CASE("fix: the file keeps its encoding and its line ends") {
   const auto saveAs = [](llvm::StringRef text, llvm::StringRef lineEnd, bool utf16) {
-    const std::string joined = replaceEvery(text.rtrim('\n'), "\n", lineEnd);
-    std::string bytes = utf16 ? "\xFF\xFE" : "\xEF\xBB\xBF";
-    for (const char c : joined)
-      bytes += utf16 ? std::string{c, '\0'} : std::string{c};
-    return bytes;
+    const std::string marked =
+        utf8ByteOrderMark.str() + replaceEvery(text.rtrim('\n'), "\n", lineEnd);
+    return utf16 ? asUtf16(marked) : marked;
   };
   const std::string fixed = fixedText(twoBypassStores.str());
   for (const char *lineEnd : {"\n", "\r\n"})

@@ -2,13 +2,12 @@
 #include "tests/fuzz/targets/exercise.h"
 #include "tests/fuzz/targets/generator.h"
 #include "tests/fuzz/targets/targets.h"
+#include "tests/unit/support/environment.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
 #include "tools/golden/golden_suite.h"
 
 #include <doctest/doctest.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Process.h>
 
 #include <ostream>
 #include <set>
@@ -36,12 +35,10 @@ struct ReachedOpcodes final : Observer {
 TEST_CASE("fuzz: the inputs that once showed a fault no longer do") {
   size_t replayed = 0;
   for (const fuzz::Target &target : fuzz::allTargets()) {
-    std::error_code error;
-    for (llvm::sys::fs::directory_iterator entry(
-             sourcePath("tests/fuzz/regressions/" + target.name.str()), error);
-         !error && entry != llvm::sys::fs::directory_iterator(); entry.increment(error)) {
-      INFO(entry->path());
-      CHECK_NOTHROW(target.run(contentsOf(entry->path())));
+    const std::string folder = sourcePath("tests/fuzz/regressions/" + target.name.str() + "/");
+    for (const std::string &name : namesIn(folder)) {
+      INFO(folder, name);
+      CHECK_NOTHROW(target.run(contentsOf(folder + name)));
       ++replayed;
     }
   }
@@ -65,8 +62,7 @@ TEST_CASE("fuzz: each target takes the seeds that it makes") {
 }
 
 TEST_CASE("fuzz: generated programs survive disassembly, run, and reach every instruction") {
-  const uint64_t perRow =
-      std::stoull(llvm::sys::Process::GetEnv("PTOVM_PROGRAMS_PER_ROW").value_or("3"));
+  const uint64_t perRow = numberInEnvironment("PTOVM_PROGRAMS_PER_ROW", 3);
   ReachedOpcodes reached;
   for (size_t row = 0; row < allOpcodes().size(); ++row) {
     for (uint64_t round = 0; round < perRow; ++round) {

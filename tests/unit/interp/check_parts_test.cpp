@@ -5,17 +5,12 @@
 
 #include <doctest/doctest.h>
 
-#include <random>
 #include <set>
 
-namespace ptovm {
+namespace ptovm::test {
 namespace {
 
-int64_t drawBelow(std::mt19937 &random, int64_t limit) {
-  return static_cast<int64_t>(random() % static_cast<uint64_t>(limit));
-}
-
-Region drawRegion(std::mt19937 &random) {
+Region drawRowsOfBlocks(Random &random) {
   Region region{drawBelow(random, 600), 1 + drawBelow(random, 24), {}};
   for (int64_t level = drawBelow(random, 3); level > 0; --level)
     region.repeats.push_back({1 + drawBelow(random, 4), 32 * (1 + drawBelow(random, 4))});
@@ -28,22 +23,22 @@ Region drawRegion(std::mt19937 &random) {
 TEST_CASE("a clock tree knows exactly what was joined into it") {
   constexpr std::array cores{CoreId{0}, CoreId{7}, CoreId{8}, CoreId{600}, CoreId{4607}};
   constexpr Count counts = 20;
-  std::mt19937 random(1);
+  Random random(1);
   std::array<ClockTree, 4> trees;
   std::array<std::set<std::pair<CoreId, Count>>, 4> models;
   for (int step = 0; step < 300; ++step) {
-    const size_t target = random() % trees.size();
-    const size_t source = random() % trees.size();
+    const size_t target = random.below(trees.size());
+    const size_t source = random.below(trees.size());
     if (step % 40 == 0) {
       trees[target] = {};
       models[target].clear();
-    } else if (random() % 4 == 0) {
+    } else if (random.below(4) == 0) {
       trees[target].join(trees[source]);
       models[target].insert(models[source].begin(), models[source].end());
     } else {
-      const CoreId core = cores[random() % cores.size()];
-      const Count last = 1 + random() % counts;
-      const bool isPrefix = random() % 8 == 0;
+      const CoreId core = cores[random.below(cores.size())];
+      const Count last = 1 + random.below(counts);
+      const bool isPrefix = random.below(8) == 0;
       CoreClock clock;
       if (isPrefix)
         clock.raise(Lane::Posted, last);
@@ -76,12 +71,12 @@ TEST_CASE("a clock bridges its oldest islands and never forgets one") {
 }
 
 TEST_CASE("a region log finds every record that overlaps") {
-  std::mt19937 random(2);
+  Random random(2);
   RegionLog log;
   std::vector<std::set<int64_t>> records;
   for (uint32_t step = 0; step < 250; ++step) {
-    const Region region = drawRegion(random);
-    const std::set<int64_t> bytes = test::bytesIn(region);
+    const Region region = drawRowsOfBlocks(random);
+    const std::set<int64_t> bytes = bytesIn(region);
     std::set<size_t> visited;
     log.sweep(region, [&](const RegionRecord &record) {
       const size_t index = indexOf(record.touch.instruction);
@@ -101,10 +96,10 @@ TEST_CASE("a region log finds every record that overlaps") {
 }
 
 TEST_CASE("a wait proves a sender exactly when no set without it passes") {
-  std::mt19937 random(3);
+  Random random(3);
   for (int round = 0; round < 400; ++round) {
-    std::vector<SignalWrite> writes(1 + random() % 5);
-    const Condition condition{static_cast<Comparison>(random() % 6),
+    std::vector<SignalWrite> writes(1 + random.below(5));
+    const Condition condition{static_cast<Comparison>(random.below(6)),
                               static_cast<int32_t>(drawBelow(random, 9) - 2)};
     PassingSets sets(condition, 0, {});
     for (size_t sender = 0; sender < writes.size(); ++sender) {
@@ -132,4 +127,4 @@ TEST_CASE("a wait proves a sender exactly when no set without it passes") {
   }
 }
 
-} // namespace ptovm
+} // namespace ptovm::test

@@ -1,7 +1,6 @@
 #include "isa/support/format.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
 #include "tools/golden/golden_suite.h"
 
 #include <doctest/doctest.h>
@@ -40,7 +39,7 @@ TEST_CASE("the checker's verdict is the same under every schedule") {
   const std::vector<std::string> paths =
       findGoldenTests({test::sourcePath("tests/golden/check"), test::sourcePath("tests/litmus"),
                        test::sourcePath("programs/hazards")});
-  REQUIRE(paths.size() > 39 + 22);
+  REQUIRE(paths.size() > 60);
   for (const std::string &path : paths) {
     size_t variant = 0;
     for (Module &module : test::modulesOfGoldenTest(test::contentsOf(path))) {
@@ -51,10 +50,7 @@ TEST_CASE("the checker's verdict is the same under every schedule") {
       if (!verdict.empty() && takesSeveralPaths(path))
         continue;
       for (uint64_t seed = 0; seed <= 4; ++seed) {
-        RunOptions options;
-        options.schedule = {
-            seed == 0 ? ScheduleSpec::Kind::Lazy : ScheduleSpec::Kind::Seeded, seed, {}};
-        const Simulation run = test::runProgram(program, options);
+        const Simulation run = test::runProgram(program, {test::lazyOrSeeded(seed)});
         INFO(path, ", variant ", variant, ", seed ", seed);
         CHECK(test::errorCodesOf(run.checker()->findings()) == verdict);
       }

@@ -2,7 +2,6 @@
 #include "isa/support/format.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>

@@ -4,12 +4,11 @@
 #include "interp/semantics/execution.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tools/golden/golden_suite.h"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -161,11 +160,9 @@ private:
 
 TEST_CASE("no pipe instruction changes or depends on a byte outside its footprint") {
   FootprintSweep sweep;
-  for (const auto &entry :
-       std::filesystem::recursive_directory_iterator(test::sourcePath("tests/golden/isa")))
-    if (entry.path().extension() == ".pto")
-      for (Arch arch : {Arch::A2A3, Arch::A5})
-        sweep.sweep(entry.path().string(), arch);
+  for (const std::string &path : findGoldenTests({test::sourcePath("tests/golden/isa")}))
+    for (Arch arch : {Arch::A2A3, Arch::A5})
+      sweep.sweep(path, arch);
   std::string missing;
   for (const OpcodeInfo &info : allOpcodes())
     if (info.instructionClass == InstructionClass::Work && !sweep.covered.contains(info.opcode))

@@ -7,12 +7,8 @@
 
 #include <set>
 
-namespace ptovm {
+namespace ptovm::test {
 namespace {
-
-int64_t drawBelow(Random &random, int64_t limit) {
-  return static_cast<int64_t>(random.below(static_cast<uint64_t>(limit)));
-}
 
 Region drawRegion(Random &random) {
   Region region{drawBelow(random, 64), 1 + drawBelow(random, 6), {}};
@@ -28,11 +24,11 @@ TEST_CASE("normalising keeps a region's bytes, and two regions overlap only if t
   for (int round = 0; round < 5000; ++round) {
     Region a = drawRegion(random);
     Region b = drawRegion(random);
-    const std::set<int64_t> inA = test::bytesIn(a);
-    const std::set<int64_t> inB = test::bytesIn(b);
+    const std::set<int64_t> inA = bytesIn(a);
+    const std::set<int64_t> inB = bytesIn(b);
     a.normalise();
     b.normalise();
-    REQUIRE(test::bytesIn(a) == inA);
+    REQUIRE(bytesIn(a) == inA);
     const ByteRange overlap = a.firstOverlap(b);
     REQUIRE(overlap.empty() ==
             std::ranges::none_of(inA, [&](int64_t byte) { return inB.contains(byte); }));
@@ -59,9 +55,9 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
       }
     std::set<int64_t> covered;
     for (const Region &region : windowOf(tile, rect).regions())
-      covered.merge(test::bytesIn(region));
+      covered.merge(bytesIn(region));
     REQUIRE(covered == expected);
   }
 }
 
-} // namespace ptovm
+} // namespace ptovm::test

@@ -1,6 +1,6 @@
 #include "interp/io/tensor_file.h"
 #include "interp/state/fault.h"
-#include "tests/unit/support/commands.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

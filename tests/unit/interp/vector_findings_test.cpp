@@ -1,5 +1,6 @@
 // What vector instructions report at run time: shapes, indices, divisors and overlap.
 #include "tests/unit/support/commands.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

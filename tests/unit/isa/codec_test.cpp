@@ -5,7 +5,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
@@ -17,11 +17,6 @@ constexpr size_t bytecodeHeaderBytes = 28;
 
 std::string bytecodeFixture(const std::string &name) {
   return contentsOf(sourcePath("tests/bytecode/" + name));
-}
-
-std::string refusalOfBytecode(llvm::StringRef bytes, const AssemblyOptions &options = {}) {
-  const Assembly assembly = assemble(bytes, "test.ptob", options);
-  return renderToString(assembly.diagnostics, assembly.module.sources);
 }
 
 /// What bytecode stores of each row, in the form of numbers.txt. Each line may only grow.
@@ -77,16 +72,16 @@ TEST_CASE("nothing that bytecode stores is renumbered") {
 TEST_CASE("bytecode that is cut short, changed or newer is refused as such") {
   const std::string bytes = encode(assembleText("mov %a, 1"));
   for (size_t size = 1; size < bytes.size(); ++size)
-    CHECK(mentions(refusalOfBytecode(bytes.substr(0, size)), "truncated"));
+    CHECK(mentions(refusalOf(bytes.substr(0, size)), "truncated"));
   for (size_t index = bytecodeHeaderBytes - 8; index < bytes.size(); ++index) {
     std::string changed = bytes;
     changed[index] ^= 0x10;
-    CHECK(mentions(refusalOfBytecode(changed), "checksum"));
+    CHECK(mentions(refusalOf(changed), "checksum"));
   }
-  CHECK(mentions(refusalOfBytecode(bytes + "x"), "corrupt"));
+  CHECK(mentions(refusalOf(bytes + "x"), "corrupt"));
   std::string newer = bytes;
   newer[8] = 2;
-  CHECK(mentions(refusalOfBytecode(newer), "version 2, newer than version 1"));
+  CHECK(mentions(refusalOf(newer), "version 2, newer than version 1"));
 }
 
 TEST_CASE("damage behind a right checksum is refused, or leaves a module that can be printed") {
@@ -113,8 +108,8 @@ TEST_CASE("options override bytecode, which is then verified again") {
   CHECK(module.ranks == 3);
   CHECK(module.blocks == 2);
   CHECK(module.kernels.front().sync == SyncMode::Auto);
-  CHECK(mentions(refusalOfBytecode(bytes, {.arch = Arch::A2A3}), "dci is not available on a2a3"));
-  CHECK(mentions(refusalOfBytecode(bytes, {.defines = {{"N", "1"}}}), "-D cannot change bytecode"));
+  CHECK(mentions(refusalOf(bytes, {.arch = Arch::A2A3}), "dci is not available on a2a3"));
+  CHECK(mentions(refusalOf(bytes, {.defines = {{"N", "1"}}}), "-D cannot change bytecode"));
 }
 
 } // namespace ptovm::test

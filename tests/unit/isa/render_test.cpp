@@ -1,6 +1,6 @@
 #include "isa/diag/render.h"
-#include "tests/unit/support/commands.h"
 #include "tests/unit/support/programs.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

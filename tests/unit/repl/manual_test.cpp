@@ -2,7 +2,7 @@
 #include "isa/support/text.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/cli/command.h"
 #include "tools/repl/commands.h"
 

@@ -1,6 +1,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/completion.h"
 

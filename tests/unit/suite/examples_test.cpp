@@ -1,7 +1,7 @@
 // The four example programs that lie beside the checkout.
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

@@ -2,7 +2,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/manual/reference.h"
 
 #include <doctest/doctest.h>
@@ -48,15 +48,17 @@ TEST_CASE("each of the vendor's 161 mnemonics has a row") {
 TEST_CASE("ptovm isa shows every row, and finds one by any spelling") {
   const llvm::json::Value list = llvm::cantFail(llvm::json::parse(runPtovm({"isa", "--json"}).out));
   REQUIRE(list.getAsArray()->size() == allOpcodes().size());
-  const std::string grammar = runPtovm({"generate", "textmate"}).out;
   for (const auto &[entry, info] : llvm::zip(*list.getAsArray(), allOpcodes()))
     CHECK(entry.getAsObject()->getString("mnemonic")->str() == info.mnemonic.str());
 
-  CHECK(mentions(grammar, "|pipe[._]barrier|"));
   CHECK(mentions(runPtovm({"isa", "pto.TADD"}).out, "tadd %d, %a, %b\n"));
   CHECK(mentions(runPtovm({"isa", "twait"}).out, "twait.<eq|ne|lt|le|gt|ge> signal, value"));
   CHECK(mentions(runPtovm({"isa", "tmatmul.acc"}).out, "\nExample:\n"));
   CHECK(runPtovm({"isa", "frob"}).status == 2);
+}
+
+TEST_CASE("the editors' grammar takes either separator in a mnemonic") {
+  CHECK(mentions(runPtovm({"generate", "textmate"}).out, "|pipe[._]barrier|"));
 }
 
 } // namespace ptovm::test

@@ -4,6 +4,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/cli/command.h"
 
 #include <doctest/doctest.h>

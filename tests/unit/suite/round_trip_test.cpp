@@ -2,7 +2,6 @@
 #include "isa/module/disassembler.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tests/unit/support/scratch_folder.h"
 #include "tools/golden/golden_suite.h"
 
 #include <doctest/doctest.h>

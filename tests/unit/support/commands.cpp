@@ -1,5 +1,6 @@
 #include "tests/unit/support/commands.h"
 
+#include "tests/unit/support/text.h"
 #include "tools/cli/command.h"
 
 #include <doctest/doctest.h>
@@ -9,17 +10,8 @@
 namespace ptovm::test {
 
 llvm::json::Object CommandResult::json() const {
-  llvm::Expected<llvm::json::Object> object = [&]() -> llvm::Expected<llvm::json::Object> {
-    llvm::Expected<llvm::json::Value> value = llvm::json::parse(out);
-    if (!value)
-      return value.takeError();
-    if (!value->getAsObject())
-      return llvm::createStringError("not an object");
-    return std::move(*value->getAsObject());
-  }();
-  if (!object)
-    FAIL(llvm::toString(object.takeError()), " in: ", out, err);
-  return std::move(*object);
+  INFO(err);
+  return parseJsonObject(out);
 }
 
 CommandResult runPtovm(const std::vector<std::string> &arguments, std::string input,
@@ -32,11 +24,10 @@ CommandResult runPtovm(const std::vector<std::string> &arguments, std::string in
   return result;
 }
 
-bool mentions(llvm::StringRef text, llvm::StringRef part) {
-  if (text.contains(part))
-    return true;
-  MESSAGE("there is no '", part.str(), "' in:\n", text.str());
-  return false;
+CommandResult runOnSource(const std::string &command, std::string source,
+                          std::vector<std::string> options, std::string folder) {
+  options.insert(options.begin(), {command, "-"});
+  return runPtovm(options, std::move(source), std::move(folder));
 }
 
 } // namespace ptovm::test

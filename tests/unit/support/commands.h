@@ -21,7 +21,8 @@ struct CommandResult {
 CommandResult runPtovm(const std::vector<std::string> &arguments, std::string input = {},
                        std::string folder = {});
 
-/// For `CHECK(mentions(text, part))`, which shows both if it fails.
-bool mentions(llvm::StringRef text, llvm::StringRef part);
+/// Runs `ptovm COMMAND - OPTIONS` with `source` as its standard input.
+CommandResult runOnSource(const std::string &command, std::string source,
+                          std::vector<std::string> options = {}, std::string folder = {});
 
 } // namespace ptovm::test

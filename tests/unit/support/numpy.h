@@ -4,7 +4,6 @@
 #include "isa/numeric/element_type.h"
 
 #include <string>
-#include <vector>
 
 namespace ptovm::test {
 

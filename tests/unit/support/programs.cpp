@@ -26,6 +26,12 @@ std::shared_ptr<const Program> compileText(llvm::StringRef source, AssemblyOptio
   return std::make_shared<const Program>(assembleText(source, std::move(options)));
 }
 
+std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options,
+                      llvm::StringRef path) {
+  const Assembly assembly = assemble(source, path, options);
+  return renderToString(assembly.diagnostics, assembly.module.sources);
+}
+
 std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder) {
   std::vector<GoldenFile::Invocation> invocations = GoldenFile(source).invocations();
   if (invocations.empty())

@@ -10,8 +10,17 @@ namespace ptovm::test {
 Module assembleText(llvm::StringRef source, AssemblyOptions options = {});
 std::shared_ptr<const Program> compileText(llvm::StringRef source, AssemblyOptions options = {});
 
+/// The errors and warnings of assembling it, as they are printed.
+std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options = {},
+                      llvm::StringRef path = "test.pto");
+
 /// What each command of a golden test assembles, if it can. Nothing is run.
 std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {});
+
+/// Seed 0 stands for the lazy schedule, so that one loop covers both kinds.
+inline ScheduleSpec lazyOrSeeded(uint64_t seed) {
+  return {seed == 0 ? ScheduleSpec::Kind::Lazy : ScheduleSpec::Kind::Seeded, seed};
+}
 
 /// Runs it to its end.
 Simulation runProgram(std::shared_ptr<const Program> program, const RunOptions &options = {});

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "interp/state/random.h"
 #include "interp/state/region.h"
 
 #include <set>
 
 namespace ptovm::test {
+
+inline int64_t drawBelow(Random &random, int64_t limit) {
+  return static_cast<int64_t>(random.below(static_cast<uint64_t>(limit)));
+}
 
 /// Each byte on its own, as an oracle for the arithmetic on regions.
 inline std::set<int64_t> bytesIn(const Region &region) {

@@ -1,12 +1,11 @@
 #include "tests/unit/support/scratch_folder.h"
 
 #include "interp/io/files.h"
+#include "tests/unit/support/paths.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
-
-#include <algorithm>
 
 namespace ptovm::test {
 
@@ -27,16 +26,6 @@ std::string ScratchFolder::write(llvm::StringRef name, llvm::StringRef contents)
 
 std::string ScratchFolder::read(llvm::StringRef name) const { return contentsOf(path(name)); }
 
-std::vector<std::string> ScratchFolder::list() const {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry(path_, error), end; !error && entry != end;
-       entry.increment(error))
-    names.push_back(llvm::sys::path::filename(entry->path()).str());
-  std::ranges::sort(names);
-  return names;
-}
-
-std::string contentsOf(const std::string &path) { return readFile(path, 0)->getBuffer().str(); }
+std::vector<std::string> ScratchFolder::list() const { return namesIn(path_); }
 
 } // namespace ptovm::test

@@ -27,7 +27,4 @@ private:
   std::string path_;
 };
 
-/// The bytes of any file.
-std::string contentsOf(const std::string &path);
-
 } // namespace ptovm::test

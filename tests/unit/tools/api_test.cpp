@@ -1,5 +1,5 @@
-#include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

@@ -1,5 +1,6 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/support/line_diff.h"
 
 #include <doctest/doctest.h>
@@ -70,14 +71,8 @@ TEST_CASE("--update rewrites the output block and nothing else") {
         "\xEF\xBB\xBFprint \"a\"\r\n;; output:\r\n;; a\r\n");
   CHECK(afterUpdate("print \"a\"\n// ;; output:\n") == "print \"a\"\n// ;; output:\n// ;; a\n");
 
-  const auto utf16 = [](const std::string &text) {
-    std::string bytes = "\xFF\xFE";
-    for (const char c : text)
-      bytes += {c, '\0'};
-    return bytes;
-  };
-  CHECK(afterUpdate(utf16("print \"a\"\n;; output:\n")) ==
-        utf16("print \"a\"\n;; output:\n;; a\n"));
+  CHECK(afterUpdate(asUtf16("\uFEFFprint \"a\"\n;; output:\n")) ==
+        asUtf16("\uFEFFprint \"a\"\n;; output:\n;; a\n"));
 
   for (const std::string &kept :
        {failingGolden + std::string(";; output:\n"), std::string("print \"a\"\n")})

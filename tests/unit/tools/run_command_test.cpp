@@ -1,5 +1,6 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/cli/command.h"
 
 #include <doctest/doctest.h>
@@ -13,9 +14,7 @@ using CommandWords = std::vector<std::string>;
 
 CommandResult runSource(const std::string &source, const CommandWords &options = {},
                         const std::string &folder = {}) {
-  CommandWords words = {"run", "-"};
-  llvm::append_range(words, options);
-  return runPtovm(words, source, folder);
+  return runOnSource("run", source, options, folder);
 }
 
 std::string statusInJson(const CommandResult &result) {

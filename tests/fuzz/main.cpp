@@ -20,10 +20,9 @@ void writeSeeds(const std::string &folder) {
   for (const std::string &path :
        ptovm::findGoldenTests({"tests/golden", "tests/litmus", "programs"}))
     for (const std::string &seed :
-         chosenTarget->seedsFrom(ptovm::readFile(path, longestTest)->getBuffer().str())) {
-      std::error_code error;
-      llvm::raw_fd_ostream(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(seed)), error) << seed;
-    }
+         chosenTarget->seedsFrom(ptovm::readFile(path, longestTest)->getBuffer().str()))
+      ptovm::writeFile(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(seed)),
+                       [&](llvm::raw_ostream &out) { out << seed; });
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets/mutator.h"
 
+#include "isa/support/multiples.h"
+
 #include <limits>
 
 namespace ptovm::fuzz {
@@ -48,7 +50,7 @@ private:
     if (choices_.flip())
       return extent();
     const uint64_t near = (uint64_t{1} << choices_.below(64)) + choices_.below(3) - 1;
-    return static_cast<int64_t>(choices_.below(4) == 3 ? 0 - near : near);
+    return static_cast<int64_t>(choices_.rarely() ? 0 - near : near);
   }
 
   Value number() {
@@ -74,7 +76,7 @@ private:
   TileId chooseTile() { return choices_.id<TileId>(module_.tiles.size()); }
 
   CodeIndex chooseInstruction() {
-    const bool anyOpcode = choices_.below(4) == 3;
+    const bool anyOpcode = choices_.rarely();
     std::vector<CodeIndex> candidates;
     for (const CodeIndex index : IdRange(module_.code.nextId()))
       if (anyOpcode || module_.code[index].opcode == focus_)
@@ -101,7 +103,7 @@ private:
                                            ? Subscript{Subscript::Kind::Index, start}
                                            : Subscript{Subscript::Kind::Length, start, value()});
       }
-    if (choices_.below(4) == 3)
+    if (choices_.rarely())
       reference.rank = Value::ofInteger(choices_.id<int64_t>(module_.ranks + 1));
     return reference;
   }
@@ -158,7 +160,7 @@ private:
     const auto *oldList = std::get_if<ValueList>(instruction.find(key));
     const size_t listSize = oldList ? oldList->size() : choices_.below(6);
     std::erase_if(instruction.attributes, [&](const auto &old) { return old.attribute == key; });
-    if (choices_.below(4) == 3)
+    if (choices_.rarely())
       return;
     Operand setting;
     const AttributeInfo &info = infoOf(key);
@@ -202,12 +204,11 @@ private:
     int64_t stride = global.elementCount();
     for (const int64_t size : global.shape) {
       stride /= size;
-      shape.push_back(choices_.below(4) == 3 ? value() : Value::ofInteger(size));
+      shape.push_back(choices_.rarely() ? value() : Value::ofInteger(size));
       strides.push_back(choices_.flip() ? value()
                                         : Value::ofInteger(stride * (1 - choices_.id<int64_t>(3))));
     }
-    const Layout layout =
-        choices_.below(4) == 3 ? static_cast<Layout>(word(layoutWords)) : Layout::ND;
+    const Layout layout = choices_.rarely() ? static_cast<Layout>(word(layoutWords)) : Layout::ND;
     used.base = module_.views.add({"made" + std::to_string(module_.views.size()), global.type,
                                    static_cast<uint8_t>(shape.size()), layout});
     insert(place, {Opcode::View,
@@ -281,7 +282,7 @@ private:
       if (declared.type.element == from)
         declared.type.element = to;
     if (bitsOf(to) < bitsOf(from))
-      resize(&Extent::cols, [](int64_t cols) { return (cols + 63) / 64 * 64; });
+      resize(&Extent::cols, [](int64_t cols) { return roundUpTo(cols, 64); });
     spreadTiles();
   }
 
@@ -345,8 +346,7 @@ private:
       if (!declared.address || !declared.hasSaneSize())
         continue;
       int64_t &next = free[indexOf(declared.type.space)];
-      declared.address =
-          (next + declared.alignment() - 1) / declared.alignment() * declared.alignment();
+      declared.address = roundUpTo(next, declared.alignment());
       next = *declared.address + declared.totalBytes();
     }
   }

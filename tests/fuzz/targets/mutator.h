@@ -17,6 +17,7 @@ public:
     return limit == 0 ? 0 : byte % limit;
   }
   bool flip() { return below(2) != 0; }
+  bool rarely() { return below(4) == 3; }
   /// An id or an enumerator below `limit`.
   template <typename Id>
   Id id(size_t limit) {

@@ -41,8 +41,7 @@ void runBytecode(llvm::StringRef payload) {
 }
 
 void runNpy(llvm::StringRef input) {
-  for (unsigned index = 0; index < elementTypeCount; ++index) {
-    const auto type = static_cast<ElementType>(index);
+  for (const ElementType type : IdRange(ElementType{elementTypeCount})) {
     try {
       const TensorFile file(llvm::MemoryBuffer::getMemBuffer(input, "input.npy", false),
                             TensorFormat::Npy);

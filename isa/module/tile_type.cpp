@@ -7,7 +7,8 @@ namespace ptovm {
 int64_t TileType::spanBytes() const {
   if (shape.empty())
     return 0;
-  return bytesOf(element, matrixLayout().offset(shape.rows - 1, shape.cols - 1) + 1);
+  const MatrixLayout axes = matrixLayout();
+  return bytesOf(element, axes.rows.reach(shape.rows) + axes.cols.reach(shape.cols) + 1);
 }
 
 std::optional<Scalar> TileType::padValue() const {

@@ -13,6 +13,7 @@ namespace ptovm {
 /// boxes and the second the elements of a box, Z by rows and N by columns.
 enum class Layout : uint8_t { ND, DN, NZ, ZN, ZZ, NN };
 inline constexpr llvm::StringLiteral layoutWords = "nd dn nz zn zz nn";
+inline constexpr size_t layoutCount = 6;
 
 inline llvm::StringRef nameOf(Layout layout) { return wordAt(layoutWords, indexOf(layout)); }
 constexpr bool isBoxed(Layout layout) { return layout >= Layout::NZ; }
@@ -43,6 +44,10 @@ struct AxisLayout {
   int64_t stride = 0;
 
   int64_t offset(int64_t index) const { return index / box * boxStride + index % box * stride; }
+  /// The highest offset of `count` indices. Where boxes overlap it is not that of the last.
+  int64_t reach(int64_t count) const {
+    return std::max(offset(count - 1), count > box ? offset(count / box * box - 1) : 0);
+  }
 };
 
 struct MatrixLayout {

@@ -40,10 +40,11 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
   Random random(2);
   for (int round = 0; round < 300; ++round) {
     const Extent shape{32, 48};
-    const TileValue tile{.type = {.element = ElementType::F16,
-                                  .shape = shape,
-                                  .pitch = shape,
-                                  .layout = static_cast<Layout>(round % 6)}};
+    const TileValue tile{
+        .type = {.element = ElementType::F16,
+                 .shape = shape,
+                 .pitch = shape,
+                 .layout = static_cast<Layout>(static_cast<size_t>(round) % layoutCount)}};
     Rect rect{{}, drawBelow(random, shape.rows), drawBelow(random, shape.cols)};
     rect.extent = {1 + drawBelow(random, shape.rows - rect.row),
                    1 + drawBelow(random, shape.cols - rect.col)};
@@ -58,6 +59,18 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
       covered.merge(bytesIn(region));
     REQUIRE(covered == expected);
   }
+}
+
+TEST_CASE("a tile spans its highest element, even where its boxes overlap") {
+  for (const Layout layout : IdRange(Layout{layoutCount}))
+    for (const Extent pitch : {Extent{1, 1}, Extent{3, 40}, Extent{40, 3}, Extent{48, 48}}) {
+      const TileType type{.shape = {17, 19}, .pitch = pitch, .layout = layout};
+      int64_t highest = 0;
+      for (int64_t row = 0; row < type.shape.rows; ++row)
+        for (int64_t col = 0; col < type.shape.cols; ++col)
+          highest = std::max(highest, type.matrixLayout().offset(row, col));
+      CHECK(type.spanBytes() == (highest + 1) * 4);
+    }
 }
 
 } // namespace ptovm::test

@@ -260,10 +260,6 @@ std::string disassemble(const Module &module, Locations locations) {
   return Disassembler(module, locations).run();
 }
 
-std::string formatInstruction(const Module &module, const Instruction &instruction) {
-  return Printer(module).instruction(instruction);
-}
-
 std::string formatOperand(const Module &module, const Operand &operand) {
   return Printer(module).operand(operand);
 }

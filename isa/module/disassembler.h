@@ -11,8 +11,7 @@ enum class Locations : uint8_t { Keep, Omit };
 /// same program, and findings point at the new text.
 std::string disassemble(const Module &module, Locations locations = Locations::Keep);
 
-/// Such as `tload %t, x[%r, 0:+16], wait=%e`.
-std::string formatInstruction(const Module &module, const Instruction &instruction);
+/// Such as `x[%r, 0:+16]`.
 std::string formatOperand(const Module &module, const Operand &operand);
 
 } // namespace ptovm

@@ -1,5 +1,6 @@
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
+#include "isa/module/printer.h"
 #include "tests/unit/support/programs.h"
 
 #include <doctest/doctest.h>
@@ -62,7 +63,7 @@ mov %i, 0
 .global x, f32[2,8]
 .tile %t, vec, f32[1,8], count=2
 .event %e, mte2, v)");
-    CHECK(formatInstruction(module, module.code.front()) == line);
+    CHECK(Printer(module).instruction(module.code.front()) == line);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
+#include "isa/module/printer.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/text.h"
 
@@ -32,7 +33,7 @@ struct TypedInputBench {
     module = std::move(addition.assembly.module);
     std::string lines;
     for (CodeIndex index : IdRange(addition.begin, addition.end))
-      lines += formatInstruction(module, module.code[index]) + "\n";
+      lines += Printer(module).instruction(module.code[index]) + "\n";
     return lines;
   }
 
@@ -44,12 +45,12 @@ struct TypedInputBench {
 } // namespace
 
 TEST_CASE_FIXTURE(TypedInputBench, "typed statements append, and see the program's names") {
-  const std::string before = formatInstruction(module, module.code.front());
+  const std::string before = Printer(module).instruction(module.code.front());
   CHECK(type("stgm %v[0, N - 1], %n") == "stgm %v[0, 3], %n\n");
   CHECK(type("call bump") == "call bump\n");
   CHECK(type(".tile %u, vec, i32[1,8]").empty());
   CHECK(module.tiles.back().address == 128);
-  CHECK(formatInstruction(module, module.code.front()) == before);
+  CHECK(Printer(module).instruction(module.code.front()) == before);
   CHECK(module.launches.size() == 1);
 }
 

@@ -1,6 +1,7 @@
 #include "interp/explore/tally.h"
 
 #include "interp/check/checker.h"
+#include "interp/run/elements.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>

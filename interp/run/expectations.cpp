@@ -1,40 +1,13 @@
 #include "interp/run/expectations.h"
 
 #include "interp/engine/describe.h"
-#include "interp/engine/operands.h"
-#include "interp/run/simulation.h"
+#include "interp/run/elements.h"
 #include "interp/state/fault.h"
 
 #include <cmath>
 
 namespace ptovm {
 namespace {
-
-/// Calls `visit` with the address and the value of each element, in row-major order.
-void forEachElement(const Machine &machine, const TensorRef &operand,
-                    llvm::function_ref<void(GmAddress, Scalar)> visit) {
-  const Core rankZero;
-  TensorValue tensor = OperandReader(machine.program(), machine.memory(), rankZero).tensor(operand);
-  const int64_t count = tensor.elementCount();
-  if (count == 0)
-    return;
-  const Buffer buffer(tensor.address);
-  const int64_t base = tensor.address.offset();
-  const int64_t bits = bitsOf(tensor.type);
-  const Dimension row = tensor.dimensions.back();
-  if (base < 0 || tensor.addressOf(count - 1).offset() >= machine.memory().sizeOf(buffer))
-    throw Fault(Code::OutOfBounds,
-                "the operand lies outside " + machine.module().globals[buffer.tensor()].name);
-  for (int64_t first = 0; first < count; first += row.extent) {
-    const int64_t rowOffset = tensor.offsetOf(first);
-    for (int64_t col = 0; col < row.extent; ++col) {
-      const int64_t bit = (rowOffset + col * row.stride) * bits;
-      const int64_t byte = base + (bit >> 3);
-      const std::byte *bytes = machine.memory().readable(buffer, byte).data();
-      visit(buffer.address(byte), loadElement(bytes, (bit & 7) / 4, tensor.type));
-    }
-  }
-}
 
 Diagnostic describeMismatches(const Machine &machine, const Expectation &expectation) {
   constexpr size_t maxListed = 4;
@@ -55,12 +28,6 @@ Diagnostic describeMismatches(const Machine &machine, const Expectation &expecta
 }
 
 } // namespace
-
-std::vector<Scalar> readElements(const Machine &machine, const TensorRef &operand) {
-  std::vector<Scalar> values;
-  forEachElement(machine, operand, [&](GmAddress, Scalar value) { values.push_back(value); });
-  return values;
-}
 
 bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol) {
   // A constant of 2^63 or more is stored as a negative one.

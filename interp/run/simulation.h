@@ -72,8 +72,4 @@ private:
 
 Verdict verdictOf(const Diagnostics &findings);
 
-/// The elements of a global with constant subscripts, in row-major order. Throws a `Fault` if they
-/// are out of bounds.
-std::vector<Scalar> readElements(const Machine &machine, const TensorRef &operand);
-
 } // namespace ptovm

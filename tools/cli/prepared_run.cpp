@@ -3,6 +3,7 @@
 #include "assembler/text/operand_query.h"
 #include "interp/engine/operands.h"
 #include "interp/io/files.h"
+#include "interp/run/elements.h"
 #include "interp/state/fault.h"
 
 #include <list>

@@ -4,6 +4,7 @@
 // first seed.
 #include "interp/explore/explore.h"
 #include "interp/explore/workers.h"
+#include "interp/run/elements.h"
 #include "isa/support/format.h"
 #include "tests/unit/explore/generator.h"
 #include "tests/unit/support/environment.h"

@@ -1,6 +1,7 @@
 #include "tests/unit/support/programs.h"
 
 #include "assembler/text/operand_query.h"
+#include "interp/run/elements.h"
 #include "isa/diag/render.h"
 #include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"

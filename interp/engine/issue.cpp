@@ -9,13 +9,16 @@ namespace {
 /// An instruction that lives as long as the process, since queued work points at it.
 const Instruction &internInnerInstruction(Opcode opcode,
                                           llvm::ArrayRef<AttributeValue> attributes) {
+  // Each thread makes its own few, so that none takes a lock to find one.
+  thread_local std::vector<const Instruction *> own;
+  for (const Instruction *instruction : own)
+    if (instruction->opcode == opcode && llvm::ArrayRef(instruction->attributes) == attributes)
+      return *instruction;
   static std::mutex mutex;
   static std::deque<Instruction> made;
   const std::scoped_lock lock(mutex);
-  for (const Instruction &instruction : made)
-    if (instruction.opcode == opcode && llvm::ArrayRef(instruction.attributes) == attributes)
-      return instruction;
-  return made.emplace_back(Instruction{.opcode = opcode, .attributes = attributes.vec()});
+  return *own.emplace_back(
+      &made.emplace_back(Instruction{.opcode = opcode, .attributes = attributes.vec()}));
 }
 
 } // namespace
@@ -65,26 +68,18 @@ void Issue::enqueue(PipeOp op) const {
   plan({.kind = Step::Kind::Enqueue, .op = std::move(op)});
 }
 
-void Issue::enqueueWork(Pipe pipe, Work work) const {
-  const Instruction &queued = *work.instruction;
-  bool hasResult = false;
-  for (size_t position = 0; position < queued.operands.size(); ++position)
-    hasResult |= queued.operandForm().at(position).kind == OperandKind::Out &&
-                 std::holds_alternative<Value>(queued.operands[position]);
-  // tmrgsort writes its counts only when it may stop early.
-  hasResult &= queued.opcode != Opcode::TMrgSort || queued.has(Attribute::Exhausted);
+void Issue::enqueueWork(Pipe pipe, Work work, bool holdsScalar) const {
   work.latches = core.latches;
   describeOrdering(work, pipe);
-  enqueue({.pipe = pipe,
-           .holdsScalar = hasResult || queued.opcode == Opcode::TPrint,
-           .work = std::make_shared<Work>(std::move(work))});
+  enqueue(
+      {.pipe = pipe, .holdsScalar = holdsScalar, .work = std::make_shared<Work>(std::move(work))});
 }
 
 void Issue::enqueueWork(Pipe pipe, Opcode opcode, llvm::ArrayRef<OperandValue> values,
                         llvm::ArrayRef<AttributeValue> attributes) const {
   Work work{.instruction = &internInnerInstruction(opcode, attributes)};
   work.operands.append(values.begin(), values.end());
-  enqueueWork(pipe, std::move(work));
+  enqueueWork(pipe, std::move(work), false);
 }
 
 void Issue::setFlag(PipeFlag flag) const {

@@ -48,7 +48,7 @@ public:
   void beginInnerSteps() { inner_ = true; }
   void plan(Step step) const;
   void enqueue(PipeOp op) const;
-  void enqueueWork(Pipe pipe, Work work) const;
+  void enqueueWork(Pipe pipe, Work work, bool holdsScalar) const;
   /// Queues another row's work as a part of this instruction.
   void enqueueWork(Pipe pipe, Opcode opcode, llvm::ArrayRef<OperandValue> values,
                    llvm::ArrayRef<AttributeValue> attributes = {}) const;

@@ -116,10 +116,9 @@ void issueTSubview(Issue &issue) {
     throw Fault(Code::OutOfBounds,
                 formatText("element ({}, {}) is outside %{}, which is {} x {}", row, col,
                            issue.module.tiles[parent.id].name, rows, cols));
-  issue.binding(0).address =
-      parent.address == unboundAddress
-          ? unboundAddress
-          : clampTileAddress(windowOf(parent, {parent.type.shape}).byteOffset(row, col));
+  issue.binding(0).address = parent.address == unboundAddress
+                                 ? unboundAddress
+                                 : clampTileAddress(parent.addressOf(row, col));
 }
 
 void issueTAlias(Issue &issue) {

@@ -38,6 +38,7 @@ public:
   const Profile &profile;
 
   // Operands, by their position in the instruction's form.
+  llvm::ArrayRef<OperandValue> operands() const { return work_.operands; }
   bool has(size_t position) const;
   bool isTile(size_t position) const;
   const TileValue &tile(size_t position) const;

@@ -1,5 +1,7 @@
 #include "interp/semantics/move_support.h"
 
+#include "isa/module/cube_operands.h"
+
 #include <algorithm>
 
 namespace ptovm {
@@ -24,6 +26,15 @@ Window windowInside(const Execution &execution, const TileValue &tile, Rect rect
                            execution.mnemonic(), rect.extent.rows, rect.extent.cols, rect.row,
                            rect.col, execution.nameOf(tile), shape.rows, shape.cols));
   return windowOf(tile, rect);
+}
+
+Rect extractedPart(const Instruction &instruction, llvm::ArrayRef<OperandValue> operands,
+                   size_t target) {
+  const size_t origin = *findOperand(instruction, "row") + 2 * target;
+  return {wholeOf(instruction.word<Attribute::Split>().value_or(Split::None),
+                  std::get<TileValue>(operands[target]).valid),
+          std::get<Scalar>(operands[origin]).integer(),
+          std::get<Scalar>(operands[origin + 1]).integer()};
 }
 
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from) {

@@ -8,6 +8,10 @@ namespace ptovm {
 /// A part of a tile. It is an `out-of-bounds` fault if it leaves the tile's allocated shape.
 Window windowInside(const Execution &execution, const TileValue &tile, Rect rect);
 
+/// The part of its source that a `textract` takes for the destination at position `target`.
+Rect extractedPart(const Instruction &instruction, llvm::ArrayRef<OperandValue> operands,
+                   size_t target);
+
 /// Copies between parts of two tiles of any layout. It is a `tile-overlap` if they share bytes
 /// without being the same elements.
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from);

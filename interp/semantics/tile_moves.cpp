@@ -110,15 +110,13 @@ void execTMov(Execution &execution) {
 
 void execTExtract(Execution &execution) {
   const size_t source = *findOperand(execution.instruction, "a");
-  const size_t origin = *findOperand(execution.instruction, "row");
   const TileValue &from = execution.tile(source);
   for (size_t target = 0; target < source; ++target) {
     const TileValue &to = execution.tile(target);
-    const int64_t row = execution.integer(origin + 2 * target);
-    const int64_t col = execution.integer(origin + 2 * target + 1);
-    windowInside(execution, from, {wholeOf(splitOf(execution), to.type.shape), row, col});
-    requireBoxOrigin(execution, to.type, from.type, row, col);
-    moveTilePart(execution, to, 0, 0, from, {wholeOf(splitOf(execution), to.valid), row, col});
+    const Rect part = extractedPart(execution.instruction, execution.operands(), target);
+    windowInside(execution, from, {wholeOf(splitOf(execution), to.type.shape), part.row, part.col});
+    requireBoxOrigin(execution, to.type, from.type, part.row, part.col);
+    moveTilePart(execution, to, 0, 0, from, part);
   }
 }
 

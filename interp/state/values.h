@@ -24,6 +24,10 @@ struct TileValue {
 
   Buffer buffer() const { return {owner, type.space}; }
   ByteRange span() const { return {address, address + type.spanBytes()}; }
+  /// The byte in which an element starts.
+  int64_t addressOf(int64_t atRow, int64_t atCol) const {
+    return address + (type.matrixLayout().offset(atRow, atCol) * bitsOf(type.element) >> 3);
+  }
 };
 
 struct Dimension {

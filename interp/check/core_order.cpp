@@ -117,11 +117,9 @@ QueuedOp &CoreOrder::queued(const PipeOp &op) {
 void CoreOrder::exchangeFlags(const PipeOp &op, Clock &clock) {
   using enum PipeOp::Kind;
   if (op.kind == SetFlag) {
-    raisedFlags_.emplace_back(op.flag, clock);
+    raisedFlags_.push(op.flag, clock);
   } else if (op.kind == WaitFlag) {
-    const auto set = std::ranges::find(raisedFlags_, op.flag, &std::pair<PipeFlag, Clock>::first);
-    clock.join(set->second);
-    raisedFlags_.erase(set);
+    clock.join(raisedFlags_.take(op.flag));
   } else if (op.kind == GetBuf || op.kind == RlsBuf) {
     // Without blocking it is the release that waits. Two sections on one pipe are not ordered.
     const bool waits = (op.kind == GetBuf) == (op.mutex.mode == MutexMode::Blocking);
@@ -206,12 +204,13 @@ void CoreOrder::describe(Canon &canon) const {
       });
     }
   }
-  for (auto raised = raisedFlags_.begin(); raised != raisedFlags_.end(); ++raised) {
+  const auto raised = raisedFlags_.entries();
+  for (const auto *entry = raised.begin(); entry != raised.end(); ++entry) {
     canon.unordered([&] {
-      canon.add('f', scalar_.core, raised->first,
-                std::ranges::count(raisedFlags_.begin(), raised, raised->first,
-                                   &std::pair<PipeFlag, Clock>::first));
-      canon.clock(raised->second);
+      canon.add('f', scalar_.core, entry->flag, entry->count,
+                std::count_if(raised.begin(), entry,
+                              [&](const auto &older) { return older.flag == entry->flag; }));
+      canon.clock(entry->set);
     });
   }
   for (const MutexRelease &release : releases_) {

@@ -5,6 +5,7 @@
 // earlier work without learning it. Races inside a pipe therefore need no special case.
 #pragma once
 
+#include "interp/check/backlog.h"
 #include "interp/check/canon.h"
 #include "interp/state/pipe_op.h"
 
@@ -67,7 +68,7 @@ private:
   Clock scalar_;
   std::shared_ptr<const Clock> snapshot_;
   std::array<PipeState, pipeCount> pipes_;
-  std::vector<std::pair<PipeFlag, Clock>> raisedFlags_; ///< Oldest first.
+  Backlog<PipeFlag, Clock> raisedFlags_;
   std::vector<MutexRelease> releases_;
 };
 

@@ -25,21 +25,20 @@ CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
   return *found;
 }
 
-void CrossFlagOrder::set(const PipeOp &op, const Clock &clock) {
-  cores_[clock.core].edit().arrivals.push_back(
-      {op.cross, {clock.core, op.pipe, op.instruction}, clock, std::nullopt});
+CrossFlagOrder::Arrival &CrossFlagOrder::arrive(const PipeOp &op, const Clock &clock) {
+  return cores_[clock.core].edit().arrivals.push(
+      op.cross, {{clock.core, op.pipe, op.instruction}, clock, std::nullopt});
 }
 
 void CrossFlagOrder::setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op,
                                     Stamp stamp, const Clock &clock) {
-  set(op, clock);
   CoreFlags &core = cores_[clock.core].edit();
   const SetCount count{clock.core, op.cross.mode, op.cross.id};
   auto tally = std::ranges::find(core.tallies, count, &Tally::count);
   if (tally == core.tallies.end())
     tally = core.tallies.insert(tally, {count, 0});
   ++tally->sets;
-  core.arrivals.back().tally = *tally;
+  arrive(op, clock).tally = *tally;
   signals.countSet(reporter, count, stamp, clock.published());
 }
 
@@ -47,12 +46,8 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
                             const event::CrossSignalled &event) {
   std::vector<Arrival> group;
   group.reserve(event.senders.size());
-  for (const CoreId sender : event.senders) {
-    std::vector<Arrival> &arrivals = cores_[sender].edit().arrivals;
-    const auto oldest = std::ranges::find(arrivals, event.flag, &Arrival::flag);
-    group.push_back(std::move(*oldest));
-    arrivals.erase(oldest);
-  }
+  for (const CoreId sender : event.senders)
+    group.push_back(cores_[sender].edit().arrivals.take(event.flag));
   // After a barrier the senders share one tree, so joining those first costs nothing.
   Signal signal{event.flag, group.front().setter, {}, {}, {}};
   for (const Arrival &arrival : group)
@@ -71,7 +66,7 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
 
   for (const CoreId receiver : event.receivers) {
     Counter &counter = cores_[receiver].edit().counter(event.counter);
-    counter.signals.push_back(signal);
+    counter.signals.push({}, signal);
     llvm::erase_if(counter.waits, [&](Stamp wait) { return signal.knowledge.knows(wait); });
     if (counter.signals.size() + counter.waits.size() <= maxCrossSignals)
       continue;
@@ -121,8 +116,7 @@ Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, 
                                bool hasRivals) {
   CoreFlags &core = cores_[stamp.core].edit();
   Counter &counter = core.counter(op.cross.counter());
-  Signal signal = std::move(counter.signals.front());
-  counter.signals.erase(counter.signals.begin());
+  Signal signal = counter.signals.take({});
   if (counter.waits.size() == maxCrossSignals)
     counter.waits.erase(counter.waits.begin());
   counter.waits.push_back(stamp);
@@ -149,19 +143,20 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
     });
   };
   for (const CoreId core : IdRange(cores_.nextId())) {
-    for (const Arrival &arrival : cores_[core]->arrivals)
-      report(arrival.setter,
+    for (const auto &arrival : cores_[core]->arrivals.entries())
+      report(arrival.set.setter,
              formatText("{} set {}, but not all of its partners did before the program ended",
                         describeCore(machine, core), describeCrossFlag(arrival.flag)),
              "every core of the group must set it equally often");
     for (const Counter &counter : cores_[core]->counters) {
-      const size_t left = counter.signals.size();
-      if (left > 0)
-        report(counter.signals.back().setter,
-               formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
-                          describeCrossFlag(counter.signals.back().flag),
-                          describeCore(machine, core)),
-               formatText("that core needs {} more `wait_cross_core`", left));
+      const uint64_t left = counter.signals.size();
+      if (left == 0)
+        continue;
+      const Signal &last = counter.signals.entries().back().set;
+      report(last.setter,
+             formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
+                        describeCrossFlag(last.flag), describeCore(machine, core)),
+             formatText("that core needs {} more `wait_cross_core`", left));
     }
   }
 }
@@ -169,16 +164,16 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
 void CrossFlagOrder::describe(Canon &canon) const {
   for (const Shared<CoreFlags> &core : cores_) {
     canon.add(core->arrivals.size());
-    for (const Arrival &arrival : core->arrivals) {
-      canon.add(arrival.flag, arrival.setter.instruction);
-      canon.clock(arrival.clock);
+    for (const auto &arrival : core->arrivals.entries()) {
+      canon.add(arrival.flag, arrival.count, arrival.set.setter.instruction);
+      canon.clock(arrival.set.clock);
     }
     canon.add(core->counters.size());
     for (const Counter &counter : core->counters) {
       canon.add(counter.index, counter.signals.size(), counter.waits.size(), counter.rivals.size());
-      for (const Signal &signal : counter.signals) {
-        canon.add(signal.setter.instruction);
-        canon.knowledge(signal.knowledge);
+      for (const auto &signal : counter.signals.entries()) {
+        canon.add(signal.count, signal.set.setter.instruction);
+        canon.knowledge(signal.set.knowledge);
       }
       for (const Stamp wait : counter.waits)
         canon.stamp(wait);

@@ -1,6 +1,7 @@
 // The order that cross-core flags carry, and the discipline of their counters.
 #pragma once
 
+#include "interp/check/backlog.h"
 #include "interp/check/canon.h"
 #include "interp/check/findings.h"
 #include "interp/check/signals.h"
@@ -11,7 +12,7 @@ class CrossFlagOrder {
 public:
   explicit CrossFlagOrder(CoreId coreCount) : cores_(indexOf(coreCount)) {}
 
-  void set(const PipeOp &op, const Clock &clock);
+  void set(const PipeOp &op, const Clock &clock) { arrive(op, clock); }
   /// A set that one of another pipe may overtake. `clock` includes its `stamp`.
   void setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op, Stamp stamp,
                       const Clock &clock);
@@ -34,10 +35,11 @@ private:
   };
   /// A set that waits for those of its partners.
   struct Arrival {
-    CrossFlag flag;
     Party setter;
     Clock clock;
     std::optional<Tally> tally;
+
+    void join(const Arrival &older) { clock.join(older.clock); }
   };
   struct Signal {
     CrossFlag flag;
@@ -45,6 +47,11 @@ private:
     Knowledge knowledge; ///< Of the sets that made it in this run.
     Knowledge sure;      ///< Of the senders that have no tally.
     llvm::SmallVector<Tally, 0> tallies;
+
+    void join(const Signal &older) {
+      knowledge.join(older.knowledge);
+      sure.join(older.knowledge);
+    }
   };
   struct RivalWait {
     Stamp stamp;
@@ -53,7 +60,7 @@ private:
   };
   struct Counter {
     size_t index = 0;
-    std::vector<Signal> signals;
+    Backlog<std::monostate, Signal> signals; ///< Of any mode, as they share the counter.
     /// The latest waits, which no signal is known to follow yet. Each could still be counted.
     llvm::SmallVector<Stamp, 2> waits;
     std::vector<RivalWait> rivals; ///< The latest few, oldest first.
@@ -61,13 +68,15 @@ private:
     size_t rivalsBefore(const Clock &clock, Stamp position) const;
   };
   struct CoreFlags {
-    std::vector<Arrival> arrivals;
+    Backlog<CrossFlag, Arrival> arrivals;
     std::vector<Counter> counters;
     std::vector<Tally> tallies;
     bool hasOvertaken = false; ///< Some rival wait has.
 
     Counter &counter(size_t index);
   };
+
+  Arrival &arrive(const PipeOp &op, const Clock &clock);
 
   IdVector<CoreId, Shared<CoreFlags>> cores_;
 };

@@ -19,12 +19,15 @@ Site siteOf(const Machine &machine, Party party, std::string label);
 
 enum class FindingId : uint32_t {};
 
+/// The pairs of lines in a generated program can be far more than anyone reads, or memory holds.
+inline constexpr size_t maxFindingsOfCode = 1000;
+
 class Findings {
 public:
   const Diagnostics &all() const { return state_->diagnostics; }
 
   /// Counts a meeting of two instructions, in either order. Returns the finding if it is the first
-  /// on these lines, and only then calls `make`.
+  /// on these lines, and only then calls `make`. A code that has `maxFindingsOfCode` gets no more.
   std::optional<FindingId> report(const Module &module, Code code, CodeIndex first,
                                   CodeIndex second, llvm::function_ref<Diagnostic()> make);
   /// For a finding about one instruction.
@@ -39,6 +42,7 @@ private:
     Diagnostics diagnostics;
     std::map<std::tuple<Code, CodeIndex, CodeIndex>, FindingId> byInstructions;
     std::map<std::tuple<Code, std::string, std::string>, FindingId> byLines;
+    std::map<Code, size_t> countOfCode;
   };
 
   Shared<State> state_;

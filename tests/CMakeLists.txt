@@ -27,6 +27,11 @@ foreach(folder tests/golden tests/litmus programs)
 endforeach()
 
 add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process/process.sh $<TARGET_FILE:ptovm>)
+# A sanitizer reserves terabytes of addresses, so it cannot start under a cap.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_test(NAME process/limits
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process/limits.sh $<TARGET_FILE:ptovm>)
+endif()
 
 # The first python3 on PATH need not be the one that has NumPy.
 function(ptovm_has_numpy result python)

@@ -37,7 +37,7 @@ std::byte *Transition::scratch(Buffer buffer, int64_t size) {
   std::optional<uint64_t> garbage = machine_.options_.garbageSeed;
   if (garbage)
     garbage = randomAt(*garbage, buffer.key());
-  return owner.scratchpads[indexOf(buffer.space())].reserve(size, garbage);
+  return owner.scratchpads[indexOf(buffer.space())].reserve(size, garbage, globalMemory().budget());
 }
 
 void Transition::noteGmAccess(Buffer buffer, ByteRange range, bool written) {

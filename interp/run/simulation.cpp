@@ -23,7 +23,7 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
     : options_(std::make_shared<RunOptions>(options)),
       machine_(std::move(program), {options.schedule.garbageSeed(), options.staysOpen}),
       schedule_(makeSchedule(options.schedule)) {
-  machine_.memory().setByteLimit(options.maxMemoryBytes);
+  machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)
     for (RankId rank : IdRange(RankId{machine_.module().ranks}))
       if (input.rank.value_or(rank) == rank)
@@ -83,8 +83,8 @@ Diagnostics Simulation::findings() const {
   const bool overLimit = machine_.stepCount() > options_->maxSteps;
   llvm::erase_if(all, [&](const Diagnostic &finding) { return isAllowed(finding.code); });
   if (overLimit)
-    all.emplace_back(Code::Limit,
-                     formatText("the run was stopped after {} steps", options_->maxSteps))
+    all.emplace_back(Code::Limit, formatText("the run was stopped past its limit of {} steps",
+                                             options_->maxSteps))
         .withHelp("raise the limit with --max-steps");
   // A run that a fault has stopped is no success, whatever is allowed.
   if (machine_.status() == Machine::Status::Faulted)

@@ -58,6 +58,13 @@ void hashRaisedCounters(Hasher &hasher, const Counters &counters) {
 
 } // namespace
 
+int64_t Frame::fixedBytes() const {
+  return static_cast<int64_t>(registers.size() * (sizeof(uint64_t) + sizeof(ElementType)) +
+                              tiles.size() * sizeof(TileBinding) +
+                              views.size() * sizeof(ViewBinding) +
+                              fifos.size() * sizeof(FifoBinding));
+}
+
 std::string Core::name() const { return nameOf(kind).str() + std::to_string(number); }
 
 const PipeOp *Core::findQueued(IssueId wanted) const {

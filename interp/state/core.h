@@ -43,6 +43,8 @@ struct Frame {
   std::vector<ViewBinding> views;
   std::vector<FifoBinding> fifos;
 
+  /// What the registers and the bindings take.
+  int64_t fixedBytes() const;
   bool operator==(const Frame &) const = default;
 };
 

@@ -95,11 +95,7 @@ llvm::MutableArrayRef<std::byte> GlobalMemory::writable(Buffer buffer, int64_t o
   const int64_t number = offset / pageBytes;
   auto found = tensor.pages.find(number);
   if (found == tensor.pages.end()) {
-    writtenBytes_ += static_cast<int64_t>(tensor.initial->pageSize());
-    if (writtenBytes_ > byteLimit_)
-      throw Fault(Code::Limit,
-                  formatText("the program has written more than {} bytes of GM", byteLimit_),
-                  "raise the limit with --limit memory=BYTES");
+    budget_.spend(static_cast<int64_t>(tensor.initial->pageSize()), "the written parts of GM");
     found = tensor.pages.try_emplace(number, Page(*tensor.initial, number)).first;
   }
   return found->second.edit().edit().drop_front(static_cast<size_t>(offset % pageBytes));

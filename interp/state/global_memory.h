@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/state/address.h"
+#include "interp/state/memory_budget.h"
 #include "interp/state/page.h"
 #include "interp/state/shared.h"
 #include "isa/module/module.h"
@@ -20,8 +21,8 @@ public:
   void setSource(RankId rank, GlobalId id, std::shared_ptr<const TensorSource> source);
   /// Whether a tensor starts as `undef`, with no other source in its place.
   bool startsUndefined(Buffer buffer) const;
-  /// Writing more than this many bytes of pages is a `limit` fault.
-  void setByteLimit(int64_t limit) { byteLimit_ = limit; }
+  /// Each page is charged to it when it is first written. The cores draw on it too.
+  MemoryBudget &budget() { return budget_; }
 
   bool holds(Buffer buffer) const;
   int64_t sizeOf(Buffer buffer) const;
@@ -55,8 +56,7 @@ private:
 
   uint32_t ranks_ = 0;
   std::vector<Shared<Tensor>> tensors_; ///< All ranks of the first tensor, then of the next.
-  int64_t writtenBytes_ = 0;
-  int64_t byteLimit_ = int64_t{1} << 40;
+  MemoryBudget budget_;
 };
 
 /// Throws an `out-of-bounds` fault unless `memory` covers the range.

@@ -5,15 +5,19 @@
 namespace ptovm {
 namespace {
 
-/// A generated tensor may be far larger than the host's memory.
-constexpr size_t maxRememberedPages = 4096;
+/// Generated tensors may be far larger than the host's memory, so the whole process remembers only
+/// this much of them. The rest is made again at each read, with the same bytes.
+constexpr size_t maxRememberedBytes = size_t{512} << 20;
+std::atomic<size_t> rememberedBytes = 0;
 
 // Not const, so that it takes no room in the executable.
 std::byte zeroPage[pageBytes];
 
 } // namespace
 
-llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
+InitialPages::~InitialPages() { rememberedBytes -= made_.size() * pageSize_; }
+
+llvm::ArrayRef<std::byte> InitialPages::keptPage(int64_t number) const {
   if (!source_)
     return {zeroPage, pageSize_};
   if (const auto rest = source_->resident(number * pageBytes); pageSize_ <= rest.size())
@@ -21,17 +25,28 @@ llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
   const std::scoped_lock lock(mutex_);
   if (const auto found = made_.find(number); found != made_.end())
     return {found->second.get(), pageSize_};
-  thread_local std::unique_ptr<std::byte[]> transient;
-  std::unique_ptr<std::byte[]> &bytes =
-      made_.size() < maxRememberedPages ? made_[number] : transient;
-  bytes = std::make_unique_for_overwrite<std::byte[]>(pageSize_);
+  if (rememberedBytes >= maxRememberedBytes)
+    return {};
+  auto bytes = std::make_unique_for_overwrite<std::byte[]>(pageSize_);
   produce(number, bytes.get());
-  return {bytes.get(), pageSize_};
+  const std::byte *kept = (made_[number] = std::move(bytes)).get();
+  rememberedBytes += pageSize_;
+  return {kept, pageSize_};
+}
+
+llvm::ArrayRef<std::byte> InitialPages::page(int64_t number) const {
+  if (const llvm::ArrayRef<std::byte> kept = keptPage(number); !kept.empty())
+    return kept;
+  thread_local std::vector<std::byte> transient;
+  transient.resize(pageSize_);
+  produce(number, transient.data());
+  return transient;
 }
 
 llvm::ArrayRef<std::byte> InitialPages::from(int64_t offset) const {
   if (!source_ || !source_->isReadSparsely())
-    return page(offset / pageBytes).drop_front(static_cast<size_t>(offset % pageBytes));
+    if (const llvm::ArrayRef<std::byte> kept = keptPage(offset / pageBytes); !kept.empty())
+      return kept.drop_front(static_cast<size_t>(offset % pageBytes));
   constexpr int64_t pieceBytes = 256;
   thread_local std::byte piece[pieceBytes];
   source_->produce(offset - offset % pieceBytes, piece);

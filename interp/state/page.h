@@ -19,6 +19,9 @@ public:
   /// A null source stands for zeros. A small tensor has one page of `pageSize` bytes.
   InitialPages(std::shared_ptr<const TensorSource> source, int64_t pageSize)
       : source_(std::move(source)), pageSize_(static_cast<size_t>(pageSize)) {}
+  InitialPages(const InitialPages &) = delete;
+  InitialPages &operator=(const InitialPages &) = delete;
+  ~InitialPages();
 
   size_t pageSize() const { return pageSize_; }
   /// Valid until this thread's next call.
@@ -28,6 +31,9 @@ public:
   void produce(int64_t number, std::byte *bytes) const;
 
 private:
+  /// Empty if the page would have to be made and there is no room to keep it.
+  llvm::ArrayRef<std::byte> keptPage(int64_t number) const;
+
   std::shared_ptr<const TensorSource> source_;
   size_t pageSize_;
   mutable std::mutex mutex_;

@@ -10,7 +10,8 @@ llvm::ArrayRef<std::byte> Scratchpad::bytes() const {
   return bytes_ ? llvm::ArrayRef<std::byte>(**bytes_) : llvm::ArrayRef<std::byte>();
 }
 
-std::byte *Scratchpad::reserve(int64_t size, std::optional<uint64_t> garbageSeed) {
+std::byte *Scratchpad::reserve(int64_t size, std::optional<uint64_t> garbageSeed,
+                               MemoryBudget &budget) {
   if (!bytes_)
     bytes_.emplace();
   std::vector<std::byte> &bytes = bytes_->edit();
@@ -19,6 +20,7 @@ std::byte *Scratchpad::reserve(int64_t size, std::optional<uint64_t> garbageSeed
   const size_t needed = (static_cast<size_t>(size) + 511) / 512 * 512;
   if (needed <= old)
     return bytes.data();
+  budget.spend(static_cast<int64_t>(needed - old), "the scratchpads");
   bytes.resize(needed);
   for (size_t offset = old; garbageSeed && offset < needed; offset += sizeof(uint64_t)) {
     const uint64_t garbage = randomAt(*garbageSeed, offset);

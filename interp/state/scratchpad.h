@@ -1,6 +1,7 @@
 #pragma once
 
 #include "interp/state/hasher.h"
+#include "interp/state/memory_budget.h"
 #include "interp/state/shared.h"
 
 #include <optional>
@@ -15,7 +16,7 @@ public:
 
   /// Makes `size` bytes exist and be this copy's own. New ones are zero, or garbage drawn from
   /// `garbageSeed`. The pointer holds until a larger size is asked for.
-  std::byte *reserve(int64_t size, std::optional<uint64_t> garbageSeed);
+  std::byte *reserve(int64_t size, std::optional<uint64_t> garbageSeed, MemoryBudget &budget);
 
   /// Trailing zeros do not count, so the digest does not depend on how far it has grown.
   void hash(Hasher &hasher) const;

@@ -27,6 +27,8 @@ struct Initializer {
 /// A GM address has 40 bits for the offset, and half of that range is kept for negative ones.
 inline constexpr int64_t maxTensorBytes = int64_t{1} << 38;
 inline constexpr size_t maxGlobals = 60000;
+/// Of all tiles together. Each core keeps an address and a valid region for each.
+inline constexpr uint64_t maxTileSlots = uint64_t{1} << 22;
 /// The size of every buffer of a module with `unboundedScratch`.
 inline constexpr int64_t unboundedScratchBytes = int64_t{1} << 26;
 

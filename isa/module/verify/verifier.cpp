@@ -136,8 +136,14 @@ private:
   void checkDeclarations() {
     for (const Global &global : module_.globals)
       refusedGlobals_.add(refuse(checkGlobal(module_, global), global.location));
-    for (const TileDecl &tile : module_.tiles)
+    uint64_t slots = 0;
+    for (const TileDecl &tile : module_.tiles) {
       refusedTiles_.add(refuse(checkTile(module_, tile), tile.location));
+      if (const uint64_t before = std::exchange(slots, slots + tile.count);
+          before <= maxTileSlots && slots > maxTileSlots && !refusedTiles_.back())
+        refuse(formatText("the tiles of a program have at most {} slots in all", maxTileSlots),
+               tile.location);
+    }
     for (const EventDecl &event : module_.events)
       refuse(checkEvent(event), event.location);
     for (const FifoDecl &fifo : module_.fifos)

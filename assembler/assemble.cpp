@@ -31,7 +31,8 @@ Assembly loadBytecode(llvm::StringRef contents, llvm::StringRef path,
 } // namespace
 
 Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const AssemblyOptions &options) {
-  if (isBytecode(contents))
+  // Only its name tells bytecode that was cut down to nothing from an empty program.
+  if (isBytecode(contents) || (contents.empty() && path.ends_with_insensitive(".ptob")))
     return loadBytecode(contents, path, options);
   if (contents.size() > options.limits.sourceBytes)
     return refuseFile(

@@ -9,6 +9,20 @@
 #include <filesystem>
 
 namespace ptovm {
+namespace {
+
+/// Hidden names belong to other tools: macOS leaves a `._a.pto` beside each file that it copies.
+void appendTestsUnder(const std::string &folder, std::vector<std::string> &tests) {
+  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with('.'))
+      entry.disable_recursion_pending();
+    else if (llvm::StringRef(name).ends_with_insensitive(".pto") && entry->is_regular_file())
+      tests.push_back(entry->path().string());
+  }
+}
+
+} // namespace
 
 std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
   std::vector<std::string> tests;
@@ -18,10 +32,7 @@ std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
         tests.push_back(path);
         continue;
       }
-      for (const auto &entry : std::filesystem::recursive_directory_iterator(path))
-        if (llvm::StringRef(entry.path().native()).ends_with_insensitive(".pto") &&
-            entry.is_regular_file())
-          tests.push_back(entry.path().string());
+      appendTestsUnder(path, tests);
     } catch (const std::filesystem::filesystem_error &error) {
       throw Fault(Code::Input, formatText("cannot read '{}': {}", path, error.code().message()));
     }

@@ -10,8 +10,8 @@
 
 namespace ptovm {
 
-/// Each file among `paths` and every .pto file under each folder, sorted, once each. Throws a
-/// `Fault` for a path that cannot be read.
+/// Each file among `paths` and every .pto file under each folder, sorted, once each. What is hidden
+/// inside a folder is left out. Throws a `Fault` for a path that cannot be read.
 std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths);
 
 /// `report` gets the results in the order of `paths`, one call at a time, as they become known.

@@ -2,6 +2,10 @@
 
 #include "isa/support/format.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -72,7 +76,23 @@ std::vector<DiffStep> diffStepsBetween(DiffLines before, DiffLines after) {
   return steps;
 }
 
+/// As in git: a tab ends a path that holds a space, and C's quotes serve where that is not enough.
+std::string spellPathForDiff(llvm::StringRef path) {
+  const auto needsEscape = [](char c) {
+    return c == '"' || (llvm::isASCII(c) && !llvm::isPrint(c));
+  };
+  if (path == path.trim() && llvm::none_of(path, needsEscape))
+    return path.str() + (path.contains(' ') ? "\t" : "");
+  std::string escaped;
+  llvm::raw_string_ostream(escaped).write_escaped(path);
+  return '"' + escaped + '"';
+}
+
 } // namespace
+
+std::string diffHeader(llvm::StringRef pathBefore, llvm::StringRef pathAfter) {
+  return formatText("--- {}\n+++ {}\n", spellPathForDiff(pathBefore), spellPathForDiff(pathAfter));
+}
 
 std::string diffLines(llvm::StringRef before, llvm::StringRef after) {
   constexpr size_t context = 3;

@@ -1,6 +1,8 @@
 // Files as people save them, turned into the one form that the front ends read.
 #pragma once
 
+#include "isa/support/spaces.h"
+
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
@@ -11,9 +13,6 @@ namespace ptovm {
 /// Valid UTF-8 with `\n` line ends and no byte-order mark. UTF-16 is converted, and bytes of
 /// another encoding become U+FFFD. It fails on a file that is not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef contents);
-
-/// Bytes of the white space that starts `text`, such as a tab or a no-break space; 0 for `\n`.
-size_t leadingSpaceBytes(llvm::StringRef text);
 
 /// The character that starts `text`, for a message: `'，' (U+FF0C, a full-width ',')`.
 std::string describeCharacter(llvm::StringRef text);

@@ -1,9 +1,9 @@
 #include "assembler/builder/source_text.h"
 #include "assembler/pto/translate.h"
-#include "interp/io/saved_text.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
 #include "isa/support/format.h"
+#include "isa/support/saved_text.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/fix/fix.h"
 #include "tools/support/line_diff.h"
@@ -22,16 +22,18 @@ public:
   Verdict execute(Console &console) override {
     const std::string contents = flags_.program.read(console);
     refuseWhatCannotBeFixed(contents, console);
-    const SavedText saved(contents);
+    const SavedText saved = llvm::cantFail(SavedText::decode(contents));
     const FixResult result = fix(saved.text(), console);
 
     const Verdict verdict = verdictOf(result.findings);
     if (verdict == Verdict::Ok && !output_.empty())
       console.save(output_, [&](llvm::raw_ostream &out) { out << saved.encode(result.text); });
-    std::string diff = diffLines(saved.text(), result.text);
+    // `patch` matches the file's very bytes, marks included. UTF-16 is beyond it, and only shown.
+    std::string diff = saved.isUtf16() ? diffLines(saved.text(), result.text)
+                                       : diffLines(contents, saved.encode(result.text));
     if (!diff.empty())
-      diff = formatText("--- {}\n+++ {}\n{}", flags_.program.path,
-                        output_.empty() ? flags_.program.path : output_, diff);
+      diff =
+          diffHeader(flags_.program.path, output_.empty() ? flags_.program.path : output_) + diff;
 
     if (console.json) {
       writeJsonReport(console, verdict, result.findings, result.sources,

@@ -1,14 +1,13 @@
 #include "tools/fix/draft.h"
 
-#include "isa/support/text.h"
+#include "isa/support/saved_text.h"
+#include "isa/support/spaces.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
-
-constexpr llvm::StringLiteral draftBlanks = " \t";
 
 /// Also of a name in another script, and of one that a macro's argument is pasted into.
 bool isLabelCharacter(char c) {
@@ -18,17 +17,17 @@ bool isLabelCharacter(char c) {
 size_t countLabelBytes(llvm::StringRef line) {
   llvm::StringRef rest = line;
   while (true) {
-    const llvm::StringRef name = rest.ltrim(draftBlanks);
-    llvm::StringRef after = name.drop_while(isLabelCharacter).ltrim(draftBlanks);
+    const llvm::StringRef name = withoutLeadingSpace(rest);
+    llvm::StringRef after = withoutLeadingSpace(name.drop_while(isLabelCharacter));
     if (after.size() == name.size() || !after.consume_front(":"))
       return line.size() - rest.size();
-    rest = after.ltrim(draftBlanks);
+    rest = withoutLeadingSpace(after);
   }
 }
 
 /// Whether a line of MLIR goes on with the operation above it.
 bool continuesOperation(llvm::StringRef line) {
-  line = line.trim();
+  line = withoutLeadingSpace(line).rtrim();
   if (line.empty() || line.starts_with("//") || llvm::StringRef("}^\"").contains(line[0]))
     return false;
   if (line[0] == '%')
@@ -42,13 +41,8 @@ bool continuesOperation(llvm::StringRef line) {
 } // namespace
 
 Draft::Draft(llvm::StringRef text, Dialect dialect) : dialect_(dialect) {
-  if (text.consume_front(utf8ByteOrderMark))
-    byteOrderMark_ = utf8ByteOrderMark;
   while (!text.empty()) {
-    const llvm::StringRef line = text.take_front(text.find_first_of("\r\n"));
-    text = text.drop_front(line.size());
-    const llvm::StringRef ending = text.take_front(text.starts_with("\r\n") ? 2 : 1);
-    text = text.drop_front(ending.size());
+    const auto [line, ending] = takeSavedLine(text);
     lines_.push_back({LineId{nextId_++}, std::nullopt, line.str(), ending.str(),
                       dialect == Dialect::Assembly ? countLabelBytes(line) : 0});
   }
@@ -81,7 +75,7 @@ void Draft::forEachOutputLine(
 }
 
 std::string Draft::text() const {
-  std::string whole = byteOrderMark_;
+  std::string whole;
   forEachOutputLine([&](const Line &, llvm::StringRef text, llvm::StringRef ending) {
     whole += text;
     whole += ending;
@@ -102,7 +96,7 @@ LineId Draft::lineAt(uint32_t number) const {
 // A labelled line or a directive says little about it, so the next instruction decides.
 std::string Draft::indentationAt(size_t position) const {
   const auto showsIt = [](const Line &line) {
-    const llvm::StringRef statement = llvm::StringRef(line.text).ltrim(draftBlanks);
+    const llvm::StringRef statement = withoutLeadingSpace(line.text);
     return line.labelBytes == 0 && !statement.empty() &&
            !llvm::StringRef(".;/").contains(statement[0]);
   };
@@ -112,7 +106,7 @@ std::string Draft::indentationAt(size_t position) const {
     model = llvm::find_if(lines, showsIt);
   if (model == lines.end())
     return "    ";
-  return model->text.substr(0, model->text.find_first_not_of(draftBlanks));
+  return model->text.substr(0, model->text.size() - withoutLeadingSpace(model->text).size());
 }
 
 size_t Draft::endOfStatement(size_t position) const {

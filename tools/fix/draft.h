@@ -19,7 +19,7 @@ enum class PatchId : uint32_t {};
 
 class Draft {
 public:
-  /// `text` is in an 8-bit encoding such as UTF-8.
+  /// `text` comes from a `SavedText`.
   Draft(llvm::StringRef text, Dialect dialect);
 
   Dialect dialect() const { return dialect_; }
@@ -56,7 +56,6 @@ private:
   size_t endOfStatement(size_t position) const;
 
   Dialect dialect_;
-  std::string byteOrderMark_;
   std::string usualEnding_ = "\n";
   std::vector<Line> lines_;
   size_t originalLines_ = 0;

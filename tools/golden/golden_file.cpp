@@ -1,7 +1,9 @@
 #include "tools/golden/golden_file.h"
 
 #include "isa/support/format.h"
-#include "isa/support/text.h"
+#include "isa/support/spaces.h"
+#include "isa/support/words.h"
+#include "tools/golden/marker.h"
 #include "tools/support/shell_words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -9,75 +11,78 @@
 namespace ptovm {
 namespace {
 
-/// What follows the line's `;;`, if it has one outside a string.
-std::optional<llvm::StringRef> markerOfLine(llvm::StringRef line) {
-  bool inString = false;
-  bool inComment = false;
-  for (size_t at = 0; at < line.size(); ++at) {
-    const llvm::StringRef rest = line.substr(at);
-    if (inString && rest[0] == '\\')
-      ++at;
-    else if (!inComment && rest[0] == '"')
-      inString = !inString;
-    else if (!inString && rest.starts_with(";;"))
-      return rest.drop_front(2);
-    else if (!inString && (rest[0] == ';' || rest.starts_with("//")))
-      inComment = true;
-  }
-  // A test of a string that never ends has its marker inside that string.
-  const size_t last = line.rfind(";; error:");
-  if (inString && last != llvm::StringRef::npos)
-    return line.substr(last + 2);
-  return std::nullopt;
+bool opensOutputBlock(llvm::StringRef line) {
+  const std::optional<Marker> marker = parseMarker(wholeLineCommentOf(line).value_or(""));
+  return marker && marker->key == MarkerKey::Output && marker->text.empty();
 }
 
-/// What follows the `;;` of a line that holds nothing else. PTO IR needs `//` before it.
-std::optional<llvm::StringRef> wholeLineMarker(llvm::StringRef line) {
-  line.consume_front(utf8ByteOrderMark);
-  line = line.ltrim();
-  line.consume_front("//");
-  line = line.ltrim();
-  return line.consume_front(";;") ? std::optional(line) : std::nullopt;
+void appendMarkerOptions(const Marker &marker, std::vector<std::string> &options) {
+  appendShellWords(plainSpaces(marker.text, "\"'"), options);
 }
 
 } // namespace
 
-GoldenFile::GoldenFile(llvm::StringRef contents) : saved_(contents) {
+// What is not text has no markers. It is bytecode, or the assembler will say what is wrong with it.
+GoldenFile::GoldenFile(llvm::StringRef contents)
+    : saved_(llvm::expectedToOptional(SavedText::decode(contents)).value_or(SavedText())) {
   uint32_t number = 0;
   for (llvm::StringRef rest = saved_.text(); !rest.empty();) {
-    const auto [line, after] = rest.split('\n');
-    const std::optional<llvm::StringRef> marker = wholeLineMarker(line);
-    if (marker && marker->trim() == "output:") {
-      blockPrefix_ = line.contains("//") ? "// " : "";
-      readOutputBlock(static_cast<size_t>(line.rtrim('\r').end() - saved_.text().data()));
+    const SavedLine line = takeSavedLine(rest);
+    if (!line.ending.empty())
+      lineEnd_ = line.ending.str();
+    if (opensOutputBlock(line.text)) {
+      blockPrefix_ = line.text.contains("//") ? "// " : "";
+      blockHeaderEnd_ = static_cast<size_t>(line.text.end() - saved_.text().data());
+      readOutputBlock(rest);
       return;
     }
-    readMarker(line, ++number);
-    rest = after;
+    readLine(line.text, ++number);
   }
 }
 
-void GoldenFile::readMarker(llvm::StringRef line, uint32_t number) {
-  const std::optional<llvm::StringRef> marker = markerOfLine(line);
-  if (!marker || !marker->contains(':'))
+void GoldenFile::readLine(llvm::StringRef line, uint32_t number) {
+  const std::optional<llvm::StringRef> comment = markerCommentOf(line);
+  if (!comment)
     return;
-  const llvm::StringRef key = marker->split(':').first.trim();
-  const llvm::StringRef text = marker->split(':').second.trim();
-  if (key == "error") {
-    errors_.push_back({number, text.str()});
-  } else if (!wholeLineMarker(line) && line.ltrim().starts_with(";")) {
-    return; // Prose that mentions a marker.
-  } else if (key == "run" || key == "explore" || key == "fix") {
-    invocations_.push_back({key.str()});
-    appendShellWords(text, invocations_.back().options);
-  } else if (key == "repl") {
-    script().input += text.str() + "\n";
-  } else if (key == "repl-options") {
-    appendShellWords(text, script().options);
-  } else if (key == "output") {
-    defect_ =
-        formatText("line {}: ';; output:' must stand alone, with the output below it", number);
+  const std::optional<Marker> marker = parseMarker(*comment);
+  const bool isInProse = !wholeLineCommentOf(line) && withoutLeadingSpace(line).starts_with(";");
+  if (isInProse && (!marker || marker->key != MarkerKey::Error))
+    return;
+  if (marker)
+    readMarker(*marker, number);
+  else if (const std::optional<std::string> key = nearlyMarkerKey(*comment))
+    noteDefect(formatText("line {}: ';;{}' is ignored; did you mean ';; {}:'? If it is a comment, "
+                          "start it with one ';'",
+                          number, comment->rtrim(), *key));
+}
+
+void GoldenFile::readMarker(const Marker &marker, uint32_t number) {
+  switch (marker.key) {
+  case MarkerKey::Run:
+  case MarkerKey::Explore:
+  case MarkerKey::Fix:
+    invocations_.push_back({wordAt(markerKeyWords, static_cast<size_t>(marker.key)).str()});
+    appendMarkerOptions(marker, invocations_.back().options);
+    break;
+  case MarkerKey::Repl:
+    script().input += marker.text.str() + "\n";
+    break;
+  case MarkerKey::ReplOptions:
+    appendMarkerOptions(marker, script().options);
+    break;
+  case MarkerKey::Error:
+    errors_.push_back({number, llvm::StringRef(plainSpaces(marker.text)).rtrim().str()});
+    break;
+  case MarkerKey::Output:
+    noteDefect(
+        formatText("line {}: ';; output:' must stand alone, with the output below it", number));
+    break;
   }
+}
+
+void GoldenFile::noteDefect(std::string defect) {
+  if (defect_.empty())
+    defect_ = std::move(defect);
 }
 
 GoldenFile::Invocation &GoldenFile::script() {
@@ -85,29 +90,27 @@ GoldenFile::Invocation &GoldenFile::script() {
   return found != invocations_.end() ? *found : invocations_.emplace_back(Invocation{"repl"});
 }
 
-void GoldenFile::readOutputBlock(size_t offset) {
-  blockHeaderEnd_ = offset;
+void GoldenFile::readOutputBlock(llvm::StringRef rest) {
   std::string output;
-  llvm::StringRef rest = llvm::StringRef(saved_.text()).substr(offset).split('\n').second;
-  while (std::optional<llvm::StringRef> marker = wholeLineMarker(rest.split('\n').first)) {
-    marker->consume_front(" ");
-    output += marker->str() + "\n";
-    rest = rest.split('\n').second;
+  llvm::StringRef after = rest;
+  while (const auto comment = wholeLineCommentOf(takeSavedLine(after).text)) {
+    output += comment->drop_front(leadingSpaceBytes(*comment)).str() + "\n";
+    rest = after;
   }
   blockEnd_ = saved_.text().size() - rest.size();
-  output_ = normalizeOutput(output);
-  if (!rest.trim().empty())
-    defect_ = formatText("the ';; output:' block must close the file, but '{}' follows it",
-                         rest.ltrim().split('\n').first.rtrim());
+  output_ = comparableOutput(output);
+
+  const std::string following = plainSpaces(rest);
+  if (llvm::StringRef stray = llvm::StringRef(following).ltrim(); !stray.empty())
+    noteDefect(formatText("the ';; output:' block must close the file, but '{}' follows it",
+                          takeSavedLine(stray).text.rtrim()));
 }
 
 std::string GoldenFile::withOutput(llvm::StringRef output) const {
-  const std::string lineEnd = llvm::StringRef(saved_.text()).contains("\r\n") ? "\r\n" : "\n";
-  std::string text = saved_.text().substr(0, blockHeaderEnd_) + lineEnd;
+  std::string text = saved_.text().substr(0, blockHeaderEnd_) + lineEnd_;
   while (!output.empty()) {
-    const auto [line, after] = output.split('\n');
-    text += formatText("{};;{}{}{}", blockPrefix_, line.empty() ? "" : " ", line, lineEnd);
-    output = after;
+    const llvm::StringRef line = takeSavedLine(output).text;
+    text += formatText("{};;{}{}{}", blockPrefix_, line.empty() ? "" : " ", line, lineEnd_);
   }
   text += saved_.text().substr(blockEnd_);
   return saved_.encode(text);
@@ -116,12 +119,14 @@ std::string GoldenFile::withOutput(llvm::StringRef output) const {
 std::string normalizeOutput(llvm::StringRef output) {
   std::string lines;
   while (!output.empty()) {
-    const auto [line, after] = output.split('\n');
-    lines += line.rtrim(" \t\r");
+    lines += takeSavedLine(output).text.rtrim(" \t");
     lines += '\n';
-    output = after;
   }
   return lines;
+}
+
+std::string comparableOutput(llvm::StringRef output) {
+  return normalizeOutput(plainSpaces(output));
 }
 
 } // namespace ptovm

@@ -1,13 +1,15 @@
 // The `;;` comments that make a program a test.
 #pragma once
 
-#include "interp/io/saved_text.h"
+#include "isa/support/saved_text.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ptovm {
+
+struct Marker;
 
 class GoldenFile {
 public:
@@ -26,7 +28,7 @@ public:
   /// In file order; the script stands where its first line does.
   const std::vector<Invocation> &invocations() const { return invocations_; }
   const std::vector<DemandedError> &errors() const { return errors_; }
-  /// The `;; output:` block, in the form that `normalizeOutput` gives.
+  /// The `;; output:` block, in the form that `comparableOutput` gives.
   const std::optional<std::string> &output() const { return output_; }
   /// Why the file cannot be a test; empty if it can.
   const std::string &defect() const { return defect_; }
@@ -35,14 +37,18 @@ public:
   std::string withOutput(llvm::StringRef output) const;
 
 private:
-  void readMarker(llvm::StringRef line, uint32_t number);
-  void readOutputBlock(size_t offset);
+  void readLine(llvm::StringRef line, uint32_t number);
+  void readMarker(const Marker &marker, uint32_t number);
+  void readOutputBlock(llvm::StringRef rest);
+  /// The first one stands, since it may be the cause of the others.
+  void noteDefect(std::string defect);
   Invocation &script();
 
   SavedText saved_;
-  std::string blockPrefix_;   ///< What stands before the `;;` of each line of the block.
-  size_t blockHeaderEnd_ = 0; ///< Just after `;; output:`.
-  size_t blockEnd_ = 0;       ///< After its last line and that line's end.
+  std::string lineEnd_ = "\n"; ///< The last one before the lines of the block.
+  std::string blockPrefix_;    ///< What stands before the `;;` of each line of the block.
+  size_t blockHeaderEnd_ = 0;  ///< Just after `;; output:`.
+  size_t blockEnd_ = 0;        ///< After its last line and that line's end.
   std::vector<Invocation> invocations_;
   std::vector<DemandedError> errors_;
   std::optional<std::string> output_;
@@ -51,5 +57,7 @@ private:
 
 /// Ends every line with one `\n` and no blank, since editors change both.
 std::string normalizeOutput(llvm::StringRef output);
+/// Also makes every kind of space an ASCII one.
+std::string comparableOutput(llvm::StringRef output);
 
 } // namespace ptovm

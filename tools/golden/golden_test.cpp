@@ -2,6 +2,7 @@
 
 #include "assembler/assemble.h"
 #include "interp/io/files.h"
+#include "isa/support/spaces.h"
 #include "isa/support/text.h"
 #include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"
@@ -89,7 +90,7 @@ private:
     if (error.sites.empty())
       return false;
     const std::string text =
-        formatText("{}\n{}\n{}", error.message, error.sites.front().label, error.help);
+        plainSpaces(formatText("{}\n{}\n{}", error.message, error.sites.front().label, error.help));
     const FileId testFile = sources.locations[sources.outermost(error.sites.front().location)].file;
     bool met = false;
     for (const LocationId id : sources.chainFrom(error.sites.front().location))
@@ -119,7 +120,8 @@ void judgeGoldenFile(GoldenResult &result, bool update) {
   }
   GoldenRun run(result.path, file);
   result.failure = run.run();
-  if (!file.output() || *file.output() == run.output())
+  const std::string output = comparableOutput(run.output());
+  if (!file.output() || *file.output() == output)
     return;
   if (update && result.passed()) {
     writeFile(result.path, [&](llvm::raw_ostream &out) { out << file.withOutput(run.output()); });
@@ -127,7 +129,7 @@ void judgeGoldenFile(GoldenResult &result, bool update) {
     return;
   }
   result.failure +=
-      "the output differs:\n--- expected\n+++ actual\n" + diffLines(*file.output(), run.output());
+      "the output differs:\n--- expected\n+++ actual\n" + diffLines(*file.output(), output);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tools/repl/input.h"
 
+#include "isa/support/saved_text.h"
 #include "tools/repl/completion.h"
 #include "tools/repl/places.h"
 
@@ -34,23 +35,28 @@ private:
   struct sigaction previous_{};
 };
 
-void finishInput(Repl &repl) {
+void readLines(Repl &repl, LineDecoder::ByteSource source,
+               llvm::function_ref<void(llvm::StringRef)> execute) {
+  LineDecoder decoder(source);
+  while (!repl.wantsToQuit()) {
+    const std::optional<std::string> line = decoder.next();
+    if (!line)
+      break;
+    execute(*line);
+  }
   if (repl.isInsideBlock())
     repl.out() << "error: the input ended inside a block, which was not assembled\n";
 }
 
 void readPipe(Repl &repl) {
-  std::string line;
-  for (int c = 0; c != EOF && !repl.wantsToQuit();) {
-    c = std::getchar();
-    if (c != '\n' && c != EOF) {
-      line += static_cast<char>(c);
-    } else if (c != EOF || !line.empty()) {
-      const InterruptCatcher catcher;
-      repl.execute(std::exchange(line, {}));
-    }
-  }
-  finishInput(repl);
+  const auto nextByte = []() -> std::optional<char> {
+    const int byte = std::getchar();
+    return byte == EOF ? std::nullopt : std::optional(static_cast<char>(byte));
+  };
+  readLines(repl, nextByte, [&](llvm::StringRef line) {
+    const InterruptCatcher catcher;
+    repl.execute(line);
+  });
 }
 
 void readTerminal(Repl &repl) {
@@ -98,12 +104,11 @@ void readStandardInput(Repl &repl) {
 }
 
 void readScript(Repl &repl, llvm::StringRef script) {
-  while (!script.empty() && !repl.wantsToQuit()) {
-    const auto [line, rest] = script.split('\n');
-    repl.execute(line);
-    script = rest;
-  }
-  finishInput(repl);
+  size_t taken = 0;
+  const auto nextByte = [&]() -> std::optional<char> {
+    return taken == script.size() ? std::nullopt : std::optional(script[taken++]);
+  };
+  readLines(repl, nextByte, [&](llvm::StringRef line) { repl.execute(line); });
 }
 
 } // namespace ptovm

@@ -5,6 +5,7 @@
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
+#include "isa/support/spaces.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 
@@ -34,7 +35,7 @@ Repl::Repl(WorkbenchSetup setup, llvm::raw_ostream &out, EndHook onEnd)
 
 void Repl::execute(llvm::StringRef line) {
   try {
-    dispatch(line.trim());
+    dispatch(llvm::StringRef(plainSpaces(line, "\"'`")).trim());
   } catch (const Fault &fault) {
     repeated_.clear();
     printFinding(Diagnostic(Code::Input, fault.message).withHelp(fault.help), {});

@@ -1,3 +1,4 @@
+#include "interp/io/mapped_files.h"
 #include "tools/cli/command.h"
 
 #include <llvm/Support/ErrorHandling.h>
@@ -5,18 +6,49 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <unistd.h>
+
+namespace {
+
+void reportShrunkFile(int signal, siginfo_t *info, void *) {
+  const llvm::StringRef path =
+      info->si_code == BUS_ADRERR ? ptovm::mappedFileAt(info->si_addr) : "";
+  if (path.empty()) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+    return;
+  }
+  for (const llvm::StringRef piece : std::initializer_list<llvm::StringRef>{
+           "error: cannot read '", path, "' any more: it has shrunk, or its disk has failed\n",
+           "help: a large file is read as it is needed; while it is in use, save under another "
+           "name\n"})
+    if (write(STDERR_FILENO, piece.data(), piece.size()) < 0)
+      break;
+  _exit(static_cast<int>(ptovm::Verdict::Invalid));
+}
+
+/// LLVM's `has_colors` knows only a few terminals, by name.
+bool wantsColour(const llvm::raw_ostream &stream) {
+  return stream.is_displayed() && llvm::StringRef(std::getenv("TERM")) != "dumb" &&
+         llvm::StringRef(std::getenv("NO_COLOR")).empty();
+}
+
+} // namespace
 
 int main(int argc, char **argv) {
   // Past a limit on file size, a write should fail and be reported, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  struct sigaction onBusError = {};
+  onBusError.sa_sigaction = reportShrunkFile;
+  onBusError.sa_flags = SA_SIGINFO;
+  sigaction(SIGBUS, &onBusError, nullptr);
   // LLVM's containers would abort.
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { throw std::bad_alloc(); });
 
   llvm::raw_fd_ostream &out = llvm::outs();
   llvm::raw_fd_ostream &err = llvm::errs();
-  const bool wantsColour = llvm::StringRef(std::getenv("NO_COLOR")).empty();
-  out.enable_colors(wantsColour && out.has_colors());
-  err.enable_colors(wantsColour && err.has_colors());
+  out.enable_colors(wantsColour(out));
+  err.enable_colors(wantsColour(err));
 
   ptovm::Console console{out, err};
   ptovm::Verdict verdict =

@@ -1,5 +1,6 @@
 #include "interp/io/files.h"
 
+#include "interp/io/mapped_files.h"
 #include "interp/state/fault.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -16,6 +17,8 @@ namespace ptovm {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+constexpr uint64_t largestCopiedFile = uint64_t{16} << 20;
 
 [[noreturn]] void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error) {
   throw Fault(Code::Input, formatText("cannot {} '{}': {}", verb, path, error.message()));
@@ -64,6 +67,17 @@ std::string folderOfFile(llvm::StringRef path) {
   return parent.empty() ? "." : parent.str();
 }
 
+/// As far as the system allows: only root may give a file away, but a group's member may keep that.
+void inheritOwnerAndPermissions(int descriptor, const std::string &replaced) {
+  fs::file_status status;
+  if (fs::status(replaced, status))
+    return;
+  constexpr uint32_t sameOwner = UINT32_MAX;
+  if (fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup()))
+    (void)fs::changeFileOwnership(descriptor, sameOwner, status.getGroup());
+  (void)fs::setPermissions(descriptor, status.permissions());
+}
+
 } // namespace
 
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough) {
@@ -80,11 +94,14 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t e
   if (!fs::is_regular_file(status))
     return readStream(*file, path, enough);
 
-  auto buffer = llvm::MemoryBuffer::getOpenFile(*file, path, status.getSize(),
-                                                /*RequiresNullTerminator=*/false);
+  // LLVM copies a volatile file only if it must also add a terminator.
+  const bool isCopied = status.getSize() <= largestCopiedFile;
+  auto buffer =
+      llvm::MemoryBuffer::getOpenFile(*file, path, status.getSize(),
+                                      /*RequiresNullTerminator=*/isCopied, /*IsVolatile=*/isCopied);
   if (!buffer)
     refuseFile("read", path, buffer.getError());
-  return std::move(*buffer);
+  return isCopied ? std::move(*buffer) : trackMapping(std::move(*buffer));
 }
 
 void checkWritable(const std::string &path) {
@@ -100,6 +117,17 @@ void checkWritable(const std::string &path) {
   if (fs::exists(target))
     if (const std::error_code error = fs::access(target, fs::AccessMode::Write))
       refuseFile("write", path, error);
+}
+
+bool wouldReplace(const std::string &output, const std::string &other) {
+  if (isStreamPath(output))
+    return false;
+  if (fs::exists(output))
+    return fs::equivalent(output, other);
+  const std::string first = followLinks(output);
+  const std::string second = followLinks(other);
+  return llvm::sys::path::filename(first) == llvm::sys::path::filename(second) &&
+         fs::equivalent(folderOfFile(first), folderOfFile(second));
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
@@ -118,8 +146,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     if (const std::error_code error =
             fs::openFileForWrite(temporary_, descriptor, fs::CD_CreateNew))
       refuseFile("write", path_, error);
-    if (const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(target_))
-      (void)fs::setPermissions(descriptor, *permissions);
+    inheritOwnerAndPermissions(descriptor, target_);
   }
   stream_ = std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
 }

@@ -11,8 +11,9 @@
 
 namespace ptovm {
 
-/// Maps a regular file. A pipe or a device may never end, so it is read only until more than
-/// `enough` bytes have come; the caller refuses what is too long. `-` is standard input.
+/// Copies a regular file of up to 16 MiB, and maps a larger one, so later changes to that show. A
+/// pipe or a device may never end, so it is read only until more than `enough` bytes have come;
+/// the caller refuses what is too long. `-` is standard input.
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough);
 
 /// The new contents of a file. They wait in a temporary file beside it until `commit`, and vanish
@@ -41,5 +42,8 @@ void writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostrea
 
 /// Fails now, before a long run, if an `OutputFile` could not be made there.
 void checkWritable(const std::string &path);
+
+/// Whether an `OutputFile` at `output` would replace the file at `other`, which need not exist yet.
+bool wouldReplace(const std::string &output, const std::string &other);
 
 } // namespace ptovm

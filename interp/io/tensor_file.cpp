@@ -3,8 +3,10 @@
 #include "interp/io/files.h"
 #include "interp/io/mapping_trimmer.h"
 #include "interp/state/fault.h"
+#include "isa/support/words.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <cstring>
@@ -14,6 +16,11 @@ namespace {
 
 /// A pipe cannot be mapped, so all of it is held in memory.
 constexpr uint64_t longestPipedTensor = uint64_t{1} << 29;
+
+/// Formats that hold numbers, and whose bytes would pass for a tensor's.
+constexpr llvm::StringLiteral foreignExtensions =
+    ".npz .csv .tsv .txt .json .jsonl .yaml .yml .xml .xls .xlsx .parquet .pt .pth .ckpt .pkl "
+    ".pickle .safetensors .gguf .onnx .pb .h5 .hdf5 .mat .zip .tar .gz .bz2 .xz .zst";
 
 using SharedFileContents = std::shared_ptr<const llvm::MemoryBuffer>;
 
@@ -120,7 +127,13 @@ std::vector<int64_t> withoutUnitExtents(std::vector<int64_t> shape) {
 } // namespace
 
 TensorFormat formatOfPath(llvm::StringRef path) {
-  return path.ends_with_insensitive(".npy") ? TensorFormat::Npy : TensorFormat::Raw;
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  if (!extension.empty() && findWord(foreignExtensions, extension))
+    throw Fault(
+        Code::Input,
+        formatText("cannot use '{}': a tensor file is .npy or raw bytes, not {}", path, extension),
+        "numpy.save writes one array as .npy, and numpy.load reads it; name raw bytes .bin");
+  return extension == ".npy" ? TensorFormat::Npy : TensorFormat::Raw;
 }
 
 TensorFile TensorFile::open(const std::string &path) {
@@ -154,7 +167,11 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
     if (contents_->getBufferSize() != static_cast<size_t>(bytes))
       throw Fault(Code::Input,
                   formatText("'{}' has {} bytes, but {} is {} and takes {}", path,
-                             contents_->getBufferSize(), tensor.name, tensor.typeText(), bytes));
+                             contents_->getBufferSize(), tensor.name, tensor.typeText(), bytes),
+                  contents_->getBuffer().starts_with("PK\3\4")
+                      ? "it starts as a ZIP archive, which numpy.savez and torch.save write; save "
+                        "one array with numpy.save"
+                      : "");
     return std::make_shared<MappedTensorSource>(contents_, 0);
   }
 

@@ -1,5 +1,5 @@
-// Tensors in files: .npy, or raw little-endian bytes. A file is mapped, and converted only as far
-// as it is read. Every failure is a `Fault` with `Code::Input`.
+// Tensors in files: .npy, or raw little-endian bytes. A file is converted only as far as it is
+// read. Every failure is a `Fault` with `Code::Input`.
 #pragma once
 
 #include "interp/io/npy.h"
@@ -12,7 +12,7 @@ namespace ptovm {
 
 enum class TensorFormat : uint8_t { Raw, Npy };
 
-/// By the file's extension.
+/// By the file's extension. One that promises another format, such as .csv, is refused.
 TensorFormat formatOfPath(llvm::StringRef path);
 
 class TensorFile {

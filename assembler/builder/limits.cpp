@@ -26,6 +26,10 @@ llvm::ArrayRef<LimitInfo> allLimits() {
        "lines after macros and .rept are expanded"},
       {"tensor-bytes", &AssemblyLimits::tensorBytes, maxTensorBytes, "bytes in one tensor"},
       {"cores", &AssemblyLimits::cores, uint64_t{1} << 20, "cores over all ranks"},
+      {"memory", &AssemblyLimits::memoryBytes, INT64_MAX,
+       "bytes that the simulated machine holds: the GM that a run has written, scratchpads, and "
+       "each core's registers"},
+      {"output", &AssemblyLimits::outputBytes, INT64_MAX, "bytes of printed text kept in memory"},
   };
   return limits;
 }
@@ -36,7 +40,7 @@ llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
   auto [name, number] = assignment.split('=');
   std::string names;
   for (const LimitInfo &info : allLimits()) {
-    names.append(names.empty() ? "" : ", ").append(info.name);
+    names += formatText("\n  {}: {}", info.name, info.summary);
     if (!name.equals_insensitive(info.name))
       continue;
     uint64_t value = 0;
@@ -47,7 +51,7 @@ llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
     return llvm::Error::success();
   }
   return llvm::createStringError(
-      formatText("there is no limit named '{}'; the limits are {}", name, names));
+      formatText("there is no limit named '{}'; the limits are:{}", name, names));
 }
 
 Diagnostic limitExceeded(const AssemblyLimits &limits, LimitField field, llvm::StringRef what) {

@@ -1,4 +1,4 @@
-// Bounds that keep a runaway source from taking all time or memory.
+// What `--limit` sets: bounds that keep a runaway program from taking all time or memory.
 #pragma once
 
 #include "isa/diag/diagnostic.h"
@@ -14,6 +14,9 @@ struct AssemblyLimits {
   uint64_t includeDepth = 64;
   uint64_t tensorBytes = uint64_t{1} << 33;
   uint64_t cores = 16384;
+  /// These two are for whoever runs the program.
+  uint64_t memoryBytes = uint64_t{1} << 34;
+  uint64_t outputBytes = uint64_t{1} << 26;
 };
 
 using LimitField = uint64_t AssemblyLimits::*;

@@ -236,6 +236,7 @@ std::optional<Exploration> SearchPass::run() {
   Arrival first;
   inspect(Position(start_, options_.reduce ? &known_ : nullptr, first.passage), 0, first);
   merge({}, first);
+  tally_.add(start_.findings()); // The assembler's warnings, even if no run reaches its end.
   while (!stack_.empty() && !stopped_ && !learnt_) {
     runBatch();
     if (options_.onProgress)

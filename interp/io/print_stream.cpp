@@ -1,5 +1,7 @@
 #include "interp/io/print_stream.h"
 
+#include "interp/state/fault.h"
+
 namespace ptovm {
 
 std::vector<Observer *> PrintStream::observersFor(const Module &module) {
@@ -10,8 +12,16 @@ std::vector<Observer *> PrintStream::observersFor(const Module &module) {
 }
 
 void PrintStream::observe(const Machine &, const Event &happened) {
-  if (const auto *printed = std::get_if<event::Printed>(&happened))
-    writeLine_(printed->line);
+  const auto *printed = std::get_if<event::Printed>(&happened);
+  if (!printed)
+    return;
+  bytes_ += printed->line.size() + 1;
+  if (bytes_ > mostBytes_)
+    throw Fault(
+        Code::Limit,
+        formatText("the program has printed more than the {} bytes that are kept", mostBytes_),
+        "raise the limit with --limit output=BYTES");
+  writeLine_(printed->line);
 }
 
 } // namespace ptovm

@@ -80,6 +80,7 @@ Diagnostics Simulation::findings() const {
   Diagnostics all = checker_ ? checker_->findings() : Diagnostics();
   if (badReplay_)
     return {*badReplay_};
+  all.insert(all.begin(), options_->assemblyWarnings.begin(), options_->assemblyWarnings.end());
   const bool overLimit = machine_.stepCount() > options_->maxSteps;
   llvm::erase_if(all, [&](const Diagnostic &finding) { return isAllowed(finding.code); });
   if (overLimit)
@@ -112,7 +113,7 @@ Verdict verdictOf(const Diagnostics &findings) {
   auto has = [&](Code code) {
     return std::ranges::find(findings, code, &Diagnostic::code) != findings.end();
   };
-  if (has(Code::Input) || (has(Code::Assembly) && hasError(findings)))
+  if (has(Code::Input))
     return Verdict::Invalid;
   if (hasError(findings))
     return Verdict::Error;

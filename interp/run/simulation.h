@@ -22,7 +22,8 @@ struct RunOptions {
   std::vector<Code> allowed;
   uint64_t maxSteps = 1'000'000'000;
   int64_t maxMemoryBytes = int64_t{16} << 30;
-  bool staysOpen = false; ///< As in `Machine::Options`.
+  bool staysOpen = false;       ///< As in `Machine::Options`.
+  Diagnostics assemblyWarnings; ///< They are findings of every run.
 };
 
 /// The values are the exit statuses.

@@ -26,6 +26,8 @@ echo "standard input and output"
 { echo before && "$ptovm" run small.pto -q --out x=/dev/stdout; } >joined.txt
 [[ $(<joined.txt) == $'before\nABC' ]]
 [[ $(status_of "$ptovm" run /dev/zero) == 2 ]]
+[[ $("$ptovm" run small.pto --json --out x=/dev/fd/1 || true) == '{"status":"invalid"'* ]]
+[[ $(status_of "$ptovm" run small.pto --json --out x=/dev/null) == 0 ]]
 
 echo "a full disk"
 mkdir kept
@@ -49,11 +51,32 @@ exec 3<&-
 set +m
 [[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
 
+echo "a large input that shrinks"
+echo '.global x, u8[32 << 20]' >mapped.pto
+truncate -s 32M mapped.bin
+mkfifo gate
+# The run opens the pipe after it has mapped its input, and waits there.
+"$ptovm" run mapped.pto --in x=mapped.bin --compare x=gate --out x=kept/x.bin 2>shrunk.txt &
+reader=$!
+{ truncate -s 0 mapped.bin && head -c 32M /dev/zero; } >gate
+status=0
+wait "$reader" || status=$?
+[[ $status == 2 && $(<shrunk.txt) == *"'mapped.bin'"*shrunk* ]]
+[[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
+
+if chown 12345:54321 kept/x.bin 2>/dev/null; then
+  echo "another user's file"
+  "$ptovm" run small.pto -q --out x=kept/x.bin
+  [[ $(<kept/x.bin) == ABC && $(stat -c %u:%g kept/x.bin) == 12345:54321 ]]
+fi
+
 echo "colour"
 on_terminal() { TERM=xterm script -qec "$1" /dev/null </dev/null || true; }
 unset NO_COLOR
 [[ $(on_terminal "'$ptovm' run wrong.pto") == *$'\e['* ]]
 [[ $(on_terminal "NO_COLOR=1 '$ptovm' run wrong.pto") != *$'\e['* ]]
+[[ $(on_terminal "TERM=foot '$ptovm' run wrong.pto") == *$'\e['* ]]
+[[ $(on_terminal "TERM=dumb '$ptovm' run wrong.pto") != *$'\e['* ]]
 [[ $(TERM=xterm "$ptovm" run wrong.pto 2>&1 || true) != *$'\e['* ]]
 
 echo "bash completion"

@@ -1,12 +1,17 @@
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
+#include "tools/cli/output_guard.h"
 #include "tools/cli/program_flags.h"
 #include "tools/cli/report.h"
 
-#include <llvm/Support/FileSystem.h>
-
 namespace ptovm {
 namespace {
+
+bool holdsProgramText(const std::string &path) {
+  return llvm::StringRef(path).ends_with_insensitive(".pto") &&
+         llvm::sys::fs::is_regular_file(path) && !isBytecode(readFile(path, 0)->getBuffer());
+}
 
 class AsmCommand final : public Command {
 public:
@@ -16,15 +21,18 @@ public:
   }
 
   Verdict execute(Console &console) override {
-    if (output_ == "-" && console.json)
-      throw Fault(Code::Input, "'-o -' and --json cannot share standard output");
-    if (llvm::sys::fs::equivalent(console.resolve(output_), console.resolve(program_.path)))
-      throw Fault(Code::Input, formatText("-o: '{}' is the program itself", output_));
+    const Assembly assembly = program_.load(console);
+    const Module &module = assembly.module;
+    OutputGuard guard(console);
+    guard.protectProgram(program_.path, module.sources);
+    guard.claim("-o", output_, OutputGuard::Content::Program);
+    if (holdsProgramText(console.resolve(output_)))
+      throw Fault(Code::Input, formatText("-o: '{}' is the text of another program", output_),
+                  "name bytecode .ptob");
 
-    const Module module = program_.load(console);
     if (!output_.empty())
       console.save(output_, [&](llvm::raw_ostream &out) { out << encode(module); });
-    reportOutcome(console, Verdict::Ok, {}, module.sources);
+    reportOutcome(console, Verdict::Ok, assembly.diagnostics, module.sources);
     return Verdict::Ok;
   }
 

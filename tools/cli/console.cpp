@@ -1,6 +1,6 @@
 #include "tools/cli/console.h"
 
-#include "interp/io/files.h"
+#include "tools/cli/output_batch.h"
 
 #include <llvm/Support/Path.h>
 
@@ -14,10 +14,9 @@ std::string Console::resolve(llvm::StringRef path) const {
 
 void Console::save(llvm::StringRef path,
                    llvm::function_ref<void(llvm::raw_ostream &)> write) const {
-  if (path == "-")
-    return write(out);
-  out.flush(); // The path may be /dev/stdout.
-  writeFile(resolve(path), write);
+  OutputBatch batch(*this);
+  batch.add(path, write);
+  batch.commit();
 }
 
 ProgressLine::ProgressLine(const Console &console)

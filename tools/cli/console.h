@@ -16,15 +16,16 @@ struct Assembly;
 
 struct Console {
   /// Results go to `out`, findings and remarks to `err`. Each has colours enabled only if it is a
-  /// terminal and `NO_COLOR` is not set.
+  /// terminal, `TERM` is not `dumb` and `NO_COLOR` is not set.
   llvm::raw_ostream &out;
   llvm::raw_ostream &err;
   /// Stands for standard input, which is read only if this is empty.
   std::optional<std::string> input;
   /// Stands for the working directory, unless it is empty.
   std::string folder;
-  bool json = false;  ///< `--json`: `out` gets one JSON value and nothing else.
-  bool quiet = false; ///< `--quiet`: no closing summary and no progress line.
+  bool json = false;        ///< `--json`: `out` gets one JSON value and nothing else.
+  bool quiet = false;       ///< `--quiet`: no closing summary and no progress line.
+  bool keepsOutput = false; ///< `out` is held in memory, so `--limit output` bounds it.
   /// Sees every program that the command assembles, even one with errors.
   std::function<void(const Assembly &)> onAssembled;
 

@@ -1,4 +1,5 @@
 #include "isa/module/disassembler.h"
+#include "tools/cli/output_guard.h"
 #include "tools/cli/program_flags.h"
 #include "tools/cli/report.h"
 
@@ -14,14 +15,22 @@ public:
   }
 
   Verdict execute(Console &console) override {
+    const Assembly assembly = program_.load(console);
+    const SourceMap &sources = assembly.module.sources;
     const std::string text =
-        disassemble(program_.load(console), bare_ ? Locations::Omit : Locations::Keep);
-    if (!console.json || output_ != "-")
+        disassemble(assembly.module, bare_ ? Locations::Omit : Locations::Keep);
+    if (!console.json || output_ != "-") {
+      OutputGuard guard(console);
+      guard.protectProgram(program_.path, sources);
+      guard.claim("-o", output_, OutputGuard::Content::Program);
       console.save(output_, [&](llvm::raw_ostream &out) { out << text; });
+    }
     if (console.json)
-      writeJsonReport(console, Verdict::Ok, {}, {}, [&](llvm::json::OStream &json) {
-        json.attribute("assembly", jsonText(text));
-      });
+      writeJsonReport(
+          console, Verdict::Ok, assembly.diagnostics, sources,
+          [&](llvm::json::OStream &json) { json.attribute("assembly", jsonText(text)); });
+    else
+      printFindings(console, assembly.diagnostics, sources);
     return Verdict::Ok;
   }
 

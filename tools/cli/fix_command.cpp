@@ -52,8 +52,7 @@ public:
 
 private:
   void refuseWhatCannotBeFixed(llvm::StringRef contents, const Console &console) const {
-    if (output_ == "-" && console.json)
-      throw Fault(Code::Input, "'-o -' and --json cannot share standard output");
+    OutputGuard(console).claim("-o", output_, OutputGuard::Content::Program);
     if (!flags_.run.check)
       throw Fault(Code::Input, "fix follows the checker's advice, so it cannot take --no-check");
     if (!flags_.comparisons.empty() || !flags_.shows.empty())

@@ -1,5 +1,6 @@
 #include "interp/state/fault.h"
 #include "tools/cli/data_folders.h"
+#include "tools/cli/output_guard.h"
 #include "tools/cli/report.h"
 #include "tools/manual/grammar.h"
 #include "tools/manual/reference.h"
@@ -35,6 +36,7 @@ public:
   Verdict execute(Console &console) override {
     if (output_ == "-" && console.json)
       throw Fault(Code::Input, "with --json, name a file with -o");
+    OutputGuard(console).claim("-o", output_);
     console.save(output_, [&](llvm::raw_ostream &out) {
       switch (what_) {
       case What::ManPage:

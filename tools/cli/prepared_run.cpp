@@ -6,7 +6,6 @@
 #include "interp/run/elements.h"
 #include "interp/state/fault.h"
 
-#include <list>
 #include <map>
 
 namespace ptovm {
@@ -77,9 +76,11 @@ EntryRequest entryRequestOf(const RunFlags &flags, OpenTensorFiles &files) {
 
 } // namespace
 
-PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module module)
-    : options_(flags.run), tolerance_(flags.tolerance) {
-  options_.maxMemoryBytes = flags.program.maxMemoryBytes;
+PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Assembly assembly)
+    : options_(flags.run), tolerance_(flags.tolerance), guard_(console) {
+  Module &module = assembly.module;
+  options_.assemblyWarnings = std::move(assembly.diagnostics);
+  options_.maxMemoryBytes = static_cast<int64_t>(flags.program.assembly.limits.memoryBytes);
   OpenTensorFiles files(console);
   bindEntry(module, entryRequestOf(flags, files));
 
@@ -105,11 +106,17 @@ PreparedRun::PreparedRun(const RunFlags &flags, const Console &console, Module m
     comparisons_.push_back(wanted);
   }
 
+  guard_.protectProgram(flags.program.path, module.sources);
   for (const TensorFlag &flag : flags.outputs) {
-    const std::string path = flag.path == "-" ? "/dev/stdout" : console.resolve(flag.path);
-    outputs_.push_back({bufferNamedBy(flag, "--out", module), path});
-    checkWritable(path);
+    outputs_.push_back({bufferNamedBy(flag, "--out", module), formatOfPath(flag.path),
+                        flag.path == "-" ? "/dev/stdout" : flag.path});
+    guard_.claim("--out", flag.path);
   }
+  // Only now, since --out may update a tensor file in place.
+  for (const TensorFlag &flag : flags.inputs)
+    guard_.protect(flag.path, "read by --in");
+  for (const TensorFlag &flag : flags.comparisons)
+    guard_.protect(flag.path, "read by --compare");
 
   program_ = std::make_shared<const Program>(std::move(module));
   for (const std::string &text : flags.shows) {
@@ -145,17 +152,13 @@ Diagnostics PreparedRun::compare(const Machine &machine) const {
   return failures;
 }
 
-void PreparedRun::saveOutputs(const Machine &machine) const {
+void PreparedRun::saveOutputs(OutputBatch &batch, const Machine &machine) const {
   if (machine.status() != Machine::Status::Finished)
     return;
-  std::list<OutputFile> files;
-  for (const Saved &output : outputs_) {
-    OutputFile &file = files.emplace_back(output.path);
-    saveTensor(module(), machine.memory(), output.buffer, formatOfPath(output.path), file.stream());
-    file.close();
-  }
-  for (OutputFile &file : files)
-    file.commit();
+  for (const Saved &output : outputs_)
+    batch.add(output.path, [&](llvm::raw_ostream &out) {
+      saveTensor(module(), machine.memory(), output.buffer, output.format, out);
+    });
 }
 
 } // namespace ptovm

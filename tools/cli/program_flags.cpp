@@ -3,7 +3,6 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "tools/cli/data_folders.h"
-#include "tools/cli/report.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -54,12 +53,8 @@ void ProgramFlags::declare(OptionList &options, Presence presence) {
 
 void ProgramFlags::applyLimit(llvm::StringRef assignment) {
   const auto [name, text] = parseAssignment(assignment, "NAME=N");
-  if (name == "memory")
-    maxMemoryBytes = static_cast<int64_t>(parseCount(text, 1, INT64_MAX));
-  else if (llvm::Error error =
-               setLimit(assembly.limits, formatText("{}={}", name, parseCount(text))))
-    throw Fault(Code::Input, llvm::toString(std::move(error)),
-                "'--limit memory=BYTES' bounds the GM that a run may write");
+  if (llvm::Error error = setLimit(assembly.limits, formatText("{}={}", name, parseCount(text))))
+    throw Fault(Code::Input, llvm::toString(std::move(error)));
 }
 
 AssemblyOptions ProgramFlags::assemblyOptions(const Console &console) const {
@@ -87,14 +82,13 @@ std::string ProgramFlags::read(const Console &console) const {
   return contents->getBuffer().str();
 }
 
-Module ProgramFlags::load(const Console &console, llvm::StringRef contents) const {
+Assembly ProgramFlags::load(const Console &console, llvm::StringRef contents) const {
   Assembly result = assemble(contents, sourceName(console), assemblyOptions(console));
   if (console.onAssembled)
     console.onAssembled(result);
   if (!result.ok())
     throw Refusal(std::move(result.diagnostics), std::move(result.module.sources));
-  printFindings(console, result.diagnostics, result.module.sources);
-  return std::move(result.module);
+  return result;
 }
 
 } // namespace ptovm

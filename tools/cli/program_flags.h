@@ -11,7 +11,6 @@ struct ProgramFlags {
 
   std::string path; ///< As typed. `-` is standard input; empty if it was optional and left out.
   AssemblyOptions assembly;
-  int64_t maxMemoryBytes = RunOptions().maxMemoryBytes;
 
   void declare(OptionList &options, Presence presence = Presence::Required);
 
@@ -21,9 +20,10 @@ struct ProgramFlags {
   std::string sourceName(const Console &console) const;
   /// The program's bytes.
   std::string read(const Console &console) const;
-  /// Reads and assembles it. Throws a `Refusal` if it has errors.
-  Module load(const Console &console) const { return load(console, read(console)); }
-  Module load(const Console &console, llvm::StringRef contents) const;
+  /// Reads and assembles it. Throws a `Refusal` if it has errors; warnings are the caller's to
+  /// report.
+  Assembly load(const Console &console) const { return load(console, read(console)); }
+  Assembly load(const Console &console, llvm::StringRef contents) const;
 
 private:
   void applyLimit(llvm::StringRef assignment);

@@ -22,7 +22,7 @@ public:
     const PreparedRun prepared(flags_, console,
                                hasProgram ? flags_.program.load(console)
                                           : flags_.program.load(console, ""));
-    recording_.checkFiles(console);
+    recording_.checkFiles(prepared.guard());
 
     std::string transcript;
     llvm::raw_string_ostream transcriptStream(transcript);
@@ -36,6 +36,8 @@ public:
                 }
                 findings = prepared.compare(machine);
               });
+    if (!console.json && !prepared.options().assemblyWarnings.empty())
+      printFindings(console, repl.findings(), repl.module().sources);
     if (console.input)
       readScript(repl, *console.input);
     else
@@ -49,8 +51,9 @@ private:
   void conclude(const Console &console, const PreparedRun &prepared, Repl &repl,
                 const std::string &transcript) {
     const RunPoint &now = repl.debugger().now();
+    OutputBatch files(console);
     if (const std::optional<Simulation> ended = now.ended())
-      prepared.saveOutputs(ended->machine());
+      prepared.saveOutputs(files, ended->machine());
     else if (!flags_.outputs.empty())
       console.err << "note: the program had not ended, so no --out file was written\n";
 
@@ -58,7 +61,8 @@ private:
       repl.debugger().history().replay(recording_);
     recording_.follow(now.simulation());
     const Diagnostics findings = repl.findings();
-    recording_.saveFiles(console, now.machine(), findings);
+    recording_.saveFiles(console, files, now.machine(), findings);
+    files.commit();
     if (!console.json)
       return recording_.printStatistics(console, now.machine());
     writeJsonReport(console, Verdict::Ok, findings, repl.module().sources,

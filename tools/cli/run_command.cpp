@@ -19,15 +19,18 @@ public:
 
   Verdict execute(Console &console) override {
     const PreparedRun prepared(flags_, console);
-    recording_.checkFiles(console);
+    recording_.checkFiles(prepared.guard());
 
     std::string printed;
     llvm::raw_string_ostream printedStream(printed);
     ProgressLine progress(console);
-    PrintStream printer([&](llvm::StringRef line) {
+    const auto printLine = [&](llvm::StringRef line) {
       progress.clear();
       (console.json ? printedStream : console.out) << line << '\n';
-    });
+    };
+    const bool isKept = console.json || console.keepsOutput;
+    PrintStream printer(printLine,
+                        isKept ? flags_.program.assembly.limits.outputBytes : UINT64_MAX);
     std::vector<Observer *> observers = printer.observersFor(prepared.module());
     if (Observer *recorder = recording_.observer())
       observers.push_back(recorder);
@@ -53,8 +56,10 @@ public:
     }
     llvm::append_range(findings, prepared.compare(machine));
     console.out.flush();
-    prepared.saveOutputs(machine);
-    recording_.saveFiles(console, machine, findings);
+    OutputBatch files(console);
+    prepared.saveOutputs(files, machine);
+    recording_.saveFiles(console, files, machine, findings);
+    files.commit();
 
     const Verdict verdict = verdictOf(findings);
     if (console.json) {

@@ -1,8 +1,5 @@
 #include "tools/cli/run_recording.h"
 
-#include "interp/io/files.h"
-#include "interp/state/fault.h"
-
 namespace ptovm {
 namespace {
 
@@ -36,12 +33,9 @@ void RunRecording::declare(OptionList &options) {
                wantsStatistics_);
 }
 
-void RunRecording::checkFiles(const Console &console) const {
-  for (const std::string &path : {tracePath_, timelinePath_})
-    if (path == "-" && console.json)
-      throw Fault(Code::Input, "with --json, --trace and --timeline need a file, not '-'");
-    else if (!path.empty() && path != "-")
-      checkWritable(console.resolve(path));
+void RunRecording::checkFiles(OutputGuard guard) const {
+  guard.claim("--trace", tracePath_);
+  guard.claim("--timeline", timelinePath_);
 }
 
 Observer *RunRecording::observer() {
@@ -55,16 +49,15 @@ void RunRecording::observe(const Machine &machine, const Event &event) {
     collector_.observe(machine, event);
 }
 
-void RunRecording::saveFiles(const Console &console, const Machine &machine,
+void RunRecording::saveFiles(const Console &console, OutputBatch &batch, const Machine &machine,
                              const Diagnostics &findings) const {
   if (!wantsTrace())
     return;
   const Trace trace = recorder_.finish(machine, findings);
   if (!tracePath_.empty())
-    console.save(tracePath_, [&](llvm::raw_ostream &out) { out << toChromeTrace(trace, machine); });
+    batch.add(tracePath_, [&](llvm::raw_ostream &out) { out << toChromeTrace(trace, machine); });
   if (!timelinePath_.empty())
-    console.save(timelinePath_,
-                 [&](llvm::raw_ostream &out) { out << toTimelineSvg(trace, machine); });
+    batch.add(timelinePath_, [&](llvm::raw_ostream &out) { out << toTimelineSvg(trace, machine); });
   if (trace.isCut && !console.quiet)
     console.err << "note: the run is long, so only its start was recorded\n";
 }

@@ -4,6 +4,8 @@
 #include "interp/debug/history.h"
 #include "interp/debug/statistics.h"
 #include "interp/debug/trace_recorder.h"
+#include "tools/cli/output_batch.h"
+#include "tools/cli/output_guard.h"
 #include "tools/cli/report.h"
 
 namespace ptovm {
@@ -12,8 +14,8 @@ namespace ptovm {
 class RunRecording : public Probe, private Observer {
 public:
   void declare(OptionList &options);
-  /// Refuses, before the run, a file that could not be written.
-  void checkFiles(const Console &console) const;
+  /// Refuses, before the run, a file that could not or should not be written.
+  void checkFiles(OutputGuard guard) const;
 
   /// Null if no option asks for one.
   Observer *observer() override;
@@ -22,7 +24,8 @@ public:
   /// The simulation must live for as long as it is observed, and until `saveFiles`.
   void follow(const Simulation &simulation) { recorder_.follow(simulation.checker()); }
 
-  void saveFiles(const Console &console, const Machine &machine, const Diagnostics &findings) const;
+  void saveFiles(const Console &console, OutputBatch &batch, const Machine &machine,
+                 const Diagnostics &findings) const;
   void printStatistics(const Console &console, const Machine &machine) const;
   /// Adds the member `stats`.
   void writeJsonStatistics(llvm::json::OStream &json, const Machine &machine) const;

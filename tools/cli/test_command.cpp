@@ -1,5 +1,5 @@
-#include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "tools/cli/output_guard.h"
 #include "tools/cli/parallel_flags.h"
 #include "tools/cli/report.h"
 #include "tools/golden/golden_suite.h"
@@ -36,8 +36,10 @@ public:
 
   Verdict execute(Console &console) override {
     const std::vector<std::string> tests = selectTests(console);
-    if (!junit_.empty())
-      checkWritable(console.resolve(junit_));
+    OutputGuard guard(console);
+    for (const std::string &path : paths_)
+      guard.protect(path, "one of the tests");
+    guard.claim("--junit", junit_);
 
     std::vector<GoldenResult> results;
     ProgressLine progress(console);

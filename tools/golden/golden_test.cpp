@@ -64,6 +64,7 @@ private:
     llvm::raw_string_ostream stream(text);
     Console console{stream, stream, invocation.input, folder_};
     console.quiet = true;
+    console.keepsOutput = true;
     bool refusedAsDemanded = false;
     console.onAssembled = [&](const Assembly &assembly) {
       const Module &module = assembly.module;

@@ -1,0 +1,37 @@
+#include "assembler/builder/limits.h"
+#include "interp/run/simulation.h"
+#include "tests/unit/support/commands.h"
+#include "tests/unit/support/scratch_folder.h"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+namespace ptovm::test {
+
+TEST_CASE("printed text is bounded where it is kept in memory") {
+  const std::string endless = "again: print \"four\"\njmp again\n";
+  const CommandResult kept = runPtovm({"run", "-", "--json", "--limit", "output=12"}, endless);
+  CHECK(kept.status == 3);
+  CHECK(kept.json().getString("output") == "four\nfour\n");
+  CHECK(mentions(kept.out, "--limit output=BYTES"));
+
+  CHECK(runPtovm({"run", "-", "--json", "--limit", "output=5"}, "print \"four\"").status == 0);
+  CHECK(runPtovm({"run", "-", "--limit", "output=1"}, "print \"four\"").out == "four\n");
+
+  const ScratchFolder folder;
+  const std::string test = folder.write("a.pto", ";; run: --limit output=12\n" + endless);
+  CHECK(mentions(runPtovm({"test", test}).out, "--limit output=BYTES"));
+}
+
+TEST_CASE("an unknown limit gets the list of them all") {
+  const CommandResult result = runPtovm({"run", "-", "--limit", "patience=1"}, "nop");
+  for (const char *name : {"source-bytes", "cores", "memory", "output"})
+    CHECK(mentions(result.err, name));
+}
+
+TEST_CASE("--limit memory has the interpreter's default") {
+  CHECK(static_cast<int64_t>(AssemblyLimits().memoryBytes) == RunOptions().maxMemoryBytes);
+}
+
+} // namespace ptovm::test

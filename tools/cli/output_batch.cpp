@@ -1,0 +1,19 @@
+#include "tools/cli/output_batch.h"
+
+namespace ptovm {
+
+void OutputBatch::add(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) {
+  if (path == "-")
+    return write(console_.out);
+  console_.out.flush(); // The path may be /dev/stdout.
+  OutputFile &file = files_.emplace_back(console_.resolve(path));
+  write(file.stream());
+  file.close();
+}
+
+void OutputBatch::commit() {
+  for (OutputFile &file : files_)
+    file.commit();
+}
+
+} // namespace ptovm

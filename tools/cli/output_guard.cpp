@@ -1,0 +1,51 @@
+#include "tools/cli/output_guard.h"
+
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+
+namespace ptovm {
+namespace {
+
+bool isStandardOutput(const std::string &path) {
+  using llvm::sys::fs::equivalent;
+  return path == "-" || path == "/dev/stdout" ||
+         (equivalent(path, "/dev/stdout") && !equivalent(path, "/dev/null"));
+}
+
+} // namespace
+
+void OutputGuard::protect(llvm::StringRef path, std::string role) {
+  protected_.push_back({path == "-" ? "/dev/stdin" : console_.resolve(path), std::move(role)});
+}
+
+void OutputGuard::protectProgram(llvm::StringRef path, const SourceMap &sources) {
+  protect(path, "the program itself");
+  // A file without text is only named, as by bytecode, and was not read.
+  for (const SourceFile &file : sources.files)
+    if (!file.text.empty())
+      protected_.push_back({file.path, "a file that the program includes"});
+}
+
+void OutputGuard::claim(llvm::StringRef option, llvm::StringRef path, Content content) {
+  if (path.empty())
+    return;
+  const std::string resolved = console_.resolve(path);
+  if (console_.json && isStandardOutput(resolved))
+    throw Fault(Code::Input,
+                formatText("{}: '{}' and --json cannot share standard output", option, path),
+                "name a file instead");
+  if (path == "-")
+    return;
+  for (const Protected &file : protected_)
+    if (wouldReplace(resolved, file.path))
+      throw Fault(Code::Input, formatText("{}: '{}' is {}", option, path, file.role));
+  // In `--junit *.pto` the first program is the option's value, so nothing else protects it.
+  if (content == Content::Data &&
+      (path.ends_with_insensitive(".pto") || path.ends_with_insensitive(".ptob")))
+    throw Fault(Code::Input, formatText("{}: '{}' is the name of a program", option, path),
+                formatText("{} takes the file to write", option));
+  checkWritable(resolved);
+  protect(path, formatText("already written by {}", option));
+}
+
+} // namespace ptovm

@@ -10,6 +10,8 @@
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
+#include "tools/api/value_type.h"
+#include "tools/api/wording.h"
 
 #include <llvm/Support/Path.h>
 
@@ -34,7 +36,8 @@ std::vector<Finding> publicFindings(const Diagnostics &diagnostics, const Source
 }
 
 Error errorOf(const Diagnostics &diagnostics, const SourceMap &sources) {
-  return {renderToString(diagnostics, sources), publicFindings(diagnostics, sources)};
+  const Diagnostics worded = wordedForApi(diagnostics);
+  return {renderToString(worded, sources), publicFindings(worded, sources)};
 }
 
 Error errorOf(const Fault &fault) {
@@ -70,6 +73,9 @@ AssemblyOptions assemblyOptionsOf(const AssemblySettings &settings) {
   options.defines.assign(settings.defines.begin(), settings.defines.end());
   options.includeFolders = settings.includeFolders;
   options.includeFolders.push_back(standardLibraryOfApi());
+  for (const auto &[name, value] : settings.limits)
+    if (llvm::Error error = setLimit(options.limits, formatText("{}={}", name, value)))
+      throw errorOf(Fault(Code::Input, llvm::toString(std::move(error))));
   return options;
 }
 
@@ -100,6 +106,8 @@ EntryRequest entryRequestOf(const RunSettings &settings) {
 
 struct Program::State {
   Module module;
+  Diagnostics warnings;
+  AssemblyLimits limits;
 };
 
 struct Result::State {
@@ -111,15 +119,18 @@ struct Result::State {
 
 Program Program::fromText(std::string_view contents, const AssemblySettings &settings,
                           const std::string &name) {
-  Assembly assembly = assemble(contents, name, assemblyOptionsOf(settings));
+  const AssemblyOptions options = assemblyOptionsOf(settings);
+  Assembly assembly = assemble(contents, name, options);
   if (!assembly.ok())
     throw errorOf(assembly.diagnostics, assembly.module.sources);
-  return Program(std::make_shared<State>(State{std::move(assembly.module)}));
+  return Program(std::make_shared<State>(
+      State{std::move(assembly.module), std::move(assembly.diagnostics), options.limits}));
 }
 
 Program Program::fromFile(const std::string &path, const AssemblySettings &settings) {
   try {
-    return fromText(readFile(path, AssemblyLimits().sourceBytes)->getBuffer(), settings, path);
+    const uint64_t enough = assemblyOptionsOf(settings).limits.sourceBytes;
+    return fromText(readFile(path, enough)->getBuffer(), settings, path);
   } catch (const Fault &fault) {
     throw errorOf(fault);
   }
@@ -134,23 +145,27 @@ Result Program::run(const RunSettings &settings) const {
     Module module = state_->module;
     bindEntry(module, entryRequestOf(settings));
     RunOptions options = runOptionsOf(settings);
+    options.assemblyWarnings = state_->warnings;
+    options.maxMemoryBytes = static_cast<int64_t>(state_->limits.memoryBytes);
     for (const Input &input : settings.inputs) {
       const TensorFile file(llvm::MemoryBuffer::getMemBufferCopy(input.bytes, "the input"),
                             TensorFormat::Raw);
       const Buffer buffer = findTensor(module, input.tensor, RankId{input.rank.value_or(0)});
+      checkInputType(input.type, module.globals[buffer.tensor()]);
       options.inputs.push_back({buffer.tensor(),
                                 input.rank ? std::optional(buffer.rank()) : std::nullopt,
                                 file.sourceFor(module.globals[buffer.tensor()])});
     }
 
     std::string output;
-    PrintStream printer([&](llvm::StringRef line) { output.append(line).push_back('\n'); });
+    PrintStream printer([&](llvm::StringRef line) { output.append(line).push_back('\n'); },
+                        state_->limits.outputBytes);
     const std::vector<Observer *> observers = printer.observersFor(module);
     Simulation simulation(std::make_shared<const ptovm::Program>(std::move(module)), options,
                           observers);
     simulation.run(observers);
 
-    Diagnostics diagnostics = simulation.findings();
+    Diagnostics diagnostics = wordedForApi(simulation.findings());
     std::vector<Finding> findings = publicFindings(diagnostics, state_->module.sources);
     return Result(std::make_shared<Result::State>(Result::State{
         std::move(simulation), std::move(diagnostics), std::move(findings), std::move(output)}));
@@ -175,15 +190,11 @@ uint64_t Result::instructionCount() const {
   return state_->simulation.machine().instructionCount();
 }
 
-std::string Result::tensorBytes(const std::string &name, uint32_t rank, size_t elementBytes) const {
+std::string Result::tensorBytes(const std::string &name, uint32_t rank, ValueType type) const {
   try {
     const Machine &machine = state_->simulation.machine();
     const Buffer buffer = findTensor(machine.module(), name, RankId{rank});
-    const ElementType type = machine.module().globals[buffer.tensor()].type;
-    if (elementBytes != 1 && elementBytes * 8 != bitsOf(type))
-      throw Fault(Code::Input,
-                  formatText("{} holds {}, which cannot be read as elements of {} bytes", name,
-                             nameOf(type), elementBytes));
+    checkReadType(type, machine.module().globals[buffer.tensor()]);
     std::string bytes;
     llvm::raw_string_ostream stream(bytes);
     saveTensor(machine.module(), machine.memory(), buffer, TensorFormat::Raw, stream);

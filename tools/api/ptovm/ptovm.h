@@ -36,7 +36,7 @@ struct Finding {
   std::vector<Site> sites;
 };
 
-/// A program, an option or an input cannot be used. `what` is the report that `ptovm` would print.
+/// A program, an option or an input cannot be used. `what` is the report of its findings.
 class Error : public std::runtime_error {
 public:
   Error(const std::string &report, std::vector<Finding> findings)
@@ -54,12 +54,34 @@ struct AssemblySettings {
   std::optional<uint32_t> blocks;
   std::map<std::string, std::string> defines;
   std::vector<std::string> includeFolders;
+  /// By the names of `--limit`, such as `cores`. `memory` and `output` bound each of its runs.
+  std::map<std::string, uint64_t> limits = {};
+};
+
+/// What a C++ type says of its values, to be checked against a tensor's element type.
+struct ValueType {
+  /// `Opaque` is for the types that only their size describes, such as a class for `f16`.
+  enum class Kind : uint8_t { Bytes, Signed, Unsigned, Float, Opaque };
+
+  Kind kind = Kind::Bytes;
+  size_t bytes = 1;
+
+  template <typename T>
+  static constexpr ValueType of() {
+    if (sizeof(T) == 1 && !std::is_same_v<T, signed char>)
+      return {};
+    if (std::is_integral_v<T>)
+      return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, sizeof(T)};
+    const bool isStandardFloat = std::is_floating_point_v<T> && sizeof(T) >= sizeof(float);
+    return {isStandardFloat ? Kind::Float : Kind::Opaque, sizeof(T)};
+  }
 };
 
 struct Input {
   std::string tensor;
   std::string bytes;            ///< The whole tensor, little-endian and row-major.
   std::optional<uint32_t> rank; ///< Empty for every rank.
+  ValueType type = {};          ///< Raw bytes fit a tensor of any type.
 };
 
 struct RunSettings {
@@ -71,12 +93,14 @@ struct RunSettings {
   bool strict = false;
   std::optional<uint64_t> maxSteps;
 
+  /// `T` is the tensor's element type, a byte, or for a type that C++ lacks the unsigned integer
+  /// or a class of its size. `Program::run` refuses any other.
   template <typename T>
   RunSettings &setInput(std::string tensor, const std::vector<T> &values,
                         std::optional<uint32_t> rank = std::nullopt) {
     static_assert(std::is_trivially_copyable_v<T>);
     std::string bytes(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T));
-    inputs.push_back({std::move(tensor), std::move(bytes), rank});
+    inputs.push_back({std::move(tensor), std::move(bytes), rank, ValueType::of<T>()});
     return *this;
   }
 };
@@ -88,17 +112,17 @@ public:
 
   Status status() const;
   const std::vector<Finding> &findings() const;
-  /// The findings as `ptovm run` prints them.
+  /// The findings, laid out as `ptovm run` prints them.
   std::string report() const;
   /// What `print` instructions wrote.
   const std::string &output() const;
   uint64_t instructionCount() const;
 
-  /// A tensor as the run left it. The size of `T` must be that of its elements, or 1.
+  /// A tensor as the run left it. `T` is as for `RunSettings::setInput`.
   template <typename T>
   std::vector<T> tensor(const std::string &name, uint32_t rank = 0) const {
     static_assert(std::is_trivially_copyable_v<T>);
-    const std::string bytes = tensorBytes(name, rank, sizeof(T));
+    const std::string bytes = tensorBytes(name, rank, ValueType::of<T>());
     std::vector<T> values(bytes.size() / sizeof(T));
     bytes.copy(reinterpret_cast<char *>(values.data()), bytes.size());
     return values;
@@ -109,7 +133,7 @@ private:
   struct State;
 
   explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  std::string tensorBytes(const std::string &name, uint32_t rank, size_t elementBytes) const;
+  std::string tensorBytes(const std::string &name, uint32_t rank, ValueType type) const;
 
   std::shared_ptr<const State> state_;
 };

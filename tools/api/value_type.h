@@ -1,0 +1,12 @@
+// Which C++ types may carry a tensor's elements. A misfit is a `Fault` with `Code::Input`.
+#pragma once
+
+#include "isa/module/module.h"
+#include "tools/api/ptovm/ptovm.h"
+
+namespace ptovm {
+
+void checkInputType(api::ValueType type, const Global &tensor);
+void checkReadType(api::ValueType type, const Global &tensor);
+
+} // namespace ptovm

@@ -8,9 +8,8 @@
 //
 // A pass goes depth first, a batch of choices at a time. Threads only follow the choices of a
 // batch. The results are merged in order, so the states and their numbers never depend on timing.
-#include "interp/explore/state_graph.h"
+#include "interp/explore/frontier.h"
 #include "interp/explore/tally.h"
-#include "interp/explore/workers.h"
 #include "interp/state/page.h"
 #include "isa/support/format.h"
 
@@ -23,10 +22,13 @@ namespace {
 constexpr size_t mostExploredCores = 512;
 
 /// A generous guess at what one snapshot does not share with its parent.
-int64_t guessSnapshotBytes(const Module &module) {
-  int64_t bytes = 32 * 1024;
+int64_t guessSnapshotBytes(const Machine &machine) {
+  const Module &module = machine.module();
+  const auto cores = static_cast<int64_t>(indexOf(machine.coreCount()));
+  int64_t ofCore = 16 * 1024 + 64 * cores + machine.program().initialFrame().fixedBytes();
   for (const TileDecl &tile : module.tiles)
-    bytes += tile.slotBytes() * tile.count;
+    ofCore += tile.slotBytes() * tile.count;
+  int64_t bytes = 16 * 1024 + cores * ofCore;
   for (const Global &global : module.globals)
     bytes += std::min(global.elementCount() * bytesOf(global.type), pageBytes);
   return bytes;
@@ -43,21 +45,14 @@ public:
              const ExploreOptions &options, const Contention &known, Workers &workers)
       : program_(std::move(program)), start_(start), options_(options), known_(known),
         workers_(workers), tally_(start.machine().module(), options),
-        snapshotSize_(guessSnapshotBytes(start.machine().module())) {}
+        snapshotSize_(guessSnapshotBytes(start.machine())),
+        frontier_(static_cast<size_t>(options.snapshotBytes / snapshotSize_)) {}
 
   /// Returns nothing if it found more contention, which makes this pass worthless.
   std::optional<Exploration> run();
   const Contention &found() const { return found_; }
 
 private:
-  using Snapshot = std::shared_ptr<const Position>;
-
-  struct Branch {
-    StateId from{};
-    Choice choice;
-    Snapshot snapshot; ///< Null if it was given up to save memory.
-  };
-
   struct Arrival {
     Passage passage;
     Digest digest;
@@ -75,7 +70,7 @@ private:
   };
 
   Position retrace(StateId state, Passage *whole = nullptr) const;
-  void follow(Branch &branch, Arrival &arrival) const;
+  void follow(const Branch &branch, Arrival &arrival) const;
   void inspect(Position position, size_t earlierFindings, Arrival &arrival) const;
   void merge(const Branch &branch, Arrival &arrival);
   void runBatch();
@@ -93,8 +88,7 @@ private:
   int64_t snapshotSize_;
 
   StateGraph graph_;
-  std::vector<Branch> stack_;
-  size_t firstSnapshot_ = 0; ///< The branches below it have given theirs up.
+  Frontier frontier_;
   std::vector<FirstEnd> ends_;
   uint64_t longestRun_ = 0; ///< The steps to any of them.
   Contention found_;
@@ -135,9 +129,7 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
   }
 }
 
-void SearchPass::follow(Branch &branch, Arrival &arrival) const {
-  if (!branch.snapshot)
-    branch.snapshot = std::make_shared<const Position>(retrace(branch.from));
+void SearchPass::follow(const Branch &branch, Arrival &arrival) const {
   Position position = *branch.snapshot;
   position.take(branch.choice, arrival.passage);
   inspect(std::move(position), findingCountOf(*branch.snapshot), arrival);
@@ -147,7 +139,7 @@ void SearchPass::merge(const Branch &branch, Arrival &arrival) {
   learnt_ |= found_.learn(arrival.passage.found);
   tally_.add(std::move(arrival.findings));
   for (const Choice &variant : arrival.passage.variants)
-    stack_.push_back({branch.from, variant, branch.snapshot});
+    frontier_.addVariant({branch.from, variant, branch.snapshot});
 
   std::optional<StateId> state = graph_.find(arrival.digest);
   if (!state && graph_.size() >= std::min<uint64_t>(options_.maxStates, UINT32_MAX)) {
@@ -160,8 +152,7 @@ void SearchPass::merge(const Branch &branch, Arrival &arrival) {
   if (!state) {
     const bool isEnd = arrival.ending || arrival.choices.empty();
     state = graph_.add(arrival.digest, branch.from, branch.choice, isEnd);
-    for (const Choice &choice : llvm::reverse(arrival.choices))
-      stack_.push_back({*state, choice, arrival.snapshot});
+    frontier_.add(*state, std::move(arrival.snapshot), std::move(arrival.choices));
     if (arrival.ending) {
       if (Outcome *outcome = tally_.add(*arrival.ending)) {
         ends_.push_back({outcome, *state, arrival.ending->digest});
@@ -176,21 +167,13 @@ void SearchPass::merge(const Branch &branch, Arrival &arrival) {
 void SearchPass::runBatch() {
   // Small at first, so that a pass soon reaches the ends, where most is learnt.
   const int64_t affordable = std::clamp<int64_t>((int64_t{128} << 20) / snapshotSize_, 1, 512);
-  const size_t count = std::min({stack_.size(), graph_.size() / 16 + 1, size_t(affordable)});
-  const auto first = stack_.end() - static_cast<ptrdiff_t>(count);
-  std::vector<Branch> branches(std::make_move_iterator(first),
-                               std::make_move_iterator(stack_.end()));
-  stack_.erase(first, stack_.end());
-  firstSnapshot_ = std::min(firstSnapshot_, stack_.size());
-
+  const size_t count = std::min({frontier_.size(), graph_.size() / 16 + 1, size_t(affordable)});
+  const std::vector<Branch> branches =
+      frontier_.take(count, workers_, [&](StateId state) { return retrace(state); });
   std::vector<Arrival> arrivals(count);
   workers_.run(count, [&](size_t index) { follow(branches[index], arrivals[index]); });
   for (size_t index = 0; index < count && !stopped_; ++index)
     merge(branches[index], arrivals[index]);
-
-  const auto kept = static_cast<size_t>(options_.snapshotBytes / snapshotSize_);
-  while (stack_.size() - firstSnapshot_ > kept)
-    stack_[firstSnapshot_++].snapshot.reset();
 }
 
 std::optional<Digest> SearchPass::outcomeOf(const ScheduleSpec &schedule) const {
@@ -237,15 +220,15 @@ std::optional<Exploration> SearchPass::run() {
   inspect(Position(start_, options_.reduce ? &known_ : nullptr, first.passage), 0, first);
   merge({}, first);
   tally_.add(start_.findings()); // The assembler's warnings, even if no run reaches its end.
-  while (!stack_.empty() && !stopped_ && !learnt_) {
+  while (frontier_.size() > 0 && !stopped_ && !learnt_) {
     runBatch();
     if (options_.onProgress)
-      options_.onProgress(tally_.progress(graph_.size(), stack_.size()));
+      options_.onProgress(tally_.progress(graph_.size(), frontier_.size()));
   }
   if (learnt_ && !stopped_)
     return std::nullopt;
 
-  stack_.clear();
+  frontier_ = Frontier(0);
   if (!stopped_)
     reportEndlessState();
   findReplays();

@@ -42,8 +42,8 @@ expect 1 'division by zero' run < <(lines 'mov %a, 0' 'div %a, 1, %a')
 expect 1 'calls are nested' run < <(lines '.func f' 'call f' .endfunc 'call f')
 expect 1 '[deadlock]' run < <(lines 'again: jmp again')
 expect 3 '--max-steps' run < <(lines 'again: add %i, %i, 1' 'jmp again')
-expect 3 '--max-states' explore -j 2 --max-states 1e5 < <(lines '.blocks 2' '.global x, i32[1]' \
-  '.allow core-race' '.allow missing-dsb' 'again: add %i, %i, 1' 'stgm.bypass x[0], %i' 'jmp again')
+expect 3 '--max-states' explore -j 2 --max-states 3e5 --no-check < <(lines '.blocks 2' \
+  '.global x, i32[1]' 'again: add %i, %i, 1' 'stgm.bypass x[0], %i' 'jmp again')
 large_tiles=('.blocks 16000' '.tile %t, vec, f32[256, 128]' 'texpands %t, 1')
 expect 3 'the scratchpads take' run --limit memory=1e8 < <(lines "${large_tiles[@]}")
 

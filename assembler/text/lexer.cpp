@@ -13,12 +13,6 @@
 namespace ptovm {
 namespace {
 
-llvm::StringRef skipSpace(llvm::StringRef text) {
-  while (const size_t bytes = leadingSpaceBytes(text))
-    text = text.drop_front(bytes);
-  return text;
-}
-
 /// As in C, a number takes every letter that follows it, and the sign of an exponent.
 size_t numberBytes(llvm::StringRef text) {
   const char exponent = text.starts_with_insensitive("0x") ? 'p' : 'e';
@@ -142,12 +136,12 @@ Scalar Token::number() const {
   throw SyntaxError{text, quoteSource(text) + why};
 }
 
-Token Cursor::peekSecond() const { return scanToken(skipSpace(rest_)); }
+Token Cursor::peekSecond() const { return scanToken(withoutLeadingSpace(rest_)); }
 
 Token Cursor::next() {
   const Token taken = token_;
   takenEnd_ = taken.text.end();
-  rest_ = skipSpace(rest_);
+  rest_ = withoutLeadingSpace(rest_);
   token_ = scanToken(rest_);
   rest_ = rest_.drop_front(token_.text.size());
   return taken;
@@ -195,7 +189,7 @@ llvm::StringRef Cursor::remaining() const {
 }
 
 llvm::StringRef trimSpace(llvm::StringRef text) {
-  text = skipSpace(text);
+  text = withoutLeadingSpace(text);
   for (size_t bytes = 1; bytes <= std::min<size_t>(3, text.size()); ++bytes) {
     if (leadingSpaceBytes(text.take_back(bytes)) == bytes) {
       text = text.drop_back(bytes);

@@ -1,5 +1,6 @@
 // The API's types, limits and wording.
 #include "tests/unit/support/commands.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

@@ -2,6 +2,7 @@
 #include "interp/run/simulation.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

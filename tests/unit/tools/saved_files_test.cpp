@@ -3,10 +3,10 @@
 #include "isa/support/text.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
+#include "tests/unit/support/text.h"
 #include "tools/support/line_diff.h"
 
 #include <doctest/doctest.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include <ostream>
 
@@ -23,15 +23,7 @@ struct SaveStyle {
     std::string text = byteOrderMark + replaceEvery(clean, "\n", lineEnd) + endMark;
     if (encoding == TextEncoding::EightBit)
       return text;
-    llvm::SmallVector<llvm::UTF16> units;
-    llvm::convertUTF8ToUTF16String(text, units);
-    std::string bytes;
-    for (const llvm::UTF16 unit : units) {
-      const auto high = static_cast<char>(unit >> 8);
-      const auto low = static_cast<char>(unit);
-      bytes += encoding == TextEncoding::Utf16Big ? std::string{high, low} : std::string{low, high};
-    }
-    return bytes;
+    return asUtf16(text, encoding == TextEncoding::Utf16Big);
   }
 };
 

@@ -1,5 +1,6 @@
 // The assembler's warnings are findings like any other.
 #include "tests/unit/support/commands.h"
+#include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
 

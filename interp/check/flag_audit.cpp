@@ -104,13 +104,20 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
   if (op.kind == PipeOp::Kind::GetBuf) {
     if (isHeld)
       complain("taken again before it is released");
-    held_.push_back({op.mutex, op.pipe, op.instruction});
+    auto *again = std::ranges::find_if(held_, [&](const HeldMutex &other) {
+      return other.mutex.id == op.mutex.id && other.get == op.instruction;
+    });
+    if (again != held_.end())
+      ++again->times;
+    else
+      held_.push_back({op.mutex, op.pipe, op.instruction});
   } else if (!isHeld) {
     complain("released but not held");
   } else {
     if (held->pipe != op.pipe || held->mutex.mode != op.mutex.mode)
       complain("released with another pipe or mode than it was taken with");
-    held_.erase(held);
+    if (--held->times == 0)
+      held_.erase(held);
   }
 }
 
@@ -136,7 +143,7 @@ void FlagAudit::describe(Canon &canon) const {
   for (const OpenFlag &open : open_)
     canon.add(open.flag, open.balance, open.last, open.inner);
   for (const HeldMutex &held : held_)
-    canon.add(held.mutex, held.pipe, held.get);
+    canon.add(held.mutex, held.pipe, held.get, held.times);
 }
 
 } // namespace ptovm

@@ -25,6 +25,7 @@ private:
     BufferMutex mutex;
     Pipe pipe{};
     CodeIndex get{};
+    uint64_t times = 1; ///< That this instruction has taken it.
   };
 
   void useFlag(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);

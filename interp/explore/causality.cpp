@@ -49,13 +49,28 @@ void Past::add(const Past &other) {
     add(stamp);
 }
 
+void Causality::CoreOrder::give(ChannelKey key, const Past &past) {
+  constexpr size_t mostPasts = 256;
+  Handed &handed = channels[key];
+  if (handed.forgotten > 0 || handed.pasts.size() == mostPasts)
+    ++handed.forgotten;
+  else
+    handed.pasts.push_back(past);
+}
+
 Past Causality::CoreOrder::take(ChannelKey key) {
   const auto found = channels.find(key);
   if (found == channels.end())
     return {};
-  Past oldest = std::move(found->second.front());
-  found->second.erase(found->second.begin());
-  if (found->second.empty())
+  auto &[pasts, forgotten] = found->second;
+  Past oldest;
+  if (pasts.empty()) {
+    --forgotten;
+  } else {
+    oldest = std::move(pasts.front());
+    pasts.erase(pasts.begin());
+  }
+  if (pasts.empty() && forgotten == 0)
     channels.erase(found);
   return oldest;
 }
@@ -108,7 +123,7 @@ void Causality::enqueue(const Profile &profile, CoreId core, const PipeOp &op) {
         released != order.channels.end())
       for (const Pipe pipe : IdRange(Pipe::All))
         if (pipe != op.pipe) // Two sections on one pipe are not ordered.
-          moment.past.add(released->second[indexOf(pipe)]);
+          moment.past.add(released->second.pasts[indexOf(pipe)]);
   order.pending[op.id] = std::move(moment);
 }
 
@@ -122,19 +137,19 @@ void Causality::complete(const Core &core, const PipeOp &op) {
 
   switch (op.kind) {
   case PipeOp::Kind::SetFlag:
-    order.channels[{Channel::Flag, op.flag.index()}].push_back(past);
+    order.give({Channel::Flag, op.flag.index()}, past);
     break;
   case PipeOp::Kind::WaitFlag:
     past.add(order.take({Channel::Flag, op.flag.index()}));
     break;
   case PipeOp::Kind::SetCross:
-    order.channels[{Channel::CrossArrival, arrivalKeyOf(op.cross)}].push_back(past);
+    order.give({Channel::CrossArrival, arrivalKeyOf(op.cross)}, past);
     break;
   case PipeOp::Kind::WaitCross:
     past.add(order.take({Channel::CrossSignal, op.cross.counter()}));
     break;
   case PipeOp::Kind::RlsBuf: {
-    std::vector<Past> &released = order.channels[{Channel::Mutex, op.mutex.id}];
+    std::vector<Past> &released = order.channels[{Channel::Mutex, op.mutex.id}].pasts;
     released.resize(pipeCount);
     released[indexOf(op.pipe)].add(past);
     for (const std::vector<PipeOp> &queue : core.queues)
@@ -163,7 +178,7 @@ void Causality::signal(const event::CrossSignalled &signalled) {
   for (const CoreId sender : signalled.senders)
     past.add(cores_[sender].edit().take({Channel::CrossArrival, arrivalKeyOf(signalled.flag)}));
   for (const CoreId receiver : signalled.receivers)
-    cores_[receiver].edit().channels[{Channel::CrossSignal, signalled.counter}].push_back(past);
+    cores_[receiver].edit().give({Channel::CrossSignal, signalled.counter}, past);
 }
 
 void Causality::drain(const Core &core) {
@@ -244,9 +259,13 @@ void Causality::hash(Hasher &hasher, Renumbering renumber) const {
       hashPast(hasher, moment.past, renumber, Holder::Fill, line);
       hasher.add(Holder::Fill, moment.launch);
     }
-    for (const auto &[key, pasts] : core->channels)
-      for (size_t place = 0; place < pasts.size(); ++place)
-        hashPast(hasher, pasts[place], renumber, Holder::Channel, key.first, key.second, place);
+    for (const auto &[key, handed] : core->channels) {
+      for (size_t place = 0; place < handed.pasts.size(); ++place)
+        hashPast(hasher, handed.pasts[place], renumber, Holder::Channel, key.first, key.second,
+                 place);
+      if (handed.forgotten > 0)
+        hasher.add(Holder::Channel, key.first, key.second, handed.forgotten);
+    }
     hasher.add(Holder::End);
   }
   for (const auto &[line, past] : *published_)

@@ -73,14 +73,20 @@ private:
   enum class Channel : uint8_t { Flag, CrossArrival, CrossSignal, Mutex };
   using ChannelKey = std::pair<Channel, size_t>;
 
+  struct Handed {
+    std::vector<Past> pasts; ///< Oldest first.
+    uint64_t forgotten = 0;  ///< Later sets of a loop that only sets. They order nothing.
+  };
+
   struct CoreOrder {
     Past scalar;
     uint64_t scalarAccesses = 0;
     std::array<Past, pipeCount> pipes; ///< What precedes all that is queued from now on.
     std::map<IssueId, Moment> pending;
     std::map<GmAddress, Moment> fills;
-    std::map<ChannelKey, std::vector<Past>> channels; ///< Oldest first, and never empty.
+    std::map<ChannelKey, Handed> channels; ///< None is empty.
 
+    void give(ChannelKey key, const Past &past);
     Past take(ChannelKey key);
   };
 

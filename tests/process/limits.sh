@@ -42,7 +42,7 @@ expect 1 'division by zero' run < <(lines 'mov %a, 0' 'div %a, 1, %a')
 expect 1 'calls are nested' run < <(lines '.func f' 'call f' .endfunc 'call f')
 expect 1 '[deadlock]' run < <(lines 'again: jmp again')
 expect 3 '--max-steps' run < <(lines 'again: add %i, %i, 1' 'jmp again')
-expect 3 '--max-states' explore -j 2 --max-states 3e5 --no-check < <(lines '.blocks 2' \
+expect 3 '--max-states' explore -j 2 --max-states 2e5 --no-check < <(lines '.blocks 2' \
   '.global x, i32[1]' 'again: add %i, %i, 1' 'stgm.bypass x[0], %i' 'jmp again')
 large_tiles=('.blocks 16000' '.tile %t, vec, f32[256, 128]' 'texpands %t, 1')
 expect 3 'the scratchpads take' run --limit memory=1e8 < <(lines "${large_tiles[@]}")
@@ -59,5 +59,7 @@ endless 3 '.blocks 2' 'beq %block, 0, again' halt 'again: set_cross_core v, 0, 1
 endless 1 'again: add %i, %i, 1' 'set_flag mte2, v, 0'
 endless 1 '.arch a5' 'again: add %i, %i, 1' 'get_buf v, 3' 'get_buf v, 3' 'rls_buf v, 3'
 endless 1 '.blocks 2' '.global x, i32[1]' 'again: add %i, %i, 1' 'stgm x[0], %i' 'dcci x[0]'
+expect 1 '--max-steps' explore --max-steps 4e6 < <(lines '.core vector' halt '.core cube' \
+  'again: set_cross_core fix, 2, 0' 'jmp again')
 
 exit $((failures > 0))

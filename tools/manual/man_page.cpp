@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace ptovm {
@@ -68,28 +68,21 @@ void writeManCommands(llvm::raw_ostream &out, llvm::ArrayRef<CommandSynopsis> co
 
 /// Each option of several commands once, under the list of those commands; the longest lists first.
 void writeManSharedOptions(llvm::raw_ostream &out, llvm::ArrayRef<CommandSynopsis> commands) {
-  struct Group {
-    CommandNames commands;
-    std::vector<const Option *> options;
+  const auto longerFirst = [](const CommandNames &a, const CommandNames &b) {
+    return a.size() != b.size() ? a.size() > b.size() : a < b;
   };
-  std::vector<Group> groups;
+  std::map<CommandNames, std::vector<const Option *>, decltype(longerFirst)> groups;
   for (const CommandSynopsis &command : commands) {
     for (const Option &option : command.options) {
       const CommandNames names = commandsWith(option, commands);
-      if (names.size() == 1 || names.front() != command.name)
-        continue;
-      const auto group = std::ranges::find(groups, names, &Group::commands);
-      (group == groups.end() ? groups.emplace_back(Group{names}) : *group)
-          .options.push_back(&option);
+      if (names.size() > 1 && names.front() == command.name)
+        groups[names].push_back(&option);
     }
   }
-  std::ranges::stable_sort(groups, std::greater(),
-                           [](const Group &group) { return group.commands.size(); });
-  for (const Group &group : groups) {
-    out << formatText(".SS \"For {}\"\n", group.commands.size() == commands.size()
-                                              ? "every command"
-                                              : llvm::join(group.commands, ", "));
-    for (const Option *option : group.options)
+  for (const auto &[names, options] : groups) {
+    out << formatText(".SS \"For {}\"\n",
+                      names.size() == commands.size() ? "every command" : llvm::join(names, ", "));
+    for (const Option *option : options)
       writeManOption(out, *option);
   }
 }

@@ -35,7 +35,7 @@ endif()
 add_library(ptovm::ptovm ALIAS ptovm_api)
 ptovm_configure_target(ptovm_api)
 target_sources(ptovm_api
-  PRIVATE api/ptovm.cpp api/value_type.cpp api/wording.cpp
+  PRIVATE api/ptovm.cpp api/value_type.cpp
   PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/ptovm/ptovm.h)
 target_link_libraries(ptovm_api PRIVATE ptovm_assembler ptovm_interp ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH data_from_library

@@ -21,7 +21,7 @@ struct RunOptions {
   bool strict = false; ///< Warnings are errors.
   std::vector<Code> allowed;
   uint64_t maxSteps = 1'000'000'000;
-  int64_t maxMemoryBytes = int64_t{16} << 30;
+  int64_t maxMemoryBytes = INT64_MAX;
   bool staysOpen = false;       ///< As in `Machine::Options`.
   Diagnostics assemblyWarnings; ///< They are findings of every run.
 };

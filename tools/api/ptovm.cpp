@@ -11,7 +11,6 @@
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
 #include "tools/api/value_type.h"
-#include "tools/api/wording.h"
 
 #include <llvm/Support/Path.h>
 
@@ -36,8 +35,7 @@ std::vector<Finding> publicFindings(const Diagnostics &diagnostics, const Source
 }
 
 Error errorOf(const Diagnostics &diagnostics, const SourceMap &sources) {
-  const Diagnostics worded = wordedForApi(diagnostics);
-  return {renderToString(worded, sources), publicFindings(worded, sources)};
+  return {renderToString(diagnostics, sources), publicFindings(diagnostics, sources)};
 }
 
 Error errorOf(const Fault &fault) {
@@ -165,7 +163,7 @@ Result Program::run(const RunSettings &settings) const {
                           observers);
     simulation.run(observers);
 
-    Diagnostics diagnostics = wordedForApi(simulation.findings());
+    Diagnostics diagnostics = simulation.findings();
     std::vector<Finding> findings = publicFindings(diagnostics, state_->module.sources);
     return Result(std::make_shared<Result::State>(Result::State{
         std::move(simulation), std::move(diagnostics), std::move(findings), std::move(output)}));

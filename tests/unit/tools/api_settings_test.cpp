@@ -1,4 +1,4 @@
-// The API's types, limits and wording.
+// The API's types and limits.
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/text.h"
 
@@ -30,10 +30,9 @@ bool carries(const std::string &type) {
   return fills;
 }
 
-std::string apiReportOf(const std::string &source, const api::AssemblySettings &assembly = {},
-                        const api::RunSettings &run = {}) {
+std::string apiReportOf(const std::string &source, const api::AssemblySettings &assembly = {}) {
   try {
-    return api::Program::fromText(source, assembly).run(run).report();
+    return api::Program::fromText(source, assembly).run().report();
   } catch (const api::Error &error) {
     return error.what();
   }
@@ -71,38 +70,15 @@ TEST_CASE("the API takes a tensor's own type, its bits if C++ lacks it, or bytes
 
 TEST_CASE("the API sets each limit by its name") {
   const std::string big = ".global x, f32[4000000000]";
-  CHECK(mentions(apiReportOf(big), "AssemblySettings::limits[\"tensor-bytes\"]"));
+  CHECK(mentions(apiReportOf(big), "--limit tensor-bytes="));
   CHECK(apiReportOf(big, {.limits = {{"tensor-bytes", uint64_t{1} << 35}}}).empty());
   CHECK(mentions(apiReportOf("again: print \"a\"\njmp again", {.limits = {{"output", 9}}}),
-                 "AssemblySettings::limits[\"output\"]"));
+                 "--limit output="));
   CHECK(
       mentions(apiReportOf(".global x, i32[4]\n.tile %t, vec, i32[1,8], valid=[1,4]\ntstore x, %t",
                            {.limits = {{"memory", 1}}}),
-               "AssemblySettings::limits[\"memory\"]"));
+               "--limit memory="));
   CHECK(mentions(apiReportOf("nop", {.limits = {{"patience", 1}}}), "include-depth"));
-}
-
-TEST_CASE("the API's messages name its settings, and no option of the command line") {
-  const std::string one = "func.func @f(%x: !pto.ptr<f32>, %n: i32) { return }\n";
-  const std::string two = one + "func.func @g() { return }";
-  const std::pair<std::string, const char *> reports[] = {
-      {apiReportOf(one), "RunSettings::arguments lacks the value of n"},
-      {apiReportOf(one, {}, {.arguments = {{"n", "?"}}}), "RunSettings::arguments[\"n\"]"},
-      {apiReportOf(one, {}, {.arguments = {{"x", "1"}}}), "RunSettings::setInput"},
-      {apiReportOf(two), "RunSettings::entry"},
-      {apiReportOf("nop", {}, {.entry = "f"}), "AssemblySettings::defines"},
-      {apiReportOf("nop", {.defines = {{"N", "1"}}}), "AssemblySettings::defines"},
-      {apiReportOf("nop", {.blocks = 20000}), "AssemblySettings::limits[\"cores\"]"},
-      {apiReportOf(".include <absent>"), "AssemblySettings::includeFolders"},
-      {apiReportOf("again: add %i, %i, 1\njmp again", {}, {.maxSteps = 9}),
-       "RunSettings::maxSteps"},
-  };
-  for (const auto &[text, setting] : reports) {
-    const std::string &report = text;
-    CAPTURE(report);
-    CHECK(mentions(report, setting));
-    CHECK(report.find(" -") == std::string::npos);
-  }
 }
 
 } // namespace ptovm::test

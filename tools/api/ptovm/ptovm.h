@@ -112,7 +112,7 @@ public:
 
   Status status() const;
   const std::vector<Finding> &findings() const;
-  /// The findings, laid out as `ptovm run` prints them.
+  /// The findings as `ptovm run` prints them.
   std::string report() const;
   /// What `print` instructions wrote.
   const std::string &output() const;

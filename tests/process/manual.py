@@ -25,18 +25,14 @@ IN_UNIT_TESTS = {
 }
 DIAGRAMS = {"architecture.md"}
 
-# Commands that build, by how they start. .ci/run runs these, itself or through ctest.
+# Commands that build or install, by how they start. .ci/run runs them, itself or through ctest.
 BUILDS_IN_CI = (
     "tools/quickstart.sh",
     "cmake --preset default ",
     "cmake --install build ",
     "cmake --build build --target ptovm_docs",
-)
-# These need a build of their own or an idle machine, and are only checked for their syntax.
-RUN_BY_HAND = (
     "cmake --preset asan ",
-    "ASAN_OPTIONS=",
-    "sudo apt-get install ",
+    "tools/install-packages.sh ",
     "tools/bench/bench.py",
 )
 
@@ -97,7 +93,7 @@ class Sandbox:
 
 def run_commands(text: str, sandbox: Sandbox) -> None:
     for command in text.replace("\\\n", "").splitlines():
-        options = ["-n"] if command.startswith(BUILDS_IN_CI + RUN_BY_HAND) else []
+        options = ["-n"] if command.startswith(BUILDS_IN_CI) else []
         stated = re.search(r"#.*exits with (\d)", command)
         result = sandbox.run(command, *options)
         if result.returncode != (int(stated[1]) if stated else 0):

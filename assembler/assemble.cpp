@@ -36,7 +36,7 @@ Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const Assembly
     return loadBytecode(contents, path, options);
   if (contents.size() > options.limits.sourceBytes)
     return refuseFile(
-        path, limitExceeded(options.limits, &AssemblyLimits::sourceBytes, "the file").message);
+        path, limitExceeded(options.limits, &ResourceLimits::sourceBytes, "the file").message);
   llvm::Expected<std::string> text = decodeSource(contents);
   if (!text)
     return refuseFile(path, llvm::toString(text.takeError()));

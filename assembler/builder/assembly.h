@@ -15,7 +15,7 @@ struct AssemblyOptions {
   std::vector<std::pair<std::string, std::string>> defines; ///< `-D NAME=EXPRESSION`.
   /// Searched in order; the caller puts the standard library last.
   std::vector<std::string> includeFolders;
-  AssemblyLimits limits;
+  ResourceLimits limits;
 };
 
 struct Assembly {

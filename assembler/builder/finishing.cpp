@@ -11,13 +11,13 @@
 namespace ptovm {
 namespace {
 
-void checkSizeLimits(Assembly &assembly, const AssemblyLimits &limits) {
+void checkSizeLimits(Assembly &assembly, const ResourceLimits &limits) {
   const Module &module = assembly.module;
   for (const Global &global : module.globals)
     if (const int64_t bytes = bytesOf(global.type, global.elementCount());
         static_cast<uint64_t>(bytes) > limits.tensorBytes)
       assembly.diagnostics.push_back(
-          limitExceeded(limits, &AssemblyLimits::tensorBytes,
+          limitExceeded(limits, &ResourceLimits::tensorBytes,
                         formatText("{} is too large: its size, {} bytes,", global.name, bytes))
               .at(global.location));
   const bool isMixed = std::ranges::any_of(module.kernels, [](const Kernel &kernel) {
@@ -26,7 +26,7 @@ void checkSizeLimits(Assembly &assembly, const AssemblyLimits &limits) {
   const uint64_t cores = uint64_t{module.ranks} * module.blocks * (isMixed ? 3 : 1);
   if (cores > limits.cores)
     assembly.diagnostics.push_back(
-        limitExceeded(limits, &AssemblyLimits::cores, formatText("a machine of {} cores", cores)));
+        limitExceeded(limits, &ResourceLimits::cores, formatText("a machine of {} cores", cores)));
 }
 
 void putInSourceOrder(Diagnostics &diagnostics, const SourceMap &sources) {

@@ -17,26 +17,26 @@ struct LimitInfo {
 
 llvm::ArrayRef<LimitInfo> allLimits() {
   static constexpr LimitInfo limits[] = {
-      {"source-bytes", &AssemblyLimits::sourceBytes, uint64_t{1} << 31,
+      {"source-bytes", &ResourceLimits::sourceBytes, uint64_t{1} << 31,
        "bytes of source text, included files too"},
       // The front ends recurse, so the host's stack bounds these two.
-      {"nesting", &AssemblyLimits::nesting, 2000, "levels of macros, blocks or parentheses"},
-      {"include-depth", &AssemblyLimits::includeDepth, 1000, "levels of .include"},
-      {"expansion", &AssemblyLimits::expansion, uint64_t{1} << 28,
+      {"nesting", &ResourceLimits::nesting, 2000, "levels of macros, blocks or parentheses"},
+      {"include-depth", &ResourceLimits::includeDepth, 1000, "levels of .include"},
+      {"expansion", &ResourceLimits::expansion, uint64_t{1} << 28,
        "lines after macros and .rept are expanded"},
-      {"tensor-bytes", &AssemblyLimits::tensorBytes, maxTensorBytes, "bytes in one tensor"},
-      {"cores", &AssemblyLimits::cores, uint64_t{1} << 20, "cores over all ranks"},
-      {"memory", &AssemblyLimits::memoryBytes, INT64_MAX,
+      {"tensor-bytes", &ResourceLimits::tensorBytes, maxTensorBytes, "bytes in one tensor"},
+      {"cores", &ResourceLimits::cores, uint64_t{1} << 20, "cores over all ranks"},
+      {"memory", &ResourceLimits::memoryBytes, INT64_MAX,
        "bytes that the simulated machine holds: the GM that a run has written, scratchpads, and "
        "each core's registers"},
-      {"output", &AssemblyLimits::outputBytes, INT64_MAX, "bytes of printed text kept in memory"},
+      {"output", &ResourceLimits::outputBytes, INT64_MAX, "bytes of printed text kept in memory"},
   };
   return limits;
 }
 
 } // namespace
 
-llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
+llvm::Error setLimit(ResourceLimits &limits, llvm::StringRef assignment) {
   auto [name, number] = assignment.split('=');
   std::string names;
   for (const LimitInfo &info : allLimits()) {
@@ -54,7 +54,7 @@ llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment) {
       formatText("there is no limit named '{}'; the limits are:{}", name, names));
 }
 
-Diagnostic limitExceeded(const AssemblyLimits &limits, LimitField field, llvm::StringRef what) {
+Diagnostic limitExceeded(const ResourceLimits &limits, LimitField field, llvm::StringRef what) {
   const auto all = allLimits();
   const LimitInfo &info = *std::ranges::find(all, field, &LimitInfo::field);
   return {Code::Assembly, formatText("{} exceeds the limit of {} {}; --limit {}=N raises it", what,

@@ -7,7 +7,7 @@
 
 namespace ptovm {
 
-struct AssemblyLimits {
+struct ResourceLimits {
   uint64_t sourceBytes = uint64_t{1} << 24;
   uint64_t nesting = 256;
   uint64_t expansion = uint64_t{1} << 20;
@@ -19,12 +19,12 @@ struct AssemblyLimits {
   uint64_t outputBytes = uint64_t{1} << 26;
 };
 
-using LimitField = uint64_t AssemblyLimits::*;
+using LimitField = uint64_t ResourceLimits::*;
 
 /// Applies the `NAME=N` of one `--limit`.
-llvm::Error setLimit(AssemblyLimits &limits, llvm::StringRef assignment);
+llvm::Error setLimit(ResourceLimits &limits, llvm::StringRef assignment);
 
 /// The refusal when `what`, such as "the nesting of macros", passes a limit. It has no site yet.
-Diagnostic limitExceeded(const AssemblyLimits &limits, LimitField field, llvm::StringRef what);
+Diagnostic limitExceeded(const ResourceLimits &limits, LimitField field, llvm::StringRef what);
 
 } // namespace ptovm

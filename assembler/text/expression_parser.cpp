@@ -123,7 +123,7 @@ bool ExpressionParser::parseUnary() {
   const Token first = peek();
   if (depth_ > names_.nestingLimit)
     throw SyntaxError{first.text, limitExceeded({.nesting = names_.nestingLimit},
-                                                &AssemblyLimits::nesting, "this expression")
+                                                &ResourceLimits::nesting, "this expression")
                                       .message};
   std::vector<Expression::Term> &terms = expression_.postfix;
   const uint8_t unary = infoOf(Operator::Negate).precedence;

@@ -29,7 +29,7 @@ void CodeParser::beginLoop(const Statement &statement) {
   loop.counter = Value::ofRegister(parser.parseDestination());
   if (loops.size() > names_.nestingLimit)
     throw SyntaxError{statement.head, limitExceeded(builder_.options().limits,
-                                                    &AssemblyLimits::nesting, "the nesting of .for")
+                                                    &ResourceLimits::nesting, "the nesting of .for")
                                           .message};
   for (const Loop &outer : loops)
     if (&outer != &loop && outer.counter == loop.counter)

@@ -35,7 +35,7 @@ public:
   StatementId position{};
   /// Whether `%ranks` and `%blocks` are settled, and so may stand in a constant.
   bool knowsMachine = false;
-  uint64_t nestingLimit = AssemblyLimits().nesting;
+  uint64_t nestingLimit = ResourceLimits().nesting;
   /// Gets the chance to define a constant that is not known yet, or to say why it cannot.
   std::function<void(const Token &use)> lookAhead;
   /// Names, with any `%`, whose declaration failed. A use fails without another message.

@@ -98,7 +98,7 @@ private:
   void spend(uint64_t lines, const SourceLine &line, const ExpansionFrame &frame) {
     spent_ += lines;
     if (spent_ > limits_.expansion)
-      stop(&AssemblyLimits::expansion, "the program", line, frame);
+      stop(&ResourceLimits::expansion, "the program", line, frame);
   }
 
   /// What a repeated line counts as: a long one takes the memory and time of several.
@@ -116,7 +116,7 @@ private:
       line->file = file;
       lines.push_back(*line);
       if (lines.size() > limits_.expansion)
-        stop(&AssemblyLimits::expansion, "the program", *line, frame);
+        stop(&ResourceLimits::expansion, "the program", *line, frame);
     }
     constants_.announce(lines);
     return lines;
@@ -137,7 +137,7 @@ private:
     if (std::optional<SourceLine> result = substitute(line, *frame.bindings, takesText,
                                                       std::min(room, limits_.sourceBytes), saver_))
       return *result;
-    stop(room < limits_.sourceBytes ? &AssemblyLimits::expansion : &AssemblyLimits::sourceBytes,
+    stop(room < limits_.sourceBytes ? &ResourceLimits::expansion : &ResourceLimits::sourceBytes,
          "the expansion of this line", line, frame);
   }
 
@@ -180,7 +180,7 @@ private:
     const Statement statement{line, head, operands, line.directive};
     names_.position = result_.statements.nextId();
     if (opensCondition(line.directive) && pending.conditions.depth() == limits_.nesting)
-      stop(&AssemblyLimits::nesting, "the nesting of .if", raw, frame);
+      stop(&ResourceLimits::nesting, "the nesting of .if", raw, frame);
     if (line.directive <= Directive::Endif)
       return pending.conditions.branch(statement, raw, names_);
     switch (line.directive) {
@@ -263,7 +263,7 @@ private:
   ExpansionFrame nestedIn(const ExpansionFrame &frame, const SourceLine &line,
                           llvm::StringRef what) {
     if (frame.nesting == limits_.nesting)
-      stop(&AssemblyLimits::nesting, what, line, frame);
+      stop(&ResourceLimits::nesting, what, line, frame);
     ExpansionFrame inner = frame;
     ++inner.nesting;
     inner.scope = result_.enclosingScopes.add(frame.scope);
@@ -321,7 +321,7 @@ private:
 
   void include(const Statement &statement, llvm::StringRef whole, const ExpansionFrame &frame) {
     if (frame.includeDepth == limits_.includeDepth)
-      stop(&AssemblyLimits::includeDepth, "the recursion of .include", statement.line, frame);
+      stop(&ResourceLimits::includeDepth, "the recursion of .include", statement.line, frame);
     spend(8, statement.line, frame); // Looking for a file is slow.
     const IncludeFile file =
         findInclude(statement.operands, builder_.module().sources.files[statement.line.file].path,
@@ -336,14 +336,14 @@ private:
       return expand(known->second, inner);
     sourceBytes_ += file.bytes;
     if (sourceBytes_ > limits_.sourceBytes)
-      stop(&AssemblyLimits::sourceBytes, "the program", statement.line, frame);
+      stop(&ResourceLimits::sourceBytes, "the program", statement.line, frame);
     expand(addFile(readInclude(statement.operands, file), file.path, inner), inner);
   }
 
   ModuleBuilder &builder_;
   Names &names_;
   Definitions &definitions_;
-  const AssemblyLimits &limits_;
+  const ResourceLimits &limits_;
   ConstantDefiner constants_;
   llvm::StringSaver saver_;
   Expansion result_;

@@ -105,7 +105,7 @@ EntryRequest entryRequestOf(const RunSettings &settings) {
 struct Program::State {
   Module module;
   Diagnostics warnings;
-  AssemblyLimits limits;
+  ResourceLimits limits;
 };
 
 struct Result::State {

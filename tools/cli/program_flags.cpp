@@ -76,7 +76,7 @@ std::string ProgramFlags::read(const Console &console) const {
   const uint64_t most = std::max(assembly.limits.sourceBytes, uint64_t{1} << 27);
   const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(console.resolve(path), most);
   if (contents->getBufferSize() > most)
-    throw Refusal({limitExceeded(assembly.limits, &AssemblyLimits::sourceBytes,
+    throw Refusal({limitExceeded(assembly.limits, &ResourceLimits::sourceBytes,
                                  formatText("the size of '{}'", sourceName(console)))},
                   {});
   return contents->getBuffer().str();

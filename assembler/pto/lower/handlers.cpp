@@ -57,10 +57,10 @@ void requireKnownOp(llvm::StringRef name) {
 
 void lowerOp(Lowering &lowering, const Op &op) {
   lowering.moveTo(op);
-  const AssemblyLimits &limits = lowering.builder.options().limits;
+  const ResourceLimits &limits = lowering.builder.options().limits;
   if (++lowering.translation.loweredOps > limits.expansion) {
     const Diagnostic refusal =
-        limitExceeded(limits, &AssemblyLimits::expansion, "the number of ops, with calls inlined,");
+        limitExceeded(limits, &ResourceLimits::expansion, "the number of ops, with calls inlined,");
     lowering.fail(refusal.message, refusal.help);
   }
   const auto handler = handlersByName().lookup(op.name);

@@ -26,7 +26,7 @@ std::vector<Module> assembleTestsOf(const OpcodeInfo &row) {
     if (path != example && !path.starts_with(casePrefix))
       continue;
     std::optional<Module> module =
-        assembleTest(readFile(path, AssemblyLimits().sourceBytes)->getBuffer());
+        assembleTest(readFile(path, ResourceLimits().sourceBytes)->getBuffer());
     if (!module || std::ranges::count(module->code, row.opcode, &Instruction::opcode) == 0)
       continue;
     module->expectations.clear();

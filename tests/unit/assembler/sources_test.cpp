@@ -124,7 +124,7 @@ TEST_CASE("runaway sources end at a limit") {
 }
 
 TEST_CASE("a limit that does not exist, or a value out of range, is refused") {
-  AssemblyLimits limits;
+  ResourceLimits limits;
   CHECK(mentions(llvm::toString(setLimit(limits, "depth=3")), "include-depth"));
   CHECK(mentions(llvm::toString(setLimit(limits, "nesting=1000000")), "from 1 to 2000"));
 }

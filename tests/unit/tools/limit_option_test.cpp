@@ -32,7 +32,7 @@ TEST_CASE("an unknown limit gets the list of them all") {
 }
 
 TEST_CASE("--limit memory has the interpreter's default") {
-  CHECK(static_cast<int64_t>(AssemblyLimits().memoryBytes) == RunOptions().maxMemoryBytes);
+  CHECK(static_cast<int64_t>(ResourceLimits().memoryBytes) == RunOptions().maxMemoryBytes);
 }
 
 } // namespace ptovm::test

@@ -134,6 +134,21 @@ llvm::Expected<Mnemonic> findMnemonic(llvm::StringRef spelling) {
   return mnemonic;
 }
 
+std::optional<Opcode> opcodeSpelled(llvm::StringRef spelling) {
+  const std::optional<Mnemonic> mnemonic = llvm::expectedToStdOptional(findMnemonic(spelling));
+  return mnemonic ? std::optional(mnemonic->opcode) : std::nullopt;
+}
+
+std::vector<OpcodeInfo> instructionsNamed(llvm::StringRef name) {
+  if (const std::optional<Opcode> opcode = opcodeSpelled(name))
+    return {infoOf(*opcode)};
+  std::vector<OpcodeInfo> rows;
+  for (const llvm::StringRef ours : llvm::split(translateVendorOperation(name), ' '))
+    if (const std::optional<Opcode> opcode = opcodeSpelled(ours))
+      rows.push_back(infoOf(*opcode));
+  return rows;
+}
+
 const AttributeInfo *findOption(Opcode opcode, llvm::StringRef key) {
   for (const AttributeSpec &spec : signatureOf(opcode).attributes)
     if (const AttributeInfo &info = infoOf(spec.attribute);

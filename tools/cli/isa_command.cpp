@@ -1,5 +1,4 @@
 #include "assembler/builder/mnemonic.h"
-#include "assembler/builder/vendor_names.h"
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
 #include "tools/cli/data_folders.h"
@@ -10,29 +9,6 @@
 
 namespace ptovm {
 namespace {
-
-const OpcodeInfo *findInstruction(llvm::StringRef spelling) {
-  // A bare mnemonic is enough here, even where a program needs a suffix.
-  for (const OpcodeInfo &info : allOpcodes())
-    if (info.mnemonic.equals_insensitive(spelling))
-      return &info;
-  const std::optional<Mnemonic> mnemonic = llvm::expectedToStdOptional(findMnemonic(spelling));
-  return mnemonic ? &infoOf(mnemonic->opcode) : nullptr;
-}
-
-/// A vendor's name may stand for several.
-std::vector<OpcodeInfo> instructionsNamed(llvm::StringRef spelling) {
-  if (const OpcodeInfo *info = findInstruction(spelling))
-    return {*info};
-  std::vector<OpcodeInfo> found;
-  for (const llvm::StringRef ours : llvm::split(translateVendorOperation(spelling), ' '))
-    if (const OpcodeInfo *info = findInstruction(ours))
-      found.push_back(*info);
-  if (found.empty())
-    throw Fault(Code::Input, llvm::toString(findMnemonic(spelling).takeError()),
-                "'ptovm isa' lists them all");
-  return found;
-}
 
 void printInstructionList(llvm::raw_ostream &out) {
   constexpr unsigned mnemonicWidth = 20;
@@ -66,6 +42,9 @@ public:
   Verdict execute(Console &console) override {
     const std::vector<OpcodeInfo> chosen =
         mnemonic_.empty() ? allOpcodes().vec() : instructionsNamed(mnemonic_);
+    if (chosen.empty())
+      throw Fault(Code::Input, llvm::toString(findMnemonic(mnemonic_).takeError()),
+                  "'ptovm isa' lists them all");
     const InstructionExamples examples(instructionExamplesFolder());
     if (console.json) {
       writeReferenceJson(console.out, chosen, examples);

@@ -27,15 +27,13 @@ void helpOnTopic(Repl &repl, llvm::StringRef topic) {
                << command->summary << '\n';
     return;
   }
-  llvm::Expected<Mnemonic> mnemonic = findMnemonic(topic);
-  if (!mnemonic) {
-    llvm::consumeError(mnemonic.takeError());
+  const std::vector<OpcodeInfo> instructions = instructionsNamed(topic);
+  if (instructions.empty())
     throw Fault(Code::Input, formatText("there is no command or instruction '{}'{}", topic,
                                         suggestReplCommand(topic)));
-  }
-  const OpcodeInfo &info = infoOf(mnemonic->opcode);
-  repl.out() << info.mnemonic << ' ' << info.operandText << "\n  " << info.summary
-             << "\n  `ptovm isa " << info.mnemonic << "` has its types and an example.\n";
+  for (const OpcodeInfo &info : instructions)
+    repl.out() << info.mnemonic << ' ' << info.operandText << "\n  " << info.summary
+               << "\n  `ptovm isa " << info.mnemonic << "` has its types and an example.\n";
 }
 
 void showHelp(Repl &repl, llvm::StringRef topic) {

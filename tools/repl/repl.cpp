@@ -23,11 +23,6 @@ std::vector<std::string> listWaits(const Machine &machine, CoreId core) {
   return waits;
 }
 
-bool isMnemonic(llvm::StringRef word) {
-  llvm::Expected<Mnemonic> mnemonic = findMnemonic(word);
-  return mnemonic || (llvm::consumeError(mnemonic.takeError()), false);
-}
-
 } // namespace
 
 Repl::Repl(WorkbenchSetup setup, llvm::raw_ostream &out, EndHook onEnd)
@@ -70,7 +65,7 @@ void Repl::dispatch(llvm::StringRef line) {
     // A word that is close to a command was hardly meant as an instruction.
     const std::string hint = suggestReplCommand(word);
     const bool mayBeStatement =
-        word.empty() || word.contains(':') || word[0] == '.' || isMnemonic(word);
+        word.empty() || word.contains(':') || word[0] == '.' || opcodeSpelled(word);
     if (mayBeStatement || (hint.empty() && !rest.empty()))
       throw;
     throw Fault(Code::Input, formatText("unknown command or instruction '{}'{}", word, hint),

@@ -2,6 +2,7 @@
 #include "tools/cli/prepared_run.h"
 #include "tools/cli/run_recording.h"
 #include "tools/repl/input.h"
+#include "tools/support/bounded_stream.h"
 
 namespace ptovm {
 namespace {
@@ -26,9 +27,13 @@ public:
 
     std::string transcript;
     llvm::raw_string_ostream transcriptStream(transcript);
-    llvm::raw_ostream &out = console.json ? transcriptStream : console.out;
+    BoundedStream kept(console.json ? transcriptStream : console.out, outputLimit());
+    llvm::raw_ostream &out = console.json || console.keepsOutput ? kept : console.out;
+    // Scripts may run side by side in one process, so they cannot share the flag of Ctrl-C.
+    std::atomic<bool> scriptInterrupt = false;
+    std::atomic<bool> &interrupt = console.input ? scriptInterrupt : interruptFlag();
     Repl repl({hasProgram ? prepared.program() : nullptr, flags_.program.assemblyOptions(console),
-               prepared.options(), flags_.hasSchedule, console.input ? nullptr : &interruptFlag()},
+               prepared.options(), flags_.hasSchedule, &interrupt},
               out, [&](const Machine &machine, Diagnostics &findings) {
                 for (const ShownValues &shown : prepared.readShows(machine)) {
                   printShown(out, shown);
@@ -36,20 +41,32 @@ public:
                 }
                 findings = prepared.compare(machine);
               });
+    kept.onOverflow = [&] {
+      interrupt = true;
+      repl.quit();
+    };
     if (!console.json && !prepared.options().assemblyWarnings.empty())
       printFindings(console, repl.findings(), repl.module().sources);
     if (console.input)
       readScript(repl, *console.input);
     else
       readStandardInput(repl);
-    conclude(console, prepared, repl, transcript);
-    return Verdict::Ok;
+    return conclude(console, prepared, repl, transcript, kept.hasOverflowed());
   }
 
 private:
+  uint64_t outputLimit() const { return flags_.program.assembly.limits.outputBytes; }
+
+  Diagnostic outputLimitFinding() const {
+    return Diagnostic(Code::Limit,
+                      formatText("the REPL has printed more than the {} bytes that are kept",
+                                 outputLimit()))
+        .withHelp("raise the limit with --limit output=BYTES");
+  }
+
   /// The files and the statistics are those of the history with which the user left.
-  void conclude(const Console &console, const PreparedRun &prepared, Repl &repl,
-                const std::string &transcript) {
+  Verdict conclude(const Console &console, const PreparedRun &prepared, Repl &repl,
+                   const std::string &transcript, bool wasCutShort) {
     const RunPoint &now = repl.debugger().now();
     OutputBatch files(console);
     if (const std::optional<Simulation> ended = now.ended())
@@ -60,18 +77,27 @@ private:
     if (recording_.observer())
       repl.debugger().history().replay(recording_);
     recording_.follow(now.simulation());
-    const Diagnostics findings = repl.findings();
+    Diagnostics findings = repl.findings();
     recording_.saveFiles(console, files, now.machine(), findings);
     files.commit();
-    if (!console.json)
-      return recording_.printStatistics(console, now.machine());
-    writeJsonReport(console, Verdict::Ok, findings, repl.module().sources,
+
+    const Verdict verdict = wasCutShort ? Verdict::Limit : Verdict::Ok;
+    if (!console.json) {
+      recording_.printStatistics(console, now.machine());
+      if (wasCutShort)
+        printFindings(console, {outputLimitFinding()}, {});
+      return verdict;
+    }
+    if (wasCutShort)
+      findings.push_back(outputLimitFinding());
+    writeJsonReport(console, verdict, findings, repl.module().sources,
                     [&](llvm::json::OStream &json) {
                       json.attribute("instructions", now.machine().instructionCount());
                       writeJsonMemory(json, prepared.readShows(now.machine()));
                       json.attribute("output", jsonText(transcript));
                       recording_.writeJsonStatistics(json, now.machine());
                     });
+    return verdict;
   }
 
   RunFlags flags_;

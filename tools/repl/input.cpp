@@ -94,7 +94,7 @@ void readTerminal(Repl &repl) {
 
 } // namespace
 
-const std::atomic<bool> &interruptFlag() { return interruptWasPressed; }
+std::atomic<bool> &interruptFlag() { return interruptWasPressed; }
 
 void readStandardInput(Repl &repl) {
   if (llvm::sys::Process::StandardInIsUserInput() && repl.out().is_displayed())

@@ -6,7 +6,7 @@
 namespace ptovm {
 
 /// What Ctrl-C sets while `readStandardInput` runs.
-const std::atomic<bool> &interruptFlag();
+std::atomic<bool> &interruptFlag();
 
 /// On a terminal: with a prompt, editing, history and completion.
 void readStandardInput(Repl &repl);

@@ -92,7 +92,7 @@ void command::next(Repl &repl, llvm::StringRef argument) {
   moveForwards(repl, [&](Narrator &narrator) {
     Stop stop = Stop::Done;
     while (stop == Stop::Done && count-- > 0)
-      stop = repl.debugger().next(narrator);
+      stop = repl.debugger().isInterrupted() ? Stop::Interrupted : repl.debugger().next(narrator);
     return stop;
   });
 }

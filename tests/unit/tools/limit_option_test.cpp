@@ -25,6 +25,24 @@ TEST_CASE("printed text is bounded where it is kept in memory") {
   CHECK(mentions(runPtovm({"test", test}).out, "--limit output=BYTES"));
 }
 
+TEST_CASE("a transcript of the REPL is bounded where it is kept in memory") {
+  const ScratchFolder folder;
+  const std::string endless = "again: print \"four\"\njmp again\n";
+  const std::string program = folder.write("a.pto", endless);
+  for (const char *script : {"continue\nhelp\n", "next 1000000000000\nhelp\n"}) {
+    const CommandResult kept =
+        runPtovm({"repl", program, "--json", "--limit", "output=12"}, script);
+    CHECK(kept.status == 3);
+    CHECK(kept.json().getString("output") == "four\nfour\n");
+    CHECK(mentions(kept.out, "--limit output=BYTES"));
+  }
+  CHECK(runPtovm({"repl", program, "--limit", "output=1"}, "help\n").status == 0);
+
+  const std::string test =
+      folder.write("b.pto", ";; repl-options: --limit output=12\n;; repl: continue\n" + endless);
+  CHECK(mentions(runPtovm({"test", test}).out, "--limit output=BYTES"));
+}
+
 TEST_CASE("an unknown limit gets the list of them all") {
   const CommandResult result = runPtovm({"run", "-", "--limit", "patience=1"}, "nop");
   for (const char *name : {"source-bytes", "cores", "memory", "output"})

@@ -50,6 +50,10 @@ CLI::Option *addToParser(CLI::App &parser, const Option &option) {
   return added->take_all()->required(option.isRequired);
 }
 
+bool asksForHelp(llvm::StringRef word) {
+  return word == "--help" || word == "-h" || word == "help";
+}
+
 Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console) {
   if (arguments.empty()) {
     printOverview(console.err);
@@ -60,8 +64,8 @@ Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console)
     console.out << "ptovm " PTOVM_VERSION "\n";
     return Verdict::Ok;
   }
-  if (first == "--help" || first == "-h" || first == "help") {
-    if (arguments.size() > 1)
+  if (asksForHelp(first)) {
+    if (arguments.size() > 1 && !asksForHelp(arguments[1]))
       return dispatchCommand({arguments[1], "--help"}, console);
     printOverview(console.out);
     return Verdict::Ok;

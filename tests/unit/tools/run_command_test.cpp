@@ -207,4 +207,9 @@ TEST_CASE("asm keeps the old bytecode if the program is wrong, and never replace
   CHECK(folder.read("a.pto") == "halt\n");
 }
 
+TEST_CASE("help on help is the overview") {
+  for (const char *word : {"help", "--help", "-h"})
+    CHECK(runPtovm({"help", word}).out == runPtovm({"--help"}).out);
+}
+
 } // namespace ptovm::test

@@ -155,14 +155,13 @@ void CodeParser::settleKernels() {
     kernel.exit = settings_[id].exit.value_or(firstSettings_.exit.value_or(kernel.exit));
     kernel.sync = settings_[id].sync.value_or(firstSettings_.sync.value_or(kernel.sync));
   }
-  for (const auto &[statement, token] : launches_) {
-    const llvm::StringRef name = token.text.trim('`');
+  for (const auto &[statement, spelling, name] : launches_) {
     if (const auto found = kernels_.find(name); found == kernels_.end()) {
       Suggester near(name);
       for (const Kernel &kernel : builder_.module().kernels)
         near.consider(kernel.name);
       fail(*statement,
-           {token.text, formatText("unknown kernel {}{}", quoteSource(name), near.hint())});
+           {spelling, formatText("unknown kernel {}{}", quoteSource(name), near.hint())});
     } else {
       builder_.addLaunch(found->second);
     }

@@ -40,9 +40,10 @@ void CodeParser::parse(const Statement &statement) {
     return parseKernelSetting(statement, parser);
   case Directive::Launch:
     requireTopLevel(statement);
-    do
-      launches_.emplace_back(&statement, parser.expect(Token::Kind::Name, "the name of a kernel"));
-    while (parser.accept(","));
+    do {
+      const Token name = parser.expect(Token::Kind::Name, "the name of a kernel");
+      launches_.push_back({&statement, name.text, name.content()});
+    } while (parser.accept(","));
     return parser.expectEnd();
   default:
     return parseFunction(statement, parser);

@@ -44,6 +44,12 @@ private:
     std::optional<SyncMode> sync;
   };
 
+  struct Launch {
+    const Statement *statement = nullptr;
+    llvm::StringRef spelling;
+    std::string name;
+  };
+
   struct LabelUse {
     const Statement *statement = nullptr;
     Token name;
@@ -89,7 +95,7 @@ private:
   std::map<KernelId, KernelSettings> settings_;
   KernelSettings leadingSettings_; ///< Those that stand before any kernel.
   KernelSettings firstSettings_;
-  std::vector<std::pair<const Statement *, Token>> launches_;
+  std::vector<Launch> launches_;
 
   std::vector<OpenBody> bodies_; ///< A section, a function, or a function inside a section.
   size_t bodyCount_ = 0;

@@ -14,6 +14,7 @@ namespace {
 constexpr int64_t largestExtent = int64_t{1} << 40;
 constexpr int64_t largestTileExtent = int64_t{1} << 24;
 constexpr int64_t mostSlots = 1024;
+constexpr size_t mostCopiedMembers = size_t{1} << 18;
 
 std::optional<ElementType> findIrElement(llvm::StringRef name) {
   using enum ElementType;
@@ -41,12 +42,12 @@ std::optional<ElementType> findIrElement(llvm::StringRef name) {
 
 class TypeReader {
 public:
-  TypeReader(llvm::StringRef text, const llvm::StringMap<Type> &aliases)
-      : rest_(text), aliases_(aliases) {}
+  TypeReader(llvm::StringRef text, const llvm::StringMap<const Type *> &aliases,
+             size_t &copiedMembers)
+      : rest_(text), aliases_(aliases), copiedMembers_(copiedMembers) {}
 
   Type read(unsigned depth) {
-    if (depth > maxNesting)
-      fail(formatText("types nest more than {} deep", maxNesting));
+    checkDepth(depth);
     if (startsWith("<"))
       return enclosed([&] { return unnamed(); });
     const llvm::StringRef name = word();
@@ -69,14 +70,32 @@ public:
       return enclosed([&] { return Type{.kind = Type::Kind::Array, .shape = {number()}}; });
     if (name == "!pto.struct")
       return enclosed([&] { return record(depth); });
-    if (const auto alias = aliases_.find(name); alias != aliases_.end())
-      return alias->second;
+    if (const Type *alias = aliases_.lookup(name)) {
+      chargeForCopy(*alias, depth);
+      return *alias;
+    }
     throw Error(name, formatText("unknown type '{}'", name));
   }
 
 private:
   [[noreturn]] void fail(std::string message) const {
     throw Error(skipBlank(rest_).take_front(1), std::move(message));
+  }
+
+  void checkDepth(unsigned depth) const {
+    if (depth > maxNesting)
+      fail(formatText("types nest more than {} deep", maxNesting));
+  }
+
+  /// Aliases of aliases can double a struct's size, or deepen it, with each short line.
+  void chargeForCopy(const Type &type, unsigned depth) {
+    checkDepth(depth);
+    copiedMembers_ += type.members.size();
+    if (copiedMembers_ > mostCopiedMembers)
+      fail(formatText("the aliases of this file expand to more than {} struct fields",
+                      mostCopiedMembers));
+    for (const Type &member : type.members)
+      chargeForCopy(member, depth + 1);
   }
 
   bool startsWith(llvm::StringRef text) {
@@ -302,15 +321,18 @@ private:
   }
 
   llvm::StringRef rest_;
-  const llvm::StringMap<Type> &aliases_;
+  const llvm::StringMap<const Type *> &aliases_;
+  size_t &copiedMembers_;
 };
 
 } // namespace
 
 const Type &TypeTable::get(llvm::StringRef text) {
-  if (const auto known = types_.find(text); known != types_.end())
-    return known->second;
-  return types_.try_emplace(text, TypeReader(text, types_).read(0)).first->second;
+  if (const Type *known = bySpelling_.lookup(text))
+    return *known;
+  const Type &type = types_.emplace_back(TypeReader(text, bySpelling_, copiedMembers_).read(0));
+  bySpelling_[text] = &type;
+  return type;
 }
 
 bool isBuiltinType(llvm::StringRef word) {

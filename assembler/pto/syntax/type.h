@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <deque>
 #include <vector>
 
 namespace ptovm::ir {
@@ -55,10 +56,13 @@ class TypeTable {
 public:
   /// `text` is one whole type inside the source. Throws an `Error`.
   const Type &get(llvm::StringRef text);
-  void defineAlias(llvm::StringRef name, const Type &type) { types_[name] = type; }
+  /// `type` comes from `get`.
+  void defineAlias(llvm::StringRef name, const Type &type) { bySpelling_[name] = &type; }
 
 private:
-  llvm::StringMap<Type> types_;
+  std::deque<Type> types_;
+  llvm::StringMap<const Type *> bySpelling_;
+  size_t copiedMembers_ = 0; ///< Out of aliases, into the types that name them.
 };
 
 /// Whether a bare word starts a type, as `index` and `memref<...>` do.

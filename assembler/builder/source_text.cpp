@@ -48,23 +48,34 @@ llvm::Expected<std::string> decodeSource(llvm::StringRef contents) {
   return validText(std::move(text));
 }
 
+std::string SourceCharacter::number() const {
+  // A width would also cut a longer number.
+  return "U+" + llvm::utohexstr(code, /*LowerCase=*/false, code > 0xFFFF ? 0 : 4);
+}
+
+SourceCharacter firstCharacterOf(llvm::StringRef text) {
+  const llvm::UTF8 *next = text.bytes_begin();
+  llvm::UTF32 code = 0;
+  if (llvm::convertUTF8Sequence(&next, text.bytes_end(), &code, llvm::strictConversion) !=
+      llvm::conversionOK)
+    return {text.take_front(), 0xFFFD};
+  return {text.take_front(static_cast<size_t>(next - text.bytes_begin())), code};
+}
+
 std::string describeCharacter(llvm::StringRef text) {
   if (llvm::isPrint(text[0]))
     return formatText("'{}'", text.take_front());
-  const llvm::UTF8 *next = text.bytes_begin();
-  llvm::UTF32 code = 0xFFFD;
-  llvm::convertUTF8Sequence(&next, text.bytes_end(), &code, llvm::strictConversion);
-  const llvm::StringRef character = text.take_front(static_cast<size_t>(next - text.bytes_begin()));
-  std::string number = llvm::utohexstr(code);
-  number.insert(0, "U+" + std::string(number.size() < 4 ? 4 - number.size() : 0, '0'));
+  const SourceCharacter character = firstCharacterOf(text);
+  const uint32_t code = character.code;
+  std::string number = character.number();
   if (code < 0xA0)
     return formatText("{} (a control character)", number);
   if (code >= 0xFF01 && code <= 0xFF5E)
     number += formatText(", a full-width '{}'", std::string(1, static_cast<char>(code - 0xFEE0)));
   for (const OddCharacter &odd : oddCharacters)
-    if (odd.text == character)
+    if (odd.text == character.text)
       number.append(", ").append(odd.name);
-  return formatText("'{}' ({})", character, number);
+  return formatText("'{}' ({})", character.text, number);
 }
 
 } // namespace ptovm

@@ -1,18 +1,18 @@
 #include "assembler/pto/syntax/lexer.h"
 
+#include "assembler/builder/source_text.h"
 #include "assembler/pto/syntax/error.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 
 namespace ptovm::ir {
 namespace {
 
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == '.'; }
-bool isSuffixCharacter(char c) { return isWordCharacter(c) || c == '-'; }
+bool isSuffixCharacter(char c) { return isNameCharacter(c) || c == '-'; }
 
 size_t endOfRun(llvm::StringRef text, size_t from, bool (*belongs)(char)) {
   return std::min(text.find_if_not(belongs, from), text.size());
@@ -60,7 +60,7 @@ size_t endOfParameters(llvm::StringRef text, size_t nameEnd) {
 }
 
 size_t endOfNumber(llvm::StringRef text) {
-  const size_t end = endOfRun(text, 1, isWordCharacter);
+  const size_t end = endOfRun(text, 1, isNameCharacter);
   const bool hasSignedExponent = end < text.size() && llvm::toLower(text[end - 1]) == 'e' &&
                                  (text[end] == '+' || text[end] == '-') &&
                                  !text.take_front(end).contains('x');
@@ -68,16 +68,10 @@ size_t endOfNumber(llvm::StringRef text) {
 }
 
 [[noreturn]] void refuseCharacter(llvm::StringRef text) {
-  const auto *first = text.bytes_begin();
-  llvm::UTF32 code = *first;
-  const auto *next = first;
-  if (llvm::convertUTF8Sequence(&next, text.bytes_end(), &code, llvm::strictConversion) !=
-      llvm::conversionOK)
-    next = first + 1;
-  const llvm::StringRef character = text.take_front(static_cast<size_t>(next - first));
+  const SourceCharacter character = firstCharacterOf(text);
   if (llvm::isPrint(text[0]))
-    throw Error(character, formatText("unexpected character '{}'", character));
-  throw Error(character, formatText("unexpected character U+{}", llvm::utohexstr(code, false, 4)),
+    throw Error(character.text, formatText("unexpected character '{}'", character.text));
+  throw Error(character.text, "unexpected character " + character.number(),
               "outside comments and strings, PTO IR is plain ASCII");
 }
 
@@ -99,7 +93,7 @@ Token prefixedToken(llvm::StringRef text, TokenKind kind) {
 Token firstToken(llvm::StringRef text) {
   const char first = text[0];
   if (llvm::isAlpha(first) || first == '_') {
-    const size_t end = endOfRun(text, 0, isWordCharacter);
+    const size_t end = endOfRun(text, 0, isNameCharacter);
     const bool isOpName = text.take_front(end).contains('.');
     return {TokenKind::Word, text.take_front(isOpName ? end : endOfAngles(text, end))};
   }

@@ -262,8 +262,10 @@ void lowerPrint(Lowering &lowering, const Op &op) {
   const Attr &format = op.get("format", 0);
   if (!format.text.starts_with("\""))
     throw Error(format.text, "expected a format string");
-  std::vector<Operand> operands{printFormatOf(unquote(format.text))};
-  const bool showsValues = std::get<std::string>(operands[0]).find('{') != std::string::npos;
+  const std::string text = printFormatOf(unquote(format.text));
+  std::vector<Operand> operands{text};
+  const bool showsValues =
+      llvm::StringRef(text).contains("{}") || llvm::StringRef(text).contains("{:x}");
   for (const Use &use : op.operands)
     if (const Value value = lowering.scalar(use); showsValues)
       operands.emplace_back(value);

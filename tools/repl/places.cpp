@@ -1,9 +1,11 @@
 #include "tools/repl/places.h"
 
+#include "assembler/builder/mnemonic.h"
 #include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -84,9 +86,9 @@ CodePlace findCodePlace(const Module &module, llvm::StringRef text) {
 bool isClosingHalt(const Module &module, CodeIndex index) {
   const Instruction &instruction = module.code[index];
   const SourceLocation &location = module.sources.locations[instruction.location];
-  return instruction.opcode == Opcode::Halt && !llvm::StringRef(location.lineText)
-                                                    .substr(location.column - 1)
-                                                    .starts_with_insensitive("halt");
+  const llvm::StringRef written = llvm::StringRef(location.lineText).substr(location.column - 1);
+  return instruction.opcode == Opcode::Halt &&
+         opcodeSpelled(written.take_while(isNameCharacter)) != Opcode::Halt;
 }
 
 std::string describePosition(const Machine &machine, CoreId id) {

@@ -1,6 +1,8 @@
 #include "tools/repl/workbench.h"
 
 #include "assembler/assemble.h"
+#include "assembler/text/lexer.h"
+#include "assembler/text/source_line.h"
 #include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
@@ -96,9 +98,9 @@ void Workbench::requireFreeCore() const {
 }
 
 void Workbench::type(llvm::StringRef text, Narrator &narrator) {
-  if (llvm::StringRef rest = text.split(';').first.trim();
-      rest.consume_front_insensitive(".core")) {
-    chooseKindOfCore(rest.trim());
+  if (llvm::StringRef rest = trimSpace(withoutComment(text));
+      takeHead(rest).equals_insensitive(nameOf(Directive::Core))) {
+    chooseKindOfCore(rest);
     return;
   }
   const Machine &machine = debugger_->machine();

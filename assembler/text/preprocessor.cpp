@@ -25,6 +25,9 @@ struct ExpansionFrame {
   uint64_t nesting = 0;
   uint64_t includeDepth = 0;
   bool repeats = false;
+
+  /// Whether its lines come from a macro, an include or a round, not straight from the main file.
+  bool isExpanded() const { return context.parent || repeats; }
 };
 
 /// The lines of one file, macro or round that are still to come.
@@ -125,9 +128,7 @@ private:
   SourceLine withArguments(const SourceLine &line, const ExpansionFrame &frame) {
     if (!frame.bindings || !line.code.contains('\\'))
       return line;
-    llvm::StringRef code = line.code;
-    while (!takeLabel(code).empty()) {
-    }
+    llvm::StringRef code = withoutLabels(line.code);
     const llvm::StringRef head = takeHead(code);
     const bool takesText =
         line.directive == Directive::Assert || line.directive == Directive::Error ||
@@ -146,11 +147,10 @@ private:
     while (!pending.rest.empty() && !exiting_) {
       const SourceLine &raw = pending.rest.front();
       pending.rest = pending.rest.drop_front();
-      const bool isConditional = raw.directive <= Directive::Endif;
-      const SourceLine line =
-          pending.conditions.active() || isConditional ? withArguments(raw, frame) : raw;
-      spend(frame.context.parent || frame.repeats ? weightOf(line) : 1, line, frame);
-      if (!pending.conditions.active() && !isConditional)
+      const bool isSkipped = !pending.conditions.active() && !isConditional(raw.directive);
+      const SourceLine line = isSkipped ? raw : withArguments(raw, frame);
+      spend(frame.isExpanded() ? weightOf(line) : 1, line, frame);
+      if (isSkipped)
         continue;
       try {
         carryOut(line, raw, pending, frame);
@@ -181,7 +181,7 @@ private:
     names_.position = result_.statements.nextId();
     if (opensCondition(line.directive) && pending.conditions.depth() == limits_.nesting)
       stop(&ResourceLimits::nesting, "the nesting of .if", raw, frame);
-    if (line.directive <= Directive::Endif)
+    if (isConditional(line.directive))
       return pending.conditions.branch(statement, raw, names_);
     switch (line.directive) {
     case Directive::Macro:
@@ -253,7 +253,7 @@ private:
     Macro macro = parseMacroHeader(statement.operands);
     for (const SourceLine &line : body) {
       macro.body.push_back(withArguments(line, frame));
-      spend(frame.context.parent || frame.repeats ? weightOf(macro.body.back()) : 0, line, frame);
+      spend(frame.isExpanded() ? weightOf(macro.body.back()) : 0, line, frame);
     }
     const llvm::StringRef name = macro.name;
     if (!definitions_.macros.try_emplace(name, std::make_shared<Macro>(std::move(macro))).second)

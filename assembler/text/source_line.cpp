@@ -82,6 +82,12 @@ llvm::StringRef takeLabel(llvm::StringRef &code) {
   return name;
 }
 
+llvm::StringRef withoutLabels(llvm::StringRef code) {
+  while (!takeLabel(code).empty()) {
+  }
+  return code;
+}
+
 llvm::StringRef takeHead(llvm::StringRef &code) {
   const llvm::StringRef head = code.take_while(isNameCharacter);
   code = trimSpace(code.drop_front(head.size()));
@@ -89,8 +95,7 @@ llvm::StringRef takeHead(llvm::StringRef &code) {
 }
 
 Directive directiveOf(llvm::StringRef code) {
-  while (!takeLabel(code).empty()) {
-  }
+  code = withoutLabels(code);
   if (!code.starts_with("."))
     return Directive::Instruction;
   return findWordAs<Directive>(directiveWords, takeHead(code)).value_or(Directive::Instruction);

@@ -33,6 +33,8 @@ inline constexpr llvm::StringLiteral directiveWords =
 
 llvm::StringRef nameOf(Directive directive);
 constexpr bool opensCondition(Directive directive) { return directive <= Directive::Ifnc; }
+/// From `.if` to `.endif`: those that count even where lines are skipped.
+constexpr bool isConditional(Directive directive) { return directive <= Directive::Endif; }
 /// 1 if it opens a block of the preprocessor, -1 if it closes one, else 0.
 int blockDepthChange(Directive directive);
 
@@ -66,6 +68,7 @@ struct SourceLine {
 
 /// Takes a leading `name:` off `code`, and returns the name; empty if there is none.
 llvm::StringRef takeLabel(llvm::StringRef &code);
+llvm::StringRef withoutLabels(llvm::StringRef code);
 /// Takes the first word off `code`, which has no label.
 llvm::StringRef takeHead(llvm::StringRef &code);
 Directive directiveOf(llvm::StringRef code);

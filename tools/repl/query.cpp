@@ -121,11 +121,9 @@ size_t measureOperand(const Module &module, llvm::StringRef text) {
 } // namespace
 
 std::optional<Subject> findSubject(const Machine &machine, CoreId core, llvm::StringRef text) {
-  llvm::Expected<TypedOperand> operand = parseTypedOperand(machine.module(), text);
-  if (operand)
-    return resolveOperand(machine, core, *operand);
-  llvm::consumeError(operand.takeError());
-  return std::nullopt;
+  const std::optional<TypedOperand> operand =
+      llvm::expectedToStdOptional(parseTypedOperand(machine.module(), text));
+  return operand ? resolveOperand(machine, core, *operand) : std::nullopt;
 }
 
 Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text) {

@@ -30,10 +30,8 @@ Value flatIndex(Lowering &lowering, const Type &type, llvm::ArrayRef<Use> indice
     const std::string message =
         formatText("index {} is outside this array's 0 to {}", indices[axis].name, extent - 1);
     if (index.reg)
-      lowering.require(lowering.compute(Opcode::Cmp, {index, integerValue(extent)},
-                                        {wordAttribute<Attribute::Compare>(Comparison::Lt),
-                                         typeSuffix(ElementType::U64)}),
-                       message);
+      lowering.require(
+          lowering.compare(Comparison::Lt, index, integerValue(extent), ElementType::U64), message);
     else if (index.constant.integer() < 0 || index.constant.integer() >= extent)
       throw Error(indices[axis].name, message);
     flat = axis == 0 ? index : lowering.step(Opcode::Add, lowering.scaled(flat, extent), index);

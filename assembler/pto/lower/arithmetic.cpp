@@ -105,20 +105,13 @@ void lowerBinary(Lowering &lowering, const Op &op) {
     defineAs(lowering, op, type, result, as);
 }
 
-Value comparison(Lowering &lowering, Comparison test, Value left, Value right, ElementType type) {
-  std::vector<AttributeValue> attributes{wordAttribute<Attribute::Compare>(test)};
-  if (type != ElementType::I64)
-    attributes.push_back(typeSuffix(type));
-  return lowering.compute(Opcode::Cmp, {left, right}, std::move(attributes));
-}
-
 /// `maxnumf` and `minnumf`, which prefer a number to a NaN.
 void lowerNumberExtreme(Lowering &lowering, const Op &op) {
   const Type &type = scalarTypeOf(lowering, op.operand(0));
   const Value left = numberOperand(lowering, op.operand(0), true);
   const Value right = numberOperand(lowering, op.operand(1), true);
   const auto unlessNan = [&](Value value, Value other) {
-    const Value isNumber = comparison(lowering, Comparison::Eq, value, value, type.element);
+    const Value isNumber = lowering.compare(Comparison::Eq, value, value, type.element);
     return lowering.compute(Opcode::Sel, {isNumber, value, other});
   };
   const Value first = unlessNan(left, right);
@@ -137,11 +130,11 @@ void lowerRoundedDivision(Lowering &lowering, const Op &op) {
   const Value right = lowering.integer(op.operand(1));
   const Value quotient = lowering.arithmetic(Opcode::Div, left, right, as);
   const Value rest = lowering.arithmetic(Opcode::Rem, left, right, as);
-  Value moves = comparison(lowering, Comparison::Ne, rest, integerValue(0), as);
+  Value moves = lowering.compare(Comparison::Ne, rest, integerValue(0), as);
   if (isSigned) {
     const Value signs = lowering.arithmetic(Opcode::Xor, left, right, as);
-    const Value onSide = comparison(lowering, roundsUp ? Comparison::Ge : Comparison::Lt, signs,
-                                    integerValue(0), as);
+    const Value onSide =
+        lowering.compare(roundsUp ? Comparison::Ge : Comparison::Lt, signs, integerValue(0), as);
     moves = lowering.arithmetic(Opcode::And, moves, onSide);
   }
   defineAs(lowering, op, type,
@@ -178,7 +171,7 @@ void lowerIntegerComparison(Lowering &lowering, const Op &op) {
   const Value right = operand(1);
   const auto test = static_cast<Comparison>(isUnsignedTest ? predicate - 4 : predicate);
   const ElementType as = isUnsignedTest ? unsignedTwin(type.element) : ElementType::I64;
-  lowering.defineResult(op, {&boolType, comparison(lowering, test, left, right, as)});
+  lowering.defineResult(op, {&boolType, lowering.compare(test, left, right, as)});
 }
 
 void lowerFloatComparison(Lowering &lowering, const Op &op) {
@@ -199,7 +192,7 @@ void lowerFloatComparison(Lowering &lowering, const Op &op) {
        {std::pair(equal, Comparison::Eq), std::pair(greater, Comparison::Gt),
         std::pair(less, Comparison::Lt)})
     if ((outcomes & outcome) != 0) {
-      const Value holds = comparison(lowering, test, left, right, type);
+      const Value holds = lowering.compare(test, left, right, type);
       result = result.reg ? lowering.arithmetic(Opcode::Or, result, holds) : holds;
     }
   if (acceptsNan)

@@ -14,10 +14,13 @@ struct View {
   bool operator==(const View &) const = default;
 };
 
+/// The valid rows and columns of a tile, counted as the IR does.
+using ValidRegion = std::array<Value, 2>;
+
 /// A multi-buffered tile whose address is known only at run time has no slots of its own.
 struct TileSlots {
   std::variant<TileId, Value> storage;
-  std::array<Value, 2> valid;
+  ValidRegion valid;
 
   bool operator==(const TileSlots &) const = default;
 };

@@ -58,11 +58,10 @@ void requireKnownOp(llvm::StringRef name) {
 void lowerOp(Lowering &lowering, const Op &op) {
   lowering.moveTo(op);
   const ResourceLimits &limits = lowering.builder.options().limits;
-  if (++lowering.translation.loweredOps > limits.expansion) {
-    const Diagnostic refusal =
-        limitExceeded(limits, &ResourceLimits::expansion, "the number of ops, with calls inlined,");
-    lowering.fail(refusal.message, refusal.help);
-  }
+  if (++lowering.translation.loweredOps > limits.expansion)
+    lowering.fail(
+        limitExceeded(limits, &ResourceLimits::expansion, "the number of ops, with calls inlined,")
+            .message);
   const auto handler = handlersByName().lookup(op.name);
   (handler ? handler : lowerTileOp)(lowering, op);
 }

@@ -240,6 +240,13 @@ Value Lowering::arithmetic(Opcode opcode, Value left, Value right, ElementType t
   return compute(opcode, {left, right}, {typeSuffix(type)});
 }
 
+Value Lowering::compare(Comparison test, Value left, Value right, ElementType type) {
+  std::vector<AttributeValue> attributes{wordAttribute<Attribute::Compare>(test)};
+  if (type != ElementType::I64)
+    attributes.push_back(typeSuffix(type));
+  return compute(Opcode::Cmp, {left, right}, std::move(attributes));
+}
+
 Value Lowering::step(Opcode opcode, Value left, Value right) {
   const llvm::SaveAndRestore inStep(isInStep_, true);
   return arithmetic(opcode, left, right);

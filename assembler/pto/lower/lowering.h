@@ -83,6 +83,7 @@ public:
                 std::vector<AttributeValue> attributes = {});
   /// An operation on two integers or floats of `type`, done now if both are constants.
   Value arithmetic(Opcode opcode, Value left, Value right, ElementType type = ElementType::I64);
+  Value compare(Comparison test, Value left, Value right, ElementType type = ElementType::I64);
   /// As `arithmetic` on 64-bit integers, for a step that must not take the result's name.
   Value step(Opcode opcode, Value left, Value right);
   Value scaled(Value value, int64_t factor);

@@ -135,9 +135,8 @@ void lowerViewQuery(Lowering &lowering, const Op &op) {
   lowering.emit(Opcode::ViewDim, {wantsExtent ? result : unused, wantsExtent ? unused : result,
                                   TensorRef{view.id}, axis});
   if (view.pairAxis) {
-    const Value isDoubled = lowering.compute(
-        Opcode::Cmp, {axis, integerValue(static_cast<int64_t>(*view.pairAxis))},
-        {wordAttribute<Attribute::Compare>(wantsExtent ? Comparison::Eq : Comparison::Ne)});
+    const Value isDoubled = lowering.compare(wantsExtent ? Comparison::Eq : Comparison::Ne, axis,
+                                             integerValue(static_cast<int64_t>(*view.pairAxis)));
     result = lowering.arithmetic(Opcode::Sar, result, isDoubled);
   }
   lowering.defineResult(op, {&indexType, result});

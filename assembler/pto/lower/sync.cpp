@@ -87,8 +87,7 @@ void requireAllCores(Lowering &lowering, Value count, Participants cores) {
   const Value all = lowering.arithmetic(
       Opcode::Mul, Value::ofRegister(registerOf(SpecialRegister::Blocks)), perBlock);
   const Value meant = lowering.compute(Opcode::Sel, {count, count, all});
-  lowering.require(lowering.compute(Opcode::Cmp, {meant, all},
-                                    {wordAttribute<Attribute::Compare>(Comparison::Eq)}),
+  lowering.require(lowering.compare(Comparison::Eq, meant, all),
                    "the core count of pto.syncall differs from the launch; see --blocks");
 }
 

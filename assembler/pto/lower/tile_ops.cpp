@@ -188,15 +188,14 @@ void adapt(Lowering &lowering, const Op &op, TileCall &call) {
 std::optional<Opcode> findTileOpcode(llvm::StringRef name) {
   if (!name.consume_front("pto.") || name.lower() != name)
     return std::nullopt;
-  llvm::Expected<Mnemonic> found = findMnemonic(llvm::StringSwitch<llvm::StringRef>(name)
-                                                    .Case("tconcatidx", "tconcat")
-                                                    .Case("tselc", "tsel")
-                                                    .Case("tquant.mx", "tquant")
-                                                    .Default(name));
-  if (!found) {
-    llvm::consumeError(found.takeError());
+  const std::optional<Mnemonic> found =
+      llvm::expectedToStdOptional(findMnemonic(llvm::StringSwitch<llvm::StringRef>(name)
+                                                   .Case("tconcatidx", "tconcat")
+                                                   .Case("tselc", "tsel")
+                                                   .Case("tquant.mx", "tquant")
+                                                   .Default(name)));
+  if (!found)
     return std::nullopt;
-  }
   const bool isTileOp = infoOf(found->opcode).instructionClass == InstructionClass::Work ||
                         found->opcode == Opcode::TPrint;
   return isTileOp && found->suffixes.empty() ? std::optional(found->opcode) : std::nullopt;

@@ -8,8 +8,6 @@
 namespace ptovm::ir {
 namespace {
 
-using ValidRegion = std::array<Value, 2>;
-
 int64_t pairFactor(const TileType &tile, size_t axis) {
   const bool runsDownColumns =
       tile.layout == Layout::DN || tile.layout == Layout::ZN || tile.layout == Layout::NN;
@@ -335,7 +333,7 @@ constexpr Handler tileTable[] = {
 
 } // namespace
 
-std::array<Value, 2> validRegionOf(const Type &type) {
+ValidRegion validRegionOf(const Type &type) {
   return {integerValue(type.valid.rows == dynamicExtent ? type.shape[0] : type.valid.rows),
           integerValue(type.valid.cols == dynamicExtent ? type.shape[1] : type.valid.cols)};
 }

@@ -6,7 +6,7 @@
 namespace ptovm::ir {
 
 /// The valid rows and columns of the type, or all of them where it says `?`.
-std::array<Value, 2> validRegionOf(const Type &type);
+ValidRegion validRegionOf(const Type &type);
 
 /// A tile whose memory the IR does not describe, such as a parameter, so any shape will do.
 TileId declareUnplacedTile(Lowering &lowering, const Type &type, llvm::StringRef name);

@@ -1,8 +1,6 @@
 // Files as people save them, turned into the one form that the front ends read.
 #pragma once
 
-#include "isa/support/spaces.h"
-
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 

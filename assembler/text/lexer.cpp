@@ -2,6 +2,7 @@
 
 #include "assembler/builder/source_text.h"
 #include "isa/support/format.h"
+#include "isa/support/spaces.h"
 #include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>

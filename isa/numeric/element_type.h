@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 

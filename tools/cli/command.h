@@ -6,7 +6,6 @@
 #include "tools/cli/console.h"
 #include "tools/support/options.h"
 
-#include <exception>
 #include <memory>
 
 namespace ptovm {

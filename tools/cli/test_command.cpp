@@ -6,7 +6,6 @@
 #include "tools/golden/junit.h"
 #include "tools/support/shell_words.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace ptovm {

@@ -6,7 +6,7 @@
 #include "tools/golden/marker.h"
 #include "tools/support/shell_words.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace ptovm {
 namespace {

@@ -1,6 +1,6 @@
 #include "tools/golden/golden_test.h"
 
-#include "assembler/assemble.h"
+#include "assembler/builder/assembly.h"
 #include "interp/io/files.h"
 #include "isa/support/spaces.h"
 #include "isa/support/text.h"
@@ -10,7 +10,6 @@
 #include "tools/support/line_diff.h"
 #include "tools/support/shell_words.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 #include <set>

@@ -4,8 +4,6 @@
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include <nlohmann/json.hpp>
 
 namespace ptovm {

@@ -5,7 +5,7 @@
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace ptovm {
 namespace {

@@ -7,7 +7,7 @@
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <utility>
 
 namespace ptovm {
 namespace {

@@ -4,7 +4,6 @@
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 
 #include <map>

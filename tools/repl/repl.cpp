@@ -10,7 +10,6 @@
 #include "tools/repl/places.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {

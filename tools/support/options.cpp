@@ -4,7 +4,6 @@
 #include "isa/support/text.h"
 #include "isa/support/words.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace ptovm {

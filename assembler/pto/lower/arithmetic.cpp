@@ -3,7 +3,6 @@
 #include "assembler/pto/lower/parameters.h"
 #include "isa/support/format.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace ptovm::ir {

@@ -4,8 +4,6 @@
 
 #include "isa/module/module.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace ptovm {
 
 /// One instruction whose operands are known to fit its form. Only its first failure is reported.

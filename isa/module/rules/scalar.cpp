@@ -2,8 +2,6 @@
 #include "isa/module/rules/rule_context.h"
 #include "isa/support/format.h"
 
-#include <algorithm>
-
 namespace ptovm {
 namespace {
 

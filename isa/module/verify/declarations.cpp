@@ -1,12 +1,10 @@
 // The rules of tensors, tiles, events, FIFOs and expectations.
 #include "isa/module/operands.h"
-#include "isa/module/rules/rule_context.h"
 #include "isa/module/verify/stages.h"
 #include "isa/support/format.h"
 
 #include <llvm/Support/MathExtras.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace ptovm {

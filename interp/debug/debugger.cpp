@@ -47,11 +47,6 @@ bool mayReachAny(const Machine &machine, const Core &core, llvm::ArrayRef<CodeIn
          });
 }
 
-size_t countCheckerFindings(const RunPoint &state) {
-  const Checker *checker = state.simulation().checker();
-  return checker ? checker->findings().size() : 0;
-}
-
 class StepProbe : public Probe {
 public:
   bool beforeMove(const RunPoint &state, const Course &course) override {
@@ -83,7 +78,7 @@ void Debugger::setSteppingCourse() {
 Stop Debugger::drive(Drive how, Narrator &narrator, llvm::function_ref<bool(const Move &)> isDone) {
   const std::array<Observer *, 2> observers{&narrator, stopPoints_.observer()};
   const uint32_t budget = how.singly || stopPoints_.needsEveryInstruction() ? 1 : turnQuantum;
-  size_t checked = countCheckerFindings(now());
+  size_t checked = now().simulation().checkerFindingCount();
   size_t shown = how.heedsFindings ? now().simulation().findings().size() : 0;
   // The current core must be able to leave the breakpoint at which it stands.
   bool coreHasMoved = how.heedsFindings && now().time() == Time{} && !leftStart_;
@@ -102,7 +97,8 @@ Stop Debugger::drive(Drive how, Narrator &narrator, llvm::function_ref<bool(cons
     if (now().isOver())
       break;
     // An allowed finding is the checker's, but is not shown.
-    if (how.heedsFindings && checked != std::exchange(checked, countCheckerFindings(now())) &&
+    if (how.heedsFindings &&
+        checked != std::exchange(checked, now().simulation().checkerFindingCount()) &&
         shown != now().simulation().findings().size())
       return Stop::Finding;
     if (isDone(move))

@@ -2,7 +2,7 @@
 #include "interp/engine/transition.h"
 #include "isa/numeric/arithmetic.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <algorithm>
 
 namespace ptovm {
 

@@ -73,11 +73,6 @@ private:
 #define ISSUE_INSN(id, ...) void issue##id(Issue &issue);
 #include "isa/table/instructions.def"
 
-/// Keeps later arithmetic from overflowing. Such an address is out of bounds when it is used.
-inline int64_t clampTileAddress(int64_t address) {
-  return std::clamp(address, -maxTensorBytes, maxTensorBytes);
-}
-
 /// Throws a fault if the core has no such flag.
 PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id);
 

@@ -90,11 +90,12 @@ void Machine::place(Core &core) const {
 void Machine::beginLaunch(Observers observers) {
   affected_.clear();
   for (CoreId id : IdRange(coreCount())) {
-    // A core may have halted inside a call.
-    memory_.budget().refund(std::ssize(std::exchange(cores_[id].edit().frame.returns, {})) *
-                            int64_t{sizeof(CodeIndex)});
-    place(cores_[id].edit());
-    busyCores_ += isBusy(core(id)) ? 1U : 0U;
+    Core &core = cores_[id].edit();
+    // It may have halted inside a call.
+    memory_.budget().refund(std::ssize(core.frame.returns) * Frame::bytesPerCall);
+    core.frame.returns.clear();
+    place(core);
+    busyCores_ += isBusy(core) ? 1U : 0U;
     affected_.push_back(id);
   }
   announce(event::LaunchBegan{kernelId()}, observers);
@@ -109,7 +110,7 @@ void Machine::start(Observers observers) {
     memory_.budget().spend(program_->initialFrame().fixedBytes() * std::ssize(cores_),
                            "the registers and tile slots of its cores");
   } catch (const Fault &fault) {
-    return stop(Diagnostic(fault.code, fault.message).withHelp(fault.help), observers);
+    return stop(fault.toDiagnostic(), observers);
   }
   beginLaunch(observers);
   endFinishedLaunches(observers);

@@ -1,5 +1,6 @@
 // What the machine tells those who watch it: the checker, the explorer, traces and the REPL.
-// Register instructions are silent. An observer can never change a run.
+// Register instructions are silent. An observer cannot steer a run, but one that keeps what it sees
+// may stop it with a `limit` fault.
 #pragma once
 
 #include "interp/semantics/footprint.h"

@@ -95,7 +95,7 @@ CodeIndex runRareInstruction(Transition &transition) {
   case Opcode::Call:
     if (frame.returns.size() == maxCallDepth)
       throw Fault(Code::BadOperand, formatText("calls are nested more than {} deep", maxCallDepth));
-    transition.globalMemory().budget().spend(sizeof(CodeIndex), "the call stacks");
+    transition.globalMemory().budget().spend(Frame::bytesPerCall, "the call stacks");
     frame.returns.push_back(following(frame.pc));
     return std::get<CodeIndex>(instruction.operands[0]);
   case Opcode::Ret: {
@@ -103,7 +103,7 @@ CodeIndex runRareInstruction(Transition &transition) {
       throw Fault(Code::BadOperand, "ret without a call");
     const CodeIndex target = frame.returns.back();
     frame.returns.pop_back();
-    transition.globalMemory().budget().refund(sizeof(CodeIndex));
+    transition.globalMemory().budget().refund(Frame::bytesPerCall);
     return target;
   }
   case Opcode::Assert:

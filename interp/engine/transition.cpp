@@ -17,9 +17,9 @@ Core &Transition::editOther(CoreId id) {
 Diagnostic Transition::locate(const Fault &fault) const {
   const auto [index, pipe] =
       faultSite_ ? *faultSite_ : std::pair(core.frame.pc, program.pipeOf(core.frame.pc));
-  Diagnostic finding(fault.code, fault.message);
+  Diagnostic finding = fault.toDiagnostic();
   finding.at(program.module().code[index].location, {}, machine.actorOf(core.id, pipe));
-  return finding.withHelp(fault.help);
+  return finding;
 }
 
 void Transition::finish() {

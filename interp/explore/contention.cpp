@@ -1,7 +1,5 @@
 #include "interp/explore/contention.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace ptovm {
 namespace {
 

@@ -13,8 +13,6 @@
 #include "interp/state/page.h"
 #include "isa/support/format.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace ptovm {
 namespace {
 
@@ -32,11 +30,6 @@ int64_t guessSnapshotBytes(const Machine &machine) {
   for (const Global &global : module.globals)
     bytes += std::min(global.elementCount() * bytesOf(global.type), pageBytes);
   return bytes;
-}
-
-size_t findingCountOf(const Position &position) {
-  const Checker *checker = position.simulation().checker();
-  return checker ? checker->findings().size() : 0;
 }
 
 class SearchPass {
@@ -69,6 +62,9 @@ private:
     Digest digest;
   };
 
+  Position firstPosition(Passage &passage) const {
+    return {start_, options_.reduce ? &known_ : nullptr, passage};
+  }
   Position retrace(StateId state, Passage *whole = nullptr) const;
   void follow(const Branch &branch, Arrival &arrival) const;
   void inspect(Position position, size_t earlierFindings, Arrival &arrival) const;
@@ -99,7 +95,7 @@ private:
 Position SearchPass::retrace(StateId state, Passage *whole) const {
   Passage stretch;
   Passage &passage = whole ? *whole : stretch;
-  Position position(start_, options_.reduce ? &known_ : nullptr, passage);
+  Position position = firstPosition(passage);
   for (const Choice &choice : graph_.pathTo(state)) {
     stretch = {};
     position.take(choice, passage);
@@ -120,7 +116,7 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
     arrival.findings = findingsAtEnd(end, options_);
     if (hasEnded(end))
       arrival.ending.emplace(end.machine(), options_.shown);
-  } else if (findingCountOf(position) > earlierFindings) {
+  } else if (position.simulation().checkerFindingCount() > earlierFindings) {
     arrival.findings = position.simulation().findings();
   }
   if (isNew) {
@@ -132,7 +128,7 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
 void SearchPass::follow(const Branch &branch, Arrival &arrival) const {
   Position position = *branch.snapshot;
   position.take(branch.choice, arrival.passage);
-  inspect(std::move(position), findingCountOf(*branch.snapshot), arrival);
+  inspect(std::move(position), branch.snapshot->simulation().checkerFindingCount(), arrival);
 }
 
 void SearchPass::merge(const Branch &branch, Arrival &arrival) {
@@ -209,7 +205,7 @@ void SearchPass::findReplays() {
 }
 
 void SearchPass::reportEndlessState() {
-  if (graph_.findEndlessState())
+  if (graph_.hasEndlessState())
     tally_.cutShort("some schedules never end: they reach a loop that keeps writing and that "
                     "nothing can leave",
                     "find the loop with run --max-steps N, under the lazy schedule or a seed");
@@ -217,7 +213,7 @@ void SearchPass::reportEndlessState() {
 
 std::optional<Exploration> SearchPass::run() {
   Arrival first;
-  inspect(Position(start_, options_.reduce ? &known_ : nullptr, first.passage), 0, first);
+  inspect(firstPosition(first.passage), 0, first);
   merge({}, first);
   tally_.add(start_.findings()); // The assembler's warnings, even if no run reaches its end.
   while (frontier_.size() > 0 && !stopped_ && !learnt_) {

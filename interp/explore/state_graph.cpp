@@ -23,7 +23,7 @@ std::vector<Choice> StateGraph::pathTo(StateId state) const {
   return path;
 }
 
-std::optional<StateId> StateGraph::findEndlessState() {
+bool StateGraph::hasEndlessState() {
   std::vector<bool> canEnd(size());
   std::vector<StateId> open;
   const auto reach = [&](StateId state) {
@@ -43,10 +43,7 @@ std::optional<StateId> StateGraph::findEndlessState() {
          edge != edges_.end() && edge->first == state; ++edge)
       reach(edge->second);
   }
-  const auto endless = llvm::find(canEnd, false);
-  if (endless == canEnd.end())
-    return std::nullopt;
-  return static_cast<StateId>(endless - canEnd.begin());
+  return llvm::is_contained(canEnd, false);
 }
 
 } // namespace ptovm

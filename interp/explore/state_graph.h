@@ -22,8 +22,8 @@ public:
 
   /// The choices from the start.
   std::vector<Choice> pathTo(StateId state) const;
-  /// A state from which no end can be reached. Only for a graph that is whole.
-  std::optional<StateId> findEndlessState();
+  /// Whether from some state no end can be reached. Only for a graph that is whole.
+  bool hasEndlessState();
 
 private:
   struct State {

@@ -229,7 +229,6 @@ void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
   if (format == TensorFormat::Npy)
     out << NpyHeader::forTensor(tensor.type, tensor.shape).encode();
 
-  // `read`, unlike `readable`, leaves no page behind for a part that the run never touched.
   const int64_t size = bytesOf(tensor.type, tensor.elementCount());
   constexpr int64_t chunkBytes = 64 * 1024;
   std::vector<std::byte> chunk;

@@ -117,9 +117,10 @@ std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &re
   if (request.entry.empty())
     command += formatText(" --entry {}{}{}", parts[0].name, parts.size() > 1 ? "," : "",
                           parts.size() > 1 ? parts[1].name : "");
-  size_t covered = 0;
+  // A later part adds only the parameters beyond those of the earlier one.
+  size_t position = 0;
   for (const Kernel &part : parts)
-    for (size_t &position = covered; position < part.parameters.size(); ++position) {
+    for (; position < part.parameters.size(); ++position) {
       const Parameter &parameter = part.parameters[position];
       const bool isGiven =
           llvm::is_contained(llvm::make_first_range(request.arguments), parameter.name);

@@ -11,7 +11,7 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
 /// The read-only register that one of PyPTO's block parameters defaults to.
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter);
 
-/// `name(%x: ptr<f32>, %n: i64)`.
+/// `name(x: ptr<f32>, n: i64) on vector cores`.
 std::string describeEntry(const Kernel &entry);
 
 /// The request's command, with an option for each parameter that it does not give yet.

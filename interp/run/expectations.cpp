@@ -53,7 +53,7 @@ std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expecta
       return std::nullopt;
     return failure.at(expectation.location);
   } catch (const Fault &fault) {
-    return Diagnostic(fault.code, fault.message).at(expectation.location);
+    return fault.toDiagnostic().at(expectation.location);
   }
 }
 

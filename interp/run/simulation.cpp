@@ -54,7 +54,7 @@ void Simulation::advance(Observers all) {
   try {
     action = schedule_->choose(machine_);
   } catch (const Fault &fault) {
-    badReplay_.emplace(fault.code, fault.message).withHelp(fault.help);
+    badReplay_ = fault.toDiagnostic();
     return;
   }
   if (!action)

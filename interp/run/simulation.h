@@ -43,6 +43,7 @@ public:
 
   const Machine &machine() const { return machine_; }
   const Checker *checker() const { return checker_.get(); } ///< Null if unchecked.
+  size_t checkerFindingCount() const { return checker_ ? checker_->findings().size() : 0; }
   Schedule &schedule() { return *schedule_; }
 
   /// False once the machine has stopped or the limit on steps is reached.

@@ -2,8 +2,6 @@
 
 #include "isa/module/cube_operands.h"
 
-#include <algorithm>
-
 namespace ptovm {
 namespace {
 

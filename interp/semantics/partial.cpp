@@ -1,7 +1,6 @@
 // Instructions whose sources may be valid in only a part of d.
 #include "interp/semantics/vector_frame.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace ptovm {

@@ -43,7 +43,9 @@ struct Frame {
   std::vector<ViewBinding> views;
   std::vector<FifoBinding> fifos;
 
-  /// What the registers and the bindings take.
+  /// What each of `returns` takes of the memory budget.
+  static constexpr int64_t bytesPerCall = sizeof(CodeIndex);
+  /// What the registers and the bindings take of it.
   int64_t fixedBytes() const;
   bool operator==(const Frame &) const = default;
 };

@@ -2,16 +2,22 @@
 #pragma once
 
 #include "interp/state/address.h"
-#include "isa/module/tile_type.h"
+#include "isa/module/module.h"
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
 #include <variant>
 
 namespace ptovm {
 
 /// The address of a handle that no instruction has bound yet.
 inline constexpr int64_t unboundAddress = INT64_MIN / 2;
+
+/// Keeps later arithmetic from overflowing. Such an address is out of bounds when it is used.
+inline int64_t clampTileAddress(int64_t address) {
+  return std::clamp(address, -maxTensorBytes, maxTensorBytes);
+}
 
 struct TileValue {
   TileId id{}; ///< For its name.

@@ -10,6 +10,9 @@
 namespace ptovm {
 namespace {
 
+/// A view may name far more elements than the host could hold, even of a small tensor.
+constexpr int64_t mostPrintedElements = int64_t{1} << 24;
+
 struct PrintField {
   size_t width;
   int precision;
@@ -75,10 +78,15 @@ void printWholeTile(Execution &execution, const TileValue &tile) {
 }
 
 void printTensorPart(Execution &execution, TensorValue tensor) {
-  execution.print(
-      formatText("=== [TPRINT GlobalTensor] {} ===", printedKind(tensor.type, tensor.layout)));
   if (tensor.isOrigin)
     tensor.dimensions.clear();
+  if (tensor.elementCount() > mostPrintedElements)
+    throw Fault(Code::BadOperand,
+                formatText("tprint shows at most {} elements, but the operand is {}",
+                           mostPrintedElements, tensor.shapeText()),
+                "print a slice, or save the tensor with --out");
+  execution.print(
+      formatText("=== [TPRINT GlobalTensor] {} ===", printedKind(tensor.type, tensor.layout)));
   tensor.dimensions.insert(tensor.dimensions.begin(), maxDimensions - tensor.dimensions.size(),
                            Dimension{});
   tensor.layout = Layout::ND;

@@ -28,7 +28,7 @@ Exploration sampleSchedules(std::shared_ptr<const Program> program, const Explor
       Simulation simulation(program, run);
       simulation.run();
       samples[index].findings = findingsAtEnd(simulation, options);
-      if (!hasEnded(simulation))
+      if (!simulation.hasEnded())
         return;
       if (Ending ending(simulation.machine(), options.shown); !tally.holds(ending.digest))
         samples[index].ending = std::move(ending);

@@ -114,7 +114,7 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
     if (position.isDeadlocked())
       end.drive([](Machine &machine, Observers all) { machine.declareDeadlock(all); });
     arrival.findings = findingsAtEnd(end, options_);
-    if (hasEnded(end))
+    if (end.hasEnded())
       arrival.ending.emplace(end.machine(), options_.shown);
   } else if (position.simulation().checkerFindingCount() > earlierFindings) {
     arrival.findings = position.simulation().findings();
@@ -180,7 +180,7 @@ std::optional<Digest> SearchPass::outcomeOf(const ScheduleSpec &schedule) const 
   run.maxSteps = std::min(run.maxSteps, 2 * longestRun_ + turnQuantum);
   Simulation simulation(program_, run);
   simulation.run();
-  if (!hasEnded(simulation))
+  if (!simulation.hasEnded())
     return std::nullopt;
   return Ending(simulation.machine(), options_.shown).digest;
 }

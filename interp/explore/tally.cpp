@@ -58,12 +58,6 @@ Ending::Ending(Machine stopped, llvm::ArrayRef<TensorRef> shown) : machine(std::
   digest = hasher.finish();
 }
 
-bool hasEnded(const Simulation &simulation) {
-  const Machine &machine = simulation.machine();
-  return machine.status() == Machine::Status::Finished ||
-         (machine.status() == Machine::Status::Faulted && machine.fault().code != Code::Limit);
-}
-
 Diagnostics findingsAtEnd(const Simulation &simulation, const ExploreOptions &options) {
   Diagnostics findings = simulation.findings();
   if (options.judgeEnd)
@@ -119,9 +113,10 @@ Exploration Tally::finish() && {
     result.outcomes.push_back(std::move(outcome));
   llvm::sort(result.outcomes, isListedBefore);
 
-  // A run complains of each `.expect finding` that it does not meet, but here any run may meet it.
+  // A run complains of each `.expect finding` that it does not meet, but here any run may meet it,
+  // even one that a limit has left out.
   for (const ExpectedFinding &expected : module_.expectedFindings)
-    if (llvm::any_of(findings_, [&](const auto &entry) {
+    if (!limits_.empty() || llvm::any_of(findings_, [&](const auto &entry) {
           return entry.second.code == expected.code && entry.second.expected;
         }))
       findings_.erase({Code::Expect, {expected.location}});

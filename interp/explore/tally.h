@@ -15,9 +15,6 @@ struct Ending {
   Digest digest; ///< Equal for the same outcome.
 };
 
-/// Whether the run ended by itself, and not at a limit.
-bool hasEnded(const Simulation &simulation);
-
 /// For a run that has stopped.
 Diagnostics findingsAtEnd(const Simulation &simulation, const ExploreOptions &options);
 

@@ -44,6 +44,11 @@ bool Simulation::isRunning() const {
          machine_.stepCount() <= options_->maxSteps;
 }
 
+bool Simulation::hasEnded() const {
+  return machine_.status() == Machine::Status::Finished ||
+         (machine_.status() == Machine::Status::Faulted && machine_.fault().code != Code::Limit);
+}
+
 void Simulation::drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers) {
   change(machine_, withChecker(checker_.get(), observers));
   schedule_->update(machine_, machine_.affectedCores());
@@ -99,7 +104,7 @@ Diagnostics Simulation::findings() const {
   for (Diagnostic &finding : all)
     if (options_->strict && finding.code != Code::Limit)
       finding.severity = Severity::Error;
-  markExpectedFindings(module, all, !isRunning() && !overLimit);
+  markExpectedFindings(module, all, hasEnded() && !overLimit);
   dropLaterSteps(all);
   return all;
 }

@@ -48,6 +48,8 @@ public:
 
   /// False once the machine has stopped or the limit on steps is reached.
   bool isRunning() const;
+  /// Whether the run ended by itself, and not at a limit.
+  bool hasEnded() const;
   /// Takes one action of the schedule's choosing, or declares a deadlock if it has none.
   void step(Observers observers = {});
   /// Steps to the end. `tick` is called now and then, and returns false to pause.

@@ -97,6 +97,22 @@ TEST_CASE("explore: an error that is found before a bound gives status 1") {
   CHECK(mentions(result.err, "incomplete: 40 states"));
 }
 
+TEST_CASE("explore: an expected finding may lie beyond a bound") {
+  const char *source = R"(.arch a5
+.blocks 2
+.global x, i32[4]
+.expect finding assert
+.core vector, block=0
+  atomic.add %a, x[0], 1
+  atomic.add %a, x[0], 1
+.core vector, block=1
+  atomic.add %a, x[0], 1
+  assert %a
+)";
+  CHECK(exploreText(source, {"--max-states", "4"}).status == 3);
+  CHECK(exploreText(source, {}).status == 0);
+}
+
 TEST_CASE("explore: outcomes stop at the elements that they may hold") {
   const std::shared_ptr<const Program> program = compileText(threeReaders);
   ExploreOptions options;

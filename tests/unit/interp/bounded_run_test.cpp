@@ -46,6 +46,13 @@ TEST_CASE("a call gives its room back, also when the core halts inside it") {
                    1000) == "");
 }
 
+TEST_CASE("a run that a limit stops is not blamed for a finding that it has not reached") {
+  CHECK(limitMetBy(".expect finding assert\n assert 0", 1) != "");
+  CHECK(limitMetBy(".global x, u8[65536]\n.expect finding assert\n"
+                   " stgm.bypass x[0], 1\n dsb\n assert 0",
+                   1000) != "");
+}
+
 TEST_CASE("tiles have a bounded number of slots") {
   const auto tiles = [](int count) {
     return formatText(

@@ -4,6 +4,7 @@
 #include "interp/semantics/execution.h"
 #include "interp/semantics/img2col.h"
 #include "isa/module/cube_operands.h"
+#include "isa/module/operands.h"
 #include "isa/numeric/quant_word.h"
 
 namespace ptovm {

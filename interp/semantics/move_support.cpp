@@ -1,6 +1,6 @@
 #include "interp/semantics/move_support.h"
 
-#include "isa/module/cube_operands.h"
+#include "isa/module/operands.h"
 
 namespace ptovm {
 namespace {

@@ -2,7 +2,7 @@
 #include "interp/kernels/conversion.h"
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
-#include "isa/module/cube_operands.h"
+#include "isa/module/operands.h"
 #include "isa/support/multiples.h"
 
 namespace ptovm {

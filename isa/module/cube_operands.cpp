@@ -1,15 +1,8 @@
 #include "isa/module/cube_operands.h"
 
-namespace ptovm {
+#include "isa/module/operands.h"
 
-std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRef name) {
-  const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
-  for (size_t position = 0; position < specs.size(); ++position)
-    if (specs[position].name == name &&
-        (!specs[position].optional || instruction.hasOperand(position)))
-      return position;
-  return std::nullopt;
-}
+namespace ptovm {
 
 MatmulOperands matmulOperandsOf(const Module &module, const Instruction &instruction) {
   MatmulOperands roles{.addend = findOperand(instruction, "cin"),

@@ -28,8 +28,4 @@ struct QuantOperands {
 
 QuantOperands quantOperandsOf(const Instruction &instruction);
 
-/// The position of the operand that the instruction's form calls `name`, unless it is optional and
-/// left out.
-std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRef name);
-
 } // namespace ptovm

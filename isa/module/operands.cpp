@@ -59,6 +59,15 @@ bool fitsSpec(const Operand &operand, const OperandSpec &spec) {
   }
 }
 
+std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRef name) {
+  const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
+  for (size_t position = 0; position < specs.size(); ++position)
+    if (specs[position].name == name &&
+        (!specs[position].optional || instruction.hasOperand(position)))
+      return position;
+  return std::nullopt;
+}
+
 void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)> visit) {
   if (const auto *value = std::get_if<Value>(&operand)) {
     visit(*value);

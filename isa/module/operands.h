@@ -10,6 +10,10 @@ namespace ptovm {
 /// Whether the operand has the variant and the parts that the spec asks for. Ids are not looked at.
 bool fitsSpec(const Operand &operand, const OperandSpec &spec);
 
+/// The position of the operand that the instruction's form calls `name`, unless it is optional and
+/// left out.
+std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRef name);
+
 /// Each register or constant in the operand, its subscripts, slot and rank included.
 void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)> visit);
 

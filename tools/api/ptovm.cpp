@@ -38,9 +38,7 @@ Error errorOf(const Diagnostics &diagnostics, const SourceMap &sources) {
   return {renderToString(diagnostics, sources), publicFindings(diagnostics, sources)};
 }
 
-Error errorOf(const Fault &fault) {
-  return errorOf({Diagnostic(fault.code, fault.message).withHelp(fault.help)}, {});
-}
+Error errorOf(const Fault &fault) { return errorOf({fault.toDiagnostic()}, {}); }
 
 /// The standard library that was installed with this shared library, or else the checkout's.
 std::string standardLibraryOfApi() {

@@ -45,8 +45,8 @@ public:
       interrupt = true;
       repl.quit();
     };
-    if (!console.json && !prepared.options().assemblyWarnings.empty())
-      printFindings(console, repl.findings(), repl.module().sources);
+    if (const Diagnostics atStart = repl.findings(); !console.json && !atStart.empty())
+      printFindings(console, atStart, repl.module().sources);
     if (console.input)
       readScript(repl, *console.input);
     else

@@ -1,5 +1,6 @@
 // The static rules of the fixpipe: its modifiers, its modes and its tables.
 #include "isa/module/cube_operands.h"
+#include "isa/module/operands.h"
 #include "isa/module/rules/cube_rules.h"
 #include "isa/support/format.h"
 #include "isa/table/fixpipe_modes.h"

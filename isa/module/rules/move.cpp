@@ -1,5 +1,5 @@
 // The static rules of moves between tiles: routes, layouts and shapes.
-#include "isa/module/cube_operands.h"
+#include "isa/module/operands.h"
 #include "isa/module/rules/cube_rules.h"
 #include "isa/support/format.h"
 

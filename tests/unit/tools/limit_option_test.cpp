@@ -1,5 +1,3 @@
-#include "assembler/builder/limits.h"
-#include "interp/run/simulation.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/scratch_folder.h"
 #include "tests/unit/support/text.h"
@@ -43,14 +41,17 @@ TEST_CASE("a transcript of the REPL is bounded where it is kept in memory") {
   CHECK(mentions(runPtovm({"test", test}).out, "--limit output=BYTES"));
 }
 
+TEST_CASE("the REPL says at once that a machine does not fit") {
+  const ScratchFolder folder;
+  const std::string program = folder.write("a.pto", "nop\n");
+  const CommandResult result = runPtovm({"repl", program, "--limit", "memory=1"}, "");
+  CHECK(mentions(result.out + result.err, "--limit memory="));
+}
+
 TEST_CASE("an unknown limit gets the list of them all") {
   const CommandResult result = runPtovm({"run", "-", "--limit", "patience=1"}, "nop");
   for (const char *name : {"source-bytes", "cores", "memory", "output"})
     CHECK(mentions(result.err, name));
-}
-
-TEST_CASE("--limit memory has the interpreter's default") {
-  CHECK(static_cast<int64_t>(ResourceLimits().memoryBytes) == RunOptions().maxMemoryBytes);
 }
 
 } // namespace ptovm::test

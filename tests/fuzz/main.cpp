@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/xxhash.h>
 
 #include <cstdlib>
@@ -23,6 +24,9 @@ void writeSeeds(const std::string &folder) {
          chosenTarget->seedsFrom(ptovm::readFile(path, longestTest)->getBuffer().str()))
       ptovm::writeFile(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(seed)),
                        [&](llvm::raw_ostream &out) { out << seed; });
+  // Writing installs LLVM's signal handlers. Left in place, they keep libFuzzer from installing the
+  // one that saves the input of an abort.
+  llvm::sys::unregisterHandlers();
 }
 
 } // namespace

@@ -69,9 +69,10 @@ void Transition::arrive(CrossFlag flag) {
     return signal(flag, isCube ? cube : vectors, isCube ? vectors : cube, flag.counter());
   }
   // The cube core's ids 0 to 15 pair with vector core 0's, and 16 to 31 with vector core 1's.
+  constexpr uint32_t ids = CrossFlag::idCount;
   const CrossFlag received{flag.mode,
-                           static_cast<uint8_t>(isCube ? flag.id % 16 : flag.id + 16 * sub)};
-  signal(flag, core.id, isCube ? cores(CoreKind::Vector, 2 * block + flag.id / 16, 1) : cube,
+                           static_cast<uint8_t>(isCube ? flag.id % ids : flag.id + ids * sub)};
+  signal(flag, core.id, isCube ? cores(CoreKind::Vector, 2 * block + flag.id / ids, 1) : cube,
          received.counter());
 }
 

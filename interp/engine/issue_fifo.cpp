@@ -104,10 +104,16 @@ private:
 
   /// a5's cube core has a flag of its own for each vector core.
   void forEachFlag(int id, llvm::function_ref<void(CrossFlag)> visit) const {
+    constexpr int64_t ids = CrossFlag::idCount;
+    if (id >= ids)
+      throw Fault(Code::BadOperand,
+                  formatText("FIFO %{} needs cross-core id {}, which is not in 0 to {}", decl_.name,
+                             id, ids - 1),
+                  "a FIFO takes the id of its flag= and the next one");
     if (!issue_.profile.isA5())
       return visit({CrossMode::Block, static_cast<uint8_t>(id)});
     for (int64_t sub = 0; sub < (isCube_ ? state_.partners : 1); ++sub)
-      visit({CrossMode::OneCore, static_cast<uint8_t>(id + 16 * sub)});
+      visit({CrossMode::OneCore, static_cast<uint8_t>(id + ids * sub)});
   }
 
   [[noreturn]] void fail(const std::string &problem) const {

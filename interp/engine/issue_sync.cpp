@@ -20,7 +20,8 @@ CrossFlag crossFlagOperands(const Issue &issue, size_t first) {
   if (!isOneCore && (number < 0 || number > 2))
     throw Fault(Code::BadOperand,
                 formatText("{} has no cross-core mode {}", issue.profile.name, number));
-  const int64_t ids = isOneCore && issue.core.kind != CoreKind::Vector ? 32 : 16;
+  const int64_t partners = isOneCore && issue.core.kind != CoreKind::Vector ? 2 : 1;
+  const int64_t ids = partners * int64_t{CrossFlag::idCount};
   return {static_cast<CrossMode>(number), requireId("cross-core", issue.integer(first + 1), ids)};
 }
 

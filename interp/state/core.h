@@ -103,7 +103,7 @@ struct Core {
   std::array<uint16_t, PipeFlag::count> flags{};
   std::array<uint32_t, CrossFlag::counterCount> crossSignals{};
   /// For modes 0 to 2 and each id: this core's sets that still wait for those of its partners.
-  std::array<std::array<uint32_t, 16>, 3> crossArrivals{};
+  std::array<std::array<uint32_t, CrossFlag::idCount>, 3> crossArrivals{};
   UnitBlocks unitFlags;
   std::array<Scratchpad, spaceCount> scratchpads;
 

@@ -54,9 +54,11 @@ struct CrossFlag {
   CrossMode mode{};
   uint8_t id = 0;
 
-  /// Modes 0 to 2 share a core's first 16 counters; mode 4 has the other 32.
-  static constexpr size_t counterCount = 48;
-  constexpr size_t counter() const { return mode == CrossMode::OneCore ? 16U + id : id; }
+  /// In mode 4 a cube core has this many for each of its two vector cores.
+  static constexpr size_t idCount = 16;
+  /// Modes 0 to 2 share a core's first counters, and mode 4 has the rest.
+  static constexpr size_t counterCount = 3 * idCount;
+  constexpr size_t counter() const { return mode == CrossMode::OneCore ? idCount + id : id; }
   bool operator==(const CrossFlag &) const = default;
 };
 

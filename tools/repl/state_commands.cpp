@@ -52,8 +52,9 @@ llvm::StringRef stateOfLine(const Machine &machine, const CacheLine &line) {
 void addCrossFlagRows(const Core &core, TextTable &table) {
   for (size_t counter = 0; counter < core.crossSignals.size(); ++counter)
     if (const uint32_t count = core.crossSignals[counter])
-      table.push_back({counter < 16 ? formatText("cross-core id {}", counter)
-                                    : formatText("cross-core mode 4 id {}", counter - 16),
+      table.push_back({counter < CrossFlag::idCount
+                           ? formatText("cross-core id {}", counter)
+                           : formatText("cross-core mode 4 id {}", counter - CrossFlag::idCount),
                        countOf(count, "signal") + " to take"});
   for (size_t mode = 0; mode < core.crossArrivals.size(); ++mode)
     for (size_t id = 0; id < core.crossArrivals[mode].size(); ++id)

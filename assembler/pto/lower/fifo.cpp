@@ -57,6 +57,15 @@ uint32_t slotCountOf(const Op &op, llvm::StringRef attribute, int64_t fallback) 
   return static_cast<uint32_t>(count);
 }
 
+/// A pipe takes two cross-core ids for each direction. The run refuses an id that does not exist.
+uint8_t firstFlagOf(const Lowering &lowering, const Op &op, bool isSecondDirection) {
+  constexpr int64_t highest = UINT8_MAX - 4;
+  const int64_t base = op.integerOr("flag_base", lowering.nextFifoFlag);
+  if (base < 0 || base > highest)
+    throw Error(op.name, formatText("{} is not a cross-core id", base));
+  return static_cast<uint8_t>(base + (isSecondDirection && op.find("flag_base") ? 2 : 0));
+}
+
 /// The two ends find each other by the consumer's buffer, or else by agreeing in all they say.
 FifoId declareFifo(Lowering &lowering, const Op &op, FifoDecl fifo, const ReservedBuffer *buffer) {
   const std::string key =
@@ -90,14 +99,12 @@ Channel setUpChannel(Lowering &lowering, const Op &op) {
       continue;
     const bool isSecond = directions == 3 && direction == FifoDirection::VectorToCube;
     const std::optional<Use> &local = storage.local[indexOf(direction)];
-    const int64_t flag = op.find("flag_base") ? op.get("flag_base").integer() + (isSecond ? 2 : 0)
-                                              : lowering.nextFifoFlag;
     const FifoId fifo = declareFifo(lowering, op,
                                     {.direction = direction,
                                      .slotBytes = slotBytes,
                                      .slots = slots,
                                      .localSlots = slotCountOf(op, "local_slot_num", slots),
-                                     .flag = static_cast<uint8_t>(std::clamp<int64_t>(flag, 0, 64)),
+                                     .flag = firstFlagOf(lowering, op, isSecond),
                                      .location = lowering.location()},
                                     local ? lowering.lookUp(*local).buffer : nullptr);
     channel.fifos[indexOf(direction)] = fifo;

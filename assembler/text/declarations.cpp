@@ -257,7 +257,7 @@ void DeclarationParser::parseFifo(OperandParser &parser, LocationId location) {
     if (key == "slot_size")
       fifo.slotBytes = parser.parseInteger();
     else if (key == "flag")
-      fifo.flag = static_cast<uint8_t>(parser.parseInteger("flag=", 0, UINT8_MAX - 1));
+      fifo.flag = static_cast<uint8_t>(parser.parseInteger("flag=", 0, UINT8_MAX));
     else
       (key == "slots" ? fifo.slots : fifo.localSlots) =
           static_cast<uint32_t>(parser.parseInteger(key.str() + "=", 1, highestCount));

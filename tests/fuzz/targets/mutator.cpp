@@ -13,7 +13,7 @@ public:
       : module_(module), focus_(focus), choices_(choices) {}
 
   void run() {
-    switch (choices_.below(14)) {
+    switch (choices_.below(15)) {
     case 0:
     case 1:
       return changeOperand(module_.code[chooseInstruction()]);
@@ -33,6 +33,8 @@ public:
       return changeElementType();
     case 8:
       return routeThroughView();
+    case 9:
+      return changeFifoOrEvent();
     default:
       if (!module_.tiles.empty())
         changeTile(module_.tiles[chooseTile()]);
@@ -268,6 +270,24 @@ private:
       choices_.among(global.shape) = extent();
     else
       global.initializer = {Initializer::Kind::Iota, {constant(), constant()}};
+  }
+
+  void changeFifoOrEvent() {
+    if (!module_.events.empty())
+      choices_.among(module_.events).id = static_cast<uint8_t>(integer());
+    if (module_.fifos.empty())
+      return;
+    FifoDecl &fifo = choices_.among(module_.fifos);
+    switch (choices_.below(4)) {
+    case 0:
+      fifo.flag = static_cast<uint8_t>(integer());
+      break;
+    case 1:
+      fifo.slotBytes = integer();
+      break;
+    default:
+      (choices_.flip() ? fifo.slots : fifo.localSlots) = static_cast<uint32_t>(integer());
+    }
   }
 
   /// Everywhere at once, since most rules want their operands to agree.

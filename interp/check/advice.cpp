@@ -43,9 +43,11 @@ void Advice::insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<std
 
 std::optional<unsigned> Advice::freeFlagId(Pipe from, Pipe to) const {
   unsigned used = 0;
+  // Any number can stand here: an id is refused only when the run reaches it.
+  const auto use = [&](uint64_t id) { used |= id < userFlagIds ? 1U << id : 0; };
   for (const EventDecl &event : module_.events)
     if (event.from == from && event.to == to)
-      used |= 1U << event.id;
+      use(event.id);
   for (const Instruction &instruction : module_.code) {
     const auto &operands = instruction.operands;
     if (instruction.opcode == Opcode::SetFlag || instruction.opcode == Opcode::WaitFlag) {
@@ -54,7 +56,7 @@ std::optional<unsigned> Advice::freeFlagId(Pipe from, Pipe to) const {
       const Value &id = std::get<Value>(operands[2]);
       if (id.reg)
         return std::nullopt;
-      used |= 1U << (id.constant.bits & 31);
+      use(id.constant.bits);
     } else if (infoOf(instruction.opcode).needs == Feature::Comm && isTransferPipe(from) &&
                isTransferPipe(to) && std::ranges::any_of(operands, [](const Operand &operand) {
                  return std::holds_alternative<TileRef>(operand);

@@ -3,6 +3,7 @@
 #include "assembler/pto/lower/parameters.h"
 #include "isa/support/format.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace ptovm::ir {
@@ -240,12 +241,14 @@ void lowerCoreQuery(Lowering &lowering, const Op &op) {
 std::string printFormatOf(llvm::StringRef format) {
   std::string text;
   for (format.consume_back("\n"); !format.empty(); format = format.substr(1)) {
-    if (!format.consume_front("%") || format.starts_with("%")) {
+    const llvm::StringRef letter = format.substr(1).ltrim("-+ #0123456789.lhz");
+    if (format[0] == '%' && !letter.empty() && llvm::isAlpha(letter[0])) {
+      text += letter.starts_with_insensitive("x") ? "{:x}" : "{}";
+      format = letter;
+    } else {
       text += format[0];
-      continue;
+      format = format.substr(format.starts_with("%%") ? 1 : 0);
     }
-    format = format.ltrim("-+ #0123456789.lhz");
-    text += format.starts_with_insensitive("x") ? "{:x}" : "{}";
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include "assembler/pto/syntax/error.h"
 #include "assembler/pto/syntax/lexer.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -165,7 +166,8 @@ std::string unquote(llvm::StringRef token) {
       rest = rest.drop_front();
     }
   }
-  return text;
+  // An escape can spell any byte, and bytecode holds only UTF-8.
+  return validText(std::move(text));
 }
 
 } // namespace ptovm::ir

@@ -4,6 +4,7 @@
 #include "interp/run/entry.h"
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
+#include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
 #include "tools/cli/data_folders.h"
 
@@ -73,6 +74,8 @@ void runModule(Module module, uint64_t variant, Observers observers) {
 }
 
 void requireRoundTrip(const Module &module) {
+  if (llvm::Expected<Module> decoded = decode(encode(module)); !decoded)
+    throw std::logic_error(llvm::toString(decoded.takeError()));
   const std::string text = disassemble(module, Locations::Omit);
   const Assembly again = assemble(text, "disassembly.pto", {});
   if (!again.ok())

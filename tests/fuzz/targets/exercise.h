@@ -24,7 +24,8 @@ std::shared_ptr<const Program> bindProgram(Module module, uint64_t variant);
 /// Runs it under the checker, and renders the findings.
 void runModule(Module module, uint64_t variant, Observers observers = {});
 
-/// Throws unless the disassembly assembles to a module that has the same disassembly.
+/// Throws unless its bytecode loads, and its disassembly assembles to a module that has the same
+/// disassembly.
 void requireRoundTrip(const Module &module);
 
 } // namespace ptovm::fuzz

@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 #include <array>
 #include <csignal>
@@ -16,6 +17,11 @@
 namespace ptovm::test {
 namespace {
 
+/// `NAME=VALUE`, as this process has it.
+std::string inherited(const std::string &name) {
+  return name + "=" + llvm::sys::Process::GetEnv(name).value_or("");
+}
+
 class TerminalUser {
 public:
   /// `home` takes the history file.
@@ -23,7 +29,10 @@ public:
     const std::string self = llvm::sys::fs::getMainExecutable("", nullptr);
     const std::string binary = llvm::sys::path::parent_path(self).str() + "/ptovm";
     const std::string homeVariable = "HOME=" + home;
-    const std::array<const char *, 4> environment{homeVariable.c_str(), "TERM=xterm",
+    const std::string asanVariable = inherited("ASAN_OPTIONS");
+    const std::string lsanVariable = inherited("LSAN_OPTIONS");
+    const std::array<const char *, 6> environment{homeVariable.c_str(), asanVariable.c_str(),
+                                                  lsanVariable.c_str(), "TERM=xterm",
                                                   "LC_ALL=C.UTF-8"};
     winsize size{40, 120, 0, 0};
     child_ = forkpty(&terminal_, nullptr, nullptr, &size);

@@ -31,7 +31,6 @@ BUILDS_IN_CI = (
     "cmake --preset default ",
     "cmake --install build ",
     "cmake --build build --target ptovm_docs",
-    "cmake --preset asan ",
     "tools/install-packages.sh ",
     "tools/bench/bench.py",
 )

@@ -1,1 +1,1 @@
-ptovm_library(ptovm_isa FOLDERS support diag numeric table module LINKS LLVMSupport)
+ptovm_library(ptovm_isa FOLDERS support diag numeric table module analysis LINKS LLVMSupport)

@@ -3,6 +3,7 @@
 #include "assembler/builder/finishing.h"
 #include "assembler/builder/forms.h"
 #include "assembler/builder/placement.h"
+#include "isa/module/event_pipes.h"
 #include "isa/module/operands.h"
 #include "isa/module/verifier.h"
 #include "isa/support/format.h"
@@ -233,6 +234,7 @@ Assembly ModuleBuilder::finish() && {
         addLaunch(id);
   placeTiles(module_, tilesToPlace_, diagnostics_);
   reportUnwrittenRegisters(module_, first, assumedWritten_, diagnostics_);
+  llvm::append_range(diagnostics_, findForeignEvents(module_, first));
   Assembly assembly{std::move(module_), std::move(diagnostics_)};
   admit(assembly, options_);
   return assembly;

@@ -2,24 +2,31 @@
 
 #include "assembler/pto/lower/handlers.h"
 #include "assembler/pto/lower/kernel.h"
+#include "assembler/pto/run_comments.h"
 #include "assembler/pto/syntax/lexer.h"
 #include "assembler/pto/syntax/parser.h"
 #include "isa/support/format.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace ptovm {
 namespace {
 
-/// The `--pto-arch` of the first `// RUN:` line that expects the vendor's assembler to succeed.
-const Profile *profileOfRunComment(llvm::StringRef text) {
-  for (const llvm::StringRef line : llvm::split(text, '\n')) {
-    const llvm::StringRef command = line.split("// RUN:").second.ltrim();
-    const llvm::StringRef name = command.split("-pto-arch").second.ltrim("= ");
-    if (!name.empty() && !command.starts_with("not "))
-      return findProfile(name.take_while(llvm::isAlnum));
-  }
-  return nullptr;
+/// Whether the two could run as the halves of one mixed kernel.
+bool mayPair(const ir::Function &a, const ir::Function &b) {
+  const std::vector<CoreKind> cube{CoreKind::Cube};
+  const std::vector<CoreKind> vector{CoreKind::Vector};
+  return std::minmax({a.coreKinds(), b.coreKinds()}) == std::minmax({cube, vector});
+}
+
+/// The vendor's assembler adds no flags to a function that has some. It would add them beside
+/// barriers, but who writes those by hand does not call for that, in either half of a kernel.
+SyncMode syncModeOf(const ir::Outline &outline, const ir::Function &function,
+                    const ir::RunComments &comments) {
+  const bool usesBarriers = llvm::any_of(outline.functions(), [&](const ir::Function &each) {
+    return each.traits.hasHandWrittenBarriers &&
+           (&each == &function || (each.isKernel() && mayPair(each, function)));
+  });
+  return function.traits.hasPipeFlags || (usesBarriers && !comments.insertsSync) ? SyncMode::Manual
+                                                                                 : SyncMode::Auto;
 }
 
 /// Returns whether the file names its architecture.
@@ -28,17 +35,18 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
   const ir::Outline outline(file);
   if (outline.functions().empty())
     throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
-  const Profile *profile = outline.profile() ? outline.profile() : profileOfRunComment(text);
+  const ir::RunComments comments(text);
+  const Profile *profile = outline.profile() ? outline.profile() : comments.profile;
   if (profile)
     builder.setArch(profile->arch);
   builder.setLooseShapes();
 
   ir::Translation translation(file, outline, locator, builder);
   for (const ir::Function &function : outline.functions()) {
-    if ((function.isPrivate && function.isCalled) || builder.hasTooManyErrors())
+    if (!function.isKernel() || builder.hasTooManyErrors())
       continue;
     try {
-      ir::lowerKernel(translation, function);
+      ir::lowerKernel(translation, function, syncModeOf(outline, function, comments));
     } catch (const ir::Error &error) {
       locator.report(error);
     }

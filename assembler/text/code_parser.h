@@ -24,8 +24,9 @@ private:
   struct Loop {
     const Statement *opening = nullptr;
     bool isSound = false; ///< False if its `.for` had an error.
+    bool stepsAtTop = false;
     Value counter;
-    Value stop;
+    Value stop; ///< With `stepsAtTop`, the limit that is one step short of it.
     Value step;
     LabelId top{};
     LabelId test{};
@@ -73,6 +74,7 @@ private:
   // `.for`, in loops.cpp.
   void beginLoop(const Statement &statement);
   void endLoop(const Statement &statement);
+  void enterLoopThatMayWrap(Loop &loop, LocationId location);
   Value holdLoopBound(Value value, llvm::StringRef role, LocationId location);
   void emitCopy(Value to, Value from, LocationId location);
 

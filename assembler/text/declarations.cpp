@@ -10,9 +10,7 @@
 namespace ptovm {
 namespace {
 
-bool isFindingOfRun(Code code) {
-  return code != Code::Assembly && code != Code::Input && code != Code::Limit;
-}
+bool isFindingOfRun(Code code) { return code != Code::Assembly && code != Code::Limit; }
 
 constexpr int64_t highestCount = UINT32_MAX;
 

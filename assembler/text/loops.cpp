@@ -1,4 +1,5 @@
 // `.for`, as branches. The test is at the bottom, so a round costs one add and one branch.
+#include "assembler/builder/loop_limit.h"
 #include "assembler/text/code_parser.h"
 #include "isa/support/format.h"
 
@@ -19,6 +20,30 @@ Value CodeParser::holdLoopBound(Value value, llvm::StringRef role, LocationId lo
   const Value held = Value::ofRegister(builder_.addRegister("for$" + role.str()));
   emitCopy(held, value, location);
   return held;
+}
+
+void CodeParser::enterLoopThatMayWrap(Loop &loop, LocationId location) {
+  const Value limit = Value::ofRegister(builder_.addRegister("for$limit"));
+  const auto enter = [&](bool rises) {
+    builder_.emit(rises ? Opcode::Bge : Opcode::Ble,
+                  {loop.counter, loop.stop, ModuleBuilder::target(loop.end)}, location);
+    emitLoopLimit(builder_, limit, loop.stop, loop.step, rises, location);
+  };
+  if (loop.step.reg) {
+    const LabelId falling = builder_.newLabel();
+    const LabelId entered = builder_.newLabel();
+    builder_.emit(Opcode::Blt, {loop.step, Value::ofInteger(0), ModuleBuilder::target(falling)},
+                  location);
+    enter(true);
+    builder_.emit(Opcode::Jmp, {ModuleBuilder::target(entered)}, location);
+    builder_.bind(falling);
+    enter(false);
+    builder_.bind(entered);
+  } else {
+    enter(loop.step.constant.integer() > 0);
+  }
+  loop.stop = limit;
+  emitSteppingTop(builder_, loop.top, loop.counter, loop.step, location);
 }
 
 void CodeParser::beginLoop(const Statement &statement) {
@@ -47,14 +72,18 @@ void CodeParser::beginLoop(const Statement &statement) {
 
   const LocationId location = statement.location;
   loop.isSound = true;
+  loop.stepsAtTop = mayStepWrap(stop, step);
   loop.stop = holdLoopBound(stop, "stop", location);
   loop.step = holdLoopBound(step, "step", location);
   loop.top = builder_.newLabel();
   loop.test = builder_.newLabel();
   loop.end = builder_.newLabel();
   emitCopy(loop.counter, start, location);
-  if (step.reg) {
+  if (step.reg)
     builder_.emit(Opcode::Assert, {loop.step, std::string("the step of a .for is zero")}, location);
+  if (loop.stepsAtTop)
+    return enterLoopThatMayWrap(loop, location);
+  if (step.reg) {
     builder_.emit(Opcode::Jmp, {ModuleBuilder::target(loop.test)}, location);
   } else {
     builder_.emit(step.constant.integer() > 0 ? Opcode::Bge : Opcode::Ble,
@@ -74,17 +103,26 @@ void CodeParser::endLoop(const Statement &statement) {
   auto branch = [&](Opcode opcode, Value a, Value b, LabelId target) {
     builder_.emit(opcode, {a, b, ModuleBuilder::target(target)}, statement.location);
   };
-  builder_.emit(Opcode::Add, {loop.counter, loop.counter, loop.step}, statement.location);
+  auto takeStep = [&] {
+    builder_.emit(Opcode::Add, {loop.counter, loop.counter, loop.step}, statement.location);
+  };
+  const LabelId done = builder_.newLabel();
+  if (!loop.stepsAtTop)
+    takeStep();
   if (loop.step.reg) {
     const LabelId falling = builder_.newLabel();
     builder_.bind(loop.test);
     branch(Opcode::Blt, loop.step, Value::ofInteger(0), falling);
     branch(Opcode::Blt, loop.counter, loop.stop, loop.top);
-    builder_.emit(Opcode::Jmp, {ModuleBuilder::target(loop.end)}, statement.location);
+    builder_.emit(Opcode::Jmp, {ModuleBuilder::target(done)}, statement.location);
     builder_.bind(falling);
   }
   const bool rises = !loop.step.reg && loop.step.constant.integer() > 0;
   branch(rises ? Opcode::Blt : Opcode::Bgt, loop.counter, loop.stop, loop.top);
+  builder_.bind(done);
+  // Both forms leave the counter one step after its last round.
+  if (loop.stepsAtTop)
+    takeStep();
   builder_.bind(loop.end);
   Cursor(statement.operands).expectEnd();
 }

@@ -39,4 +39,16 @@ bool hasError(const Diagnostics &diagnostics) {
   return std::ranges::any_of(diagnostics, &Diagnostic::isError);
 }
 
+std::optional<size_t> causeOf(const Diagnostic &finding, const Diagnostics &all) {
+  if (!finding.follows)
+    return std::nullopt;
+  const auto cause = std::ranges::find(all, finding.follows, &Diagnostic::explains);
+  return cause == all.end() ? std::nullopt : std::optional<size_t>(cause - all.begin());
+}
+
+bool isFolded(const Diagnostic &finding, const Diagnostics &all) {
+  const std::optional<size_t> cause = causeOf(finding, all);
+  return cause && (all[*cause].isError() || !finding.isError());
+}
+
 } // namespace ptovm

@@ -1,6 +1,7 @@
 // One record for everything that is reported, from an assembly error to a race.
 #pragma once
 
+#include "isa/diag/sync_step.h"
 #include "isa/support/ids.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -43,14 +44,6 @@ struct Site {
   std::optional<Actor> actor;
 };
 
-/// One line of assembly that a finding asks for.
-struct Insertion {
-  enum class Place : uint8_t { Before, After };
-  Place place = Place::Before;
-  CodeIndex anchor{};
-  std::string text;
-};
-
 struct Diagnostic {
   Code code = Code::Assembly;
   Severity severity = Severity::Error;
@@ -59,6 +52,14 @@ struct Diagnostic {
   std::vector<Site> sites; ///< The main one first.
   /// `help` in a form that `ptovm fix` can apply. Empty when no insertion can help.
   std::vector<Insertion> insertions;
+  std::vector<Unmatched> unmatched; ///< The likeliest cause first.
+  /// A lost line is known by the place of its other half. One finding `explains` it, and those that
+  /// go away when it is restored have the same place in `follows`.
+  std::optional<LocationId> explains;
+  std::optional<LocationId> follows;
+  /// The token of the other schedule under which it was met. Empty for the run's own.
+  std::string replay;
+  std::string reproduce; ///< The command that repeats that schedule.
   uint64_t count = 1;    ///< How often the same lines met.
   bool expected = false; ///< Named by `.expect finding`, so it is not counted as an error.
 
@@ -67,11 +68,18 @@ struct Diagnostic {
 
   Diagnostic &at(LocationId location, std::string label = {}, std::optional<Actor> actor = {});
   Diagnostic &withHelp(std::string text);
+  /// An `input` finding that no core has met: the run itself cannot be used.
+  bool isRefusedInput() const { return code == Code::Input && (sites.empty() || !sites[0].actor); }
   bool isError() const { return severity == Severity::Error && !expected; }
 };
 
 using Diagnostics = std::vector<Diagnostic>;
 
 bool hasError(const Diagnostics &diagnostics);
+
+/// The position of the finding that `finding` follows from, if that is among `all`.
+std::optional<size_t> causeOf(const Diagnostic &finding, const Diagnostics &all);
+/// Whether text shows it only as a line under its cause. An error never hides under what is none.
+bool isFolded(const Diagnostic &finding, const Diagnostics &all);
 
 } // namespace ptovm

@@ -2,11 +2,14 @@
 
 #include "isa/support/format.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/Unicode.h>
 #include <llvm/Support/WithColor.h>
 
 #include <algorithm>
+#include <set>
 
 namespace ptovm {
 namespace {
@@ -46,7 +49,7 @@ public:
 
   void print(const Diagnostic &diagnostic) {
     std::string message = diagnostic.message;
-    if (diagnostic.code != Code::Assembly && diagnostic.code != Code::Input)
+    if (diagnostic.code != Code::Assembly && !diagnostic.isRefusedInput())
       message += formatText(" [{}{}]", infoOf(diagnostic.code).name,
                             diagnostic.expected ? ", expected" : "");
     const Kind kind = diagnostic.expected                      ? llvm::SourceMgr::DK_Note
@@ -71,10 +74,41 @@ public:
       llvm::WithColor(out_, llvm::raw_ostream::CYAN, true) << "help: ";
       out_ << diagnostic.help << '\n';
     }
+    if (!diagnostic.reproduce.empty())
+      printPlain(llvm::SourceMgr::DK_Note,
+                 "found under another schedule; to reproduce: " + diagnostic.reproduce);
+  }
+
+  void printConsequences(const Diagnostic &cause, const Diagnostics &all) {
+    llvm::MapVector<llvm::StringRef, std::vector<const Diagnostic *>> byCode;
+    for (const Diagnostic &finding : all)
+      if (finding.follows == cause.explains && isFolded(finding, all) &&
+          &all[*causeOf(finding, all)] == &cause)
+        byCode[infoOf(finding.code).name].push_back(&finding);
+    for (const auto &[code, findings] : byCode)
+      printPlain(llvm::SourceMgr::DK_Note,
+                 formatText("that also cures {}{} [{}]", countOf(findings.size(), "finding"),
+                            listLines(findings), code));
   }
 
 private:
   using Kind = llvm::SourceMgr::DiagKind;
+
+  /// Such as " at lines 4, 9": where the findings are in the user's own file.
+  std::string listLines(llvm::ArrayRef<const Diagnostic *> findings) const {
+    constexpr size_t mostListed = 8;
+    std::set<uint32_t> lines;
+    for (const Diagnostic *finding : findings)
+      if (!finding->sites.empty())
+        lines.insert(sources_.locations[sources_.outermost(finding->sites[0].location)].line);
+    std::vector<std::string> listed;
+    for (const uint32_t line : lines)
+      if (listed.size() <= mostListed)
+        listed.push_back(listed.size() < mostListed ? std::to_string(line) : "...");
+    if (listed.empty())
+      return {};
+    return formatText(" at line{} {}", listed.size() == 1 ? "" : "s", llvm::join(listed, ", "));
+  }
 
   static std::string captionOf(const Site &site) {
     if (!site.actor)
@@ -146,9 +180,15 @@ void render(llvm::raw_ostream &out, const Diagnostic &diagnostic, const SourceMa
 
 std::string renderToString(const Diagnostics &diagnostics, const SourceMap &sources, bool colour) {
   std::string text;
-  llvm::raw_string_ostream out(text);
-  for (const Diagnostic &diagnostic : diagnostics)
-    render(out, diagnostic, sources, colour);
+  ColouredText stream(text, colour);
+  DiagnosticPrinter printer(stream, sources);
+  for (const Diagnostic &diagnostic : diagnostics) {
+    if (isFolded(diagnostic, diagnostics))
+      continue;
+    printer.print(diagnostic);
+    if (diagnostic.explains)
+      printer.printConsequences(diagnostic, diagnostics);
+  }
   return text;
 }
 

@@ -12,6 +12,7 @@ namespace ptovm {
 /// then the count and the help. Every line ends in a newline.
 void render(llvm::raw_ostream &out, const Diagnostic &diagnostic, const SourceMap &sources,
             bool colour = false);
+/// Each in turn, but those that follow from another take only a line for each code, under it.
 std::string renderToString(const Diagnostics &diagnostics, const SourceMap &sources,
                            bool colour = false);
 

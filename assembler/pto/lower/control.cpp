@@ -1,4 +1,5 @@
 // Loops, conditionals, calls and sections.
+#include "assembler/builder/loop_limit.h"
 #include "assembler/pto/lower/handlers.h"
 #include "assembler/pto/lower/parameters.h"
 #include "assembler/pto/lower/regions.h"
@@ -15,11 +16,12 @@ void finishWith(Lowering &lowering, const Op &op, const Merge &results) {
 }
 
 void lowerFor(Lowering &lowering, const Op &op) {
+  constexpr const char *stepRule = "the step of scf.for must be positive";
   const Value start = lowering.integer(op.operand(0));
   const Value stop = lowering.integer(op.operand(1));
   const Value step = lowering.integer(op.operand(2));
   if (constantOf(step).value_or(1) <= 0)
-    throw Error(op.operand(2).name, "the step of scf.for must be positive");
+    throw Error(op.operand(2).name, stepRule);
   const llvm::ArrayRef<Definition> names = op.body().arguments;
   if (names.empty())
     lowering.fail("the body of scf.for needs its induction variable");
@@ -32,16 +34,28 @@ void lowerFor(Lowering &lowering, const Op &op) {
   lowering.emit(Opcode::Mov, {counter, start});
   if (start.reg || stop.reg || constantOf(start) >= constantOf(stop))
     lowering.emit(Opcode::Bge, {counter, stop, ModuleBuilder::target(end)});
-  lowering.builder.bind(top);
-  Bindings arguments{{lowering.lookUp(op.operand(0)).type, counter}};
+  const Type *type = lowering.lookUp(op.operand(0)).type;
+  if (step.reg)
+    lowering.require(Comparison::Gt, step, integerValue(0), stepRule);
+  // A narrower counter has room to spare in its register.
+  const bool stepsAtTop = bitsOf(type->element) == 64 && mayStepWrap(stop, step);
+  const Value limit = stepsAtTop ? Value::ofRegister(lowering.newRegister("limit")) : stop;
+  if (stepsAtTop) {
+    emitLoopLimit(lowering.builder, limit, stop, step, true, lowering.location());
+    emitSteppingTop(lowering.builder, top, counter, step, lowering.location());
+  } else {
+    lowering.builder.bind(top);
+  }
+  Bindings arguments{{type, counter}};
   arguments.append(carried.values());
   {
     const llvm::SaveAndRestore inLoop(lowering.loopDepth, lowering.loopDepth + 1);
     lowerRegion(lowering, op, 0, arguments, {&carried});
   }
   finishWith(lowering, op, carried);
-  lowering.emit(Opcode::Add, {counter, counter, step});
-  lowering.emit(Opcode::Blt, {counter, stop, ModuleBuilder::target(top)});
+  if (!stepsAtTop)
+    lowering.emit(Opcode::Add, {counter, counter, step});
+  lowering.emit(Opcode::Blt, {counter, limit, ModuleBuilder::target(top)});
   lowering.builder.bind(end);
 }
 

@@ -147,12 +147,22 @@ Channel channelById(const Lowering &lowering, const Op &op) {
   lowering.fail(formatText("no pipe with id {} has been initialised", id));
 }
 
-FifoAccess accessOf(const Lowering &lowering, const Op &op) {
+/// A vector core always takes its own half of an entry here.
+void requireOwnHalf(Lowering &lowering, const Use &index) {
+  if (lowering.core == CoreKind::Vector)
+    lowering.require(Comparison::Eq, lowering.integer(index),
+                     Value::ofRegister(registerOf(SpecialRegister::Sub)),
+                     "ptovm does not model an aiv_subblockid other than the core's own");
+}
+
+FifoAccess accessOf(Lowering &lowering, const Op &op) {
   FifoAccess access;
   for (const Use &use : op.operands) {
     if (const auto *channel = std::get_if<Channel>(&lowering.lookUp(use).content))
       access.channel = *channel;
-    else if (use.clause != "aiv_subblockid")
+    else if (use.clause == "aiv_subblockid")
+      requireOwnHalf(lowering, use);
+    else
       access.others.push_back(use);
   }
   const bool produces = op.name.starts_with("pto.tpush") || op.name.starts_with("pto.talloc");

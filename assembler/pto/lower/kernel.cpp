@@ -8,16 +8,15 @@
 
 namespace ptovm::ir {
 
-void lowerKernel(Translation &translation, const Function &function) {
+void lowerKernel(Translation &translation, const Function &function, SyncMode sync) {
   ModuleBuilder &builder = translation.builder;
   Lowering lowering(translation, function);
   const std::vector<Parameter> parameters = declareParameters(lowering, function);
-  const KernelId kernel =
-      builder.addKernel({.name = function.name.str(),
-                         .sync = function.traits.hasPipeFlags ? SyncMode::Manual : SyncMode::Auto,
-                         .isEntry = true,
-                         .parameters = parameters,
-                         .location = lowering.location()});
+  const KernelId kernel = builder.addKernel({.name = function.name.str(),
+                                             .sync = sync,
+                                             .isEntry = true,
+                                             .parameters = parameters,
+                                             .location = lowering.location()});
   if (&function == translation.outline.obviousEntry())
     builder.addLaunch(kernel);
   if (const Op *foreign = function.contradiction()) {

@@ -6,6 +6,6 @@
 namespace ptovm::ir {
 
 /// Throws its first `Error`, and leaves the builder ready for the next function.
-void lowerKernel(Translation &translation, const Function &function);
+void lowerKernel(Translation &translation, const Function &function, SyncMode sync);
 
 } // namespace ptovm::ir

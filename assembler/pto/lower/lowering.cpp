@@ -269,6 +269,12 @@ Value Lowering::converted(Value value, ElementType from, ElementType to) {
   return compute(Opcode::Cvt, {value}, {typeSuffix(to), wordAttribute<Attribute::From>(from)});
 }
 
+void Lowering::require(Comparison test, Value left, Value right, std::string message,
+                       ElementType type) {
+  const llvm::SaveAndRestore inStep(isInStep_, true);
+  require(compare(test, left, right, type), std::move(message));
+}
+
 void Lowering::require(Value condition, std::string message) {
   emit(Opcode::Assert, {condition, std::move(message)});
 }

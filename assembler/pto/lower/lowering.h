@@ -90,6 +90,9 @@ public:
   /// Converts a number to another type as C does.
   Value converted(Value value, ElementType from, ElementType to);
   void require(Value condition, std::string message);
+  /// As `compare` and `require`, but the register does not take the result's name.
+  void require(Comparison test, Value left, Value right, std::string message,
+               ElementType type = ElementType::I64);
 
 private:
   bool isForOtherCore(llvm::ArrayRef<Operand> operands) const;

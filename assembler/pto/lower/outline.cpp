@@ -38,6 +38,14 @@ KindSet needsOf(const Op &op) {
   return needed;
 }
 
+bool isHandWrittenBarrier(const Op &op) {
+  if (op.name != "pto.barrier" && op.name != "pto.barrier_sync")
+    return op.name == "pto.tsync";
+  return llvm::any_of(op.attributes, [](const Attr &attribute) {
+    return findPipe(attribute).value_or(Pipe::All) != Pipe::All;
+  });
+}
+
 } // namespace
 
 const Op *Function::contradiction() const {
@@ -127,6 +135,7 @@ void Outline::survey(Function &function, const Op &op) {
                                   "wait_event get_buf rls_buf get_buf_dyn rls_buf_dyn",
                                   name)
                              .has_value();
+  traits.hasHandWrittenBarriers |= isHandWrittenBarrier(op);
   traits.givesAddresses |=
       name == "tassign" || name == "pointer_cast" || !op.operandsIn("addr").empty();
   if (name.starts_with("section."))
@@ -178,6 +187,7 @@ void Outline::inheritTraits(Function &function, std::vector<bool> &visited, unsi
     callee.isCalled = true;
     inheritTraits(callee, visited, depth + 1);
     function.traits.hasPipeFlags |= callee.traits.hasPipeFlags;
+    function.traits.hasHandWrittenBarriers |= callee.traits.hasHandWrittenBarriers;
     function.traits.givesAddresses |= callee.traits.givesAddresses;
     if (const std::optional<CoreKind> kind = callee.kind()) {
       function.traits.named.add(*kind);

@@ -22,6 +22,7 @@ struct KindSet {
 /// What a function does, itself or through its calls.
 struct Traits {
   bool hasPipeFlags = false;
+  bool hasHandWrittenBarriers = false; ///< Any but those on all pipes, which PyPTO emits.
   bool givesAddresses = false;
   KindSet named;  ///< By sections, and by the kinds of the functions called.
   KindSet needed; ///< By tiles and pipes.
@@ -42,6 +43,8 @@ struct Function {
   /// The values whose address or valid region some op may change.
   llvm::StringSet<> changedTiles;
 
+  /// A private function that is called is only inlined.
+  bool isKernel() const { return !isPrivate || !isCalled; }
   std::optional<CoreKind> kind() const { return ownKind ? ownKind : moduleKind; }
   /// An op that the declared kind of core cannot run, so that a unified core must; usually null.
   const Op *contradiction() const;

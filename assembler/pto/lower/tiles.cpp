@@ -154,6 +154,12 @@ void lowerSlotChoice(Lowering &lowering, const Op &op) {
     lowering.emit(Opcode::TReshape, {handle, TileRef{*storage, slot}});
     return;
   }
+  // No declaration holds these slots, so nothing else checks the index.
+  const uint32_t count = lowering.lookUp(op.operand(0)).type->count;
+  if (const int64_t fixed = constantOf(slot).value_or(-1); fixed < 0 || fixed >= count)
+    lowering.require(Comparison::Lt, slot, integerValue(count),
+                     formatText("{} has only {}", op.operand(0).name, countOf(count, "slot")),
+                     ElementType::U64);
   const Value offset = lowering.scaled(slot, declaration.slotBytes());
   lowering.emit(Opcode::TAssign,
                 {handle, lowering.step(Opcode::Add, std::get<Value>(slots.storage), offset)});

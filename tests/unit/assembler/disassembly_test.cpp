@@ -62,7 +62,7 @@ TEST_CASE("an instruction prints as it would be written") {
 mov %i, 0
 .global x, f32[2,8]
 .tile %t, vec, f32[1,8], count=2
-.event %e, mte2, v)");
+.event %e, mte2, s)");
     CHECK(Printer(module).instruction(module.code.front()) == line);
   }
 }

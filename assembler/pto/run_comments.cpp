@@ -1,0 +1,43 @@
+#include "assembler/pto/run_comments.h"
+
+#include "isa/support/words.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm::ir {
+namespace {
+
+/// Each turns on one of the vendor's passes that order the pipes.
+constexpr llvm::StringLiteral syncOptions = "enable-insert-sync enable-graph-sync-solver "
+                                            "enable-inject-barrier-all-sync enable-bufid_sync";
+
+bool asksForSync(llvm::StringRef command) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(command, words);
+  return llvm::any_of(words, [](llvm::StringRef word) {
+    const auto [name, value] = word.ltrim('-').split('=');
+    return word.starts_with("-") && findWord(syncOptions, name) && value != "0" &&
+           !value.equals_insensitive("false");
+  });
+}
+
+} // namespace
+
+RunComments::RunComments(llvm::StringRef text) {
+  bool namesArch = false;
+  bool isContinued = false;
+  bool mustFail = false;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    const llvm::StringRef command = line.split("// RUN:").second.trim();
+    if (!std::exchange(isContinued, command.ends_with("\\")))
+      mustFail = command.starts_with("not ");
+    if (mustFail)
+      continue;
+    insertsSync |= asksForSync(command);
+    const llvm::StringRef arch = command.split("-pto-arch").second.ltrim("= ");
+    if (!arch.empty() && !std::exchange(namesArch, true))
+      profile = findProfile(arch.take_while(llvm::isAlnum));
+  }
+}
+
+} // namespace ptovm::ir

@@ -1,0 +1,16 @@
+// What a file's `// RUN:` comments say about how the vendor's assembler is called on it.
+#pragma once
+
+#include "isa/table/profile.h"
+
+namespace ptovm::ir {
+
+/// From the commands that are expected to succeed.
+struct RunComments {
+  explicit RunComments(llvm::StringRef text);
+
+  const Profile *profile = nullptr; ///< Of the first `--pto-arch`.
+  bool insertsSync = false;
+};
+
+} // namespace ptovm::ir

@@ -1,0 +1,90 @@
+#include "isa/analysis/dataflow.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+void addVariable(const std::optional<Value> &value, Variables &variables) {
+  if (value && value->reg)
+    variables.push_back(static_cast<Variable>(*value->reg));
+}
+
+void addVariables(const Module &module, const Operand &operand, Variables &variables) {
+  if (const auto *value = std::get_if<Value>(&operand)) {
+    addVariable(*value, variables);
+  } else if (const auto *list = std::get_if<ValueList>(&operand)) {
+    for (const Value &item : *list)
+      addVariable(item, variables);
+  } else if (const auto *tile = std::get_if<TileRef>(&operand)) {
+    addVariable(tile->slot, variables);
+    for (const Value &index : tile->cell.value_or(std::array<Value, 2>{}))
+      addVariable(index, variables);
+  } else if (const auto *tensor = std::get_if<TensorRef>(&operand)) {
+    variables.append(variablesOf(module, *tensor));
+  }
+}
+
+} // namespace
+
+std::optional<Variable> baseOf(const Module &module, const TensorRef &tensor) {
+  if (const auto *view = std::get_if<ViewId>(&tensor.base))
+    return static_cast<Variable>(module.registers.size() + indexOf(*view));
+  if (const auto *pointer = std::get_if<Pointer>(&tensor.base); pointer && pointer->address.reg)
+    return static_cast<Variable>(*pointer->address.reg);
+  return std::nullopt;
+}
+
+Variables variablesOf(const Module &module, const TensorRef &tensor) {
+  Variables variables;
+  if (const std::optional<Variable> base = baseOf(module, tensor))
+    variables.push_back(*base);
+  addVariable(tensor.rank, variables);
+  for (const Subscript &subscript : tensor.subscripts) {
+    addVariable(subscript.start, variables);
+    addVariable(subscript.bound, variables);
+  }
+  return variables;
+}
+
+Dataflow::Dataflow(const Module &module, const Instruction &instruction) {
+  using enum OperandKind;
+  for (size_t position = 0; position < instruction.operands.size(); ++position) {
+    const Operand &operand = instruction.operands[position];
+    const OperandKind kind = instruction.operandForm().at(position).kind;
+    addVariables(module, operand, kind == Out || kind == View ? outputs : inputs);
+    const auto *tile = std::get_if<TileRef>(&operand);
+    if (!tile)
+      continue;
+    const auto contents =
+        static_cast<Variable>(module.registers.size() + module.views.size() + indexOf(tile->tile));
+    if (kind == Src || kind == Upd || kind == Cell)
+      inputs.push_back(contents);
+    if (kind == Dst || kind == Upd || instruction.opcode == Opcode::TSetVal)
+      outputs.push_back(contents);
+  }
+  for (const AttributeValue &attribute : instruction.attributes)
+    addVariables(module, attribute.value, inputs);
+}
+
+const TensorRef *tensorOperandOf(const Instruction &instruction) {
+  for (const Operand &operand : instruction.operands)
+    if (const auto *tensor = std::get_if<TensorRef>(&operand))
+      return tensor;
+  return nullptr;
+}
+
+bool isLoad(const Instruction &instruction) {
+  using enum Opcode;
+  return llvm::is_contained({Ldgm, LdgmBypass, Atomic, TTest, TGetVal, TLoad}, instruction.opcode);
+}
+
+bool isStore(const Instruction &instruction) {
+  using enum Opcode;
+  return llvm::is_contained({Stgm, StgmBypass, StAtomic, TStore, TStoreFp, MScatter, TPut, TGet,
+                             TNotify, TBroadcast, TReduce, CommTGather, CommTScatter, TPutAsync,
+                             TGetAsync},
+                            instruction.opcode);
+}
+
+} // namespace ptovm

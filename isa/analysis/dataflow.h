@@ -1,0 +1,38 @@
+// What an instruction reads and writes, as far as its text says.
+#pragma once
+
+#include "isa/module/module.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace ptovm {
+
+/// A register, a view or the contents of a tile, numbered in that order.
+enum class Variable : uint32_t {};
+using Variables = llvm::SmallVector<Variable, 4>;
+
+inline size_t variableCount(const Module &module) {
+  return module.registers.size() + module.views.size() + module.tiles.size();
+}
+
+/// The view or the pointer register behind an operand; empty for a global or a constant address.
+std::optional<Variable> baseOf(const Module &module, const TensorRef &tensor);
+/// All that decides where the operand lies.
+Variables variablesOf(const Module &module, const TensorRef &tensor);
+
+struct Dataflow {
+  Dataflow(const Module &module, const Instruction &instruction);
+
+  Variables inputs;
+  Variables outputs;
+};
+
+/// The first operand that names GM, if there is one.
+const TensorRef *tensorOperandOf(const Instruction &instruction);
+
+/// Whether it brings a value from memory that another core may write.
+bool isLoad(const Instruction &instruction);
+/// Whether it writes GM, other than by a returning atomic.
+bool isStore(const Instruction &instruction);
+
+} // namespace ptovm

@@ -1,0 +1,168 @@
+#include "isa/analysis/dependences.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+constexpr TermId outsideTerm{};
+constexpr size_t maxSpills = 64;
+
+} // namespace
+
+Dependences::Dependences(const ControlFlow &flow, const Stretch &stretch)
+    : flow_(flow), stretch_(stretch), terms_(1) {
+  for (const NodeId node : stretch.nodes) {
+    const Instruction &instruction = flow.instructionOf(node);
+    if (instruction.opcode == Opcode::Stgm && spills_.size() < maxSpills &&
+        !spillOf(instruction, Opcode::Stgm))
+      spills_.push_back(tensorOperandOf(instruction));
+    Variables &outputs = outputs_[node] = Dataflow(flow.module(), instruction).outputs;
+    if (const std::optional<Variable> spill = spillOf(instruction, Opcode::Stgm))
+      outputs.push_back(*spill);
+    written_.insert(outputs.begin(), outputs.end());
+  }
+  if (stretch.head)
+    deciders_ = findDeciders(flow, stretch);
+}
+
+std::optional<Variable> Dependences::spillOf(const Instruction &instruction, Opcode opcode) const {
+  if (instruction.opcode == opcode)
+    for (const auto &[position, word] : llvm::enumerate(spills_))
+      if (*word == *tensorOperandOf(instruction))
+        return static_cast<Variable>(variableCount(flow_.module()) + position);
+  return std::nullopt;
+}
+
+std::optional<TermId> Dependences::storedValueOf(TermId load) const {
+  if (!spillOf(*instructionOf(load), Opcode::Ldgm))
+    return std::nullopt;
+  return terms_[load].inputs.back();
+}
+
+const Instruction *Dependences::instructionOf(TermId id) const {
+  return terms_[id].kind == Term::Kind::Result ? &flow_.instructionOf(terms_[id].node) : nullptr;
+}
+
+TermId Dependences::addResult(NodeId node) {
+  const auto [entry, isNew] = results_.try_emplace(node, terms_.nextId());
+  if (isNew)
+    incomplete_.emplace_back(terms_.add({Term::Kind::Result, node}), Variable{});
+  return entry->second;
+}
+
+TermId Dependences::addCarried(Variable variable) {
+  const auto [entry, isNew] = carried_.try_emplace(variable, terms_.nextId());
+  if (isNew)
+    incomplete_.emplace_back(terms_.add({Term::Kind::Carried}), variable);
+  return entry->second;
+}
+
+llvm::SmallVector<TermId, 2> Dependences::addWritesUpTo(llvm::ArrayRef<NodeId> nodes,
+                                                        Variable variable) {
+  llvm::SmallSetVector<TermId, 2> writes;
+  llvm::SetVector<NodeId> visited(nodes.begin(), nodes.end());
+  for (size_t next = 0; next < visited.size(); ++next) {
+    const NodeId node = visited[next];
+    if (!stretch_.holds(node)) {
+      // A loop is entered at its head.
+      if (!stretch_.head)
+        writes.insert(outsideTerm);
+    } else if (llvm::is_contained(outputs_[node], variable)) {
+      writes.insert(addResult(node));
+    } else if (const auto known = values_.find({node, variable}); known != values_.end()) {
+      writes.insert(known->second);
+    } else if (node == stretch_.head) {
+      writes.insert(addCarried(variable));
+    } else if (node == NodeId{}) {
+      writes.insert(outsideTerm);
+    } else {
+      visited.insert(flow_.predecessorsOf(node).begin(), flow_.predecessorsOf(node).end());
+    }
+  }
+  return writes.takeVector();
+}
+
+TermId Dependences::addValueBefore(NodeId node, Variable variable) {
+  if (!isWritten(variable))
+    return outsideTerm;
+  if (node == stretch_.head)
+    return addCarried(variable);
+  if (const auto known = values_.find({node, variable}); known != values_.end())
+    return known->second;
+  const llvm::SmallVector<TermId, 2> writes = addWritesUpTo(flow_.predecessorsOf(node), variable);
+  if (writes.size() <= 1)
+    return values_[{node, variable}] = writes.empty() ? outsideTerm : writes.front();
+  const TermId merge = terms_.add({Term::Kind::Merge});
+  setInputs(merge, writes);
+  return values_[{node, variable}] = merge;
+}
+
+void Dependences::setInputs(TermId id, llvm::ArrayRef<TermId> inputs) {
+  terms_[id].inputs.assign(inputs.begin(), inputs.end());
+  for (const TermId input : inputs)
+    terms_[input].users.push_back(id);
+}
+
+void Dependences::completeTerms() {
+  while (!incomplete_.empty()) {
+    const auto [id, carried] = incomplete_.back();
+    incomplete_.pop_back();
+    if (terms_[id].kind == Term::Kind::Carried) {
+      setInputs(id, addWritesUpTo(flow_.predecessorsOf(*stretch_.head), carried));
+      continue;
+    }
+    const NodeId node = terms_[id].node;
+    llvm::SmallVector<TermId, 4> inputs;
+    for (const Variable variable : Dataflow(flow_.module(), flow_.instructionOf(node)).inputs)
+      inputs.push_back(addValueBefore(node, variable));
+    if (const std::optional<Variable> spill = spillOf(flow_.instructionOf(node), Opcode::Ldgm))
+      inputs.push_back(addValueBefore(node, *spill));
+    setInputs(id, inputs);
+    for (const NodeId branch : deciders_.lookup(node)) {
+      const TermId decider = addResult(branch);
+      terms_[id].deciders.push_back(decider);
+      terms_[decider].decided.push_back(id);
+    }
+  }
+}
+
+TermId Dependences::resultOf(NodeId node) {
+  const TermId id = addResult(node);
+  completeTerms();
+  return id;
+}
+
+TermId Dependences::valueBefore(NodeId node, Variable variable) {
+  const TermId id = addValueBefore(node, variable);
+  completeTerms();
+  return id;
+}
+
+TermSet Dependences::dependentsOf(const TermSet &sources, Via via,
+                                  llvm::function_ref<bool(TermId)> passes) const {
+  TermSet reached = sources;
+  llvm::SmallVector<TermId> pending(sources.begin(), sources.end());
+  const auto reach = [&](llvm::ArrayRef<TermId> terms) {
+    for (const TermId id : terms)
+      if ((!passes || passes(id)) && reached.insert(id).second)
+        pending.push_back(id);
+  };
+  while (!pending.empty()) {
+    const Term &term = terms_[pending.pop_back_val()];
+    reach(term.users);
+    if (via == Via::DataAndBranches)
+      reach(term.decided);
+  }
+  return reached;
+}
+
+TermSet Dependences::termsWhere(llvm::function_ref<bool(TermId)> holds) const {
+  TermSet terms;
+  for (const TermId id : IdRange(termCount()))
+    if (holds(id))
+      terms.insert(id);
+  return terms;
+}
+
+} // namespace ptovm

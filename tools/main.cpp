@@ -6,25 +6,14 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
-#include <unistd.h>
 
 namespace {
 
-void reportShrunkFile(int signal, siginfo_t *info, void *) {
-  const llvm::StringRef path =
-      info->si_code == BUS_ADRERR ? ptovm::mappedFileAt(info->si_addr) : "";
-  if (path.empty()) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
+void surviveShrunkFile(int signal, siginfo_t *info, void *) {
+  if (info->si_code == BUS_ADRERR && ptovm::blankMappingAt(info->si_addr))
     return;
-  }
-  for (const llvm::StringRef piece : std::initializer_list<llvm::StringRef>{
-           "error: cannot read '", path, "' any more: it has shrunk, or its disk has failed\n",
-           "help: a large file is read as it is needed; while it is in use, save under another "
-           "name\n"})
-    if (write(STDERR_FILENO, piece.data(), piece.size()) < 0)
-      break;
-  _exit(static_cast<int>(ptovm::Verdict::Invalid));
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 /// LLVM's `has_colors` knows only a few terminals, by name.
@@ -39,7 +28,7 @@ int main(int argc, char **argv) {
   // Past a limit on file size, a write should fail and be reported, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   struct sigaction onBusError = {};
-  onBusError.sa_sigaction = reportShrunkFile;
+  onBusError.sa_sigaction = surviveShrunkFile;
   onBusError.sa_flags = SA_SIGINFO;
   sigaction(SIGBUS, &onBusError, nullptr);
   // LLVM's containers would abort.

@@ -5,13 +5,16 @@
 
 namespace ptovm {
 
+inline constexpr SyncStep drainStep{.kind = SyncStep::Kind::PipeBarrier, .pipe = Pipe::All};
+inline constexpr SyncStep fenceStep{.kind = SyncStep::Kind::Dsb};
+
 class Advice {
 public:
   Advice(const Module &module, Diagnostic &finding) : module_(module), finding_(finding) {}
 
   /// Adds a sentence to the help.
   void say(llvm::StringRef text);
-  void insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<std::string> lines);
+  void insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<SyncStep> steps);
 
   /// Orders two instructions of one core, just before the second, so that it holds in loops too.
   void orderPipes(Party first, Party second);
@@ -21,10 +24,6 @@ public:
   void refresh(CodeIndex access);
 
 private:
-  /// An id that the program does not use between these pipes.
-  std::optional<unsigned> freeFlagId(Pipe from, Pipe to) const;
-  std::string cleanTextOf(CodeIndex access) const;
-
   const Module &module_;
   Diagnostic &finding_;
 };

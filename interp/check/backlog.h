@@ -10,8 +10,8 @@ namespace ptovm {
 
 /// The sets of some flags that nothing has taken yet, oldest first. A loop that only sets cannot
 /// make it grow for ever: once it is full, the newest entry of a flag stands for all later sets
-/// too. `Set::join` gives that entry the order of each, which can hide a finding but not invent
-/// one.
+/// too. `Set::join` gives that entry the order of each, which can hide a finding. Whoever takes
+/// such an entry must therefore report something.
 template <typename Flag, typename Set>
 class Backlog {
 public:
@@ -38,6 +38,11 @@ public:
       }
     }
     return entries_.emplace_back(Entry{flag, std::move(set)}).set;
+  }
+
+  /// Whether `take` would give the order of later sets too.
+  bool isBlurred(Flag flag) const {
+    return std::ranges::find(entries_, flag, &Entry::flag)->count > 1;
   }
 
   /// The oldest set of a flag that has one.

@@ -44,7 +44,8 @@ public:
   /// Includes what is only assumed.
   const ClockTree &all() const { return all_; }
   const ClockTree &certain() const { return doubts_ ? doubts_->certain : all_; }
-  /// Oldest first. Only the latest few are kept apart; older ones count as certain.
+  /// Oldest first. Only the latest few are kept apart. Older ones count as certain, and a sender
+  /// that would have refuted one leaves its signal unsettled.
   llvm::ArrayRef<Assumption> assumptions() const {
     return doubts_ ? llvm::ArrayRef(doubts_->assumptions) : llvm::ArrayRef<Assumption>();
   }
@@ -81,6 +82,10 @@ struct Clock {
 
   bool knows(Stamp stamp) const {
     return stamp.core == core ? own.knows(stamp.lane, stamp.count) : others.knows(stamp);
+  }
+  /// Null if nothing is known of that core.
+  const CoreClock *find(CoreId which) const {
+    return which == core ? &own : others.all().find(which);
   }
   /// `other` belongs to the same core.
   void join(const Clock &other) {

@@ -60,7 +60,7 @@ struct Stamp {
 };
 
 /// A prefix of each lane, and islands beyond it: unit flags, chained matmuls and flag reads order
-/// single operations without those before them.
+/// single operations without those before them. A lane with too many islands loses its oldest.
 class CoreClock {
 public:
   struct Island {
@@ -73,27 +73,33 @@ public:
   Count epoch() const { return prefix(Lane::Scalar); }
   llvm::ArrayRef<Island> islands() const { return islands_; }
   bool knows(Lane lane, Count count) const {
-    return count <= prefix(lane) || (!islands_.empty() && holdsIsland({lane, count, count}));
+    return count <= prefix(lane) || (!islands_.empty() && holds(islands_, {lane, count, count}));
   }
+  /// Whether the event may have been known once, in an island that was lost.
+  bool mayHaveLost(Lane lane, Count count) const { return holds(lost_, {lane, count, count}); }
   bool covers(const CoreClock &other) const;
 
   /// Learns every event of the lane up to `count`.
   void raise(Lane lane, Count count) {
     Count &known = prefixes_[indexOf(lane)];
     known = std::max(known, count);
-    if (!islands_.empty())
+    // The scalar lane, which rises at every step, has no islands.
+    if (lane != Lane::Scalar && !islands_.empty())
       tidy();
   }
   /// Learns one event.
-  void include(Lane lane, Count count);
+  void include(Lane lane, Count count) { include({lane, count, count}); }
+  void include(const Island &island);
   void join(const CoreClock &other);
 
 private:
-  bool holdsIsland(const Island &island) const;
+  static bool holds(llvm::ArrayRef<Island> islands, const Island &wanted);
+  void lose(const Island &island);
   void tidy();
 
   std::array<Count, laneCount> prefixes_{};
   llvm::SmallVector<Island, 0> islands_; ///< Sorted, and touching neither a prefix nor each other.
+  llvm::SmallVector<Island, 0> lost_; ///< Sorted. For each lane, one around all that it has lost.
 };
 
 } // namespace ptovm

@@ -116,7 +116,11 @@ QueuedOp &CoreOrder::queued(const PipeOp &op) {
 
 void CoreOrder::exchangeFlags(const PipeOp &op, Clock &clock) {
   using enum PipeOp::Kind;
-  if (op.kind == SetFlag) {
+  if ((op.kind == SetFlag || op.kind == WaitFlag) && op.flag.from == Pipe::Dma) {
+    // Each asynchronous transfer sets the flag once, and gains nothing on its way.
+    if (op.kind == WaitFlag)
+      clock.own.raise(laneOf(Pipe::Dma), ++awaitedTransfers_);
+  } else if (op.kind == SetFlag) {
     raisedFlags_.push(op.flag, clock);
   } else if (op.kind == WaitFlag) {
     clock.join(raisedFlags_.take(op.flag));
@@ -195,6 +199,7 @@ void CoreOrder::describe(Canon &canon) const {
     for (const QueuedOp &op : pipe.queue) {
       if (op.count != 0)
         canon.stamp({scalar_.core, static_cast<Lane>(index), op.count});
+      canon.add(op.readsFlag);
       canon.clock(op.clock);
     }
     for (const auto &claim : pipe.claims) {
@@ -204,6 +209,8 @@ void CoreOrder::describe(Canon &canon) const {
       });
     }
   }
+  for (Count count = awaitedTransfers_; count < pipes_[indexOf(Pipe::Dma)].counted; ++count)
+    canon.stamp({scalar_.core, laneOf(Pipe::Dma), count + 1});
   const auto raised = raisedFlags_.entries();
   for (const auto *entry = raised.begin(); entry != raised.end(); ++entry) {
     canon.unordered([&] {

@@ -17,6 +17,7 @@ struct QueuedOp {
   Count issued = 0; ///< The scalar unit's epoch.
   bool holdsPipe = false;
   bool followsWork = false;
+  bool readsFlag = false;
   ByteRange followedClaim;
   Clock clock; ///< What it starts after.
 };
@@ -68,7 +69,9 @@ private:
   Clock scalar_;
   std::shared_ptr<const Clock> snapshot_;
   std::array<PipeState, pipeCount> pipes_;
-  Backlog<PipeFlag, Clock> raisedFlags_;
+  Backlog<PipeFlag, Clock>
+      raisedFlags_; ///< It blurs only a flag that is set twice, which is a fault.
+  Count awaitedTransfers_ = 0;
   std::vector<MutexRelease> releases_;
 };
 

@@ -1,5 +1,6 @@
 #include "interp/check/cross_flags.h"
 
+#include "interp/check/forgotten.h"
 #include "interp/engine/describe.h"
 #include "isa/support/format.h"
 
@@ -21,7 +22,7 @@ std::string describeCrossFlag(CrossFlag flag) {
 CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
   auto found = std::ranges::lower_bound(counters, index, {}, &Counter::index);
   if (found == counters.end() || found->index != index)
-    found = counters.insert(found, {index, {}, {}, {}});
+    found = counters.insert(found, {index});
   return *found;
 }
 
@@ -42,12 +43,35 @@ void CrossFlagOrder::setAmongRivals(const Reporter &reporter, Signals &signals, 
   signals.countSet(reporter, count, stamp, clock.published());
 }
 
-void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
+void CrossFlagOrder::noteUser(const Module &module, LooseEnds &looseEnds, CoreId core,
+                              const PipeOp &op) {
+  const Use::User user = !op.inner ? Use::User::Program
+                         : module.code[op.instruction].opcode == Opcode::SyncAll
+                             ? Use::User::SyncAll
+                             : Use::User::Fifo;
+  const Use use{op.cross.counter(), op.kind, op.pipe, user};
+  if (llvm::is_contained(cores_[core]->uses, use))
+    return;
+  for (const Use &other : cores_[core]->uses)
+    if (other.counter == use.counter && other.kind == use.kind && other.pipe != use.pipe &&
+        other.user != use.user)
+      looseEnds.noteUnsettledSignal(core);
+  cores_[core].edit().uses.push_back(use);
+}
+
+void CrossFlagOrder::signal(const Reporter &reporter, LooseEnds &looseEnds,
                             const event::CrossSignalled &event) {
+  const Machine &machine = reporter.machine;
   std::vector<Arrival> group;
   group.reserve(event.senders.size());
-  for (const CoreId sender : event.senders)
-    group.push_back(cores_[sender].edit().arrivals.take(event.flag));
+  for (const CoreId sender : event.senders) {
+    auto &arrivals = cores_[sender].edit().arrivals;
+    const bool isBlurred = arrivals.isBlurred(event.flag);
+    group.push_back(arrivals.take(event.flag));
+    if (isBlurred)
+      reportForgotten(reporter, group.back().setter, "what each of these sets comes after",
+                      "a core is hundreds of sets ahead of its partners: have it wait for them");
+  }
   // After a barrier the senders share one tree, so joining those first costs nothing.
   Signal signal{event.flag, group.front().setter, {}, {}, {}};
   for (const Arrival &arrival : group)
@@ -68,9 +92,14 @@ void CrossFlagOrder::signal(const Machine &machine, Findings &findings,
     Counter &counter = cores_[receiver].edit().counter(event.counter);
     counter.signals.push({}, signal);
     llvm::erase_if(counter.waits, [&](Stamp wait) { return signal.knowledge.knows(wait); });
+    // The modes share a counter, so this signal could have served an earlier wait.
+    const auto last = std::exchange(counter.lastSender, {{event.flag.mode, signal.setter.core}});
+    if (last && last->first != event.flag.mode && counter.signals.size() + counter.waits.size() > 1)
+      for (const CoreId core : {last->second, signal.setter.core, receiver})
+        looseEnds.noteUnsettledSignal(core);
     if (counter.signals.size() + counter.waits.size() <= maxCrossSignals)
       continue;
-    findings.report(machine.module(), Code::FlagMisuse, signal.setter.instruction, [&] {
+    reporter.findings.report(machine.module(), Code::FlagMisuse, signal.setter.instruction, [&] {
       Diagnostic finding(
           Code::FlagMisuse,
           formatText("the counter of {} on {} can overflow: it holds only {} signals",
@@ -112,8 +141,8 @@ std::optional<Knowledge> CrossFlagOrder::gainAfterRivals(const Clock &clock, Sta
   return gain;
 }
 
-Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, const Clock &clock,
-                               bool hasRivals) {
+Knowledge CrossFlagOrder::wait(const Reporter &reporter, Signals &signals, const PipeOp &op,
+                               Stamp stamp, const Clock &clock, bool hasRivals) {
   CoreFlags &core = cores_[stamp.core].edit();
   Counter &counter = core.counter(op.cross.counter());
   Signal signal = counter.signals.take({});
@@ -121,6 +150,12 @@ Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, 
     counter.waits.erase(counter.waits.begin());
   counter.waits.push_back(stamp);
   if (hasRivals) {
+    CoreClock followed = clock.own;
+    followed.raise(stamp.lane, stamp.count);
+    if (!followed.covers(counter.pastRivals))
+      reportForgotten(
+          reporter, {stamp.core, op.pipe, op.instruction}, "which signals this wait can take",
+          "another pipe is many waits ahead on this id: give each pipe an id of its own");
     const size_t past = counter.rivalsBefore(clock, stamp);
     const bool isOvertaking = past < counter.rivals.size();
     core.hasOvertaken |= isOvertaking;
@@ -128,6 +163,8 @@ Knowledge CrossFlagOrder::wait(Signals &signals, const PipeOp &op, Stamp stamp, 
     signal = counter.rivals[past].taken;
     if (counter.rivals.size() > maxRivalWaits)
       counter.rivals.erase(counter.rivals.begin());
+    if (const Stamp oldest = counter.rivals.front().stamp; counter.rivals.size() == maxRivalWaits)
+      counter.pastRivals.raise(oldest.lane, oldest.count);
   }
   for (const Tally &tally : signal.tallies)
     signal.sure.join(signals.passSets(op.instruction, stamp, tally.count, tally.sets, clock));

@@ -16,11 +16,13 @@ public:
   /// A set that one of another pipe may overtake. `clock` includes its `stamp`.
   void setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op, Stamp stamp,
                       const Clock &clock);
-  void signal(const Machine &machine, Findings &findings, const event::CrossSignalled &event);
+  /// Of a set or a wait. A FIFO or a `syncall` that shares its id with others pairs by chance.
+  void noteUser(const Module &module, LooseEnds &looseEnds, CoreId core, const PipeOp &op);
+  void signal(const Reporter &reporter, LooseEnds &looseEnds, const event::CrossSignalled &event);
   /// Takes the oldest signal, and returns what the wait gains whichever signal it had taken. One
   /// with rivals is sure only of as many signals as there are waits before it, and one more.
-  Knowledge wait(Signals &signals, const PipeOp &op, Stamp stamp, const Clock &clock,
-                 bool hasRivals);
+  Knowledge wait(const Reporter &reporter, Signals &signals, const PipeOp &op, Stamp stamp,
+                 const Clock &clock, bool hasRivals);
   /// What follows from being after several rival waits, though none of them gained it. `position`
   /// is the place of the asking operation in its lane.
   std::optional<Knowledge> gainAfterRivals(const Clock &clock, Stamp position) const;
@@ -64,10 +66,21 @@ private:
     /// The latest waits, which no signal is known to follow yet. Each could still be counted.
     llvm::SmallVector<Stamp, 2> waits;
     std::vector<RivalWait> rivals; ///< The latest few, oldest first.
+    CoreClock pastRivals;          ///< Those that count as past for every later wait.
+    std::optional<std::pair<CrossMode, CoreId>> lastSender;
 
     size_t rivalsBefore(const Clock &clock, Stamp position) const;
   };
+  struct Use {
+    enum class User : uint8_t { Program, Fifo, SyncAll };
+    size_t counter = 0;
+    PipeOp::Kind kind{};
+    Pipe pipe{};
+    User user{};
+    bool operator==(const Use &) const = default;
+  };
   struct CoreFlags {
+    std::vector<Use> uses;
     Backlog<CrossFlag, Arrival> arrivals;
     std::vector<Counter> counters;
     std::vector<Tally> tallies;

@@ -9,6 +9,9 @@ namespace ptovm {
 namespace {
 
 constexpr unsigned maxTrailDepth = 6;
+constexpr llvm::StringLiteral adviceOnHoles =
+    "write those elements first, for instance with `texpands` or `tfillpad`, or keep them out of "
+    "the valid region";
 
 } // namespace
 
@@ -70,6 +73,41 @@ void Definedness::undefine(const Machine &machine, const Mark &mark) {
     holes.emplace_hint(next, mark.bytes.begin, Hole{mark.bytes.end, mark.trail});
 }
 
+void Definedness::addSites(const Machine &machine, const Trail *trail, Diagnostic &finding) {
+  for (const Trail *step = trail; step; step = step->before.get())
+    finding.sites.push_back(siteOf(
+        machine, step->party,
+        step->source ? "copies them from " + describeBytes(machine, *step->source,
+                                                           step->sourceBytes, step->sourceTile)
+                     : "leaves garbage there"));
+}
+
+std::optional<Diagnostic> Definedness::checkResult(const Machine &machine, Buffer buffer,
+                                                   const Region &region,
+                                                   llvm::StringRef use) const {
+  ByteRange bytes = region.bounds();
+  const Trail *trail = nullptr;
+  if (const auto entry = buffers_.find(buffer); entry != buffers_.end()) {
+    const auto hole = firstHoleIn(*entry->second, region);
+    if (hole == entry->second->end())
+      return std::nullopt;
+    bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
+    trail = hole->second.trail.get();
+  } else if (!machine.memory().startsUndefined(buffer)) {
+    return std::nullopt;
+  }
+  const std::string what = describeBytes(machine, buffer, bytes, {});
+  if (!trail)
+    return Diagnostic(Code::Uninitialized,
+                      formatText("{} is {}, but nothing has written it", what, use))
+        .at(machine.module().globals[buffer.tensor()].location, "starts as undef")
+        .withHelp("write those elements, or give the tensor an initial value");
+  Diagnostic finding(Code::Uninitialized,
+                     formatText("{} is {}, but holds bytes that nothing has defined", what, use));
+  addSites(machine, trail, finding);
+  return finding.withHelp(adviceOnHoles.str());
+}
+
 void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
                           const Region &region, std::optional<TileId> tile) {
   const Machine &machine = reporter.machine;
@@ -85,16 +123,10 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
     Diagnostic finding(Code::Uninitialized,
                        formatText("{} is used, but nothing has written it", what));
     finding.sites = {siteOf(machine, party, "uses " + what)};
-    for (const Trail *step = hole->second.trail.get(); step; step = step->before.get()) {
+    if (hole->second.trail)
       finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
-      finding.sites.push_back(siteOf(
-          machine, step->party,
-          step->source ? "copies them from " + describeBytes(machine, *step->source,
-                                                             step->sourceBytes, step->sourceTile)
-                       : "leaves garbage there"));
-    }
-    return finding.withHelp("write those elements first, for instance with `texpands` or "
-                            "`tfillpad`, or keep them out of the valid region");
+    addSites(machine, hole->second.trail.get(), finding);
+    return finding.withHelp(adviceOnHoles.str());
   };
   reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, explain);
 }

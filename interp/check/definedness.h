@@ -1,5 +1,5 @@
 // Which bytes nothing has written yet. A copy carries the mark along; computing with it is
-// reported.
+// reported, and so is leaving it in a result.
 #pragma once
 
 #include "interp/check/address_maps.h"
@@ -14,6 +14,10 @@ public:
   void complete(const Reporter &reporter, Party party, const Footprint &footprint);
   void access(const Reporter &reporter, const event::ScalarAccess &access);
   void describe(Canon &canon) const;
+  /// The finding, if a part of GM that the user looks at has such bytes. `use` says how, as "saved"
+  /// does.
+  std::optional<Diagnostic> checkResult(const Machine &machine, Buffer buffer, const Region &region,
+                                        llvm::StringRef use) const;
 
 private:
   /// How undefined bytes came to be where they are. Null for those that were always there.
@@ -41,6 +45,7 @@ private:
   const Holes *holesOf(const Machine &machine, Buffer buffer);
   static Holes::const_iterator firstHoleIn(const Holes &holes, ByteRange bytes);
   static Holes::const_iterator firstHoleIn(const Holes &holes, const Region &region);
+  static void addSites(const Machine &machine, const Trail *trail, Diagnostic &finding);
   static void fill(Holes &holes, ByteRange bytes);
   void define(const Machine &machine, Buffer buffer, const Region &region);
   void undefine(const Machine &machine, const Mark &mark);

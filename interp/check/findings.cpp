@@ -59,8 +59,4 @@ std::optional<FindingId> Findings::report(const Module &module, Code code, CodeI
   return finding;
 }
 
-void Findings::addSite(FindingId finding, Site site) {
-  state_.edit().diagnostics[indexOf(finding)].sites.push_back(std::move(site));
-}
-
 } // namespace ptovm

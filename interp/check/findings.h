@@ -35,7 +35,7 @@ public:
               llvm::function_ref<Diagnostic()> make) {
     report(module, code, instruction, instruction, make);
   }
-  void addSite(FindingId finding, Site site);
+  Diagnostic &edit(FindingId finding) { return state_.edit().diagnostics[indexOf(finding)]; }
 
 private:
   struct State {

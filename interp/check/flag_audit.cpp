@@ -12,7 +12,22 @@ std::string waitTextOf(PipeFlag flag) {
   return formatText("wait_flag {}, {}, {}", nameOf(flag.from), nameOf(flag.to), flag.id);
 }
 
+Unmatched unpaired(CodeIndex instruction, SyncStep::Kind missing, Pipe pipe, BufferMutex mutex) {
+  return {
+      instruction,
+      {.kind = missing, .pipe = pipe, .mode = static_cast<uint8_t>(mutex.mode), .id = mutex.id}};
+}
+
 } // namespace
+
+Unmatched FlagAudit::unawaited(const OpenFlag &raised) const {
+  const auto [from, to, id] = raised.flag;
+  Unmatched set{raised.last, {.kind = SyncStep::Kind::WaitFlag, .pipe = from, .to = to, .id = id}};
+  for (const OpenFlag &open : open_)
+    if (open.flag.from == from && open.flag.to == to && open.balance > 0)
+      set.idsAtEdge |= 1U << open.flag.id;
+  return set;
+}
 
 void FlagAudit::enqueue(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op) {
   using enum PipeOp::Kind;
@@ -71,6 +86,8 @@ void FlagAudit::useFlag(const Machine &machine, Findings &findings, CoreId core,
                                                       describeFlag(op.flag)));
       finding.sites = {siteOf(machine, {core, op.pipe, op.instruction}, "set again here"),
                        siteOf(machine, {core, op.pipe, open->last}, "still raised from here")};
+      if (!open->inner)
+        finding.unmatched = {unawaited(*open)};
       return finding.withHelp(formatText(
           "a flag is one bit: remove one set, use another id, or insert `{}` between them",
           waitTextOf(op.flag)));
@@ -97,6 +114,12 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
                      op.kind == PipeOp::Kind::GetBuf ? "taken again here" : "released here")};
           if (isHeld)
             finding.sites.push_back(siteOf(machine, {core, held->pipe, held->get}, "taken here"));
+          if (!isHeld)
+            finding.unmatched = {
+                unpaired(op.instruction, SyncStep::Kind::GetBuf, op.pipe, op.mutex)};
+          else if (op.kind == PipeOp::Kind::GetBuf)
+            finding.unmatched = {
+                unpaired(held->get, SyncStep::Kind::RlsBuf, held->pipe, held->mutex)};
           return finding.withHelp("follow each `get_buf` with one `rls_buf` of the same pipe, id "
                                   "and mode before the id is used again");
         });
@@ -122,20 +145,24 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
 }
 
 void FlagAudit::reportLeftovers(const Machine &machine, Findings &findings, CoreId core) const {
-  const auto report = [&](Party party, const std::string &what, const std::string &cure) {
+  const auto report = [&](Party party, const std::string &what, const std::string &cure,
+                          const Unmatched &half) {
     findings.report(machine.module(), Code::FlagMisuse, party.instruction, [&] {
       Diagnostic finding(Code::FlagMisuse, what + " when the program ends");
       finding.sites = {siteOf(machine, party, "nothing undoes this")};
+      finding.unmatched = {half};
       return finding.withHelp(formatText(
           "it would upset the next kernel on this core: insert `{}` before the end", cure));
     });
   };
   for (const OpenFlag &open : open_)
     report({core, open.flag.from, open.last},
-           formatText("flag {} is still raised", describeFlag(open.flag)), waitTextOf(open.flag));
+           formatText("flag {} is still raised", describeFlag(open.flag)), waitTextOf(open.flag),
+           unawaited(open));
   for (const HeldMutex &held : held_)
     report({core, held.pipe, held.get}, formatText("mutex {} is still held", held.mutex.id),
-           formatText("rls_buf {}, {}", nameOf(held.pipe), held.mutex.id));
+           formatText("rls_buf {}, {}", nameOf(held.pipe), held.mutex.id),
+           unpaired(held.get, SyncStep::Kind::RlsBuf, held.pipe, held.mutex));
 }
 
 void FlagAudit::describe(Canon &canon) const {

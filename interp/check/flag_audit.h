@@ -28,6 +28,7 @@ private:
     uint64_t times = 1; ///< That this instruction has taken it.
   };
 
+  Unmatched unawaited(const OpenFlag &raised) const;
   void useFlag(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
   void useMutex(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
   void reserveTransferFlags(const Machine &machine, Findings &findings, CoreId core,

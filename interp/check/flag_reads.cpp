@@ -1,6 +1,6 @@
 #include "interp/check/flag_reads.h"
 
-#include "interp/check/dataflow.h"
+#include "isa/analysis/dataflow.h"
 
 namespace ptovm {
 namespace {
@@ -63,21 +63,20 @@ bool TensorTracer::trace(const TensorRef &operand, std::vector<bool> &tensors) {
 
 } // namespace
 
-FlagReads::FlagReads(const Module &module)
-    : polls_(findPolls(module)), polled_(module.globals.size()), awaited_(module.globals.size()) {
+FlagReads::FlagReads(const Program &program)
+    : codeSize_(program.module().code.size()), polled_(program.module().globals.size()),
+      awaited_(polled_.size()) {
+  const Module &module = program.module();
   TensorTracer tracer(module);
   for (const CodeIndex index : IdRange(module.code.nextId())) {
-    const Instruction &instruction = module.code[index];
-    if (instruction.has(Attribute::Flag) && !isFlagLoad(index))
-      polls_[index] = PollKind::Poll;
-    const TensorRef *tensor = tensorOperandOf(instruction);
-    const Opcode opcode = instruction.opcode;
+    const TensorRef *tensor = tensorOperandOf(module.code[index]);
+    const Opcode opcode = module.code[index].opcode;
     if (!tensor)
-      pollsScratch_ |= isFlagLoad(index);
-    else if (isFlagLoad(index) || opcode == Opcode::Atomic)
-      tracer.mark(*tensor, polled_);
+      pollsScratch_ |= program.mayReadFlag(index);
     else if (opcode == Opcode::TWait || opcode == Opcode::TTest || opcode == Opcode::SyncAll)
       tracer.mark(*tensor, awaited_);
+    else if (program.mayReadFlag(index))
+      tracer.mark(*tensor, polled_);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "interp/check/advice.h"
 #include "interp/check/describe_bytes.h"
 #include "interp/engine/describe.h"
+#include "isa/analysis/control_flow.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -17,6 +18,13 @@ llvm::StringRef verbOf(const Touch &touch) {
   if (touch.route == PostedAdd || touch.route == PipeAdd)
     return "adds to";
   return touch.route == Atomic || touch.isPipeAtomic() ? "updates" : "writes";
+}
+
+bool isInLoop(const Module &module, CodeIndex instruction) {
+  return llvm::any_of(llvm::ArrayRef<Instruction>(module.code).drop_front(indexOf(instruction)),
+                      [&](const Instruction &later) {
+                        return localTargetOf(later).value_or(module.code.nextId()) <= instruction;
+                      });
 }
 
 class HazardWriter {
@@ -52,9 +60,9 @@ private:
 
   void putInProgramOrder();
   std::optional<SyncTrail::Release> releaseAfter(Count epoch, bool drained) const;
-  /// Inserts `lines` before the signal and points at that, or with no signal after `access`.
+  /// Inserts `steps` before the signal and points at that, or with no signal after `access`.
   void insertAhead(const std::optional<SyncTrail::Release> &signal, std::string label,
-                   CodeIndex access, llvm::ArrayRef<std::string> lines);
+                   CodeIndex access, llvm::ArrayRef<SyncStep> steps);
   void adviseOrder();
   void adviseFence();
   void noteMisdirectedFlag();
@@ -112,11 +120,11 @@ std::optional<SyncTrail::Release> HazardWriter::releaseAfter(Count epoch, bool d
 }
 
 void HazardWriter::insertAhead(const std::optional<SyncTrail::Release> &signal, std::string label,
-                               CodeIndex access, llvm::ArrayRef<std::string> lines) {
+                               CodeIndex access, llvm::ArrayRef<SyncStep> steps) {
   if (!signal)
-    return advice_.insert(Place::After, access, lines);
+    return advice_.insert(Place::After, access, steps);
   addSite(first(), signal->instruction, std::move(label));
-  advice_.insert(Place::Before, signal->instruction, lines);
+  advice_.insert(Place::Before, signal->instruction, steps);
 }
 
 void HazardWriter::noteMisdirectedFlag() {
@@ -152,12 +160,12 @@ void HazardWriter::adviseOrder() {
     return;
   }
   if (first().isOnPipe() && hazard_.knownEpoch >= first().issued) {
-    std::vector<std::string> lines{"pipe_barrier all"};
+    std::vector<SyncStep> steps{drainStep};
     if (first().writes() && !isOneRank())
-      lines.emplace_back("dsb.ddr");
+      steps.push_back(fenceStep);
     return insertAhead(releaseAfter(first().issued, false),
                        formatText("signals without waiting for {}", nameOf(first().pipe())),
-                       first().instruction, lines);
+                       first().instruction, steps);
   }
   for (const Touch *touch : {&second(), &first()})
     if (const auto wait = trail_.weakWaitOf(touch->core()); wait && !hazard_.weakWait)
@@ -179,17 +187,20 @@ void HazardWriter::adviseOrder() {
                             "`wait_cross_core`, `syncall`, or a flag in GM that the other polls"
                           : "have one rank signal the other: `pipe_barrier all`, `dsb.ddr` and "
                             "`tnotify`, then `twait`");
+  for (const Touch *touch : {&first(), &second()})
+    if (!touch->writes() && !touch->isOnPipe() && isInLoop(module_, touch->instruction))
+      advice_.say("or mark the load `.flag` if it is meant to race");
 }
 
 void HazardWriter::adviseFence() {
   if (!module_.profile().has(Feature::Dsb))
     return advice_.say("this profile has no `dsb`: end the launch between the two");
   if (isOneCore())
-    return advice_.insert(Place::Before, second().instruction, {"dsb.ddr"});
+    return advice_.insert(Place::Before, second().instruction, fenceStep);
   const bool isCached = first().isCachedStore();
   insertAhead(releaseAfter(isCached ? first().cleaned : first().issued, false),
               "this signal can overtake it", isCached ? first().cleanedBy : first().instruction,
-              {"dsb.ddr"});
+              fenceStep);
 }
 
 void HazardWriter::writeRace() {
@@ -289,12 +300,12 @@ void HazardWriter::writeMissingRemoteDsb() {
   addAccess(second());
   addAccess(first());
   std::optional<SyncTrail::Release> release = releaseAfter(first().issued, true);
-  std::vector<std::string> lines{"dsb.ddr"};
+  std::vector<SyncStep> steps{fenceStep};
   if (!release) {
     release = releaseAfter(first().issued, false);
-    lines.insert(lines.begin(), "pipe_barrier all");
+    steps.insert(steps.begin(), drainStep);
   }
-  insertAhead(release, "signals with no dsb since the pipe drained", first().instruction, lines);
+  insertAhead(release, "signals with no dsb since the pipe drained", first().instruction, steps);
 }
 
 void HazardWriter::writeVendorOrder() {

@@ -1,5 +1,7 @@
 #include "interp/check/judge.h"
 
+#include "interp/check/forgotten.h"
+
 namespace ptovm {
 namespace {
 
@@ -17,9 +19,12 @@ bool areBothAtomic(const Touch &a, const Touch &b) {
 
 Gap Judge::gapAfter(const Touch &earlier) const {
   const Gap gap = gapBefore(earlier, clock_);
+  if (earlier.core() != clock_.core && earlier.role != Touch::Role::FlagRead &&
+      touch_.role != Touch::Role::FlagRead)
+    context_.looseEnds.noteReliance();
   if (gap != Gap::None || earlier.core() == clock_.core || !earlier.isOnPipe() || !earlier.writes())
     return gap;
-  const Machine &machine = reporter_.machine;
+  const Machine &machine = context_.reporter.machine;
   const Stamp fenced{earlier.core(), fencedLaneOf(earlier.stamp.lane), earlier.stamp.count};
   return machine.core(earlier.core()).rank == machine.core(clock_.core).rank || clock_.knows(fenced)
              ? Gap::None
@@ -51,14 +56,23 @@ bool Judge::breaksVendorOrder(const Touch &earlier) const {
       (earlier.route != Cached && earlier.route != Bypass))
     return false;
   if (touch_.isOnPipe())
-    return reporter_.machine.kernel().sync == SyncMode::Manual &&
+    return context_.reporter.machine.kernel().sync == SyncMode::Manual &&
            !clock_.own.knows(Lane::Signalled, std::max(earlier.stamp.count, earlier.cleaned));
   return !earlier.writes() && (touch_.route == Cached || touch_.route == Bypass) &&
          !clock_.own.knows(Lane::Posted, earlier.stamp.count);
 }
 
 void Judge::report(const Hazard &hazard) {
-  const std::optional<FindingId> finding = reporter_.report(hazard);
+  if (mayHaveLostStep(hazard.earlier, hazard.gap, clock_))
+    return reportForgotten(context_.reporter, touch_.party(),
+                           "whether this access follows one long before it",
+                           "order that work with a flag, a barrier or a `dsb` now and then");
+  if (context_.staleReads && hazard.code == Code::StaleRead && hazard.gap == Gap::Refresh)
+    return context_.staleReads->push_back(hazard);
+  const std::optional<FindingId> finding = context_.reporter.report(hazard);
+  if (finding && context_.blame && hazard.code == Code::CoreRace &&
+      hazard.knownEpoch < hazard.earlier.issued)
+    context_.blame->noteRace(*finding, hazard);
   if (!finding || hazard.code != Code::LineClobber)
     return;
   const Touch &store = clobberingStoreOf(hazard);
@@ -84,7 +98,7 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
   Gap gap = gapAfter(earlier);
   if (gap != Gap::Order && isOnlyAssumed(earlier)) {
     if (const std::optional<Code> code = codeOf(earlier, Gap::Order, sharesBytes)) {
-      if (Hazard hazard = hazardOf(*code, Gap::Order); !signals_.vouch(clock_, hazard)) {
+      if (Hazard hazard = hazardOf(*code, Gap::Order); !context_.signals.vouch(clock_, hazard)) {
         report(hazard);
         return false;
       }

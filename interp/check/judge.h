@@ -2,7 +2,9 @@
 #pragma once
 
 #include "interp/check/line_log.h"
+#include "interp/check/loose_ends.h"
 #include "interp/check/signals.h"
+#include "interp/check/wait_blame.h"
 
 namespace ptovm {
 
@@ -15,10 +17,20 @@ public:
     GmAddress line;
   };
 
-  Judge(const Reporter &reporter, Signals &signals, std::vector<OpenClobber> &openClobbers,
-        Buffer buffer, const Touch &touch, const Clock &clock)
-      : reporter_(reporter), signals_(signals), openClobbers_(openClobbers), buffer_(buffer),
-        touch_(touch), clock_(clock) {}
+  /// What judging an access needs besides the access.
+  struct Context {
+    const Reporter &reporter;
+    Signals &signals;
+    LooseEnds &looseEnds;
+    WaitBlame *blame = nullptr; ///< Null unless the schedule holds a core back.
+    /// If given, a stale read goes here and is not reported.
+    std::vector<Hazard> *staleReads = nullptr;
+  };
+
+  Judge(const Context &context, std::vector<OpenClobber> &openClobbers, Buffer buffer,
+        const Touch &touch, const Clock &clock)
+      : context_(context), openClobbers_(openClobbers), buffer_(buffer), touch_(touch),
+        clock_(clock) {}
 
   /// True if the earlier access needs no closer look, wherever its bytes are. An instruction reads
   /// and writes in one step, so it never races with itself.
@@ -42,8 +54,7 @@ private:
   bool breaksVendorOrder(const Touch &earlier) const;
   void report(const Hazard &hazard);
 
-  const Reporter &reporter_;
-  Signals &signals_;
+  const Context &context_;
   std::vector<OpenClobber> &openClobbers_;
   Buffer buffer_;
   const Touch &touch_;

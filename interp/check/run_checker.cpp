@@ -14,22 +14,22 @@ Touch::Route routeOf(const Work &work, const Access &access) {
 
 } // namespace
 
-RunChecker::RunChecker(const Machine &machine)
+RunChecker::RunChecker(const Machine &machine, std::optional<CoreId> slowCore)
     : crossFlags_(machine.coreCount()), signals_(machine.memory()), shadow_(machine.coreCount()),
-      trail_(machine.coreCount()) {
+      trail_(machine.coreCount()), looseEnds_(machine.coreCount()), blame_(slowCore) {
   for (const CoreId core : IdRange(machine.coreCount()))
     cores_.emplace_back(CoreState(core));
-  survey(machine.module());
+  survey(machine.program());
 }
 
-void RunChecker::survey(const Module &module) {
-  flagReads_ = std::make_shared<const FlagReads>(module);
-  rivals_ = std::make_shared<const CrossRivals>(module);
+void RunChecker::survey(const Program &program) {
+  flagReads_ = std::make_shared<const FlagReads>(program);
+  rivals_ = std::make_shared<const CrossRivals>(program.module());
 }
 
 void RunChecker::observe(const Machine &machine, const Event &event) {
   if (!flagReads_->describes(machine.module()))
-    survey(machine.module());
+    survey(machine.program());
   const Reporter reporter{machine, findings_, trail_};
   std::visit([&](const auto &happened) { on(reporter, happened); }, event);
 }
@@ -40,18 +40,24 @@ void RunChecker::hash(Hasher &hasher) const {
       core->order.describe(canon);
       core->audit.describe(canon);
       core->units.describe(canon);
-      canon.add(core->passed.size());
+      canon.add(core->passed.size(), core->staleLooks.size());
+      for (const Hazard &look : core->staleLooks)
+        canon.add(look.earlier.instruction, look.later.instruction, look.laterBytes);
     }
     crossFlags_.describe(canon);
     origins_.describe(canon);
     signals_.describe(canon);
     shadow_.describe(canon);
     definedness_.describe(canon);
+    clobbers_.describe(canon);
   });
 }
 
 void RunChecker::on(const Reporter &reporter, const event::LaunchEnded &event) {
   const Machine &machine = reporter.machine;
+  signals_.noteLooseEnds(looseEnds_);
+  if (blame_)
+    blame_->finish(reporter);
   if (event.isLast) {
     for (const CoreId core : IdRange(cores_.nextId())) {
       cores_[core]->audit.reportLeftovers(machine, findings_, core);
@@ -76,15 +82,15 @@ void RunChecker::on(const Reporter &reporter, const event::LaunchEnded &event) {
 // Beside a deadlock, says what the waiting cores are missing.
 void RunChecker::on(const Reporter &reporter, const event::Stopped & /*event*/) {
   const Machine &machine = reporter.machine;
+  if (blame_)
+    blame_->finish(reporter);
   if (machine.fault().code != Code::Deadlock)
     return;
   for (const CoreId core : IdRange(cores_.nextId())) {
     const CoreState &state = *cores_[core];
     if (!machine.core(core).queue(Pipe::M).empty())
       state.units.reportLeftovers(machine, findings_, machine.launchNumber());
-    if (const std::optional<FlagRead> &read = state.lastFlagRead;
-        read && machine.core(core).spin.parked)
-      shadow_.reportAwaitedStores(reporter, read->touch, read->address);
+    explainEndlessPoll(reporter, core);
   }
 }
 
@@ -112,6 +118,7 @@ void RunChecker::noteRelease(const Clock &clock, CodeIndex instruction, bool sho
   for (const Pipe pipe : fencedPipes)
     release.drained[indexOf(pipe)] = showsDrain ? clock.own.prefix(laneOf(pipe)) : 0;
   trail_.noteRelease(clock.core, release);
+  looseEnds_.noteRole(clock.core, instruction);
 }
 
 void RunChecker::on(const Reporter &reporter, const event::Enqueued &event) {
@@ -124,6 +131,17 @@ void RunChecker::on(const Reporter &reporter, const event::Enqueued &event) {
                       op.kind == PipeOp::Kind::Work && op.pipe == Pipe::V &&
                           reporter.machine.program().profile().has(Feature::OrderedVector),
                       op.kind == PipeOp::Kind::SetCross && rivals_->contest(op));
+  if (op.kind == PipeOp::Kind::SetCross || op.kind == PipeOp::Kind::WaitCross)
+    crossFlags_.noteUser(reporter.machine.module(), looseEnds_, event.core, op);
+  if (op.kind != PipeOp::Kind::Work)
+    return;
+  QueuedOp &queued = state.order.queued(op);
+  queued.readsFlag = !op.inner && beginsFlagRead(reporter.machine, event.core);
+  if (!queued.readsFlag)
+    return leaveWait(reporter, event.core);
+  for (const OperandValue &operand : op.work->operands)
+    if (const auto *tensor = std::get_if<TensorValue>(&operand))
+      noteWait(reporter.machine, event.core, Buffer(tensor->address), {0, maxTensorBytes});
 }
 
 void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
@@ -150,7 +168,8 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
   } else if (op.kind == WaitCross) {
     const Stamp passed =
         op.holdsScalar ? Stamp{event.core, Lane::Scalar, queued.issued + 1} : position;
-    queued.clock.learn(crossFlags_.wait(signals_, op, passed, queued.clock, rivals_->contest(op)));
+    queued.clock.learn(
+        crossFlags_.wait(reporter, signals_, op, passed, queued.clock, rivals_->contest(op)));
   }
   state.order.complete(op, gained);
   if (op.holdsScalar)
@@ -158,7 +177,7 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
 }
 
 void RunChecker::on(const Reporter &reporter, const event::CrossSignalled &event) {
-  crossFlags_.signal(reporter.machine, findings_, event);
+  crossFlags_.signal(reporter, looseEnds_, event);
 }
 
 bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &event,
@@ -168,15 +187,15 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   for (const Complaint &complaint : event.footprint.complaints)
     reporter.reportComplaint(party, complaint);
   definedness_.complete(reporter, party, event.footprint);
+  clobbers_.complete(reporter, party, event.footprint);
 
   // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.
   const bool checksScratch = reporter.machine.kernel().sync == SyncMode::Manual ||
                              reporter.machine.program().profile().isA5();
-  const bool readsFlag = !op.inner && flagReads_->isFlagLoad(op.instruction);
   for (const Access &access : event.footprint.accesses) {
     if (isWrite(access.kind) || (!checksScratch && !access.buffer.isGm()))
       continue;
-    if (readsFlag) {
+    if (queued.readsFlag) {
       queued.clock.learn(shadow_.releasesIn(access.buffer, access.region));
       queued.clock.learn(origins_.read(access.buffer, access.region));
     } else {
@@ -186,7 +205,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   for (const Access &access : event.footprint.accesses)
     if (isWrite(access.kind) && (checksScratch || access.buffer.isGm()))
       checkAccess(reporter, op, queued, access, Touch::Role::Write);
-  return readsFlag;
+  return queued.readsFlag;
 }
 
 void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const QueuedOp &queued,
@@ -207,6 +226,8 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   touch.type = access.type;
   touch.inner = op.inner;
 
+  if (touch.route == Touch::Route::PipeAdd && isFloat(access.type))
+    looseEnds_.noteFloatAtomic();
   Knowledge release;
   if (touch.writes() && flagReads_->mayHoldFlags(access.buffer)) {
     Clock done = clock;
@@ -215,11 +236,15 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
     release = done.published();
     if (access.buffer.isGm())
       noteRelease(clock, op.instruction, false);
+    if (blame_)
+      blame_->noteSignal(reporter, clock.core, access.buffer, access.region.bounds());
+    if (access.buffer.isGm() || access.buffer.core() != clock.core)
+      looseEnds_.noteFlagWrite(clock.core);
     if (flagReads_->isAwaited(access.buffer))
-      signals_.write(reporter, access, touch.stamp, release,
+      signals_.write(reporter, access, touch.route <= Touch::Route::PipeAdd, touch.stamp, release,
                      [&](const Region &word) { return shadow_.releasesIn(access.buffer, word); });
   }
-  shadow_.accessByPipe({reporter, signals_}, access, touch, clock, release);
+  shadow_.accessByPipe(contextOf(reporter), access, touch, clock, release);
 }
 
 } // namespace ptovm

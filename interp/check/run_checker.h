@@ -15,16 +15,19 @@
 #include "interp/check/flag_origins.h"
 #include "interp/check/flag_reads.h"
 #include "interp/check/shadow.h"
+#include "interp/check/tile_clobbers.h"
 #include "interp/check/unit_flags.h"
 
 namespace ptovm {
 
 class RunChecker final : public Checker {
 public:
-  explicit RunChecker(const Machine &machine);
+  RunChecker(const Machine &machine, std::optional<CoreId> slowCore);
 
   std::unique_ptr<Checker> clone() const override { return std::make_unique<RunChecker>(*this); }
   const Diagnostics &findings() const override { return findings_.all(); }
+  const Definedness &definedness() const override { return definedness_; }
+  const LooseEnds &looseEnds() const override { return looseEnds_; }
   void hash(Hasher &hasher) const override;
   void observe(const Machine &machine, const Event &event) override;
 
@@ -41,11 +44,19 @@ private:
     FlagAudit audit;
     UnitFlagOrder units;
     std::vector<event::SignalPassed> passed; ///< The elements of the current wait so far.
-    std::optional<FlagRead> lastFlagRead;
+    /// The latest few since the core last did other work, one for each word, oldest first.
+    llvm::SmallVector<FlagRead, 1> flagReads;
+    /// Of polls that hit an old copy. They are no fault if the loop goes on to a fresh one.
+    std::vector<Hazard> staleLooks;
+    /// The epoch of its last posted flag write, unless it has written or cleaned anything since.
+    std::optional<Count> quietSince;
   };
 
   /// Answers the questions that need only the text of the program.
-  void survey(const Module &module);
+  void survey(const Program &program);
+  Judge::Context contextOf(const Reporter &reporter) {
+    return {reporter, signals_, looseEnds_, blame_ ? &*blame_ : nullptr};
+  }
 
   // run_checker.cpp: launches, pipes and flags.
   void on(const Reporter &reporter, const event::LaunchEnded &event);
@@ -69,11 +80,23 @@ private:
   void on(const Reporter &reporter, const event::CacheCommand &event);
   void on(const Reporter &reporter, const event::LineRemoved &event);
   void on(const Reporter &reporter, const event::Landed &event);
+  void writeFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
+
+  // flag_read_events.cpp: polls and waits on memory.
   void on(const Reporter &reporter, const event::SignalPassed &event);
   void on(const Reporter &reporter, const event::Parked &event);
+  void on(const Reporter &reporter, const event::Halted &event);
+  /// Whether the instruction at which the core stands is a flag read, which it then notes.
+  bool beginsFlagRead(const Machine &machine, CoreId core);
+  void noteWait(const Machine &machine, CoreId core, Buffer buffer, ByteRange bytes);
   void readFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
-  void writeFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
+  void judgeFlagRead(const Reporter &reporter, const FlagRead &read, bool isPoll);
   void acquire(const FlagRead &read, const Knowledge &gain);
+  /// The core has gone on with what its flag reads gave it.
+  void leaveWait(const Reporter &reporter, CoreId core);
+  void reportStuckPoll(const Reporter &reporter, FlagRead &read);
+  /// Beside a deadlock, says what a core that polls is missing.
+  void explainEndlessPoll(const Reporter &reporter, CoreId core);
 
   template <typename Ignored>
   void on(const Reporter & /*reporter*/, const Ignored & /*event*/) {}
@@ -86,7 +109,10 @@ private:
   Signals signals_;
   Shadow shadow_;
   Definedness definedness_;
+  TileClobbers clobbers_;
   SyncTrail trail_;
+  LooseEnds looseEnds_;
+  std::optional<WaitBlame> blame_;
   Findings findings_;
 };
 

@@ -27,10 +27,6 @@ Lane landingLaneOf(Touch::Route route) {
   return route == Touch::Route::Cached ? Lane::Flushed : Lane::Posted;
 }
 
-AtomicOp atomicOpOf(const Machine &machine, const event::ScalarAccess &atomic) {
-  return *machine.module().code[atomic.origin.instruction].word<Attribute::AtomicOp>();
-}
-
 } // namespace
 
 void RunChecker::on(const Reporter &reporter, const event::ScalarAccess &event) {
@@ -54,52 +50,25 @@ void RunChecker::on(const Reporter &reporter, const event::ScalarAccess &event) 
   touch.inner = origin.inner;
   const bool isLoad = event.kind == ScalarKind::CachedLoad || event.kind == ScalarKind::BypassLoad;
   touch.role = isLoad ? Touch::Role::Read : Touch::Role::Write;
-  if (isLoad && (origin.inner || flagReads_->isFlagLoad(origin.instruction)))
+  const bool isFlagRead = beginsFlagRead(reporter.machine, origin.core);
+  if (isLoad && (origin.inner || isFlagRead))
     return readFlag(reporter, event, touch);
+  if ((route == Touch::Route::Atomic || route == Touch::Route::PostedAdd) && isFloat(touch.type))
+    looseEnds_.noteFloatAtomic();
   if (route == Touch::Route::Atomic) {
     readFlag(reporter, event, touch);
     // A failed attempt on a lock is only a flag read. With min and max, a race decides the value.
-    const AtomicOp op = atomicOpOf(reporter.machine, event);
+    const AtomicOp op =
+        *reporter.machine.module().code[origin.instruction].word<Attribute::AtomicOp>();
     if (event.value == event.previous && op != AtomicOp::Min && op != AtomicOp::Max)
       return;
   }
+  leaveWait(reporter, origin.core);
   if (!isLoad && flagReads_->mayHoldFlags(Buffer(event.address)))
     return writeFlag(reporter, event, touch);
-  shadow_.accessByScalar({reporter, signals_}, event.address, touch, order.scalar());
-}
-
-void RunChecker::readFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch) {
-  CoreState &state = cores_[touch.core()].edit();
-  const bool isAtomic = event.kind == ScalarKind::Atomic;
-  touch.role =
-      flagReads_->isUnrefreshed(touch.instruction) ? Touch::Role::StuckPoll : Touch::Role::FlagRead;
-  FlagRead read{touch, event.address, false};
-  if (event.kind == ScalarKind::CachedLoad)
-    read.hitAgain =
-        std::exchange(shadow_.findCopy(touch.core(), event.address.line())->reread, true);
-  state.lastFlagRead = read;
-  // An inner load is fresh, and its instruction gains only when it passes.
-  if (touch.inner)
-    return;
-  if (!isAtomic)
-    shadow_.accessByScalar({reporter, signals_}, read.address, touch, state.order.scalar());
-
-  // Arithmetic on an unfenced store gives what the schedule pleases; a lock retries.
-  const bool relies = isAtomic && !flagReads_->isFlagLoad(touch.instruction) &&
-                      atomicOpOf(reporter.machine, event) != AtomicOp::Cas;
-  Knowledge gain = origins_.read(event, relies ? &state.order.scalar() : nullptr);
-  gain.join(
-      shadow_.releasesIn(Buffer(read.address), Region::of(bytesAt(read.address, touch.type))));
-  acquire(read, gain);
-}
-
-void RunChecker::acquire(const FlagRead &read, const Knowledge &gain) {
-  CoreOrder &order = cores_[read.touch.core()].edit().order;
-  order.learn(gain);
-  shadow_.relyOnStores(read.touch, read.address, order.scalar());
-  LineCopy *copy = shadow_.findCopy(read.touch.core(), read.address.line());
-  if (copy && read.touch.route == Touch::Route::Cached)
-    copy->noteFlag(read.address.offsetInLine(), gain.all());
+  if (!isLoad)
+    cores_[origin.core].edit().quietSince.reset();
+  shadow_.accessByScalar(contextOf(reporter), event.address, touch, order.scalar());
 }
 
 void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &event,
@@ -108,11 +77,18 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   CoreOrder &order = cores_[touch.core()].edit().order;
   order.beginEpoch();
   touch.issued = touch.stamp.count = order.now();
-  shadow_.accessByScalar({reporter, signals_}, event.address, touch, order.scalar());
+  shadow_.accessByScalar(contextOf(reporter), event.address, touch, order.scalar());
 
   const Stamp landing{touch.core(), landingLaneOf(touch.route), touch.stamp.count};
   Clock done = order.scalar();
-  done.own.include(landing.lane, landing.count);
+  // Taking in the empty epochs before it makes one island of a long series of unfenced signals.
+  const bool joinsUp =
+      landing.lane == Lane::Posted && !flagReads_->isAwaited(Buffer(event.address));
+  const std::optional<Count> quietSince =
+      std::exchange(cores_[touch.core()].edit().quietSince,
+                    joinsUp ? std::optional(landing.count) : std::nullopt);
+  done.own.include(
+      {landing.lane, joinsUp && quietSince ? *quietSince + 1 : landing.count, landing.count});
   // A line lands whole, with the core's earlier stores to it.
   if (touch.route == Touch::Route::Cached)
     for (const Count epoch : shadow_.pendingStores(event.address.line(), order.scalar()))
@@ -121,11 +97,14 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   noteRelease(order.scalar(), touch.instruction,
               reporter.machine.module().code[touch.instruction].opcode != Opcode::SyncAll);
   order.beginEpoch();
+  looseEnds_.noteFlagWrite(touch.core());
   // Copies filled from now on hold an atomic's value.
   if (touch.route == Touch::Route::Atomic)
     order.learn({});
 
   const Buffer buffer(event.address);
+  if (blame_)
+    blame_->noteSignal(reporter, touch.core(), buffer, bytesAt(event.address, touch.type));
   if (flagReads_->isPolled(buffer))
     origins_.write(event, touch.stamp, release);
   if (flagReads_->isAwaited(buffer))
@@ -133,44 +112,9 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
                    [&](const Region &word) { return shadow_.releasesIn(buffer, word); });
 }
 
-void RunChecker::on(const Reporter &reporter, const event::SignalPassed &event) {
-  const CoreId core = event.origin.core;
-  CoreState &state = cores_[core].edit();
-  if (event.isFirst)
-    state.passed.clear();
-  state.passed.push_back(event);
-  if (!event.isLast)
-    return;
-  bool isWeak = false;
-  FlagRead read = *state.lastFlagRead;
-  for (const event::SignalPassed &signal : std::exchange(state.passed, {})) {
-    state.order.beginEpoch();
-    const SignalCell::Passage passage =
-        signals_.pass(reporter.machine, signal, state.order.scalar(), [&](const Region &word) {
-          return shadow_.releasesIn(Buffer(signal.address), word);
-        });
-    isWeak |= passage.isWeak;
-    read.address = signal.address;
-    acquire(read, passage.gain);
-  }
-  trail_.noteWait(core, isWeak ? std::optional(event.origin.instruction) : std::nullopt);
-}
-
-// The loop has gone round on one copy, so whatever it invalidates is not this line.
-void RunChecker::on(const Reporter &reporter, const event::Parked &event) {
-  const CoreState &state = *cores_[event.origin.core];
-  const std::optional<FlagRead> &read = state.lastFlagRead;
-  if (!read || !read->hitAgain || read->touch.role == Touch::Role::StuckPoll)
-    return;
-  const LineCopy *copy = shadow_.findCopy(event.origin.core, read->address.line());
-  if (!copy || !copy->reread)
-    return;
-  Touch touch = read->touch;
-  touch.role = Touch::Role::StuckPoll;
-  shadow_.accessByScalar({reporter, signals_}, read->address, touch, state.order.scalar());
-}
-
 void RunChecker::on(const Reporter &reporter, const event::CacheCommand &event) {
+  if (cores_[event.origin.core]->quietSince)
+    cores_[event.origin.core].edit().quietSince.reset();
   shadow_.clean(reporter, event, cores_[event.origin.core]->order.scalar());
 }
 

@@ -33,9 +33,14 @@ bool meetInLine(Judge &judge, const Touch &touch, int64_t line, LineMask bytes,
 
 void meetLineRecords(Judge &judge, const Touch &touch, int64_t line, LineMask bytes,
                      const LineCopy *copy, LineState &state) {
+  // Between cores, a flag read matters only for its stale copy, or to a write that takes its place.
+  const bool ignoresOthers = !copy && !replacesEarlier(touch);
   const auto meetAll = [&](llvm::SmallVectorImpl<LineRecord> &records) {
     bool emptied = false;
     for (LineRecord &record : records) {
+      if (ignoresOthers && record.touch.core() != touch.core() &&
+          (touch.role == Touch::Role::FlagRead || record.touch.role == Touch::Role::FlagRead))
+        continue;
       if (meetInLine(judge, touch, line, bytes, copy, record.touch, record.bytes) &&
           replacesEarlier(touch)) {
         record.bytes &= ~bytes;
@@ -54,7 +59,7 @@ void meetLineRecords(Judge &judge, const Touch &touch, int64_t line, LineMask by
 
 void Shadow::accessByPipe(const Context &context, const Access &access, const Touch &touch,
                           const Clock &clock, const Knowledge &release) {
-  Judge judge(context.reporter, context.signals, openClobbers_, access.buffer, touch, clock);
+  Judge judge(context, openClobbers_, access.buffer, touch, clock);
   BufferLog &log = logOf(access.buffer);
   const Region &region = access.region;
   const auto meet = [&](const RegionRecord &record) {
@@ -88,7 +93,7 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, Touch tou
   if (copy)
     touch.filledBy = copy->filledBy;
 
-  Judge judge(context.reporter, context.signals, openClobbers_, buffer, touch, clock);
+  Judge judge(context, openClobbers_, buffer, touch, clock);
   meetLineRecords(judge, touch, line, bytes, copy, state);
   if (!log.writes.empty() || !log.reads.empty()) {
     const Region own = Region::of(range);

@@ -11,11 +11,7 @@ namespace ptovm {
 
 class Shadow {
 public:
-  /// What judging an access needs besides the access.
-  struct Context {
-    const Reporter &reporter;
-    Signals &signals;
-  };
+  using Context = Judge::Context;
 
   explicit Shadow(CoreId coreCount) : caches_(indexOf(coreCount)) {}
 

@@ -76,10 +76,10 @@ void Shadow::cleanLine(const Reporter &reporter, const event::CacheCommand &comm
   std::erase_if(openClobbers_, [&](const Judge::OpenClobber &open) {
     const bool isThisLine = open.core == core && open.line == line;
     if (isThisLine && !command.discards)
-      reporter.findings.addSite(
-          open.finding, siteOf(reporter.machine, {core, Pipe::S, command.origin.instruction},
-                               command.atExit ? "the flush at exit writes back all 64 bytes"
-                                              : "writes back all 64 bytes"));
+      reporter.findings.edit(open.finding)
+          .sites.push_back(siteOf(reporter.machine, {core, Pipe::S, command.origin.instruction},
+                                  command.atExit ? "the flush at exit writes back all 64 bytes"
+                                                 : "writes back all 64 bytes"));
     return isThisLine;
   });
 }

@@ -24,17 +24,19 @@ bool isOrderedBeforeWait(const SignalWrite &write, const Clock &waiter) {
 
 void SignalCell::write(SignalWrite write, bool isKnown, const Reporter &reporter) {
   opaque_ |= !isKnown;
+  Cursor &cursor = cursors_[write.landing.core];
   // Work on a pipe may know less than its scalar unit does by now.
   const bool isScalar = write.landing.lane >= Lane::Scalar;
-  write.follows = std::max(first_, isScalar ? cursors_[write.landing.core].known : 0);
+  write.follows = std::max(first_, isScalar ? cursor.known : 0);
   for (; write.follows < size(); ++write.follows)
     if (!at(write.follows).isLandedFor(write.release))
       break;
   if (isScalar)
-    cursors_[write.landing.core].known = write.follows;
+    cursor.known = write.follows;
   if (write.follows < size())
     orderedFrom_ = size() + 1;
   write.valueAfter = write.appliedTo(valueAfter(size()));
+  isUnsettled_ = isUnsettled_ || opaque_ || write.follows < gainedBelow_ || mayUndoWait(write);
   write.cumulative = knowledgeOf(size());
   write.cumulative.join(write.release);
   write.cumulative = write.cumulative.condensed();
@@ -60,12 +62,28 @@ void SignalCell::write(SignalWrite write, bool isKnown, const Reporter &reporter
   forget();
 }
 
+// Had the waiter been slower, it would have met the value that this write leaves.
+bool SignalCell::mayUndoWait(const SignalWrite &write) const {
+  if (awaitsOnlyMore_ && write.valueAfter >= valueAfter(size()))
+    return false;
+  return llvm::any_of(cursors_, [&](const auto &entry) {
+    return entry.second.lastWait && !write.release.knows(*entry.second.lastWait);
+  });
+}
+
+void SignalCell::noteLooseEnds(LooseEnds &looseEnds) const {
+  if (isUnsettled_ &&
+      llvm::any_of(cursors_, [](const auto &entry) { return entry.second.lastWait.has_value(); }))
+    for (const auto &[core, cursor] : cursors_)
+      looseEnds.noteUnsettledSignal(core);
+}
+
 void SignalCell::forget() {
   if (writes_.size() % spareSignalWrites != 0)
     return;
   std::optional<uint64_t> followed;
   for (const auto &[core, cursor] : cursors_)
-    if (cursor.waits)
+    if (cursor.lastWait)
       followed = std::min(followed.value_or(cursor.known), cursor.known);
   for (const Wait &wait : waits_)
     followed = std::min(followed.value_or(wait.begin), wait.begin);
@@ -133,7 +151,10 @@ std::optional<uint64_t> SignalCell::onlyPassingPrefix(const Wait &wait) const {
 SignalCell::Passage SignalCell::pass(CodeIndex instruction, Stamp stamp, const Clock &clock,
                                      Knows knows, Condition condition) {
   Cursor &cursor = cursors_[stamp.core];
-  cursor.waits = true;
+  cursor.lastWait = stamp;
+  awaitsOnlyMore_ &=
+      condition.comparison == Comparison::Ge || condition.comparison == Comparison::Gt;
+  isUnsettled_ |= cursor.known < first_;
   cursor.known = std::max(cursor.known, first_);
   while (cursor.known < size() && at(cursor.known).isLandedFor(AskedClock{knows}))
     ++cursor.known;
@@ -153,10 +174,12 @@ SignalCell::Passage SignalCell::pass(CodeIndex instruction, Stamp stamp, const C
     passage = {sets.common(clock), true};
   } else {
     // The word got its value in a way that the history does not show, such as a clobbered line.
+    unsettle(stamp.core);
     return {knowledgeOf(size())};
   }
   if (wait.end == wait.begin)
     return passage;
+  gainedBelow_ = std::max(gainedBelow_, wait.end);
 
   const auto isOwn = [&](const Wait &other) { return other.stamp.core == stamp.core; };
   if (std::ranges::count_if(waits_, isOwn) == maxWaitsOfCore)

@@ -1,6 +1,7 @@
 // The recent writes to one word that `twait` may compare, and the waits that have passed on it.
 #pragma once
 
+#include "interp/check/loose_ends.h"
 #include "interp/check/passing_sets.h"
 #include "interp/check/reporter.h"
 
@@ -33,6 +34,15 @@ public:
   Passage pass(CodeIndex instruction, Stamp stamp, const Clock &clock, Knows knows,
                Condition condition);
 
+  /// The core has changed the word in a way that its history does not show, or that would differ
+  /// in another order.
+  void unsettle(CoreId core) {
+    isUnsettled_ = true;
+    cursors_.try_emplace(core);
+  }
+  /// Notes the cores of a word on which another schedule could let a wait pass sooner, or never.
+  void noteLooseEnds(LooseEnds &looseEnds) const;
+
   /// True also for a wait that has been forgotten.
   bool proves(Stamp wait, Stamp event) const;
   /// Keeps a hazard to report if a later write shows that the wait does not prove its order.
@@ -54,7 +64,7 @@ private:
   /// How many of the first writes a core is known to follow. It only saves searching.
   struct Cursor {
     uint64_t known = 0;
-    bool waits = false;
+    std::optional<Stamp> lastWait;
   };
 
   uint64_t size() const { return first_ + writes_.size(); }
@@ -68,6 +78,7 @@ private:
   const Wait *findWait(Stamp stamp) const;
   PassingSets setsOf(const Wait &wait) const;
   std::optional<uint64_t> onlyPassingPrefix(const Wait &wait) const;
+  bool mayUndoWait(const SignalWrite &write) const;
   void forget();
 
   int32_t base_ = 0;
@@ -76,6 +87,9 @@ private:
   std::vector<SignalWrite> writes_;
   uint64_t orderedFrom_ = 0; ///< From here on, each write follows all before it.
   bool opaque_ = false;
+  uint64_t gainedBelow_ = 0;   ///< No wait has gained from the writes from here on.
+  bool awaitsOnlyMore_ = true; ///< A higher value would have let each wait pass too.
+  bool isUnsettled_ = false;
   std::map<CoreId, Cursor> cursors_;
   std::vector<Wait> waits_; ///< Oldest first.
 };

@@ -35,8 +35,12 @@ SignalCell &Signals::edit(const SignalId &signal) {
 SignalCell &Signals::cellAt(GmAddress word, int32_t value, Earlier earlier) {
   auto &cells = cells_.edit();
   auto cell = cells.find(word);
-  if (cell == cells.end())
-    cell = cells.emplace(word, SignalCell(value, earlier(regionOfSignal(word)))).first;
+  if (cell == cells.end()) {
+    const Knowledge origin = earlier(regionOfSignal(word));
+    cell = cells.emplace(word, SignalCell(value, origin)).first;
+    origin.all().forEach(
+        [&](CoreId core, const CoreClock &) { cell->second.edit().unsettle(core); });
+  }
   return cell->second.edit();
 }
 
@@ -54,13 +58,15 @@ void Signals::write(const Reporter &reporter, const event::ScalarAccess &access,
     const auto previous = static_cast<int32_t>(access.previous.bits >> (8 * offset));
     SignalCell &cell = cellAt(first + offset, isAtomic ? previous : now, earlier);
     cell.inMemory = now;
+    if (isAtomic)
+      cell.unsettle(landing.core);
     const uint64_t value = access.value.bits - (isAtomic ? access.previous.bits : 0);
     cell.write({landing, adds, static_cast<int32_t>(value >> (8 * offset)), release, 0, 0, {}},
                isKnown, reporter);
   }
 }
 
-void Signals::write(const Reporter &reporter, const Access &access, Stamp landing,
+void Signals::write(const Reporter &reporter, const Access &access, bool isExact, Stamp landing,
                     const Knowledge &release, Earlier earlier) {
   const Buffer buffer = access.buffer;
   if (access.region.byteCount() <= maxSignalTransferBytes) {
@@ -80,6 +86,8 @@ void Signals::write(const Reporter &reporter, const Access &access, Stamp landin
       continue;
     SignalCell &cell = entry->second.edit();
     const bool adds = access.kind == AccessKind::Accumulate;
+    if (!isExact || bytesOf(access.type) < signalBytes || (adds && !isInteger(access.type)))
+      cell.unsettle(landing.core);
     const int32_t now = signalIn(reporter.machine.memory(), entry->first);
     const auto before = static_cast<uint32_t>(std::exchange(cell.inMemory, now));
     const uint32_t value = static_cast<uint32_t>(now) - (adds ? before : 0);
@@ -133,6 +141,13 @@ void Signals::countSet(const Reporter &reporter, SetCount count, Stamp set,
 Knowledge Signals::passSets(CodeIndex instruction, Stamp wait, SetCount count, int32_t sets,
                             const Clock &clock) {
   return passCell(instruction, {wait, count}, clock, {Comparison::Ge, sets}).gain;
+}
+
+void Signals::noteLooseEnds(LooseEnds &looseEnds) const {
+  for (const auto &[word, cell] : *cells_)
+    cell->noteLooseEnds(looseEnds);
+  for (const auto &[count, cell] : *setCounts_)
+    cell->noteLooseEnds(looseEnds);
 }
 
 void Signals::settle(const Machine &machine) {

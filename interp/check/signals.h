@@ -20,7 +20,8 @@ public:
 
   void write(const Reporter &reporter, const event::ScalarAccess &access, Stamp landing,
              const Knowledge &release, Earlier earlier);
-  void write(const Reporter &reporter, const Access &access, Stamp landing,
+  /// With `isExact` false, what it adds to a word depends on what the word held.
+  void write(const Reporter &reporter, const Access &access, bool isExact, Stamp landing,
              const Knowledge &release, Earlier earlier);
   void land(const Machine &machine, const PostedWrite &write);
   SignalCell::Passage pass(const Machine &machine, const event::SignalPassed &signal,
@@ -29,6 +30,7 @@ public:
   /// What a wait gains from knowing that so many of the sets have happened.
   Knowledge passSets(CodeIndex instruction, Stamp wait, SetCount count, int32_t sets,
                      const Clock &clock);
+  void noteLooseEnds(LooseEnds &looseEnds) const;
   /// Everything so far is ordered before all that follows.
   void settle(const Machine &machine);
 

@@ -24,4 +24,15 @@ Gap gapBefore(const Touch &earlier, const CoreClock *known) {
   return earlier.cleaned <= known->prefix(Lane::Posted) ? Gap::None : Gap::Fence;
 }
 
+bool mayHaveLostStep(const Touch &earlier, Gap gap, const Clock &clock) {
+  const CoreClock *known = clock.find(earlier.core());
+  if (!known || gap == Gap::None || gap == Gap::Refresh)
+    return false;
+  const Lane lane = gap == Gap::Order         ? earlier.stamp.lane
+                    : gap == Gap::RemoteFence ? fencedLaneOf(earlier.stamp.lane)
+                    : earlier.isCachedStore() ? Lane::Flushed
+                                              : Lane::Posted;
+  return known->mayHaveLost(lane, earlier.stamp.count);
+}
+
 } // namespace ptovm

@@ -72,8 +72,9 @@ enum class Gap : uint8_t {
 Gap gapBefore(const Touch &earlier, const CoreClock *known);
 
 inline Gap gapBefore(const Touch &earlier, const Clock &clock) {
-  return gapBefore(earlier, earlier.core() == clock.core ? &clock.own
-                                                         : clock.others.all().find(earlier.core()));
+  return gapBefore(earlier, clock.find(earlier.core()));
 }
+/// Whether `clock` may once have known what would close the gap.
+bool mayHaveLostStep(const Touch &earlier, Gap gap, const Clock &clock);
 
 } // namespace ptovm

@@ -1,13 +1,15 @@
 // Instructions that only change what the names of views and tiles stand for.
-#include "interp/engine/issue.h"
+#include "interp/engine/issue_binding.h"
+
+#include "interp/state/parent_bounds.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
 namespace {
 
-ViewBinding &viewOperand(const Issue &issue) {
-  return issue.core.frame.views[indexOf(std::get<ViewId>(issue.operand<TensorRef>(0).base))];
+size_t viewIndex(const Issue &issue, size_t position) {
+  return indexOf(std::get<ViewId>(issue.operand<TensorRef>(position).base));
 }
 
 /// Without `strides=` the view is dense, in the order of its layout.
@@ -41,7 +43,68 @@ void growToCover(const Issue &issue, const TensorValue &view) {
                                         {0, view.address.offset() + bytesOf(view.type, last + 1)});
 }
 
+/// A view with a shape of its own can be held only to the bytes of the view that it is made from.
+/// One that was only ever given an address has no extents to hold it to.
+void holdToBytesOfBase(const Issue &issue, TensorValue &view) {
+  const TensorValue parent = issue.operands.tensor({issue.operand<TensorRef>(1).base});
+  if (llvm::all_of(parent.dimensions, [](Dimension each) { return each == Dimension{}; }))
+    return growToCover(issue, view);
+  const ByteRange allowed = bytesInsideParents(parent);
+  const ByteRange own = bytesInsideParents(view);
+  if (!own.empty() && (own.begin < allowed.begin || own.end > allowed.end))
+    view.overhangs.push_back(Overhang::ofBytes(viewIndex(issue, 1), allowed));
+}
+
+/// Whether equal rows and columns lie at equal offsets in both.
+bool isAddressedAlike(const TileType &a, const TileType &b) {
+  const auto steps = [](const TileType &type) {
+    const auto [rows, cols] = type.matrixLayout();
+    return std::array{rows.box, rows.boxStride, rows.stride, cols.box, cols.boxStride, cols.stride};
+  };
+  return bitsOf(a.element) == bitsOf(b.element) && steps(a) == steps(b);
+}
+
+/// What a tile of type `window` overhangs when it starts at an element of `parent`.
+Overhangs overhangsOfWindow(const TileType &window, const TileValue &parent, int64_t row,
+                            int64_t col) {
+  Overhangs overhangs = parent.overhangs;
+  if (isAddressedAlike(window, parent.type)) {
+    cutDimension(overhangs, indexOf(parent.id), 0, parent.type.shape.rows, row, window.shape.rows);
+    cutDimension(overhangs, indexOf(parent.id), 1, parent.type.shape.cols, col, window.shape.cols);
+    return overhangs;
+  }
+  // With a pitch of its own it shares only bytes with its parent, and no rows or columns.
+  llvm::erase_if(overhangs, std::not_fn(&Overhang::isInBytes));
+  if (overhangs.empty() && parent.addressOf(row, col) + window.spanBytes() > parent.span().end)
+    overhangs.push_back(Overhang::ofBytes(indexOf(parent.id), parent.span()));
+  return overhangs;
+}
+
+/// What another name for the bytes of `source` overhangs.
+Overhangs overhangsOfAlias(const TileType &alias, const TileValue &source) {
+  Overhangs overhangs = source.overhangs;
+  if (overhangs.empty() ||
+      (alias.shape == source.type.shape && isAddressedAlike(alias, source.type)))
+    return overhangs;
+  llvm::erase_if(overhangs, std::not_fn(&Overhang::isInBytes));
+  return overhangs;
+}
+
 } // namespace
+
+void bindTile(const Issue &issue, size_t position, int64_t address,
+              llvm::ArrayRef<Overhang> overhangs) {
+  const size_t index = issue.operands.bindingIndex(issue.operand<TileRef>(position));
+  issue.core.frame.tiles[index].address = address;
+  issue.core.frame.tileOverhangs.assign(index, overhangs);
+}
+
+void bindView(const Issue &issue, size_t position, GmAddress address,
+              llvm::ArrayRef<Overhang> overhangs) {
+  const size_t index = viewIndex(issue, position);
+  issue.core.frame.views[index].address = address;
+  issue.core.frame.viewOverhangs.assign(index, overhangs);
+}
 
 void issueAddr(Issue &issue) {
   issue.setResult(0, Scalar::ofInteger(issue.is<TileRef>(1) ? issue.binding(1).address
@@ -62,11 +125,18 @@ void issueView(Issue &issue) {
   if (offset < -maxTensorBytes || offset > maxTensorBytes / bytesOf(decl.type))
     throw Fault(Code::OutOfBounds, formatText("offset {} lies beyond any tensor", offset));
   view.advance(offset);
-  if (const auto *shape = std::get_if<ValueList>(issue.instruction.find(Attribute::Shape))) {
+  const auto *shape = std::get_if<ValueList>(issue.instruction.find(Attribute::Shape));
+  if (shape || offset != 0)
+    view.overhangs.clear();
+  if (shape) {
     applyShape(issue, view, *shape);
-    growToCover(issue, view);
+    if (std::holds_alternative<ViewId>(base.base))
+      holdToBytesOfBase(issue, view);
+    else
+      growToCover(issue, view);
   }
-  ViewBinding &binding = viewOperand(issue);
+  bindView(issue, 0, view.address, view.overhangs);
+  ViewBinding &binding = issue.core.frame.views[viewIndex(issue, 0)];
   binding = {view.address, view.startsAtOddNibble ? 1 : 0};
   llvm::copy(view.dimensions, binding.dimensions.begin());
 }
@@ -83,9 +153,9 @@ void issueViewDim(Issue &issue) {
 
 void issueTAssign(Issue &issue) {
   if (issue.is<TileRef>(0))
-    issue.binding(0).address = clampTileAddress(issue.integer(1));
+    bindTile(issue, 0, clampTileAddress(issue.integer(1)));
   else
-    viewOperand(issue).address = GmAddress(issue.integer(1));
+    bindView(issue, 0, GmAddress(issue.integer(1)));
 }
 
 void issueTSetValid(Issue &issue) {
@@ -105,7 +175,10 @@ void issueTGetValid(Issue &issue) {
   issue.setResult(1, Scalar::ofInteger(valid.cols));
 }
 
-void issueTReshape(Issue &issue) { issue.binding(0).address = issue.binding(1).address; }
+void issueTReshape(Issue &issue) {
+  const TileValue source = issue.tile(1);
+  bindTile(issue, 0, source.address, overhangsOfAlias(issue.tile(0).type, source));
+}
 
 void issueTSubview(Issue &issue) {
   const TileValue parent = issue.tile(1);
@@ -116,15 +189,15 @@ void issueTSubview(Issue &issue) {
     throw Fault(Code::OutOfBounds,
                 formatText("element ({}, {}) is outside %{}, which is {} x {}", row, col,
                            issue.module.tiles[parent.id].name, rows, cols));
-  issue.binding(0).address = parent.address == unboundAddress
-                                 ? unboundAddress
-                                 : clampTileAddress(parent.addressOf(row, col));
+  if (parent.address == unboundAddress)
+    return bindTile(issue, 0, unboundAddress);
+  bindTile(issue, 0, clampTileAddress(parent.addressOf(row, col)),
+           overhangsOfWindow(issue.tile(0).type, parent, row, col));
 }
 
 void issueTAlias(Issue &issue) {
-  const TileBinding source = issue.binding(1);
-  const Extent shape = issue.tile(0).type.shape;
-  issue.binding(0) = {source.address, commonExtent(source.valid, shape)};
+  issueTReshape(issue);
+  issue.binding(0).valid = commonExtent(issue.binding(1).valid, issue.tile(0).type.shape);
 }
 
 } // namespace ptovm

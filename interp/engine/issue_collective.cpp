@@ -1,5 +1,6 @@
 // The collectives. The root does all the work, with loads and stores through its staging tiles.
 #include "interp/engine/chunking.h"
+#include "interp/state/parent_bounds.h"
 
 namespace ptovm {
 namespace {
@@ -37,11 +38,12 @@ Collective::Collective(const Issue &issue)
   for (TensorValue &member : members) {
     member = asMatrices(member, tiles[0]);
     requireSameShape(member, members[0]);
+    requireInsideParents(issue.module, member);
   }
 }
 
 /// Block `member` of the root's tensor: the same rows of each matrix, or of one dimension a run.
-TensorValue blockOf(const Collective &collective, size_t member) {
+TensorValue blockOf(const Issue &issue, const Collective &collective, size_t member) {
   const TensorValue &like = collective.members[0];
   TensorValue block = asMatrices(collective.local, collective.tiles[0]);
   const auto count = static_cast<int64_t>(collective.members.size());
@@ -56,10 +58,12 @@ TensorValue blockOf(const Collective &collective, size_t member) {
     throw Fault(Code::OutOfBounds,
                 formatText("the root's tensor is {}, too small for {} blocks of {}",
                            collective.local.shapeText(), count, like.shapeText()));
-  block.advance(index * extent * dimensions[axis].stride);
-  dimensions[axis].extent = extent;
+  block.narrow(axis, index * extent, extent);
   block = asMatrices(block, collective.tiles[0]);
   requireSameShape(block, like);
+  requireInsideParents(issue.module, block);
+  // The rest of the root's tensor may overhang, which says nothing about this block's chunks.
+  block.overhangs.clear();
   return block;
 }
 
@@ -69,16 +73,18 @@ void planDealing(Issue &issue, bool gathers) {
   auto chunkAt = [&](int64_t index) {
     const auto member = static_cast<size_t>(index / chunking.count());
     const TensorValue remote = chunking.cut(collective.members[member], index % chunking.count());
-    const TensorValue local = chunking.cut(blockOf(collective, member), index % chunking.count());
+    const TensorValue local =
+        chunking.cut(blockOf(issue, collective, member), index % chunking.count());
     return gathers ? Chunk{remote, {local}} : Chunk{local, {remote}};
   };
   planChunk(issue, collective.tiles,
             chunking.count() * static_cast<int64_t>(collective.members.size()), chunkAt, false);
 }
 
-TensorValue wholeLocal(const Collective &collective) {
+TensorValue wholeLocal(const Issue &issue, const Collective &collective) {
   TensorValue local = asMatrices(collective.local, collective.tiles[0]);
   requireSameShape(local, collective.members[0]);
+  requireInsideParents(issue.module, local);
   return local;
 }
 
@@ -93,7 +99,7 @@ Opcode foldingOpcode(const Issue &issue) {
 
 void issueTBroadcast(Issue &issue) {
   const Collective collective(issue);
-  const TensorValue source = wholeLocal(collective);
+  const TensorValue source = wholeLocal(issue, collective);
   const Chunking chunking(source, collective.tiles[0]);
   auto chunkAt = [&](int64_t index) {
     Chunk chunk{chunking.cut(source, index)};
@@ -110,7 +116,7 @@ void issueCommTScatter(Issue &issue) { planDealing(issue, false); }
 
 void issueTReduce(Issue &issue) {
   const Collective collective(issue);
-  const TensorValue destination = wholeLocal(collective);
+  const TensorValue destination = wholeLocal(issue, collective);
   const Chunking chunking(destination, collective.tiles[0]);
   const int64_t index = issue.cursor();
   if (chunking.count() == 0)

@@ -1,6 +1,7 @@
 // The configuration registers of the fixpipe and of timg2col.
 #include "interp/engine/issue_cube.h"
 
+#include "interp/engine/issue_binding.h"
 #include "interp/semantics/execution.h"
 #include "interp/semantics/img2col.h"
 #include "isa/module/cube_operands.h"
@@ -73,8 +74,7 @@ void chooseDestinationCore(const Issue &issue, Work &work) {
     throw Fault(Code::BadOperand,
                 formatText("this kernel has no {} core to move the tile to", nameOf(kind)),
                 formatText("add a .core {} section", nameOf(kind)));
-  if (sub != 0 && sub != 1)
-    throw Fault(Code::BadOperand, formatText("sub= is 0 or 1, not {}", sub));
+  requireZeroOrOne("sub=", sub);
   const uint32_t block = core.placement.block;
   target->owner =
       machine.findCore(core.rank, kind, toVector ? 2 * block + static_cast<uint32_t>(sub) : block)
@@ -115,7 +115,7 @@ void issueSetQuantScalar(Issue &issue) {
 }
 
 void issueTGetScaleAddr(Issue &issue) {
-  issue.binding(0).address = boundAddressOf(issue, issue.tile(1)) / 16;
+  bindTile(issue, 0, boundAddressOf(issue, issue.tile(1)) / 16);
 }
 
 void issueSetFmatrix(Issue &issue) {
@@ -125,6 +125,8 @@ void issueSetFmatrix(Issue &issue) {
 
 void issueSetImg2colRpt(Issue &issue) {
   const ScalarList repeat = optionValues(issue, Attribute::Repeat);
+  if (!repeat.empty())
+    requireZeroOrOne("the mode of repeat=", repeat[2].integer());
   if (const std::optional<FmatrixMode> mode = manualModeOf(issue))
     issue.latch(latchFor(*mode, Latch::Img2colRepeatA)) = repeat.empty() ? 1 : repeat[1].integer();
 }

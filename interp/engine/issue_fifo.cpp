@@ -1,6 +1,6 @@
 // FIFOs between a cube core and its vector cores: copies into slots, and two cross-core flags.
 // "Ready" is signalled for every entry, and "free" once for each batch.
-#include "interp/engine/issue.h"
+#include "interp/engine/issue_binding.h"
 
 namespace ptovm {
 namespace {
@@ -237,8 +237,7 @@ void bindViewToSlot(const Issue &issue, const FifoEnd &end) {
                                  : view.dimensions.back();
     slot.advance(halved.extent * halved.stride);
   }
-  const ViewId id = std::get<ViewId>(issue.operand<TensorRef>(1).base);
-  issue.core.frame.views[indexOf(id)].address = slot.address;
+  bindView(issue, 1, slot.address);
 }
 
 } // namespace
@@ -280,7 +279,8 @@ void issueTPop(Issue &issue) {
     bindViewToSlot(issue, end);
     return end.finishPop(false);
   }
-  issue.binding(1).address = end.localSlot().value_or(issue.binding(1).address);
+  if (const std::optional<int64_t> slot = end.localSlot())
+    bindTile(issue, 1, *slot);
   if (const TileValue tile = issue.tile(1); end.hasRing())
     issue.enqueueWork(Pipe::MTE2, Opcode::TLoad,
                       {tile, ringPart(issue, end, tile, tile.type.element)});

@@ -1,11 +1,14 @@
 // Signals in GM, and the barrier over the cores of a rank.
 #include "interp/engine/issue.h"
+#include "interp/state/parent_bounds.h"
 
 namespace ptovm {
 namespace {
 
 TensorValue signalOperand(const Issue &issue, size_t position) {
-  return issue.operands.tensor(issue.operand<TensorRef>(position), ElementType::I32);
+  TensorValue signal = issue.operands.tensor(issue.operand<TensorRef>(position), ElementType::I32);
+  requireInsideParents(issue.module, signal);
+  return signal;
 }
 
 int32_t signalValue(const Issue &issue, size_t position) {
@@ -73,7 +76,7 @@ int64_t countParticipants(const Issue &issue, Participants participants) {
 
 /// Each core adds one to a counter, and polls for the next multiple of their number.
 void planSoftSyncAll(const Issue &issue, Participants participants) {
-  const GmAddress counter = issue.address(0);
+  const GmAddress counter = issue.operands.accessedAddress(issue.operand<TensorRef>(0));
   int64_t &target = issue.core.sequence.target;
   if (issue.cursor() == 0) {
     GlobalMemory &memory = issue.transition.globalMemory();
@@ -100,7 +103,7 @@ void planSoftSyncAll(const Issue &issue, Participants participants) {
 } // namespace
 
 void issueTNotify(Issue &issue) {
-  const GmAddress address = signalOperand(issue, 0).address;
+  const GmAddress address = issue.operands.accessedAddress(issue.operand<TensorRef>(0));
   const bool adds = issue.instruction.word<Attribute::Notify>() == NotifyOp::Add;
   issue.beginInnerSteps();
   issue.plan({.kind = Step::Kind::CleanLine, .address = address});

@@ -1,5 +1,6 @@
 // `tput` and `tget` are loads and stores through their staging tiles.
 #include "interp/engine/chunking.h"
+#include "interp/state/parent_bounds.h"
 
 namespace ptovm {
 namespace {
@@ -25,6 +26,8 @@ void planTransfer(Issue &issue, size_t localSide, bool adds) {
   const TensorValue source = asMatrices(issue.tensor(1), tiles[0]);
   if (issue.cursor() == 0) {
     requireSameShape(destination, source);
+    requireInsideParents(issue.module, source);
+    requireInsideParents(issue.module, destination);
     refusePartialOverlap(issue, destination, source);
     if (const RankId rank = (localSide == 0 ? destination : source).address.rank();
         rank != issue.core.rank)
@@ -41,8 +44,9 @@ void planTransfer(Issue &issue, size_t localSide, bool adds) {
 } // namespace
 
 void issueTPut(Issue &issue) {
-  planTransfer(issue, 1,
-               issue.instruction.has(Attribute::Add) || issue.option(Attribute::Atomic) == 1);
+  const int64_t atomic = issue.option(Attribute::Atomic).value_or(0);
+  requireZeroOrOne("atomic=", atomic);
+  planTransfer(issue, 1, issue.instruction.has(Attribute::Add) || atomic == 1);
 }
 
 void issueTGet(Issue &issue) { planTransfer(issue, 0, false); }

@@ -2,26 +2,13 @@
 
 #include "interp/engine/deadlock.h"
 #include "interp/engine/readiness.h"
+#include "interp/engine/sections.h"
 #include "interp/engine/transition.h"
 
 namespace ptovm {
 namespace {
 
 bool isBusy(const Core &core) { return core.status == Core::Status::Running || !core.isDrained(); }
-
-/// A block of a mixed kernel has two vector cores.
-uint32_t coresPerBlock(const Kernel &kernel, CoreKind kind) {
-  if (!kernel.runsOn(kind))
-    return 0;
-  return kind == CoreKind::Vector && kernel.runsOn(CoreKind::Cube) ? 2 : 1;
-}
-
-bool matches(const Section &section, const Core &core) {
-  const Placement &placement = core.placement;
-  return section.kind == core.kind && section.rank.value_or(core.rank) == core.rank &&
-         section.block.value_or(placement.block) == placement.block &&
-         section.sub.value_or(placement.sub) == placement.sub;
-}
 
 template <typename T>
 void appendMissing(std::vector<T> &values, const std::vector<T> &initial) {
@@ -78,13 +65,12 @@ void Machine::place(Core &core) const {
                                                             indexOf(core.rank),   module().ranks};
   std::ranges::copy(specials, core.frame.registers.begin());
   const std::vector<Section> &sections = kernel().sections;
-  const auto section =
-      std::ranges::find_if(sections, [&](const Section &each) { return matches(each, core); });
+  const Section *section =
+      sectionFor(kernel(), core.kind, core.rank, core.placement.block, core.placement.sub);
   core.status = Core::Status::Running;
   // With no section of its own, a core goes straight to the `halt` that ends another.
-  core.frame.pc = section != sections.end()
-                      ? section->begin
-                      : static_cast<CodeIndex>(indexOf(sections.back().end) - 1);
+  core.frame.pc =
+      section ? section->begin : static_cast<CodeIndex>(indexOf(sections.back().end) - 1);
 }
 
 void Machine::beginLaunch(Observers observers) {
@@ -241,6 +227,11 @@ void Machine::apply(const Action &action, Observers observers) {
       return transition.evict(action.line);
     }
   });
+}
+
+void Machine::setRegisters(CoreId id, llvm::ArrayRef<uint64_t> registers) {
+  cores_[id].edit().frame.registers = registers;
+  affected_.clear();
 }
 
 void Machine::extend(std::shared_ptr<const Program> program) {

@@ -30,6 +30,7 @@ public:
   Machine(std::shared_ptr<const Program> program, Options options);
 
   const Program &program() const { return *program_; }
+  const std::shared_ptr<const Program> &sharedProgram() const { return program_; }
   const Module &module() const { return program_->module(); }
   const GlobalMemory &memory() const { return memory_; }
   /// For loading inputs before `start`.
@@ -76,6 +77,9 @@ public:
 
   /// Ends the run as a deadlock. For a schedule that finds nothing but evictions to choose.
   void declareDeadlock(Observers observers);
+
+  /// For skipping the rounds of a loop. `registers` has a value for each slot.
+  void setRegisters(CoreId id, llvm::ArrayRef<uint64_t> registers);
 
   // For the REPL.
   /// Switches to a program whose module only appends to this one's.

@@ -1,6 +1,7 @@
 #include "interp/engine/operands.h"
 
 #include "interp/state/fault.h"
+#include "interp/state/parent_bounds.h"
 #include "isa/module/operands.h"
 #include "isa/support/overloaded.h"
 
@@ -22,6 +23,15 @@ int64_t wrappingDifference(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
 }
 
+/// Says where each overhang's dimension stands in the tensor's row-major order.
+void locateOverhangs(TensorValue &tensor) {
+  if (!tensor.overhangs.empty() && tensor.elementCount() == 0)
+    tensor.overhangs.clear();
+  for (Overhang &overhang : tensor.overhangs)
+    if (!overhang.isInBytes())
+      overhang.inner = tensor.elementsPerIndex(static_cast<size_t>(overhang.dimension));
+}
+
 } // namespace
 
 void requireSaneDimensions(llvm::ArrayRef<Dimension> dimensions) {
@@ -36,6 +46,11 @@ void requireSaneDimensions(llvm::ArrayRef<Dimension> dimensions) {
   }
 }
 
+void requireZeroOrOne(llvm::StringRef what, int64_t value) {
+  if (value != 0 && value != 1)
+    throw Fault(Code::BadOperand, formatText("{} is 0 or 1, not {}", what, value));
+}
+
 size_t OperandReader::bindingIndex(const TileRef &tile) const {
   const TileDecl &decl = module_.tiles[tile.tile];
   const int64_t slot = tile.slot ? integer(*tile.slot) : 0;
@@ -47,8 +62,10 @@ size_t OperandReader::bindingIndex(const TileRef &tile) const {
 
 TileValue OperandReader::tile(const TileRef &tile) const {
   const TileDecl &decl = module_.tiles[tile.tile];
-  const TileBinding &binding = core_.frame.tiles[bindingIndex(tile)];
+  const size_t index = bindingIndex(tile);
+  const TileBinding &binding = core_.frame.tiles[index];
   TileValue value{tile.tile, decl.type, core_.id, binding.address, binding.valid};
+  value.overhangs = core_.frame.tileOverhangs.of(index);
   if (!tile.cell)
     return value;
   value.row = integer((*tile.cell)[0]);
@@ -92,6 +109,7 @@ TensorValue OperandReader::whole(const TensorRef &tensor, ElementType pointerTyp
     value.dimensions.append(binding.dimensions.begin(),
                             binding.dimensions.begin() + decl.dimensions);
     value.startsAtOddNibble = binding.startsAtOddNibble != 0;
+    value.overhangs = core_.frame.viewOverhangs.of(indexOf(*view));
   } else {
     value = {GmAddress(integer(std::get<Pointer>(tensor.base).address)), pointerType};
   }
@@ -124,27 +142,37 @@ TensorValue OperandReader::tensor(const TensorRef &tensor, ElementType pointerTy
                                  ? formatText("index {}", start)
                                  : formatText("slice {}:+{}", start, length),
                              axis, nameOfBase(module_, tensor), dimension.extent));
+    if (const auto *view = std::get_if<ViewId>(&tensor.base))
+      cutDimension(value.overhangs, indexOf(*view), axis, dimension.extent, start, length);
     value.advance(start * dimension.stride);
     dimension.extent = length;
   }
   if (bounds == Bounds::Unchecked)
     requireSaneDimensions(value.dimensions);
+  locateOverhangs(value);
   return value;
 }
 
 TensorValue OperandReader::origin(const TensorRef &tensor, ElementType pointerType) const {
   TensorValue value = this->tensor(tensor, pointerType);
-  const TensorValue all = whole(tensor, pointerType);
+  TensorValue rest = whole(tensor, pointerType);
   const auto *id = std::get_if<GlobalId>(&tensor.base);
+  const bool endsInOne = !rest.dimensions.empty() && rest.dimensions.back().extent == 1;
   value.isOrigin = true;
   value.dimensions.clear();
-  if (tensor.subscripts.empty() || (id && module_.globals[*id].growable))
+  if (tensor.subscripts.empty() || (id && module_.globals[*id].growable)) {
     value.dimensions.push_back({elementLimit, 1});
-  else
-    for (const auto &[dimension, subscript] : llvm::zip(all.dimensions, tensor.subscripts))
-      if (dimension.extent != 1 || isBoxed(all.layout))
-        value.dimensions.push_back({dimension.extent - integer(subscript.start), dimension.stride});
-  if (!all.dimensions.empty() && all.dimensions.back().extent == 1 && !isBoxed(all.layout))
+  } else {
+    for (const auto &[axis, subscript] : llvm::enumerate(tensor.subscripts)) {
+      const int64_t extent = rest.dimensions[axis].extent;
+      const int64_t start = integer(subscript.start);
+      rest.narrow(axis, start, extent - start);
+      if (extent != 1 || isBoxed(rest.layout))
+        value.dimensions.push_back(rest.dimensions[axis]);
+    }
+    value.overhangs = std::move(rest.overhangs);
+  }
+  if (endsInOne && !isBoxed(rest.layout))
     value.dimensions.emplace_back();
   return value;
 }
@@ -164,6 +192,17 @@ GmAddress OperandReader::address(const TensorRef &tensor) const {
     flat = flat * global.shape[axis] + index;
   }
   return onNamedRank(GmAddress(core_.rank, *id, flat * bitsOf(global.type) >> 3), tensor);
+}
+
+GmAddress OperandReader::accessedAddress(const TensorRef &tensor) const {
+  if (!std::holds_alternative<ViewId>(tensor.base))
+    return address(tensor);
+  TensorValue first = this->tensor(tensor);
+  if (!first.overhangs.empty()) {
+    first.dimensions.clear();
+    requireInsideParents(module_, first);
+  }
+  return first.address;
 }
 
 OperandValue OperandReader::value(const Operand &operand, const Instruction &instruction) const {

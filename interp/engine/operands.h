@@ -25,11 +25,13 @@ public:
 
   enum class Bounds : uint8_t { Checked, Unchecked };
   /// `pointerType` is the element type if the operand is a pointer. Subscripts are checked against
-  /// the shape; the bytes are checked against the tensor only when they are accessed.
+  /// the shape, or else leave overhangs. Those, and the tensor's length, are checked by an access.
   TensorValue tensor(const TensorRef &tensor, ElementType pointerType = ElementType::U8,
                      Bounds bounds = Bounds::Checked) const;
   /// The address of the operand's first element.
   GmAddress address(const TensorRef &tensor) const;
+  /// The same for an access to that element, which must lie inside the views that it was cut from.
+  GmAddress accessedAddress(const TensorRef &tensor) const;
 
   /// For a pipe instruction, where an element of GM stands for an origin.
   OperandValue value(const Operand &operand, const Instruction &instruction) const;
@@ -48,5 +50,8 @@ private:
 /// Throws a fault for extents and strides that no tensor could hold, which keeps all arithmetic on
 /// them from overflowing.
 void requireSaneDimensions(llvm::ArrayRef<Dimension> dimensions);
+
+/// Throws a fault for any other value of the option that `what` names.
+void requireZeroOrOne(llvm::StringRef what, int64_t value);
 
 } // namespace ptovm

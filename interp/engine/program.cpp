@@ -79,6 +79,10 @@ public:
           slotOf(*value);
       program_.decoded_.push_back(decode(instruction, index));
       program_.pipes_.add(module_.pipeOf(instruction));
+      const bool readsFlag = instruction.opcode == Opcode::TTest ||
+                             instruction.opcode == Opcode::Atomic ||
+                             instruction.has(Attribute::Flag) || !program_.polls_.of(index).empty();
+      program_.flagReads_.add(readsFlag ? 1 : 0);
     }
     std::ranges::replace(program_.registerSlots_, unassigned, neverWritten_);
   }
@@ -141,7 +145,8 @@ private:
   Slot neverWritten_{};
 };
 
-Program::Program(Module module) : module_(std::move(module)), profile_(module_.profile()) {
+Program::Program(Module module)
+    : module_(std::move(module)), profile_(module_.profile()), polls_(module_) {
   Decoder(*this).run();
   for (const TileDecl &tile : module_.tiles) {
     firstBindings_.add(initialFrame_.tiles.size());
@@ -153,6 +158,12 @@ Program::Program(Module module) : module_(std::move(module)), profile_(module_.p
   initialFrame_.fifos.resize(module_.fifos.size());
   for (const Kernel &kernel : module_.kernels)
     participants_.add(findParticipants(module_, kernel));
+}
+
+Program Program::withoutPolls(llvm::function_ref<bool(const Poll &)> drops) const {
+  Program program = *this;
+  program.polls_.drop(drops);
+  return program;
 }
 
 } // namespace ptovm

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/state/core.h"
+#include "isa/analysis/polls.h"
 #include "isa/module/module.h"
 
 namespace ptovm {
@@ -53,11 +54,17 @@ public:
   /// `module` has been verified. A module that only appends to an earlier one keeps its slots.
   explicit Program(Module module);
 
+  /// The same, with some polls taken for plain loads.
+  Program withoutPolls(llvm::function_ref<bool(const Poll &)> drops) const;
+
   const Module &module() const { return module_; }
   const Profile &profile() const { return profile_; }
   const Decoded *decoded() const { return decoded_.data(); }
   Pipe pipeOf(CodeIndex index) const { return pipes_[index]; }
 
+  const Polls &polls() const { return polls_; }
+  /// Whether it is a `ttest`, a returning atomic, marked `.flag`, or a poll under some caller.
+  bool mayReadFlag(CodeIndex index) const { return flagReads_[index] != 0; }
   Slot slotOf(RegisterId reg) const { return registerSlots_[reg]; }
   size_t firstBindingOf(TileId tile) const { return firstBindings_[tile]; }
   /// Registers, tiles and views as a launch finds them.
@@ -70,6 +77,8 @@ private:
 
   Module module_;
   const Profile &profile_;
+  Polls polls_;
+  IdVector<CodeIndex, char> flagReads_;
   std::vector<Decoded> decoded_;
   IdVector<CodeIndex, Pipe> pipes_;
   IdVector<RegisterId, Slot> registerSlots_;

@@ -48,6 +48,7 @@ struct Exploration {
   std::vector<Outcome> outcomes;
   /// Of all runs. A bound that cut the work short is a `limit` among them.
   Diagnostics findings;
+  RunAssumptions assumed; ///< Of all outcomes.
   bool complete = false;
   uint64_t states = 0; ///< Those at which the schedule had a choice, and the ends.
   uint64_t runs = 0;   ///< When sampling.

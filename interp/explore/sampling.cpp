@@ -1,5 +1,6 @@
 #include "interp/explore/tally.h"
 #include "interp/explore/workers.h"
+#include "interp/run/conclusion.h"
 
 namespace ptovm {
 
@@ -30,7 +31,7 @@ Exploration sampleSchedules(std::shared_ptr<const Program> program, const Explor
       samples[index].findings = findingsAtEnd(simulation, options);
       if (!simulation.hasEnded())
         return;
-      if (Ending ending(simulation.machine(), options.shown); !tally.holds(ending.digest))
+      if (Ending ending(simulation, options.shown); !tally.holds(ending.digest))
         samples[index].ending = std::move(ending);
     });
     for (Sample &sample : samples) {
@@ -43,6 +44,17 @@ Exploration sampleSchedules(std::shared_ptr<const Program> program, const Explor
     }
     if (options.onProgress)
       options.onProgress(tally.progress(done, total - done));
+  }
+
+  // Seeds seldom hold a core back for long.
+  if (options.run.check && seeds.shard == 1) {
+    RunOptions eager = options.run;
+    eager.schedule = {};
+    Simulation first(program, eager);
+    first.run();
+    Diagnostics findings = concludeRun(first, {options.judgeEnd}).findings;
+    std::erase_if(findings, [](const Diagnostic &finding) { return finding.replay.empty(); });
+    tally.add(std::move(findings));
   }
 
   Exploration result = std::move(tally).finish();

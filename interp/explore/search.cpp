@@ -115,7 +115,7 @@ void SearchPass::inspect(Position position, size_t earlierFindings, Arrival &arr
       end.drive([](Machine &machine, Observers all) { machine.declareDeadlock(all); });
     arrival.findings = findingsAtEnd(end, options_);
     if (end.hasEnded())
-      arrival.ending.emplace(end.machine(), options_.shown);
+      arrival.ending.emplace(end, options_.shown);
   } else if (position.simulation().checkerFindingCount() > earlierFindings) {
     arrival.findings = position.simulation().findings();
   }
@@ -182,7 +182,7 @@ std::optional<Digest> SearchPass::outcomeOf(const ScheduleSpec &schedule) const 
   simulation.run();
   if (!simulation.hasEnded())
     return std::nullopt;
-  return Ending(simulation.machine(), options_.shown).digest;
+  return Ending(simulation, options_.shown).digest;
 }
 
 // A replay is eager after its last action, so it can mostly stop at the last choice.

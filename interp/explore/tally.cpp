@@ -1,6 +1,6 @@
 #include "interp/explore/tally.h"
 
-#include "interp/check/checker.h"
+#include "interp/run/causes.h"
 #include "interp/run/elements.h"
 #include "isa/support/format.h"
 
@@ -43,7 +43,8 @@ std::vector<TensorRef> everyGlobal(const Module &module) {
   return operands;
 }
 
-Ending::Ending(Machine stopped, llvm::ArrayRef<TensorRef> shown) : machine(std::move(stopped)) {
+Ending::Ending(const Simulation &stopped, llvm::ArrayRef<TensorRef> shown)
+    : machine(stopped.machine()), assumed(stopped.assumptions()) {
   Hasher hasher;
   if (machine.status() == Machine::Status::Faulted)
     hasher.add(machine.fault().code);
@@ -95,6 +96,11 @@ Outcome *Tally::add(const Ending &ending) {
              "name smaller parts of GM with --show");
     return nullptr;
   }
+  for (const RunAssumption &assumption : ending.assumed)
+    if (llvm::none_of(assumed_, [&](const RunAssumption &known) {
+          return known.kind == assumption.kind && known.subject == assumption.subject;
+        }))
+      assumed_.push_back(assumption);
   return &outcomes_.emplace(ending.digest, std::move(outcome)).first->second;
 }
 
@@ -122,7 +128,8 @@ Exploration Tally::finish() && {
       findings_.erase({Code::Expect, {expected.location}});
   for (auto &[key, finding] : findings_)
     result.findings.push_back(std::move(finding));
-  dropLaterSteps(result.findings);
+  putCausesFirst(result.findings);
+  result.assumed = std::move(assumed_);
   result.complete = limits_.empty();
   llvm::append_range(result.findings, limits_);
   return result;

@@ -9,9 +9,10 @@ namespace ptovm {
 
 /// How a run ended. Its machine shares memory, where the outcome's values would each take a copy.
 struct Ending {
-  Ending(Machine stopped, llvm::ArrayRef<TensorRef> shown);
+  Ending(const Simulation &stopped, llvm::ArrayRef<TensorRef> shown);
 
   Machine machine;
+  RunAssumptions assumed;
   Digest digest; ///< Equal for the same outcome.
 };
 
@@ -20,7 +21,8 @@ Diagnostics findingsAtEnd(const Simulation &simulation, const ExploreOptions &op
 
 class Tally {
 public:
-  Tally(const Module &module, const ExploreOptions &options) : module_(module), options_(options) {}
+  Tally(const Module &module, const ExploreOptions &options)
+      : module_(module), options_(options), assumed_(options.run.assumed) {}
 
   /// Takes one run's findings. Those with the code and the lines of an earlier one are dropped.
   void add(Diagnostics findings);
@@ -41,6 +43,7 @@ private:
 
   const Module &module_;
   const ExploreOptions &options_;
+  RunAssumptions assumed_;
   std::map<Digest, Outcome> outcomes_;
   uint64_t elements_ = 0;
   bool full_ = false;

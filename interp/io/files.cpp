@@ -18,12 +18,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr uint64_t largestCopiedFile = uint64_t{16} << 20;
-
-[[noreturn]] void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error) {
-  throw Fault(Code::Input, formatText("cannot {} '{}': {}", verb, path, error.message()));
-}
-
 std::unique_ptr<llvm::MemoryBuffer> readStream(fs::file_t file, const std::string &path,
                                                uint64_t enough) {
   constexpr size_t chunk = 64 * 1024;
@@ -80,6 +74,10 @@ void inheritOwnerAndPermissions(int descriptor, const std::string &replaced) {
 
 } // namespace
 
+void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error) {
+  throw Fault(Code::Input, formatText("cannot {} '{}': {}", verb, path, error.message()));
+}
+
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough) {
   if (path == "-")
     return readStream(fs::getStdinHandle(), path, enough);
@@ -91,17 +89,7 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t e
   fs::file_status status;
   if (const std::error_code error = fs::status(*file, status))
     refuseFile("read", path, error);
-  if (!fs::is_regular_file(status))
-    return readStream(*file, path, enough);
-
-  // LLVM copies a volatile file only if it must also add a terminator.
-  const bool isCopied = status.getSize() <= largestCopiedFile;
-  auto buffer =
-      llvm::MemoryBuffer::getOpenFile(*file, path, status.getSize(),
-                                      /*RequiresNullTerminator=*/isCopied, /*IsVolatile=*/isCopied);
-  if (!buffer)
-    refuseFile("read", path, buffer.getError());
-  return isCopied ? std::move(*buffer) : trackMapping(std::move(*buffer));
+  return fs::is_regular_file(status) ? copyOrMapFile(*file, path) : readStream(*file, path, enough);
 }
 
 void checkWritable(const std::string &path) {
@@ -120,7 +108,8 @@ void checkWritable(const std::string &path) {
 }
 
 bool wouldReplace(const std::string &output, const std::string &other) {
-  if (isStreamPath(output))
+  // A descriptor may stand for a regular file, which `/dev/fd/3` then changes as any name would.
+  if (isStreamPath(output) && (isStreamPath(other) || !fs::is_regular_file(output)))
     return false;
   if (fs::exists(output))
     return fs::equivalent(output, other);

@@ -11,7 +11,10 @@
 
 namespace ptovm {
 
-/// Copies a regular file of up to 16 MiB, and maps a larger one, so later changes to that show. A
+/// `verb` is what could not be done: "read" or "write".
+[[noreturn]] void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error);
+
+/// Copies a regular file of up to 16 MiB, and maps a larger one, which needs `requireUnchanged`. A
 /// pipe or a device may never end, so it is read only until more than `enough` bytes have come;
 /// the caller refuses what is too long. `-` is standard input.
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough);

@@ -1,6 +1,7 @@
 #include "interp/io/tensor_file.h"
 
 #include "interp/io/files.h"
+#include "interp/io/mapped_files.h"
 #include "interp/io/mapping_trimmer.h"
 #include "interp/state/fault.h"
 #include "isa/support/words.h"
@@ -200,6 +201,8 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
   return std::make_shared<ConvertedTensorSource>(contents_, *header_,
                                                  rounded ? ElementType::F32 : to, to);
 }
+
+void TensorFile::requireUnchanged() const { ptovm::requireUnchanged(*contents_); }
 
 Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank) {
   const std::optional<GlobalId> tensor = module.findGlobal(name);

@@ -26,8 +26,12 @@ public:
 
   /// The length of a flat tensor of `type` that the file would fill.
   int64_t elementCount(ElementType type) const;
+  /// Empty for raw bytes.
+  std::vector<int64_t> shape() const { return header_ ? header_->shape : std::vector<int64_t>(); }
   /// Refuses a file of another type, shape or length.
   std::shared_ptr<const TensorSource> sourceFor(const Global &tensor, Fit fit = Fit::Shape) const;
+  /// Refuses a file that has changed under its sources. Call it after their last read.
+  void requireUnchanged() const;
 
 private:
   std::shared_ptr<const llvm::MemoryBuffer> contents_;

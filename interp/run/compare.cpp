@@ -33,11 +33,9 @@ std::string describeMismatch(const Global &tensor, const ElementMismatch &mismat
                     toString(mismatch.actual), toString(mismatch.wanted));
 }
 
-} // namespace
-
-std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory &memory,
-                                        Buffer buffer, const TensorSource &wanted,
-                                        llvm::StringRef wantedName, Tolerance tolerance) {
+std::optional<Diagnostic> compareRank(const Machine &machine, const Global &tensor, Buffer buffer,
+                                      const TensorSource &wanted, llvm::StringRef wantedName,
+                                      Tolerance tolerance) {
   constexpr size_t listed = 5;
   constexpr int64_t chunkBytes = 64 * 1024;
   const int64_t total = tensor.elementCount();
@@ -52,7 +50,7 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
     const int64_t count = std::min(perChunk, total - start);
     actualChunk.resize(static_cast<size_t>(bytesOf(tensor.type, count)));
     wantedChunk.resize(actualChunk.size());
-    memory.read(buffer.address(bytesOf(tensor.type, start)), actualChunk);
+    machine.memory().read(buffer.address(bytesOf(tensor.type, start)), actualChunk);
     wanted.produce(bytesOf(tensor.type, start), wantedChunk);
     if (actualChunk == wantedChunk)
       continue;
@@ -69,11 +67,12 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
         first.push_back(describeMismatch(tensor, pair));
     }
   }
-  if (mismatches == 0)
+  if (mismatches == 0 ||
+      static_cast<double>(mismatches) / static_cast<double>(total) <= tolerance.mismatches)
     return std::nullopt;
 
   const std::string rank =
-      buffer.rank() == RankId{} ? "" : formatText("@{}", indexOf(buffer.rank()));
+      machine.module().ranks == 1 ? "" : formatText("@{}", indexOf(buffer.rank()));
   const Scalar distance = roundedTo(ElementType::F32, worst.distance);
   return Diagnostic(
              Code::Expect,
@@ -82,6 +81,28 @@ std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory
                  tensor.name, rank, wantedName, mismatches, total, describeMismatch(tensor, worst),
                  toString(distance)))
       .withHelp("first mismatches:\n  " + llvm::join(first, "\n  "));
+}
+
+} // namespace
+
+std::optional<Diagnostic> compareTensor(const Machine &machine, const WantedTensor &wanted) {
+  const Global tensor =
+      tensorAsGrown(machine.module(), machine.memory(), {RankId{}, wanted.tensor});
+  const std::shared_ptr<const TensorSource> source = wanted.file.sourceFor(tensor, wanted.fit);
+  std::optional<Diagnostic> first;
+  std::vector<std::string> others;
+  for (const RankId rank : wanted.ranks) {
+    std::optional<Diagnostic> failure =
+        compareRank(machine, tensor, {rank, wanted.tensor}, *source, wanted.name, wanted.tolerance);
+    if (failure && first)
+      others.push_back(std::to_string(indexOf(rank)));
+    else if (failure)
+      first = std::move(failure);
+  }
+  if (!others.empty())
+    first->message += formatText("; it also differs on {} {}", others.size() > 1 ? "ranks" : "rank",
+                                 llvm::join(others, ", "));
+  return first;
 }
 
 } // namespace ptovm

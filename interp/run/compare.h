@@ -1,7 +1,8 @@
 // `--compare`: a whole tensor against a file.
 #pragma once
 
-#include "interp/state/global_memory.h"
+#include "interp/engine/machine.h"
+#include "interp/io/tensor_file.h"
 
 namespace ptovm {
 
@@ -10,12 +11,20 @@ namespace ptovm {
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
+  double mismatches = 0; ///< The share of each rank's values that need not pass.
 };
 
-/// An `expect` finding with the number of mismatches, the worst and the first few; empty if there
-/// is none. `tensor` describes `buffer`, and `wantedName` names `wanted` in the message.
-std::optional<Diagnostic> compareTensor(const Global &tensor, const GlobalMemory &memory,
-                                        Buffer buffer, const TensorSource &wanted,
-                                        llvm::StringRef wantedName, Tolerance tolerance);
+struct WantedTensor {
+  GlobalId tensor{};
+  std::vector<RankId> ranks;
+  TensorFile file;
+  TensorFile::Fit fit{};
+  std::string name; ///< Of the file, for messages.
+  Tolerance tolerance;
+};
+
+/// For a machine that has finished: an `expect` finding with the number of mismatches, the worst
+/// and the first few, on the first rank that fails. Empty if none does.
+std::optional<Diagnostic> compareTensor(const Machine &machine, const WantedTensor &wanted);
 
 } // namespace ptovm

@@ -12,4 +12,7 @@ void forEachElement(const Machine &machine, const TensorRef &operand,
 
 std::vector<Scalar> readElements(const Machine &machine, const TensorRef &operand);
 
+/// Exactly their bytes.
+llvm::SmallVector<Region, 1> regionsOfElements(const Machine &machine, const TensorRef &operand);
+
 } // namespace ptovm

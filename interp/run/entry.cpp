@@ -111,10 +111,10 @@ Kernel joinEntries(const std::vector<Kernel> &parts, const EntryPrologues &prolo
 
 } // namespace
 
-void bindEntry(Module &module, const EntryRequest &request) {
-  const std::vector<Kernel> parts = chooseEntries(module, request);
+std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request) {
+  std::vector<Kernel> parts = chooseEntries(module, request);
   if (parts.empty())
-    return;
+    return parts;
   const EntryPrologues prologues = bindArguments(module, parts, request);
 
   CodeRelocator code(module);
@@ -138,6 +138,7 @@ void bindEntry(Module &module, const EntryRequest &request) {
     module.launches.push_back(bound);
   if (old.size() > parts.size())
     dropUnusedDeclarations(module);
+  return parts;
 }
 
 } // namespace ptovm

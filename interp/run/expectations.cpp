@@ -73,4 +73,17 @@ void markExpectedFindings(const Module &module, Diagnostics &findings, bool over
   findings.insert(findings.end(), missing.begin(), missing.end());
 }
 
+const ExpectedFinding *unmetDemandOf(const Module &module, const Diagnostic &finding) {
+  if (finding.code != Code::Expect || finding.sites.empty())
+    return nullptr;
+  const auto demand = std::ranges::find(module.expectedFindings, finding.sites.front().location,
+                                        &ExpectedFinding::location);
+  return demand == module.expectedFindings.end() ? nullptr : &*demand;
+}
+
+bool showsFault(const Module &module, const Diagnostic &finding) {
+  return infoOf(finding.code).severity == Severity::Error && finding.code != Code::Assembly &&
+         finding.code != Code::Input && !unmetDemandOf(module, finding);
+}
+
 } // namespace ptovm

@@ -15,4 +15,10 @@ std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expecta
 /// missing.
 void markExpectedFindings(const Module &module, Diagnostics &findings, bool over);
 
+/// The `.expect finding` whose failure this is; null for any other finding.
+const ExpectedFinding *unmetDemandOf(const Module &module, const Diagnostic &finding);
+
+/// Whether the finding is an error of the run, expected or not. A warning under `--strict` is none.
+bool showsFault(const Module &module, const Diagnostic &finding);
+
 } // namespace ptovm

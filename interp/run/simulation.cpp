@@ -1,43 +1,62 @@
 #include "interp/run/simulation.h"
 
+#include "interp/run/causes.h"
+#include "interp/run/code_survey.h"
 #include "interp/run/expectations.h"
+#include "interp/run/unwritten_results.h"
+#include "interp/schedule/spinners.h"
 #include "interp/state/fault.h"
 
 namespace ptovm {
-namespace {
-
-using ObserverList = llvm::SmallVector<Observer *, 4>;
-
-ObserverList withChecker(Checker *checker, Observers observers) {
-  ObserverList all;
-  if (checker)
-    all.push_back(checker);
-  all.append(observers.begin(), observers.end());
-  return all;
-}
-
-} // namespace
 
 Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions &options,
                        Observers observers)
     : options_(std::make_shared<RunOptions>(options)),
       machine_(std::move(program), {options.schedule.garbageSeed(), options.staysOpen}),
-      schedule_(makeSchedule(options.schedule)) {
+      schedule_(makeSchedule(options.schedule)),
+      writes_(machine_.module(), options.inputs, options.results),
+      views_(machine_.module(), options_->inputs) {
   machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)
     for (RankId rank : IdRange(RankId{machine_.module().ranks}))
       if (input.rank.value_or(rank) == rank)
         machine_.memory().setSource(rank, input.tensor, input.source);
   if (options.check)
-    checker_ = makeChecker(machine_);
+    checker_ = makeChecker(machine_, options.schedule.slowCore());
   drive([](Machine &machine, Observers all) { machine.start(all); }, observers);
 }
 
 Simulation::Simulation(const Simulation &other)
     : options_(other.options_), machine_(other.machine_), schedule_(other.schedule_->clone()),
-      checker_(other.checker_ ? other.checker_->clone() : nullptr), badReplay_(other.badReplay_) {}
+      checker_(other.checker_ ? other.checker_->clone() : nullptr), writes_(other.writes_),
+      views_(other.views_), badReplay_(other.badReplay_) {}
 
 Simulation &Simulation::operator=(const Simulation &other) { return *this = Simulation(other); }
+
+Simulation Simulation::restartedUnder(const ScheduleSpec &schedule) const {
+  RunOptions options = *options_;
+  options.schedule = schedule;
+  return {machine_.sharedProgram(), options};
+}
+
+llvm::SmallVector<Observer *, 4> Simulation::withOwnObservers(Observers observers) {
+  llvm::SmallVector<Observer *, 4> all;
+  if (checker_) {
+    all.push_back(checker_.get());
+    if (writes_.hasWork())
+      all.push_back(&writes_);
+    if (views_.hasWork())
+      all.push_back(&views_);
+  }
+  if (Spinners *spinners = schedule_->spinners())
+    all.push_back(spinners);
+  all.append(observers.begin(), observers.end());
+  return all;
+}
+
+size_t Simulation::checkerFindingCount() const {
+  return checker_ ? checker_->findings().size() + writes_.findings().size() : 0;
+}
 
 bool Simulation::isRunning() const {
   return machine_.status() == Machine::Status::Running && !badReplay_ &&
@@ -50,7 +69,7 @@ bool Simulation::hasEnded() const {
 }
 
 void Simulation::drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers) {
-  change(machine_, withChecker(checker_.get(), observers));
+  change(machine_, withOwnObservers(observers));
   schedule_->update(machine_, machine_.affectedCores());
 }
 
@@ -68,11 +87,11 @@ void Simulation::advance(Observers all) {
   schedule_->update(machine_, machine_.affectedCores());
 }
 
-void Simulation::step(Observers observers) { advance(withChecker(checker_.get(), observers)); }
+void Simulation::step(Observers observers) { advance(withOwnObservers(observers)); }
 
 void Simulation::run(Observers observers, const std::function<bool()> &tick) {
   constexpr uint32_t stepsPerTick = 256;
-  const ObserverList all = withChecker(checker_.get(), observers);
+  const auto all = withOwnObservers(observers);
   for (uint32_t steps = 1; isRunning(); ++steps) {
     advance(all);
     if (steps % stepsPerTick == 0 && tick && !tick())
@@ -80,11 +99,31 @@ void Simulation::run(Observers observers, const std::function<bool()> &tick) {
   }
 }
 
+std::optional<Diagnostic> Simulation::refusal() const {
+  // In the REPL, code is still to be typed.
+  if (!badReplay_ && !options_->staysOpen && machine_.status() == Machine::Status::Finished &&
+      machine_.instructionCount() == 0)
+    return explainIdleRun(machine_.module());
+  return badReplay_;
+}
+
+Diagnostics Simulation::findingsOfCheckers() const {
+  if (!checker_)
+    return {};
+  Diagnostics all = checker_->findings();
+  llvm::append_range(all, writes_.findings());
+  if (hasEnded())
+    llvm::append_range(all, views_.findings());
+  if (machine_.status() == Machine::Status::Finished)
+    llvm::append_range(all, findUnwrittenResults(machine_, *checker_, options_->results));
+  return all;
+}
+
 Diagnostics Simulation::findings() const {
+  if (std::optional<Diagnostic> refused = refusal())
+    return {std::move(*refused)};
   const Module &module = machine_.module();
-  Diagnostics all = checker_ ? checker_->findings() : Diagnostics();
-  if (badReplay_)
-    return {*badReplay_};
+  Diagnostics all = findingsOfCheckers();
   all.insert(all.begin(), options_->assemblyWarnings.begin(), options_->assemblyWarnings.end());
   const bool overLimit = machine_.stepCount() > options_->maxSteps;
   llvm::erase_if(all, [&](const Diagnostic &finding) { return isAllowed(finding.code); });
@@ -105,24 +144,33 @@ Diagnostics Simulation::findings() const {
     if (options_->strict && finding.code != Code::Limit)
       finding.severity = Severity::Error;
   markExpectedFindings(module, all, hasEnded() && !overLimit);
-  dropLaterSteps(all);
+  putCausesFirst(all, *this, *options_);
   return all;
 }
 
+RunAssumptions Simulation::assumptions() const {
+  RunAssumptions assumed = options_->assumed;
+  if (checker_ && writes_.hasWork())
+    llvm::append_range(assumed, writes_.assumptions(machine_));
+  return assumed;
+}
+
 bool Simulation::isAllowed(Code code) const {
+  // Work that was cut short is no success, whatever is allowed.
+  if (code == Code::Limit)
+    return false;
   return llvm::is_contained(options_->allowed, code) ||
          llvm::is_contained(machine_.module().allowed, code);
 }
 
 Verdict verdictOf(const Diagnostics &findings) {
-  auto has = [&](Code code) {
-    return std::ranges::find(findings, code, &Diagnostic::code) != findings.end();
-  };
-  if (has(Code::Input))
+  if (llvm::any_of(findings, std::mem_fn(&Diagnostic::isRefusedInput)))
     return Verdict::Invalid;
   if (hasError(findings))
     return Verdict::Error;
-  return has(Code::Limit) ? Verdict::Limit : Verdict::Ok;
+  const bool wasCutShort =
+      std::ranges::find(findings, Code::Limit, &Diagnostic::code) != findings.end();
+  return wasCutShort ? Verdict::Limit : Verdict::Ok;
 }
 
 } // namespace ptovm

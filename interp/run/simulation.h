@@ -2,20 +2,17 @@
 #pragma once
 
 #include "interp/check/checker.h"
+#include "interp/run/view_watch.h"
+#include "interp/run/write_watch.h"
 #include "interp/schedule/schedule.h"
 
 #include <functional>
 
 namespace ptovm {
 
-struct TensorInput {
-  GlobalId tensor{};
-  std::optional<RankId> rank; ///< Empty for every rank.
-  std::shared_ptr<const TensorSource> source;
-};
-
 struct RunOptions {
   ScheduleSpec schedule;
+  bool isReplay = false; ///< The verdict is about this schedule alone.
   std::vector<TensorInput> inputs;
   bool check = true;
   bool strict = false; ///< Warnings are errors.
@@ -24,6 +21,8 @@ struct RunOptions {
   int64_t maxMemoryBytes = INT64_MAX;
   bool staysOpen = false;       ///< As in `Machine::Options`.
   Diagnostics assemblyWarnings; ///< They are findings of every run.
+  std::vector<TensorResult> results;
+  RunAssumptions assumed; ///< Before the run, by `assumptionsOfLaunch`.
 };
 
 /// The values are the exit statuses.
@@ -41,9 +40,14 @@ public:
   Simulation &operator=(Simulation &&) noexcept = default;
   ~Simulation() = default;
 
+  /// The same program and inputs from the start.
+  Simulation restartedUnder(const ScheduleSpec &schedule) const;
+
+  const RunOptions &options() const { return *options_; }
   const Machine &machine() const { return machine_; }
   const Checker *checker() const { return checker_.get(); } ///< Null if unchecked.
-  size_t checkerFindingCount() const { return checker_ ? checker_->findings().size() : 0; }
+  /// Of the findings that are met while it runs.
+  size_t checkerFindingCount() const;
   Schedule &schedule() { return *schedule_; }
 
   /// False once the machine has stopped or the limit on steps is reached.
@@ -59,18 +63,25 @@ public:
   /// checker and `observers` to pass on, and then brings the schedule up to date.
   void drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers = {});
 
-  /// The checker's findings, then the machine's fault or the limit, then the expectations that
-  /// fail, with `.allow`, `.expect finding` and `--strict` applied.
+  /// The checker's findings and those on inputs and results, then the machine's fault or the limit,
+  /// then the expectations that fail, with `.allow`, `.expect finding` and `--strict` applied.
   Diagnostics findings() const;
+  /// An unchecked run has only those of its options.
+  RunAssumptions assumptions() const;
 
 private:
+  llvm::SmallVector<Observer *, 4> withOwnObservers(Observers observers);
   void advance(Observers all);
+  std::optional<Diagnostic> refusal() const;
+  Diagnostics findingsOfCheckers() const;
   bool isAllowed(Code code) const;
 
   std::shared_ptr<const RunOptions> options_;
   Machine machine_;
   std::unique_ptr<Schedule> schedule_;
   std::unique_ptr<Checker> checker_;
+  WriteWatch writes_;
+  ViewWatch views_;
   std::optional<Diagnostic> badReplay_;
 };
 

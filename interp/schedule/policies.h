@@ -39,9 +39,18 @@ inline std::optional<Action> takeNextTurn(const Machine &machine, CoreQueue &tur
   return std::nullopt;
 }
 
+/// Faults if the machine lacks a core that a token names.
+void requireCore(const Machine &machine, CoreId id);
+/// The instruction that the core's last issue finished, if it did.
+std::optional<CodeIndex> lastFinishedBy(const Core &core);
+/// Whether that was a store or a flag read.
+bool hasJustSignalledOrLooked(const Machine &machine, CoreId id);
+
 /// Takes the `script`, then is eager.
 std::unique_ptr<Schedule> makeEagerSchedule(std::vector<Action> script);
 std::unique_ptr<Schedule> makeLazySchedule();
 std::unique_ptr<Schedule> makeSeededSchedule(uint64_t seed);
+std::unique_ptr<Schedule> makeSlowCoreSchedule(const SlowCore &spec);
+std::unique_ptr<Schedule> makeTurnTakingSchedule(const SlowCore &spec);
 
 } // namespace ptovm

@@ -1,6 +1,9 @@
 // Version 1 is `v1-eager`, `v1-lazy`, `v1-seed-N`, or `v1-` and actions joined by dots. An action
 // is its core's number and a letter: `0i` issues (`0i3` three times), `0c5` completes and `0l5`
 // lands issue number 5, and `0e` with a hexadecimal address evicts that line.
+//
+// Version 2 is `v2-slow-CORE`, then one of `-writes`, `-lazy` and `-turns`, then `-after-N` and
+// `-tries-N` where they apply.
 #include "interp/schedule/schedule.h"
 #include "isa/support/format.h"
 
@@ -10,6 +13,7 @@ namespace ptovm {
 namespace {
 
 constexpr llvm::StringLiteral actionLetters = "icle";
+constexpr std::array<llvm::StringLiteral, 4> lagSuffixes{"", "-writes", "-lazy", "-turns"};
 constexpr uint64_t maxReplayedActions = uint64_t{1} << 24;
 
 bool parseActions(llvm::StringRef word, std::vector<Action> &actions) {
@@ -34,6 +38,21 @@ bool parseActions(llvm::StringRef word, std::vector<Action> &actions) {
   return true;
 }
 
+std::optional<SlowCore> parseSlowCore(llvm::StringRef text) {
+  uint32_t core = 0;
+  if (!text.consume_front("slow-") || text.consumeInteger(10, core))
+    return std::nullopt;
+  SlowCore slow{CoreId{core}};
+  for (const SlowCore::Lag lag : {SlowCore::Lag::Writes, SlowCore::Lag::Lazy, SlowCore::Lag::Turns})
+    if (slow.lag == SlowCore::Lag::Steps && text.consume_front(lagSuffixes[indexOf(lag)]))
+      slow.lag = lag;
+  if (text.consume_front("-after-") && text.consumeInteger(10, slow.headStart))
+    return std::nullopt;
+  if (text.consume_front("-tries-") && text.consumeInteger(10, slow.patience))
+    return std::nullopt;
+  return text.empty() ? std::optional(slow) : std::nullopt;
+}
+
 } // namespace
 
 std::string toReplayToken(const ScheduleSpec &spec) {
@@ -41,6 +60,11 @@ std::string toReplayToken(const ScheduleSpec &spec) {
     return "v1-lazy";
   if (spec.kind == ScheduleSpec::Kind::Seeded)
     return formatText("v1-seed-{}", spec.seed);
+  if (const SlowCore &slow = spec.slow; spec.kind == ScheduleSpec::Kind::Slow)
+    return formatText(
+        "v2-slow-{}{}{}{}", indexOf(slow.core), lagSuffixes[indexOf(slow.lag)],
+        slow.headStart == 0 ? "" : formatText("-after-{}", slow.headStart),
+        slow.patience == SlowCore::usualPatience ? "" : formatText("-tries-{}", slow.patience));
   std::vector<std::string> words;
   for (llvm::ArrayRef<Action> rest = spec.actions; !rest.empty();) {
     const Action action = rest.front();
@@ -66,11 +90,16 @@ llvm::Expected<ScheduleSpec> parseReplayToken(llvm::StringRef token) {
   unsigned version = 0;
   if (!token.consume_front("v") || token.consumeInteger(10, version) || !token.consume_front("-"))
     return llvm::createStringError(malformed);
-  if (version != 1)
+  if (version != 1 && version != 2)
     return llvm::createStringError(formatText(
-        "the replay token has version {}, and this ptovm reads only version 1", version));
+        "the replay token has version {}, and this ptovm reads only versions 1 and 2", version));
   ScheduleSpec spec;
-  if (token == "eager" || token == "lazy") {
+  if (version == 2) {
+    const std::optional<SlowCore> slow = parseSlowCore(token);
+    if (!slow)
+      return llvm::createStringError(malformed);
+    spec = {.kind = ScheduleSpec::Kind::Slow, .slow = *slow};
+  } else if (token == "eager" || token == "lazy") {
     spec.kind = token == "lazy" ? ScheduleSpec::Kind::Lazy : ScheduleSpec::Kind::Eager;
   } else if (token.consume_front("seed-")) {
     spec.kind = ScheduleSpec::Kind::Seeded;

@@ -7,6 +7,8 @@
 
 namespace ptovm {
 
+class Spinners;
+
 class Schedule {
 public:
   virtual ~Schedule() = default;
@@ -17,15 +19,39 @@ public:
   /// A possible action, or none if only evictions are left. Throws a `Fault` with `Code::Input`
   /// if a replay does not fit the program.
   virtual std::optional<Action> choose(const Machine &machine) = 0;
+  /// Null unless its choices depend on them. They must see the machine's events.
+  virtual Spinners *spinners() { return nullptr; }
+};
+
+/// A schedule under which one core is held back.
+struct SlowCore {
+  enum class Lag : uint8_t {
+    Steps,  ///< At every step, so its own waits pass as late as they can.
+    Writes, ///< Only in telling others what it has done. Its own waits pass at once.
+    Lazy,   ///< At every step, while all cores complete their work as late as they can.
+    Turns,  ///< Only in going last, while all cores take turns at their flags and stores.
+  };
+  static constexpr uint64_t usualPatience = 4096;
+
+  CoreId core{};
+  Lag lag = Lag::Steps;
+  /// The core first goes ahead of all others, for this many of its stores and flag reads.
+  uint64_t headStart = 0;
+  /// How often a poll may fail before its core counts as waiting.
+  uint64_t patience = usualPatience;
 };
 
 struct ScheduleSpec {
-  enum class Kind : uint8_t { Eager, Lazy, Seeded, Replay };
+  enum class Kind : uint8_t { Eager, Lazy, Seeded, Replay, Slow };
   Kind kind = Kind::Eager;
   uint64_t seed = 0;
   /// A replay takes these, and is eager from there on.
   std::vector<Action> actions;
+  SlowCore slow;
 
+  std::optional<CoreId> slowCore() const {
+    return kind == Kind::Slow ? std::optional(slow.core) : std::nullopt;
+  }
   std::optional<uint64_t> garbageSeed() const {
     return kind == Kind::Seeded ? std::optional(seed) : std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include "interp/kernels/elementwise.h"
 #include "interp/semantics/transfer.h"
+#include "interp/state/parent_bounds.h"
 
 namespace ptovm {
 namespace {
@@ -60,7 +61,9 @@ Execution::Execution(const Module &module, const Work &work, Storage &storage, F
 
 void Execution::admit(const TensorValue &tensor) {
   const int64_t offset = tensor.address.offset();
-  requireInside(module, storage_.globalMemory(), Buffer(tensor.address), {offset, offset});
+  // The tail of a loop may start past the end, where it must not make a tensor grow.
+  if (tensor.overhangs.empty() && tensor.elementCount() > 0)
+    requireInside(module, storage_.globalMemory(), Buffer(tensor.address), {offset, offset});
   if (offset % bytesOf(tensor.type) != 0)
     throw Fault(Code::Misaligned,
                 formatText("byte offset {} is not a multiple of {}, the size of {}", offset,
@@ -113,6 +116,7 @@ std::string Execution::nameOf(const TileValue &tile) const {
 }
 
 Backing Execution::claim(const Window &window, AccessKind kind) {
+  requireInsideParents(module, window);
   llvm::SmallVector<Region, 1> regions = window.regions();
   const ByteRange bounds = regions.empty() ? ByteRange{} : boundsOfRegions(regions);
   Backing backing;

@@ -12,10 +12,12 @@ void hashOperandValue(Hasher &hasher, const OperandValue &operand) {
                  [&](const Scalar &scalar) { hasher.add(scalar.bits, scalar.type); },
                  [&](const TileValue &tile) {
                    hasher.add(tile.id, tile.owner, tile.address, tile.valid, tile.row, tile.col);
+                   hasher.addAll(tile.overhangs);
                  },
                  [&](const TensorValue &tensor) {
                    hasher.add(tensor.address, tensor.startsAtOddNibble);
                    hasher.addAll(tensor.dimensions);
+                   hasher.addAll(tensor.overhangs);
                  },
                  [&](const ScalarList &list) {
                    for (const Scalar &scalar : list)
@@ -45,6 +47,8 @@ void hashFrame(Hasher &hasher, const Frame &frame) {
   hasher.addAll(frame.tiles);
   hasher.addAll(frame.views);
   hasher.addAll(frame.fifos);
+  frame.tileOverhangs.hash(hasher);
+  frame.viewOverhangs.hash(hasher);
 }
 
 /// Most counters are zero, so only the others are worth hashing.

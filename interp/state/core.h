@@ -42,6 +42,8 @@ struct Frame {
   std::vector<TileBinding> tiles;
   std::vector<ViewBinding> views;
   std::vector<FifoBinding> fifos;
+  OverhangTable tileOverhangs;
+  OverhangTable viewOverhangs;
 
   /// What each of `returns` takes of the memory budget.
   static constexpr int64_t bytesPerCall = sizeof(CodeIndex);

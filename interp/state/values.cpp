@@ -26,6 +26,31 @@ void TensorValue::advance(int64_t elements) {
   startsAtOddNibble = (bits & 7) != 0;
 }
 
+void TensorValue::narrow(size_t axis, int64_t start, int64_t length) {
+  advance(start * dimensions[axis].stride);
+  const int64_t old = std::exchange(dimensions[axis].extent, length);
+  if (old == length)
+    return;
+  // Dimensions of extent 1 may have come or gone, so an overhang is known by its place in the
+  // order.
+  for (Overhang &overhang : overhangs) {
+    const int64_t inner = elementsPerIndex(axis);
+    if (overhang.inner == inner && overhang.length == old) {
+      overhang.start += start;
+      overhang.length = length;
+    } else if (overhang.inner > inner) {
+      overhang.inner = overhang.inner / old * length;
+    }
+  }
+}
+
+int64_t TensorValue::elementsPerIndex(size_t axis) const {
+  int64_t count = 1;
+  for (const Dimension &dimension : llvm::drop_begin(dimensions, axis + 1))
+    count *= dimension.extent;
+  return count;
+}
+
 std::string TensorValue::shapeText() const {
   std::string text;
   for (const Dimension &dimension : dimensions)

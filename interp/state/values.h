@@ -1,7 +1,7 @@
 // Operands as they stand at issue: every register read, every address known.
 #pragma once
 
-#include "interp/state/address.h"
+#include "interp/state/overhang.h"
 #include "isa/module/module.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -27,6 +27,7 @@ struct TileValue {
   Extent valid;
   int64_t row = 0; ///< With `col`, the element that a `cell` operand names.
   int64_t col = 0;
+  Overhangs overhangs;
 
   Buffer buffer() const { return {owner, type.space}; }
   ByteRange span() const { return {address, address + type.spanBytes()}; }
@@ -54,6 +55,7 @@ struct TensorValue {
   bool isOrigin = false;
   /// A 4-bit tensor that starts in the high half of the byte at `address`.
   bool startsAtOddNibble = false;
+  Overhangs overhangs;
 
   int64_t elementCount() const;
   /// How many elements from `address` one lies, counted in row-major order.
@@ -63,6 +65,10 @@ struct TensorValue {
   }
   /// Moves the start.
   void advance(int64_t elements);
+  /// Keeps `length` indices of one dimension from `start`, all of which it has.
+  void narrow(size_t axis, int64_t start, int64_t length);
+  /// How many elements, in row-major order, share each index of a dimension.
+  int64_t elementsPerIndex(size_t axis) const;
   /// Such as `4 x 64`.
   std::string shapeText() const;
 };

@@ -55,6 +55,27 @@ Axis foldDimensions(llvm::ArrayRef<Dimension> dimensions) {
   return axis;
 }
 
+/// Gives each overhang to the axis along which its dimension runs. In the tensor's row-major order,
+/// one row follows another after `pitch` elements, `rowCount` times; the rest belongs to the
+/// columns.
+void shareOverhangs(const TensorValue &tensor, Axis &rows, Axis &cols, int64_t pitch,
+                    int64_t rowCount) {
+  if (rows.count == 0 || cols.count == 0)
+    return;
+  for (Overhang overhang : tensor.overhangs) {
+    const bool isInnermost = overhang.inner * overhang.length <= pitch;
+    const bool isRows = !isInnermost && rowCount > 1 && overhang.inner / pitch < rowCount;
+    if (!isInnermost)
+      overhang.inner /= isRows ? pitch : rowCount;
+    // The columns then count from 1.
+    if (tensor.startsAtOddNibble && !isRows && overhang.length > 1) {
+      --overhang.start;
+      ++overhang.length;
+    }
+    (isRows ? rows : cols).overhangs.push_back(overhang);
+  }
+}
+
 Window windowOfAxes(const TensorValue &tensor, Axis rows, Axis cols) {
   const int64_t offset = tensor.address.offset();
   if (tensor.startsAtOddNibble) {
@@ -65,6 +86,13 @@ Window windowOfAxes(const TensorValue &tensor, Axis rows, Axis cols) {
   return {Buffer(tensor.address), offset, tensor.type, std::move(rows), std::move(cols), {}};
 }
 
+/// For axes that between them hold all of the tensor.
+Window windowOfWhole(const TensorValue &tensor, Axis rows, Axis cols) {
+  shareOverhangs(tensor, rows, cols,
+                 tensor.dimensions.empty() ? 1 : tensor.dimensions.back().extent, rows.count);
+  return windowOfAxes(tensor, std::move(rows), std::move(cols));
+}
+
 /// An NZ tensor is `[..., column boxes, row boxes, 16, box width]`, or dense and `[rows, cols]`.
 Window windowOfBoxedTensor(const TensorValue &tensor) {
   const llvm::ArrayRef<Dimension> all = tensor.dimensions;
@@ -72,14 +100,14 @@ Window windowOfBoxedTensor(const TensorValue &tensor) {
     const Extent shape{all[0].extent, all[1].extent};
     const MatrixLayout layout =
         layOut(tensor.layout, shape, boxOf(tensor.layout, tensor.type, 512));
-    return windowOfAxes(tensor, axisOfTile(layout.rows, 0, shape.rows),
-                        axisOfTile(layout.cols, 0, shape.cols));
+    return windowOfWhole(tensor, axisOfTile(layout.rows, 0, shape.rows),
+                         axisOfTile(layout.cols, 0, shape.cols));
   }
   if (all.size() < 4)
     throw Fault(Code::BadOperand, "a view with a boxed layout has 2, 4 or 5 dimensions");
   llvm::SmallVector<Dimension, 3> cols(all.drop_back(3));
   cols.push_back(all.back());
-  return windowOfAxes(tensor, foldDimensions(all.drop_back().take_back(2)), foldDimensions(cols));
+  return windowOfWhole(tensor, foldDimensions(all.drop_back().take_back(2)), foldDimensions(cols));
 }
 
 Window windowFromOrigin(const TensorValue &tensor, Extent extent) {
@@ -98,9 +126,11 @@ Window windowFromOrigin(const TensorValue &tensor, Extent extent) {
     room = room.empty() ? room : room.drop_back();
     return Axis::strided(count, dimension.stride);
   };
-  Axis cols =
-      extent.cols == 1 && room.size() == 1 ? Axis::strided(1, 1) : take(extent.cols, "columns");
+  const bool isColumn = extent.cols == 1 && room.size() == 1;
+  const int64_t pitch = isColumn || room.empty() ? 1 : room.back().extent;
+  Axis cols = isColumn ? Axis::strided(1, 1) : take(extent.cols, "columns");
   Axis rows = take(extent.rows, "rows");
+  shareOverhangs(tensor, rows, cols, pitch, INT64_MAX);
   return windowOfAxes(tensor, std::move(rows), std::move(cols));
 }
 
@@ -167,21 +197,23 @@ bool Window::sharesBytesWith(const Window &other) const {
 
 Window windowOf(const TileValue &tile, Rect rect) {
   const MatrixLayout layout = tile.type.matrixLayout();
-  return {tile.buffer(),
-          tile.address,
-          tile.type.element,
-          axisOfTile(layout.rows, rect.row, rect.extent.rows),
-          axisOfTile(layout.cols, rect.col, rect.extent.cols),
-          tile.id};
+  Window window{tile.buffer(),
+                tile.address,
+                tile.type.element,
+                axisOfTile(layout.rows, rect.row, rect.extent.rows),
+                axisOfTile(layout.cols, rect.col, rect.extent.cols),
+                tile.id};
+  for (const Overhang &overhang : tile.overhangs)
+    (overhang.dimension == 0 ? window.rows : window.cols).overhangs.push_back(overhang);
+  return window;
 }
 
 Window flatWindowOf(const TileValue &tile, int64_t firstElement, int64_t count) {
-  return {tile.buffer(),
-          tile.address,
-          tile.type.element,
-          Axis::strided(1, 0),
-          {count, firstElement, {{count, 1}}},
-          tile.id};
+  Axis cols{count, firstElement, {{count, 1}}};
+  llvm::copy_if(tile.overhangs, std::back_inserter(cols.overhangs),
+                std::mem_fn(&Overhang::isInBytes));
+  return {tile.buffer(),       tile.address,    tile.type.element,
+          Axis::strided(1, 0), std::move(cols), tile.id};
 }
 
 Window windowOf(const TensorValue &tensor) {
@@ -189,8 +221,8 @@ Window windowOf(const TensorValue &tensor) {
     return windowOfBoxedTensor(tensor);
   const llvm::ArrayRef<Dimension> all = tensor.dimensions;
   const size_t leading = all.empty() ? 0 : all.size() - 1;
-  return windowOfAxes(tensor, foldDimensions(all.take_front(leading)),
-                      foldDimensions(all.drop_front(leading)));
+  return windowOfWhole(tensor, foldDimensions(all.take_front(leading)),
+                       foldDimensions(all.drop_front(leading)));
 }
 
 Window windowOf(const TensorValue &tensor, Extent extent) {

@@ -12,6 +12,7 @@ struct Axis {
   int64_t count = 0;
   int64_t first = 0;
   llvm::SmallVector<Repeat, 2> levels; ///< Innermost first; strides in elements.
+  Overhangs overhangs;                 ///< In terms of `first + i`.
 
   static Axis strided(int64_t count, int64_t stride) { return {count, 0, {{count, stride}}}; }
   int64_t offset(int64_t index) const;

@@ -52,7 +52,7 @@ set +m
 [[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
 
 echo "a large input that shrinks"
-echo '.global x, u8[32 << 20]' >mapped.pto
+printf '.global x, u8[32 << 20]\nldgm %%v, x[1 << 20]\n' >mapped.pto
 truncate -s 32M mapped.bin
 mkfifo gate
 # The run opens the pipe after it has mapped its input, and waits there.
@@ -63,6 +63,26 @@ status=0
 wait "$reader" || status=$?
 [[ $status == 2 && $(<shrunk.txt) == *"'mapped.bin'"*shrunk* ]]
 [[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
+
+echo "a large file that is rewritten"
+echo '.global x, u8[32 << 20]
+.global y, u8[1]
+nop' >rewritten.pto
+# usage: while_rewritten COMMAND OPTION; the option names the file, and JSON is printed.
+while_rewritten() {
+  truncate -s 32M mapped.bin
+  sleep 0.02
+  "$ptovm" "$1" rewritten.pto --json --show y "$2" x=mapped.bin --compare y=gate </dev/null &
+  { printf 1 1<>mapped.bin && printf '\0'; } >gate
+  wait $! || echo "status $?"
+}
+for command in run explore repl; do
+  for option in --in --compare; do
+    [[ $(while_rewritten $command $option) == '{"status":"invalid"'*'has changed'*'status 2' ]]
+  done
+done
+"$ptovm" run mapped.pto -q --in x=mapped.bin --out x=mapped.bin
+[[ $(head -c 1 mapped.bin) == 1 ]]
 
 if chown 12345:54321 kept/x.bin 2>/dev/null; then
   echo "another user's file"

@@ -4,6 +4,7 @@
 #include "interp/io/files.h"
 #include "interp/io/print_stream.h"
 #include "interp/io/tensor_file.h"
+#include "interp/run/conclusion.h"
 #include "interp/run/entry.h"
 #include "interp/run/simulation.h"
 #include "interp/state/fault.h"
@@ -24,6 +25,7 @@ std::vector<Finding> publicFindings(const Diagnostics &diagnostics, const Source
   for (const Diagnostic &diagnostic : diagnostics) {
     findings.push_back({infoOf(diagnostic.code).name.str(), diagnostic.isError(),
                         diagnostic.message, diagnostic.help});
+    findings.back().cause = causeOf(diagnostic, diagnostics);
     for (const ptovm::Site &site : diagnostic.sites) {
       const SourceLocation &place = sources.locations[site.location];
       const Actor actor = site.actor.value_or(Actor{});
@@ -104,12 +106,14 @@ struct Program::State {
   Module module;
   Diagnostics warnings;
   ResourceLimits limits;
+  Overrides overrides;
 };
 
 struct Result::State {
   Simulation simulation;
   Diagnostics diagnostics;
   std::vector<Finding> findings;
+  std::vector<Assumption> assumed;
   std::string output;
 };
 
@@ -119,8 +123,11 @@ Program Program::fromText(std::string_view contents, const AssemblySettings &set
   Assembly assembly = assemble(contents, name, options);
   if (!assembly.ok())
     throw errorOf(assembly.diagnostics, assembly.module.sources);
-  return Program(std::make_shared<State>(
-      State{std::move(assembly.module), std::move(assembly.diagnostics), options.limits}));
+  return Program(
+      std::make_shared<State>(State{std::move(assembly.module),
+                                    std::move(assembly.diagnostics),
+                                    options.limits,
+                                    {options.sync.has_value(), options.blocks.has_value()}}));
 }
 
 Program Program::fromFile(const std::string &path, const AssemblySettings &settings) {
@@ -139,8 +146,9 @@ std::string Program::disassembly() const { return disassemble(state_->module); }
 Result Program::run(const RunSettings &settings) const {
   try {
     Module module = state_->module;
-    bindEntry(module, entryRequestOf(settings));
+    const std::vector<Kernel> entries = bindEntry(module, entryRequestOf(settings));
     RunOptions options = runOptionsOf(settings);
+    options.assumed = assumptionsOfLaunch(module, entries, state_->overrides);
     options.assemblyWarnings = state_->warnings;
     options.maxMemoryBytes = static_cast<int64_t>(state_->limits.memoryBytes);
     for (const Input &input : settings.inputs) {
@@ -152,6 +160,9 @@ Result Program::run(const RunSettings &settings) const {
                                 input.rank ? std::optional(buffer.rank()) : std::nullopt,
                                 file.sourceFor(module.globals[buffer.tensor()])});
     }
+    for (const Output &saved : settings.outputs)
+      options.results.push_back(TensorResult::whole(
+          findTensor(module, saved.tensor, RankId{saved.rank}), TensorResult::Use::Saved));
 
     std::string output;
     PrintStream printer([&](llvm::StringRef line) { output.append(line).push_back('\n'); },
@@ -161,10 +172,19 @@ Result Program::run(const RunSettings &settings) const {
                           observers);
     simulation.run(observers);
 
-    Diagnostics diagnostics = simulation.findings();
+    auto [diagnostics, assumptions] = concludeRun(simulation);
+    for (Diagnostic &finding : diagnostics)
+      if (!finding.replay.empty())
+        finding.reproduce = "ptovm run PROGRAM --replay " + finding.replay;
+    if (verdictOf(diagnostics) == Verdict::Invalid)
+      throw errorOf(diagnostics, state_->module.sources);
     std::vector<Finding> findings = publicFindings(diagnostics, state_->module.sources);
-    return Result(std::make_shared<Result::State>(Result::State{
-        std::move(simulation), std::move(diagnostics), std::move(findings), std::move(output)}));
+    std::vector<Assumption> assumed;
+    for (const RunAssumption &assumption : assumptions)
+      assumed.push_back({nameOf(assumption.kind).str(), assumption.message});
+    return Result(std::make_shared<Result::State>(
+        Result::State{std::move(simulation), std::move(diagnostics), std::move(findings),
+                      std::move(assumed), std::move(output)}));
   } catch (const Fault &fault) {
     throw errorOf(fault);
   }
@@ -175,6 +195,8 @@ Result::Status Result::status() const {
 }
 
 const std::vector<Finding> &Result::findings() const { return state_->findings; }
+
+const std::vector<Assumption> &Result::assumed() const { return state_->assumed; }
 
 std::string Result::report() const {
   return renderToString(state_->diagnostics, state_->simulation.machine().module().sources);

@@ -1,6 +1,7 @@
 #include "interp/explore/explore.h"
 #include "interp/state/fault.h"
 #include "isa/support/format.h"
+#include "tools/cli/assumption_report.h"
 #include "tools/cli/outcome_table.h"
 #include "tools/cli/parallel_flags.h"
 #include "tools/cli/prepared_run.h"
@@ -29,10 +30,14 @@ public:
       throw Fault(Code::Input, "--no-reduce changes the search, which --runs replaces");
     const PreparedRun prepared(flags_, console);
     chooseOperands(prepared);
-    const Exploration result = explore(prepared, console);
+    Exploration result = explore(prepared, console);
+    flags_.addCommandsToRepeat(result.findings);
+    prepared.requireUnchangedFiles();
 
     const Verdict verdict = verdictOf(result.findings);
     const SourceMap &sources = prepared.module().sources;
+    if (verdict == Verdict::Invalid)
+      throw Refusal(result.findings, sources);
     if (console.json) {
       writeJsonReport(console, verdict, result.findings, sources,
                       [&](llvm::json::OStream &json) { writeJson(json, result); });
@@ -46,8 +51,10 @@ public:
     }
     table.printFooter(console.out);
     printFindings(console, result.findings, sources);
-    if (!console.quiet)
+    if (!console.quiet) {
+      printAssumptions(console, result.assumed);
       console.err << summaryOf(result) << '\n';
+    }
     return verdict;
   }
 
@@ -106,6 +113,7 @@ private:
     json.attribute("states", result.states);
     if (runs_ > 0)
       json.attribute("runs", result.runs);
+    writeJsonAssumptions(json, result.assumed);
     json.attributeArray("outcomes", [&] {
       for (const Outcome &outcome : result.outcomes)
         json.object([&] {

@@ -1,9 +1,11 @@
 #include "assembler/builder/source_text.h"
 #include "assembler/pto/translate.h"
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
 #include "isa/support/format.h"
 #include "isa/support/saved_text.h"
+#include "tools/cli/assumption_report.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/fix/fix.h"
 #include "tools/support/line_diff.h"
@@ -21,9 +23,12 @@ public:
 
   Verdict execute(Console &console) override {
     const std::string contents = flags_.program.read(console);
-    refuseWhatCannotBeFixed(contents, console);
+    refuseWhatCannotBeFixed(contents);
+    const PreparedRun original(flags_, console, flags_.program.load(console, contents));
+    claimOutput(original, console);
     const SavedText saved = llvm::cantFail(SavedText::decode(contents));
     const FixResult result = fix(saved.text(), console);
+    original.requireUnchangedFiles();
 
     const Verdict verdict = verdictOf(result.findings);
     if (verdict == Verdict::Ok && !output_.empty())
@@ -40,19 +45,29 @@ public:
                       [&](llvm::json::OStream &json) {
                         json.attribute("inserted", result.addedLines);
                         json.attribute("diff", jsonText(diff));
+                        writeJsonAssumptions(json, result.assumed);
                       });
       return verdict;
     }
     (output_ == "-" ? console.err : console.out) << diff;
     printFindings(console, result.findings, result.sources);
-    if (!console.quiet)
+    if (!console.quiet) {
+      printAssumptions(console, result.assumed);
       console.err << summaryOf(result) << '\n';
+    }
     return verdict;
   }
 
 private:
-  void refuseWhatCannotBeFixed(llvm::StringRef contents, const Console &console) const {
-    OutputGuard(console).claim("-o", output_, OutputGuard::Content::Program);
+  /// The result may replace the program, but nothing else that is read.
+  void claimOutput(const PreparedRun &original, const Console &console) const {
+    const bool isInPlace =
+        wouldReplace(console.resolve(output_), console.resolve(flags_.program.path));
+    OutputGuard guard = isInPlace ? OutputGuard(console) : original.guard();
+    guard.claim("-o", output_, OutputGuard::Content::Program);
+  }
+
+  void refuseWhatCannotBeFixed(llvm::StringRef contents) const {
     if (!flags_.run.check)
       throw Fault(Code::Input, "fix follows the checker's advice, so it cannot take --no-check");
     if (!flags_.comparisons.empty() || !flags_.shows.empty())
@@ -62,7 +77,6 @@ private:
       throw Fault(Code::Input,
                   formatText("'{}' is bytecode, and fix edits text", flags_.program.path),
                   "fix its source, or the assembly that disasm prints");
-    const PreparedRun original(flags_, console, flags_.program.load(console, contents));
   }
 
   FixResult fix(llvm::StringRef text, const Console &console) const {

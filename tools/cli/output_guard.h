@@ -11,7 +11,7 @@ namespace ptovm {
 /// Paths are as the user typed them, and a refusal is a `Fault`.
 class OutputGuard {
 public:
-  enum class Content : uint8_t { Data, Program };
+  enum class Content : uint8_t { Data, Program, Tensor };
 
   explicit OutputGuard(const Console &console) : console_(console) {}
 

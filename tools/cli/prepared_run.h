@@ -30,28 +30,37 @@ public:
   const OutputGuard &guard() const { return guard_; }
 
   std::vector<ShownValues> readShows(const Machine &machine) const;
-  /// The failures of `--compare`. Like `saveOutputs`, it does nothing unless the program finished.
+  /// The failures of `--compare`, for a machine that has stopped.
   Diagnostics compare(const Machine &machine) const;
+  /// Holds the shapes of the files of `--compare` against the kernel's views, if it observes a run.
+  ViewWatch watchComparedFiles() const { return {module(), comparedShapes_}; }
+  /// How many `.expect` lines and files a run that finishes is held to.
+  size_t expectationCount() const;
+  /// Does nothing unless the program finished.
   void saveOutputs(OutputBatch &batch, const Machine &machine) const;
+  /// Throws if a file of `--in` or `--compare` has changed. Call it before reporting what was read.
+  void requireUnchangedFiles() const;
 
 private:
-  struct Wanted {
-    Buffer buffer;
-    TensorFile file;
-    TensorFile::Fit fit;
-    std::string path;
-  };
   struct Saved {
     Buffer buffer;
     TensorFormat format;
     std::string path;
   };
 
+  /// Opens each file once, since a pipe cannot be read twice.
+  const TensorFile &fileOf(const TensorFlag &flag, const Console &console);
+  void bindProgram(const RunFlags &flags, const Console &console, Module &module);
+  void addInputs(const RunFlags &flags, const Console &console, const Module &module);
+  void addComparisons(const RunFlags &flags, const Console &console, const Module &module);
+  void addOutputs(const RunFlags &flags, const Module &module);
+
   std::shared_ptr<const Program> program_;
   RunOptions options_;
   std::vector<ShownOperand> shows_;
-  std::vector<Wanted> comparisons_;
-  Tolerance tolerance_;
+  std::map<std::string, TensorFile> files_; ///< By their paths as typed.
+  std::vector<WantedTensor> comparisons_;
+  std::vector<TensorInput> comparedShapes_;
   std::vector<Saved> outputs_;
   OutputGuard guard_;
 };

@@ -1,4 +1,5 @@
 #include "interp/state/fault.h"
+#include "tools/cli/assumption_report.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/cli/run_recording.h"
 #include "tools/repl/input.h"
@@ -41,6 +42,7 @@ public:
                 }
                 findings = prepared.compare(machine);
               });
+    repl.aroundEachLine = [&] { prepared.requireUnchangedFiles(); };
     kept.onOverflow = [&] {
       interrupt = true;
       repl.quit();
@@ -69,7 +71,8 @@ private:
                    const std::string &transcript, bool wasCutShort) {
     const RunPoint &now = repl.debugger().now();
     OutputBatch files(console);
-    if (const std::optional<Simulation> ended = now.ended())
+    const std::optional<Simulation> ended = now.ended();
+    if (ended)
       prepared.saveOutputs(files, ended->machine());
     else if (!flags_.outputs.empty())
       console.err << "note: the program had not ended, so no --out file was written\n";
@@ -79,6 +82,13 @@ private:
     recording_.follow(now.simulation());
     Diagnostics findings = repl.findings();
     recording_.saveFiles(console, files, now.machine(), findings);
+    std::vector<ShownValues> memory;
+    if (console.json) {
+      memory = prepared.readShows(now.machine());
+      if (ended)
+        llvm::append_range(findings, prepared.compare(ended->machine()));
+    }
+    prepared.requireUnchangedFiles();
     files.commit();
 
     const Verdict verdict = wasCutShort ? Verdict::Limit : Verdict::Ok;
@@ -93,7 +103,8 @@ private:
     writeJsonReport(console, verdict, findings, repl.module().sources,
                     [&](llvm::json::OStream &json) {
                       json.attribute("instructions", now.machine().instructionCount());
-                      writeJsonMemory(json, prepared.readShows(now.machine()));
+                      writeJsonAssumptions(json, (ended ? *ended : now.simulation()).assumptions());
+                      writeJsonMemory(json, memory);
                       json.attribute("output", jsonText(transcript));
                       recording_.writeJsonStatistics(json, now.machine());
                     });

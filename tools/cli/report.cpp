@@ -44,7 +44,7 @@ void writeJsonSite(llvm::json::OStream &json, const Site &site, const SourceMap 
   });
 }
 
-void writeJsonFinding(llvm::json::OStream &json, const Diagnostic &finding,
+void writeJsonFinding(llvm::json::OStream &json, const Diagnostic &finding, const Diagnostics &all,
                       const SourceMap &sources) {
   json.attribute("code", infoOf(finding.code).name);
   json.attribute("severity", finding.severity == Severity::Error ? "error" : "warning");
@@ -53,6 +53,12 @@ void writeJsonFinding(llvm::json::OStream &json, const Diagnostic &finding,
   json.attribute("count", finding.count);
   if (finding.expected)
     json.attribute("expected", true);
+  if (const std::optional<size_t> cause = causeOf(finding, all))
+    json.attribute("cause", *cause);
+  if (!finding.replay.empty())
+    json.attribute("replay", finding.replay);
+  if (!finding.reproduce.empty())
+    json.attribute("reproduce", jsonText(finding.reproduce));
   json.attributeArray("sites", [&] {
     for (const Site &site : finding.sites)
       json.object([&] { writeJsonSite(json, site, sources); });
@@ -83,7 +89,7 @@ void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics 
       members(json);
     json.attributeArray("findings", [&] {
       for (const Diagnostic &finding : findings)
-        json.object([&] { writeJsonFinding(json, finding, sources); });
+        json.object([&] { writeJsonFinding(json, finding, findings, sources); });
     });
   });
   console.out << '\n';
@@ -91,8 +97,7 @@ void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics 
 
 void printFindings(const Console &console, const Diagnostics &findings, const SourceMap &sources) {
   console.out.flush();
-  for (const Diagnostic &finding : findings)
-    render(console.err, finding, sources, console.err.colors_enabled());
+  console.err << renderToString(findings, sources, console.err.colors_enabled());
 }
 
 void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &findings,
@@ -107,8 +112,11 @@ std::string countFindings(const Diagnostics &findings) {
   uint64_t errors = 0;
   uint64_t warnings = 0;
   uint64_t expected = 0;
+  uint64_t folded = 0;
   for (const Diagnostic &finding : findings) {
-    if (finding.expected)
+    if (isFolded(finding, findings))
+      ++folded;
+    else if (finding.expected)
       ++expected;
     else
       ++(finding.isError() ? errors : warnings);
@@ -120,6 +128,8 @@ std::string countFindings(const Diagnostics &findings) {
     parts.push_back(countOf(warnings, "warning"));
   if (expected > 0)
     parts.push_back(countOf(expected, "expected finding"));
+  if (folded > 0)
+    parts.push_back(countOf(folded, "consequence"));
   return parts.empty() ? "no findings" : llvm::join(parts, ", ");
 }
 

@@ -24,7 +24,7 @@ void printFindings(const Console &console, const Diagnostics &findings, const So
 void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &findings,
                    const SourceMap &sources);
 
-/// Such as "2 errors, 1 warning", or "no findings".
+/// Such as "2 errors, 1 warning, 5 consequences", or "no findings".
 std::string countFindings(const Diagnostics &findings);
 
 struct ShownValues {

@@ -1,5 +1,7 @@
 #include "interp/io/print_stream.h"
+#include "interp/run/conclusion.h"
 #include "interp/state/fault.h"
+#include "tools/cli/assumption_report.h"
 #include "tools/cli/prepared_run.h"
 #include "tools/cli/run_recording.h"
 
@@ -34,6 +36,9 @@ public:
     std::vector<Observer *> observers = printer.observersFor(prepared.module());
     if (Observer *recorder = recording_.observer())
       observers.push_back(recorder);
+    ViewWatch comparedViews = prepared.watchComparedFiles();
+    if (comparedViews.hasWork())
+      observers.push_back(&comparedViews);
 
     Simulation simulation(prepared.program(), prepared.options(), observers);
     recording_.follow(simulation);
@@ -45,20 +50,34 @@ public:
       });
       return true;
     });
+    console.out.flush();
+    Conclusion conclusion = concludeRun(
+        simulation,
+        {[&](const Machine &ended) { return prepared.compare(ended); },
+         [&] { progress.update([] { return std::string("trying other schedules"); }); }});
     progress.clear();
 
-    Diagnostics findings = simulation.findings();
+    Diagnostics &findings = conclusion.findings;
+    if (simulation.hasEnded())
+      for (Diagnostic &misfit : comparedViews.findings()) {
+        if (prepared.options().strict)
+          misfit.severity = Severity::Error;
+        findings.push_back(std::move(misfit));
+      }
+    flags_.addCommandsToRepeat(findings);
+    prepared.requireUnchangedFiles();
+    if (verdictOf(findings) == Verdict::Invalid)
+      throw Refusal(std::move(findings), prepared.module().sources);
     std::vector<ShownValues> memory;
     try {
       memory = prepared.readShows(machine);
     } catch (const Fault &fault) { // The run did not grow a pointer parameter that far.
       findings.emplace_back(fault.code, "--show: " + fault.message);
     }
-    llvm::append_range(findings, prepared.compare(machine));
-    console.out.flush();
     OutputBatch files(console);
     prepared.saveOutputs(files, machine);
     recording_.saveFiles(console, files, machine, findings);
+    prepared.requireUnchangedFiles(); // Showing, comparing and saving read them too.
     files.commit();
 
     const Verdict verdict = verdictOf(findings);
@@ -66,10 +85,11 @@ public:
       writeJsonReport(console, verdict, findings, prepared.module().sources,
                       [&](llvm::json::OStream &json) {
                         json.attribute("instructions", machine.instructionCount());
+                        writeJsonAssumptions(json, conclusion.assumed);
                         writeJsonMemory(json, memory);
                         json.attribute("output", jsonText(printed));
                         recording_.writeJsonStatistics(json, machine);
-                        if (const std::optional<std::string> command = commandToReproduce(verdict))
+                        if (const std::optional<std::string> command = commandToReproduce(findings))
                           json.attribute("reproduce", jsonText(*command));
                       });
       return verdict;
@@ -80,24 +100,27 @@ public:
     }
     recording_.printStatistics(console, machine);
     printFindings(console, findings, prepared.module().sources);
-    if (!console.quiet)
-      printSummary(console, machine, findings);
+    if (!console.quiet) {
+      printAssumptions(console, conclusion.assumed);
+      printSummary(console, machine, findings, prepared.expectationCount());
+    }
     return verdict;
   }
 
 private:
-  std::optional<std::string> commandToReproduce(Verdict verdict) const {
+  std::optional<std::string> commandToReproduce(const Diagnostics &findings) const {
+    if (!findings.empty() && !findings.front().reproduce.empty())
+      return findings.front().reproduce;
     const ScheduleSpec &schedule = flags_.run.schedule;
-    if (verdict != Verdict::Error || schedule.kind != ScheduleSpec::Kind::Seeded)
+    if (verdictOf(findings) != Verdict::Error || schedule.kind != ScheduleSpec::Kind::Seeded)
       return std::nullopt;
     return flags_.commandToRepeat({"--seed", std::to_string(schedule.seed)});
   }
 
-  void printSummary(const Console &console, const Machine &machine,
-                    const Diagnostics &findings) const {
+  void printSummary(const Console &console, const Machine &machine, const Diagnostics &findings,
+                    size_t expectations) const {
     const Verdict verdict = verdictOf(findings);
     const bool finished = machine.status() == Machine::Status::Finished;
-    const size_t expectations = machine.module().expectations.size() + flags_.comparisons.size();
     std::string line = formatText("{}: {}",
                                   verdict == Verdict::Ok ? "ok"
                                   : finished             ? "failed"
@@ -110,7 +133,9 @@ private:
     if (!finished && !flags_.outputs.empty())
       line += "; no --out file was written";
     console.err << line << '\n';
-    if (const std::optional<std::string> command = commandToReproduce(verdict))
+    // A finding of another schedule has said so itself.
+    if (const std::optional<std::string> command = commandToReproduce(findings);
+        command && findings.front().reproduce.empty())
       console.err << "to reproduce: " << *command << '\n';
   }
 

@@ -5,8 +5,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <cmath>
-
 namespace ptovm {
 namespace {
 
@@ -21,13 +19,6 @@ void addTensorOption(OptionList &options, std::string name, std::string help,
     flags.push_back(std::move(flag));
   };
   options.add(std::move(name), "NAME=FILE", std::move(help), handle).repeatable();
-}
-
-double parseTolerance(llvm::StringRef text) {
-  double value = 0;
-  if (text.empty() || !llvm::to_float(text, value) || !std::isfinite(value) || value < 0)
-    throw Fault(Code::Input, formatText("expected a number that is not negative, not '{}'", text));
-  return value;
 }
 
 Code parseFindingCode(llvm::StringRef text) {
@@ -65,12 +56,9 @@ void RunFlags::declareEntry(OptionList &options) {
 void RunFlags::declareTensors(OptionList &options) {
   addTensorOption(options, "--in", "Load a tensor from .npy or raw bytes; NAME@1 is one rank's",
                   inputs);
-  addTensorOption(options, "--compare", "Check a tensor against a file when the program ends",
-                  comparisons);
-  options.add("--rtol", "X", "Relative tolerance of --compare (default 0)",
-              [this](llvm::StringRef text) { tolerance.relative = parseTolerance(text); });
-  options.add("--atol", "X", "Absolute tolerance of --compare (default 0)",
-              [this](llvm::StringRef text) { tolerance.absolute = parseTolerance(text); });
+  addTensorOption(options, "--compare",
+                  "Check a tensor against a file at the end; NAME@1 is one rank's", comparisons);
+  tolerances.declare(options);
   options.texts("--show", "OPERAND", "Print part of GM at the end, such as 'out[0:4]@1'", shows);
 }
 
@@ -102,6 +90,7 @@ void RunFlags::declareSingleRun(OptionList &options) {
                 if (!schedule)
                   throw Fault(Code::Input, llvm::toString(schedule.takeError()));
                 setSchedule(std::move(*schedule));
+                run.isReplay = true;
               });
 }
 
@@ -114,6 +103,12 @@ void RunFlags::setSchedule(ScheduleSpec schedule) {
 
 std::string RunFlags::commandToRepeat(llvm::ArrayRef<std::string> schedule) const {
   return formatText("ptovm run {} {}", typedOptions(), joinForShell(schedule));
+}
+
+void RunFlags::addCommandsToRepeat(Diagnostics &findings) const {
+  for (Diagnostic &finding : findings)
+    if (!finding.replay.empty())
+      finding.reproduce = commandToRepeat({"--replay", finding.replay});
 }
 
 } // namespace ptovm

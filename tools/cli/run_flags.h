@@ -1,9 +1,9 @@
 // The options of every command that executes a program.
 #pragma once
 
-#include "interp/run/compare.h"
 #include "interp/run/entry.h"
 #include "tools/cli/program_flags.h"
+#include "tools/cli/tolerance_flags.h"
 #include "tools/support/shell_words.h"
 
 namespace ptovm {
@@ -17,12 +17,12 @@ struct TensorFlag {
 
 struct RunFlags {
   ProgramFlags program;
-  RunOptions run;     ///< All but the inputs.
+  RunOptions run;     ///< All but the tensors.
   EntryRequest entry; ///< Its function and its arguments.
   std::vector<TensorFlag> inputs;
   std::vector<TensorFlag> comparisons;
   std::vector<TensorFlag> outputs;
-  Tolerance tolerance;
+  ToleranceFlags tolerances;
   std::vector<std::string> shows;
   bool hasSchedule = false; ///< One of `--schedule`, `--seed` and `--replay` was given.
 
@@ -36,6 +36,8 @@ struct RunFlags {
   /// then `schedule`, such as `{"--seed", "7"}`.
   std::string commandToRepeat(llvm::ArrayRef<std::string> schedule) const;
 
+  /// Gives each finding of another schedule the command that repeats it.
+  void addCommandsToRepeat(Diagnostics &findings) const;
   /// The words of `declare`'s options as the user gave them, for a shell.
   std::string typedOptions() const { return joinForShell(typed_); }
 

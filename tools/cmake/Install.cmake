@@ -4,7 +4,7 @@ install(DIRECTORY stdlib programs DESTINATION ${CMAKE_INSTALL_DATADIR}/ptovm)
 # The examples of `ptovm isa`; a name with a hyphen is a further case.
 install(DIRECTORY tests/golden/isa DESTINATION ${CMAKE_INSTALL_DATADIR}/ptovm
   FILES_MATCHING REGEX "/[a-z0-9_]+\\.pto$")
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 function(ptovm_install_generated what name destination)

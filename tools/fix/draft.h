@@ -1,7 +1,7 @@
 // A source file with lines added to it. Every byte of the original is kept as it was saved.
 #pragma once
 
-#include "isa/diag/diagnostic.h"
+#include "isa/module/sync_text.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -9,8 +9,6 @@
 #include <vector>
 
 namespace ptovm {
-
-enum class Dialect : uint8_t { Assembly, PtoIr };
 
 /// Names a line of a draft however many are added around it.
 enum class LineId : uint32_t {};

@@ -1,5 +1,7 @@
 #include "tools/fix/fix.h"
 
+#include "interp/run/conclusion.h"
+#include "isa/diag/main_file.h"
 #include "tools/fix/remedy.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,9 +35,12 @@ public:
   Review(Draft text, Runnable runnable, const ScheduleSpec &schedule)
       : draft(std::move(text)), program(std::move(runnable.program)) {
     runnable.options.schedule = schedule;
+    runnable.options.isReplay = schedule.kind != ScheduleSpec::Kind::Eager;
     Simulation simulation(program, runnable.options);
     simulation.run();
-    findings = simulation.findings();
+    Conclusion conclusion = concludeRun(simulation);
+    findings = std::move(conclusion.findings);
+    assumed = std::move(conclusion.assumed);
   }
 
   FindingName nameOf(const Diagnostic &finding) const {
@@ -46,18 +51,18 @@ public:
   }
 
   /// Leaves out flag ids, which change as the free ones are used up.
-  std::vector<std::pair<LineChain, std::string>> adviceOf(const Diagnostic &finding) const {
-    std::vector<std::pair<LineChain, std::string>> advice;
-    for (const Insertion &insertion : finding.insertions) {
-      const llvm::StringRef text = insertion.text;
-      advice.emplace_back(chainOf(program->module().code[insertion.anchor].location),
-                          text.contains("_flag ") ? text.rsplit(',').first : text);
-    }
+  auto adviceOf(const Diagnostic &finding) const {
+    std::vector<std::tuple<LineChain, SyncStep::Kind, Pipe, Pipe>> advice;
+    advice.reserve(finding.insertions.size());
+    for (const auto &[place, anchor, step] : finding.insertions)
+      advice.emplace_back(chainOf(program->module().code[anchor].location), step.kind, step.pipe,
+                          step.to);
     return advice;
   }
 
   /// Whether an added line, one with an id from `first` on, stops the run or misuses a flag.
-  bool blames(LineId first) const {
+  /// With `excusesDeadlock` it may be among the waits that another lost line holds up.
+  bool blames(LineId first, bool excusesDeadlock) const {
     const SourceMap &sources = program->module().sources;
     const auto isAdded = [&](const Site &site) {
       return isInMainFile(sources, site.location) &&
@@ -67,6 +72,7 @@ public:
       return llvm::is_contained({Code::FlagMisuse, Code::Deadlock, Code::OutOfBounds,
                                  Code::Misaligned, Code::BadOperand},
                                 finding.code) &&
+             (!excusesDeadlock || finding.code != Code::Deadlock) &&
              llvm::any_of(finding.sites, isAdded);
     });
   }
@@ -74,6 +80,7 @@ public:
   Draft draft;
   std::shared_ptr<const Program> program;
   Diagnostics findings;
+  RunAssumptions assumed;
 
 private:
   LineChain chainOf(LocationId innermost) const {
@@ -97,6 +104,8 @@ public:
   FixResult fix() {
     for (bool changed = true; changed;) {
       changed = false;
+      // What has been added since may let a remedy work that failed.
+      failed_.clear();
       for (const ScheduleSpec &schedule : schedulesToFixUnder())
         changed |= repairUnder(schedule);
     }
@@ -124,8 +133,12 @@ private:
     const FindingName name = before.nameOf(finding);
     unsigned &used = remediesUsed_[name];
     // Added lines can be the subject of new findings, so their number needs a bound of its own.
-    if (used >= mostRemedies || draft_.addedLineCount() > 16 * draft_.originalLineCount())
+    if (used >= mostRemedies || finding.insertions.empty() || failed_.contains(name) ||
+        draft_.addedLineCount() > 16 * draft_.originalLineCount())
       return std::nullopt;
+    const bool excusesDeadlock =
+        restoresHalf(finding) &&
+        std::ranges::count(before.findings, Code::Deadlock, &Diagnostic::code) > 0;
     for (const Remedy &remedy :
          remediesFor(finding, before.program->module(), draft_, used >= mostNarrowRemedies)) {
       Draft patched = draft_;
@@ -135,13 +148,13 @@ private:
         return other.isError() && after->nameOf(other) == name &&
                after->adviceOf(other) == before.adviceOf(finding);
       };
-      if (after && !after->blames(draft_.nextLineId()) &&
+      if (after && !after->blames(draft_.nextLineId(), excusesDeadlock) &&
           llvm::none_of(after->findings, persists)) {
         ++used;
         return after;
       }
     }
-    used = mostRemedies;
+    failed_.insert(name);
     return std::nullopt;
   }
 
@@ -206,6 +219,8 @@ private:
           if (names.insert(run->nameOf(finding)).second)
             result.findings.push_back(finding);
         result.sources = run->program->module().sources;
+        if (schedule.kind == ScheduleSpec::Kind::Eager)
+          result.assumed = run->assumed;
       }
     return result;
   }
@@ -213,6 +228,7 @@ private:
   const FixRequest &request_;
   Draft draft_;
   std::map<FindingName, unsigned> remediesUsed_;
+  std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
 };
 
 } // namespace

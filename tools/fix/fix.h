@@ -25,7 +25,8 @@ struct FixResult {
   size_t addedLines = 0;
   /// What the new text still reports under any of the schedules that were tried.
   Diagnostics findings;
-  SourceMap sources; ///< Of the new text.
+  SourceMap sources;      ///< Of the new text.
+  RunAssumptions assumed; ///< By a default run of the new text.
 };
 
 FixResult fixProgram(const FixRequest &request);

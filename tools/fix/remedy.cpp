@@ -1,37 +1,43 @@
 #include "tools/fix/remedy.h"
 
-#include "isa/support/format.h"
+#include "interp/check/advice.h"
+#include "interp/check/free_flags.h"
+#include "interp/check/places.h"
+#include "isa/diag/main_file.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
 namespace {
 
-llvm::StringRef mnemonicOfAdvice(llvm::StringRef statement) { return statement.split(' ').first; }
+using Plan = std::vector<Insertion>;
 
-/// A statement that does all that this one does, whatever the pipes and the registers are.
-std::string broaden(llvm::StringRef statement) {
-  const llvm::StringRef mnemonic = mnemonicOfAdvice(statement);
-  if (mnemonic == "wait_flag" || mnemonic == "pipe_barrier")
-    return "pipe_barrier all";
-  return mnemonic == "dcci" ? "dcci.entire" : statement.str();
+/// Steps that do all that these do, whatever the pipes and the registers are.
+Plan broaden(Plan plan) {
+  for (Insertion &insertion : plan) {
+    SyncStep &step = insertion.step;
+    if (step.kind == SyncStep::Kind::Handover || step.kind == SyncStep::Kind::PipeBarrier)
+      step = drainStep;
+    else if (step.kind == SyncStep::Kind::Dcci)
+      step.model.reset();
+  }
+  return plan;
 }
 
-std::string spellInPtoIr(llvm::StringRef statement) {
-  const llvm::StringRef mnemonic = mnemonicOfAdvice(statement);
-  llvm::SmallVector<llvm::StringRef, 3> operands;
-  statement.drop_front(mnemonic.size()).trim().split(operands, ", ");
-  if (mnemonic == "set_flag" || mnemonic == "wait_flag")
-    return formatText("pto.{}[<PIPE_{}>, <PIPE_{}>, <EVENT_ID{}>]", mnemonic, operands[0].upper(),
-                      operands[1].upper(), operands[2]);
-  if (mnemonic == "pipe_barrier")
-    return formatText("pto.barrier <PIPE_{}>", operands[0].upper());
-  // The names of a finding's operands are those of the lowered program, so no line can be named.
-  if (mnemonic.starts_with("dcci"))
-    return "pto.cmo.cacheinvalid all #pto.address_space<gm>";
-  if (mnemonic == "dsb.ub")
-    return "pto.barrier <PIPE_ALL>";
-  return "pto.fence.barrier_all #pto.fence_scope<gm>";
+/// The advice itself, and before it each id in turn where it could not tell which is free, as when
+/// registers hold them. A run then tells. Programs count their slots from 0, so the top goes first.
+std::vector<Plan> narrowPlans(const Plan &advice, const Module &module) {
+  std::vector<Plan> plans;
+  const auto open = llvm::find_if(advice, [](const Insertion &insertion) {
+    return insertion.step.kind == SyncStep::Kind::Handover && !insertion.step.id;
+  });
+  if (open != advice.end()) {
+    const std::vector<uint8_t> ids = usableFlagIds(module, open->step.pipe, open->step.to);
+    for (const uint8_t id : llvm::reverse(ids))
+      plans.emplace_back(advice)[static_cast<size_t>(open - advice.begin())].step.id = id;
+  }
+  plans.push_back(advice);
+  return plans;
 }
 
 /// The lines of the main file that an instruction comes from: the use of a macro before its body.
@@ -43,44 +49,51 @@ std::vector<LineId> anchorsOf(CodeIndex instruction, const Module &module, const
   return lines;
 }
 
-// A flag's set goes right before its wait. Anywhere else, a loop, a branch, an `.if` or another use
-// of a macro could run one without the other.
-Remedy remedyAt(size_t depth, bool broad, const Diagnostic &finding, const Module &module,
-                const Draft &draft) {
+Remedy remedyAt(size_t depth, const Plan &plan, const Module &module, const Draft &draft) {
   Remedy remedy;
-  for (const Insertion &insertion : finding.insertions) {
-    const llvm::StringRef text = insertion.text;
-    if (mnemonicOfAdvice(text) == "set_flag")
-      continue;
+  for (const Insertion &insertion : plan) {
     const std::vector<LineId> anchors = anchorsOf(insertion.anchor, module, draft);
-    Patch patch{anchors[std::min(depth, anchors.size() - 1)], insertion.place, {}};
-    if (!broad && mnemonicOfAdvice(text) == "wait_flag")
-      patch.statements.push_back("set_flag " + text.split(' ').second.str());
-    patch.statements.push_back(broad ? broaden(text) : insertion.text);
-    if (draft.dialect() == Dialect::PtoIr)
-      for (std::string &statement : patch.statements)
-        statement = spellInPtoIr(statement);
-    remedy.push_back(std::move(patch));
+    remedy.push_back({anchors[std::min(depth, anchors.size() - 1)], insertion.place,
+                      spell(insertion.step, module, draft.dialect())});
+  }
+  return remedy;
+}
+
+/// A run has tried the lost half at just this line.
+Remedy restorationOf(const Diagnostic &finding, const Module &module, const Draft &draft) {
+  Remedy remedy;
+  for (const Insertion &half : finding.insertions) {
+    const LocationId line = lineBeside(module, half, finding.sites.front().location);
+    remedy.push_back({draft.lineAt(module.sources.locations[line].line), half.place,
+                      spell(half.step, module, draft.dialect())});
   }
   return remedy;
 }
 
 } // namespace
 
-bool isInMainFile(const SourceMap &sources, LocationId location) {
-  return sources.locations[location].file == sources.locations[sources.outermost(location)].file;
+bool restoresHalf(const Diagnostic &finding) {
+  return !finding.insertions.empty() &&
+         (finding.code == Code::FlagMisuse || finding.code == Code::Deadlock);
 }
 
 std::vector<Remedy> remediesFor(const Diagnostic &finding, const Module &module, const Draft &draft,
                                 bool onlyBroad) {
+  if (restoresHalf(finding))
+    return {restorationOf(finding, module, draft)};
   size_t depths = 0;
   for (const Insertion &insertion : finding.insertions)
     depths = std::max(depths, anchorsOf(insertion.anchor, module, draft).size());
 
+  std::vector<Plan> plans;
+  if (!onlyBroad)
+    plans = narrowPlans(finding.insertions, module);
+  plans.push_back(broaden(finding.insertions));
+
   std::vector<Remedy> remedies;
-  for (const bool broad : {onlyBroad, true})
+  for (const Plan &plan : plans)
     for (size_t depth = 0; depth < depths; ++depth)
-      if (Remedy remedy = remedyAt(depth, broad, finding, module, draft);
+      if (Remedy remedy = remedyAt(depth, plan, module, draft);
           !remedy.empty() && !llvm::is_contained(remedies, remedy))
         remedies.push_back(std::move(remedy));
   return remedies;

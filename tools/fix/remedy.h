@@ -16,8 +16,8 @@ struct Patch {
 
 using Remedy = std::vector<Patch>;
 
-/// Whether a line belongs to the file that is being fixed, and not to one that it includes.
-bool isInMainFile(const SourceMap &sources, LocationId location);
+/// Whether its advice is the lost half of a flag or a mutex.
+bool restoresHalf(const Diagnostic &finding);
 
 /// The mildest first. `module` was assembled from the draft as it stands. With `onlyBroad`, they
 /// name no pipe and no address, for advice that has been followed without success.

@@ -30,11 +30,16 @@ public:
   /// Returns the failures, other than of the output block.
   std::string run() {
     for (const GoldenFile::Invocation &invocation : file_.invocations())
-      output_ += invoke(invocation);
+      // What a test that has failed would save may be what an earlier line compares with.
+      if (failure_.empty() || !hasOption(invocation, "--out"))
+        output_ += invoke(invocation);
     if (file_.invocations().empty())
       output_ = invoke({"run"});
-    else if (isOnlyScript() && hasExpectations_)
-      invoke({"run", file_.invocations().front().options});
+    // The REPL's exit status says nothing of expectations.
+    for (const GoldenFile::Invocation &script : file_.invocations())
+      if (script.command == "repl" &&
+          (hasOption(script, "--compare") || (file_.invocations().size() == 1 && hasExpectations_)))
+        invoke({"run", script.options});
 
     for (const GoldenFile::DemandedError &demanded : file_.errors())
       if (!metErrors_.contains(demanded.line))
@@ -48,16 +53,16 @@ public:
   const std::string &output() const { return output_; }
 
 private:
-  bool isOnlyScript() const {
-    return file_.invocations().size() == 1 && file_.invocations().front().command == "repl";
+  static bool hasOption(const GoldenFile::Invocation &invocation, llvm::StringRef name) {
+    return llvm::any_of(invocation.options,
+                        [&](llvm::StringRef word) { return word.split('=').first == name; });
   }
 
   std::string invoke(const GoldenFile::Invocation &invocation) {
     std::vector<std::string> arguments = {invocation.command,
                                           name_.starts_with('-') ? "./" + name_ : name_};
     llvm::append_range(arguments, invocation.options);
-    hasExpectations_ |= llvm::any_of(
-        invocation.options, [](llvm::StringRef word) { return word.starts_with("--compare"); });
+    hasExpectations_ |= hasOption(invocation, "--compare");
 
     std::string text;
     llvm::raw_string_ostream stream(text);

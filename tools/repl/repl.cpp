@@ -28,6 +28,7 @@ Repl::Repl(WorkbenchSetup setup, llvm::raw_ostream &out, EndHook onEnd)
     : workbench_(std::move(setup)), out_(out), onEnd_(std::move(onEnd)) {}
 
 void Repl::execute(llvm::StringRef line) {
+  aroundEachLine();
   try {
     dispatch(llvm::StringRef(plainSpaces(line, "\"'`")).trim());
   } catch (const Fault &fault) {
@@ -38,6 +39,7 @@ void Repl::execute(llvm::StringRef line) {
       printFinding(diagnostic, refusal.sources);
   }
   out_.flush();
+  aroundEachLine();
 }
 
 void Repl::dispatch(llvm::StringRef line) {

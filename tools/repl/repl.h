@@ -14,6 +14,9 @@ public:
 
   Repl(WorkbenchSetup setup, llvm::raw_ostream &out, EndHook onEnd = {});
 
+  /// Called before and after each line. What it throws passes through `execute`.
+  std::function<void()> aroundEachLine = [] {};
+
   /// Takes one line. Whatever is wrong with it becomes a message, and changes nothing.
   void execute(llvm::StringRef line);
   bool wantsToQuit() const { return wantsToQuit_; }

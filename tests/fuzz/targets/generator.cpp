@@ -2,6 +2,7 @@
 
 #include "interp/io/files.h"
 #include "interp/state/random.h"
+#include "isa/module/event_pipes.h"
 #include "isa/module/verifier.h"
 #include "tests/fuzz/targets/exercise.h"
 #include "tests/fuzz/targets/mutator.h"
@@ -55,7 +56,7 @@ Module generateProgram(llvm::StringRef choices) {
   for (size_t change = 0; change < mostChanges && !source.isSpent(); ++change) {
     Module changed = module;
     mutate(changed, row.opcode, source);
-    if (verify(changed).empty())
+    if (verify(changed).empty() && findForeignEvents(changed).empty())
       module = std::move(changed);
   }
   return module;

@@ -15,6 +15,7 @@ int main() {
 
   ptovm::api::RunSettings settings;
   settings.setInput("x", std::vector<float>{1, 2, 3, 4, 5, 6, 7, 8});
+  settings.outputs = {{"y"}};
   const ptovm::api::Result result = program.run(settings);
 
   std::cout << result.report();

@@ -7,15 +7,13 @@
 #include "interp/run/elements.h"
 #include "isa/support/format.h"
 #include "tests/unit/explore/generator.h"
+#include "tests/unit/explore/tally.h"
 #include "tests/unit/support/environment.h"
 #include "tests/unit/support/programs.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
-
-#include <map>
-#include <mutex>
 
 namespace ptovm::test {
 namespace {
@@ -27,35 +25,19 @@ struct PropertyCase {
 
 using Property = llvm::function_ref<PropertyCase(const std::shared_ptr<const Program> &, uint64_t)>;
 
-/// Each of `groups` must have a fair share of the cases, or the property would hold in vain.
 void checkProperty(llvm::ArrayRef<ProgramKind> kinds, Care care, unsigned mostAccesses,
                    llvm::ArrayRef<llvm::StringRef> groups, Property property) {
   const uint64_t count = numberInEnvironment("PTOVM_PROPERTY_CASES", 300);
   const uint64_t first = numberInEnvironment("PTOVM_PROPERTY_FIRST", 1);
-  std::mutex mutex;
-  std::map<std::string, uint64_t> counts;
-  std::map<std::pair<size_t, uint64_t>, std::string> failures; // The shortest programs first.
+  Tally tally;
   Workers(llvm::hardware_concurrency().compute_thread_count()).run(count, [&](size_t index) {
     const uint64_t seed = first + index;
     const auto accesses = static_cast<unsigned>(2 + seed / kinds.size() % (mostAccesses - 1));
     const std::string source = generateProgram(kinds[seed % kinds.size()], care, seed, accesses);
     const PropertyCase result = property(compileText(source), seed);
-    const std::lock_guard lock(mutex);
-    ++counts[result.group];
-    if (!result.failure.empty())
-      failures[{source.size(), seed}] = formatText("seed {}: {}\n{}", seed, result.failure, source);
+    tally.add(seed, source, result.group, result.failure);
   });
-
-  std::string summary = formatText("{} programs, {} failed", count, failures.size());
-  for (const auto &[group, members] : counts)
-    summary += formatText("; {} {}", members, group);
-  MESSAGE(summary);
-  size_t shown = 0;
-  for (const auto &[key, failure] : failures)
-    if (shown++ < 5)
-      FAIL_CHECK(failure);
-  for (const llvm::StringRef group : groups)
-    CHECK(counts[group.str()] >= count / 10);
+  tally.check(groups, 10);
 }
 
 Exploration exploreForProperty(const std::shared_ptr<const Program> &program, bool check,

@@ -59,15 +59,19 @@ TEST_CASE("a clock tree knows exactly what was joined into it") {
   }
 }
 
-TEST_CASE("a clock bridges its oldest islands and never forgets one") {
+TEST_CASE("a clock loses its oldest islands, knows that it has, and never invents an event") {
   CoreClock clock;
   for (Count count = 10; count <= 10000; count += 10)
     clock.include(Lane::Flushed, count);
-  CHECK(clock.islands().size() < 100);
-  CHECK(clock.knows(Lane::Flushed, 10));
-  CHECK(clock.knows(Lane::Flushed, 5000));
-  CHECK_FALSE(clock.knows(Lane::Flushed, 9));
-  CHECK_FALSE(clock.knows(Lane::Flushed, 9995));
+  CHECK(clock.islands().size() < 200);
+  CHECK(clock.knows(Lane::Flushed, 9990));
+  CHECK_FALSE(clock.mayHaveLost(Lane::Flushed, 9995));
+  for (Count count = 1; count <= 10000; ++count) {
+    if (count % 10 == 0)
+      REQUIRE((clock.knows(Lane::Flushed, count) || clock.mayHaveLost(Lane::Flushed, count)));
+    else
+      REQUIRE_FALSE(clock.knows(Lane::Flushed, count));
+  }
 }
 
 TEST_CASE("a region log finds every record that overlaps") {

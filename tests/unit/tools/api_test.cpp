@@ -34,6 +34,18 @@ TEST_CASE("the API gives findings and printed text") {
   CHECK(mentions(result.report(), "k.pto:3"));
 }
 
+TEST_CASE("the API keeps the consequences of a lost wait, after their cause") {
+  const api::Result result = api::Program::fromText(".global x, f32[8]\n.tile %t, vec, f32[1,8]\n"
+                                                    "texpands %t, 1\nset_flag v, mte3, 0\n"
+                                                    "tstore x, %t\n")
+                                 .run();
+  REQUIRE(result.findings().size() == 3);
+  CHECK(result.findings()[0].help == "insert `wait_flag v, mte3, 0` before line 5");
+  CHECK(!result.findings()[0].cause);
+  CHECK(result.findings()[1].code == "pipe-race");
+  CHECK(result.findings()[1].cause == size_t{0});
+}
+
 TEST_CASE("the API throws its own error for what it cannot use") {
   CHECK_THROWS_AS(api::Program::fromText("frob"), api::Error);
   CHECK_THROWS_AS(api::Program::fromFile("absent.pto"), api::Error);

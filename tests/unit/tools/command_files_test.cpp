@@ -90,6 +90,49 @@ TEST_CASE("two outputs cannot name one file, and only --out may replace an input
             .status == 0);
 }
 
+TEST_CASE("nothing replaces a file that --compare reads, by whatever name") {
+  const ScratchFolder folder;
+  folder.write("k.pto", fourBytesProgram);
+  folder.write("gold", "BBBB");
+  std::filesystem::create_symlink("gold", folder.path("soft"));
+  std::filesystem::create_hard_link(folder.path("gold"), folder.path("hard"));
+  for (const std::string &name : {std::string("./gold"), {"soft"}, {"hard"}, folder.path("gold")})
+    for (const char *command : {"run", "repl"}) {
+      checkRefusedIn(folder, {command, "k.pto", "--compare", "x=gold", "--out", "x=" + name},
+                     "read by --compare");
+      checkRefusedIn(folder,
+                     {command, "k.pto", "--in=x=gold", "--out=x=gold", "--compare", "x=" + name},
+                     "read by --compare");
+    }
+
+  folder.write("t.pto",
+               fourBytesProgram.str() + ";; run: --compare x=gold\n;; run: --out x=gold\n");
+  folder.write("r.pto", fourBytesProgram.str() + ";; run:\n;; repl-options: --compare x=gold\n"
+                                                 ";; repl: continue\n;; output:\n");
+  CHECK(mentions(runPtovm({"test", "--update", "t.pto", "r.pto"}, "", folder.path()).out,
+                 "0 passed, 2 failed"));
+  CHECK(folder.read("gold") == "BBBB");
+}
+
+TEST_CASE("fix may replace its program, and nothing else that it reads") {
+  const ScratchFolder folder;
+  folder.write("k.pto", ".include \"part.pto\"\n");
+  folder.write("part.pto", fourBytesProgram);
+  folder.write("x.bin", "BBBB");
+  checkRefusedIn(folder, {"fix", "k.pto", "-o", "part.pto"}, "the program includes");
+  checkRefusedIn(folder, {"fix", "k.pto", "--in", "x=x.bin", "-o", "x.bin"}, "read by --in");
+  CHECK(runPtovm({"fix", "k.pto", "-o", "./k.pto"}, "", folder.path()).status == 0);
+}
+
+TEST_CASE("only --out writes a .npy file") {
+  const ScratchFolder folder;
+  folder.write("k.pto", fourBytesProgram);
+  folder.write("gold.npy", "old");
+  for (const auto &[command, option] :
+       {std::pair{"fix", "-o"}, {"asm", "-o"}, {"run", "--trace"}, {"test", "--junit"}})
+    checkRefusedIn(folder, {command, "k.pto", option, "gold.npy"}, "name of a tensor file");
+}
+
 TEST_CASE("--json shares standard output with no file") {
   const ScratchFolder folder;
   folder.write("k.pto", fourBytesProgram);

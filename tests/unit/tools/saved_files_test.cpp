@@ -192,14 +192,14 @@ TEST_CASE("a line of a stream is given before any of the next is read") {
   }
 }
 
-TEST_CASE("an empty .ptob is truncated bytecode, and an empty .pto is a program") {
+TEST_CASE("an empty .ptob is truncated bytecode, and an empty .pto has nothing to run") {
   const ScratchFolder folder;
   for (const char *command : {"run", "disasm", "explore", "repl", "fix"}) {
     const CommandResult result = runPtovm({command, folder.write("a.ptob", "")});
     CHECK(result.status == 2);
     CHECK(llvm::StringRef(result.err).contains("truncated"));
   }
-  CHECK(runPtovm({"run", folder.write("a.pto", "")}).status == 0);
+  CHECK(mentions(runPtovm({"run", folder.write("a.pto", "")}).err, "the program is empty"));
 }
 
 } // namespace ptovm::test

@@ -34,6 +34,13 @@ struct Finding {
   std::string message;
   std::string help;
   std::vector<Site> sites;
+  std::optional<size_t> cause; ///< The position of the earlier finding that this one follows from.
+};
+
+/// What a verdict rests on that nobody said.
+struct Assumption {
+  std::string kind; ///< `sync-auto`, `zero-input`, `blocks` or `partly-written`.
+  std::string message;
 };
 
 /// A program, an option or an input cannot be used. `what` is the report of its findings.
@@ -84,6 +91,12 @@ struct Input {
   ValueType type = {};          ///< Raw bytes fit a tensor of any type.
 };
 
+/// A tensor that the caller will read.
+struct Output {
+  std::string tensor;
+  uint32_t rank = 0;
+};
+
 struct RunSettings {
   std::string entry; ///< PTO IR: the function, or `CUBE,VECTOR`; empty for the obvious one.
   std::map<std::string, std::string> arguments; ///< PTO IR: its scalar parameters.
@@ -92,6 +105,8 @@ struct RunSettings {
   bool check = true;
   bool strict = false;
   std::optional<uint64_t> maxSteps;
+  /// These are checked as `--out` tensors are, for bytes that nothing wrote.
+  std::vector<Output> outputs = {};
 
   /// `T` is the tensor's element type, a byte, or for a type that C++ lacks the unsigned integer
   /// or a class of its size. `Program::run` refuses any other.
@@ -112,6 +127,7 @@ public:
 
   Status status() const;
   const std::vector<Finding> &findings() const;
+  const std::vector<Assumption> &assumed() const;
   /// The findings as `ptovm run` prints them.
   std::string report() const;
   /// What `print` instructions wrote.

@@ -1,0 +1,83 @@
+#include "interp/run/code_survey.h"
+
+#include "isa/module/operands.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// The line from the statement on. Empty if the line was cut short before it.
+llvm::StringRef statementAt(const Module &module, LocationId id) {
+  const SourceLocation &location = module.sources.locations[id];
+  return llvm::StringRef(location.lineText).substr(location.column - 1);
+}
+
+const Parameter *findParameter(const Module &module,
+                               llvm::function_ref<bool(const Parameter &)> matches) {
+  for (const Kernel &kernel : module.kernels)
+    if (const auto found = llvm::find_if(kernel.parameters, matches);
+        found != kernel.parameters.end())
+      return &*found;
+  return nullptr;
+}
+
+bool isEmptyProgram(const Module &module) {
+  const auto isWrittenHalt = [&](const Instruction &instruction) {
+    return statementAt(module, instruction.location).starts_with_insensitive("halt");
+  };
+  return module.globals.empty() && llvm::none_of(module.code, isWrittenHalt) &&
+         llvm::none_of(module.kernels,
+                       [&](const Kernel &kernel) { return isFromPtoIr(module, kernel); });
+}
+
+} // namespace
+
+void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit) {
+  const auto visitValue = [&](const Value &value) {
+    if (value.reg)
+      visit(*value.reg);
+  };
+  for (const Operand &operand : instruction.operands)
+    forEachValue(operand, visitValue);
+  for (const AttributeValue &attribute : instruction.attributes)
+    forEachValue(attribute.value, visitValue);
+}
+
+const Parameter *parameterSetBy(const Module &module, const Instruction &instruction) {
+  if (instruction.opcode != Opcode::Mov && instruction.opcode != Opcode::Addr)
+    return nullptr;
+  const std::optional<RegisterId> target = std::get<Value>(instruction.operands[0]).reg;
+  return findParameter(module, [&](const Parameter &parameter) { return parameter.reg == target; });
+}
+
+bool isPointerParameter(const Module &module, const Global &tensor) {
+  return findParameter(module, [&](const Parameter &parameter) {
+           return parameter.isPointer && parameter.name == tensor.name;
+         }) != nullptr;
+}
+
+bool isFromPtoIr(const Module &module, const Kernel &kernel) {
+  const SourceLocation &location = module.sources.locations[kernel.location];
+  // Only IR puts a function so far along a line that the part which is kept ends before it.
+  const bool isCutOff = !location.lineText.empty() && location.column > location.lineText.size();
+  return isCutOff || statementAt(module, kernel.location).ltrim('"').starts_with("func.func");
+}
+
+std::optional<Diagnostic> explainIdleRun(const Module &module) {
+  const auto unrun = llvm::find_if(module.code, [](const Instruction &instruction) {
+    return instruction.opcode != Opcode::Halt && instruction.opcode != Opcode::Ret;
+  });
+  if (unrun != module.code.end())
+    return Diagnostic(Code::Input, "no core runs any of the program's code")
+        .at(unrun->location)
+        .withHelp(formatText("code runs in a launched kernel, on the cores that its .core matches; "
+                             "this machine has {} and {}, which --ranks and --blocks change",
+                             countOf(module.ranks, "rank"), countOf(module.blocks, "block")));
+  if (isEmptyProgram(module))
+    return Diagnostic(Code::Input, "the program is empty: it has no instruction and no tensor");
+  return std::nullopt;
+}
+
+} // namespace ptovm

@@ -1,0 +1,26 @@
+// Questions that the text of a module answers, once its entry is bound.
+#pragma once
+
+#include "isa/module/module.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ptovm {
+
+/// Each mention of a register in the operands and the attributes, written ones included.
+void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit);
+
+/// Null unless the instruction gives a parameter its value.
+const Parameter *parameterSetBy(const Module &module, const Instruction &instruction);
+
+/// Whether the tensor is what a pointer parameter points to.
+bool isPointerParameter(const Module &module, const Global &tensor);
+
+/// Bytecode and disassembly keep each statement's line, so it holds for them too.
+bool isFromPtoIr(const Module &module, const Kernel &kernel);
+
+/// The refusal of a program whose run has ended without executing an instruction. Empty if it was
+/// meant to: if it only declares tensors, or only halts.
+std::optional<Diagnostic> explainIdleRun(const Module &module);
+
+} // namespace ptovm

@@ -1,0 +1,34 @@
+// The tensors that go into a run, and those that come out of it.
+#pragma once
+
+#include "interp/state/address.h"
+#include "interp/state/tensor_source.h"
+
+namespace ptovm {
+
+struct TensorInput {
+  GlobalId tensor{};
+  std::optional<RankId> rank; ///< Empty for every rank.
+  std::shared_ptr<const TensorSource> source;
+  std::string name = "the input"; ///< For messages.
+  std::vector<int64_t> shape;     ///< Empty if it has only a length.
+};
+
+/// A part of GM that somebody looks at when the run has ended.
+struct TensorResult {
+  enum class Use : uint8_t { Saved, Compared, Shown, Expected };
+
+  static TensorResult whole(Buffer buffer, Use use) {
+    return {{buffer.tensor(), {}, Value::ofInteger(static_cast<int64_t>(buffer.rank()))}, use};
+  }
+  /// The copy of the tensor in which it lies.
+  Buffer buffer() const {
+    return {static_cast<RankId>(operand.rank.value_or(Value{}).constant.integer()),
+            std::get<GlobalId>(operand.base)};
+  }
+
+  TensorRef operand; ///< A global with constant subscripts.
+  Use use{};
+};
+
+} // namespace ptovm

@@ -71,23 +71,19 @@ void reportUnwrittenRegisters(const Module &module, CodeIndex first,
   IdVector<RegisterId, uint8_t> settled = written;
   for (CodeIndex index : IdRange(first, module.code.nextId())) {
     const Instruction &instruction = module.code[index];
-    auto checkRead = [&](const Value &value) {
-      if (!value.reg || settled[*value.reg] != 0 || diagnostics.size() >= maxReportedErrors)
+    forEachRegister(instruction, [&](RegisterId reg) {
+      if (settled[reg] != 0 || diagnostics.size() >= maxReportedErrors)
         return;
-      settled[*value.reg] = 1;
-      Suggester near(module.registers[*value.reg]);
+      settled[reg] = 1;
+      Suggester near(module.registers[reg]);
       for (RegisterId other : IdRange(module.registers.nextId()))
         if (written[other] != 0)
           near.consider(module.registers[other]);
       diagnostics
           .emplace_back(Code::Assembly, formatText("register %{} is read but never written{}",
-                                                   module.registers[*value.reg], near.hint("%")))
+                                                   module.registers[reg], near.hint("%")))
           .at(instruction.location);
-    };
-    for (const Operand &operand : instruction.operands)
-      forEachValue(operand, checkRead);
-    for (const AttributeValue &attribute : instruction.attributes)
-      forEachValue(attribute.value, checkRead);
+    });
   }
 }
 

@@ -44,7 +44,7 @@ Addition Session::add(const Module &module, llvm::StringRef text, CoreKind kind)
     return addition;
   const Function &typed = assembly.module.functions[function];
   addition.begin = typed.begin;
-  addition.end = static_cast<CodeIndex>(indexOf(typed.end) - 1);
+  addition.end = preceding(typed.end);
   assembly.diagnostics = verifyCoreKind(assembly.module, typed.begin, typed.end, kind);
   if (assembly.ok())
     definitions_ = std::move(definitions);

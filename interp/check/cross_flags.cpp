@@ -13,10 +13,6 @@ namespace {
 
 constexpr size_t maxRivalWaits = 16;
 
-std::string describeCrossFlag(CrossFlag flag) {
-  return formatText("cross-core flag {} (mode {})", flag.id, indexOf(flag.mode));
-}
-
 } // namespace
 
 CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {

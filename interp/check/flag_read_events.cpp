@@ -24,10 +24,8 @@ bool RunChecker::beginsFlagRead(const Machine &machine, CoreId core) {
   const CodeIndex index = machine.core(core).frame.pc;
   if (!machine.program().mayReadFlag(index))
     return false;
-  const Instruction &instruction = machine.module().code[index];
   const bool isPoll = pollAt(machine, core) != nullptr;
-  if (!isPoll && !instruction.has(Attribute::Flag) && instruction.opcode != Opcode::Atomic &&
-      instruction.opcode != Opcode::TTest)
+  if (!isPoll && !alwaysReadsFlag(machine.module().code[index]))
     return false;
   looseEnds_.noteRole(core, index);
   looseEnds_.noteFlagRead(core, isPoll);

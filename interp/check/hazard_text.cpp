@@ -2,8 +2,8 @@
 
 #include "interp/check/advice.h"
 #include "interp/check/describe_bytes.h"
+#include "interp/check/places.h"
 #include "interp/engine/describe.h"
-#include "isa/analysis/control_flow.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -21,10 +21,7 @@ llvm::StringRef verbOf(const Touch &touch) {
 }
 
 bool isInLoop(const Module &module, CodeIndex instruction) {
-  return llvm::any_of(llvm::ArrayRef<Instruction>(module.code).drop_front(indexOf(instruction)),
-                      [&](const Instruction &later) {
-                        return localTargetOf(later).value_or(module.code.nextId()) <= instruction;
-                      });
+  return innermost(loopsIn(module, {CodeIndex{}, module.code.nextId()}), instruction).has_value();
 }
 
 class HazardWriter {

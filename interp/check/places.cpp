@@ -17,8 +17,7 @@ bool comesFrom(const Module &module, CodeIndex instruction, LocationId line) {
 }
 
 CodeIndex neighbourOf(CodeIndex anchor, Insertion::Place side) {
-  return side == Insertion::Place::After ? following(anchor)
-                                         : static_cast<CodeIndex>(indexOf(anchor) - 1);
+  return side == Insertion::Place::After ? following(anchor) : preceding(anchor);
 }
 
 } // namespace
@@ -114,7 +113,7 @@ void Places::findStatements(const Module &module) {
   for (const auto &[line, statement] : pieces) {
     if (!isLikeFirst(line, statement))
       continue;
-    const auto last = static_cast<CodeIndex>(indexOf(statement.end) - 1);
+    const CodeIndex last = preceding(statement.end);
     const bool isImplied = module.sources.locations[line].length == 0;
     gaps_[gapBefore(statement.begin)] = {
         isImplied ? Insertion::Place::After : Insertion::Place::Before, statement.begin};

@@ -6,11 +6,6 @@
 
 namespace ptovm {
 
-/// The bytes of one element, counted from the start of its tensor.
-inline ByteRange bytesAt(GmAddress element, ElementType type) {
-  return {element.offset(), element.offset() + bytesOf(type)};
-}
-
 struct Touch {
   enum class Route : uint8_t {
     Cached,

@@ -113,7 +113,7 @@ Scalar Transition::updateAtomically(GmAddress address, ElementType type,
   const Scalar value = update(previous);
   // A failed attempt on a lock changes nothing, so its loop counts as waiting.
   const bool changes = value != previous;
-  noteGmAccess(Buffer(address), {address.offset(), address.offset() + bytesOf(type)}, changes);
+  noteGmAccess(Buffer(address), bytesAt(address, type), changes);
   if (changes)
     globalMemory().store(address, value);
   emit(event::ScalarAccess{origin(), ScalarKind::Atomic, address, value, previous});

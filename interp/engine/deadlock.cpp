@@ -85,7 +85,7 @@ std::vector<Unmatched> unmatchedWaitsOf(const Machine &machine) {
 /// Of a core that could go on, but which the schedule has seen poll in vain for too long.
 Blockage describeEndlessPoll(const Machine &machine, CoreId id) {
   const CodeIndex next = machine.core(id).frame.pc;
-  const auto last = static_cast<CodeIndex>(std::max<size_t>(indexOf(next), 1) - 1);
+  const CodeIndex last = next == CodeIndex{} ? next : preceding(next);
   return {Pipe::S, machine.program().mayReadFlag(last) ? last : next,
           "keeps polling for a change that does not come", "no write ever ends this loop"};
 }

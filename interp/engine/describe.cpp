@@ -28,8 +28,7 @@ Blockage describeWaitingOp(const Core &core, const PipeOp &op) {
                                  nameOf(op.flag.from), nameOf(op.flag.to), op.flag.id);
   } else if (op.kind == PipeOp::Kind::WaitCross) {
     const std::string partners = crossPartners(core, op.cross.mode);
-    blockage.reason = formatText("waits for cross-core flag {} (mode {}) from {}", op.cross.id,
-                                 indexOf(op.cross.mode), partners);
+    blockage.reason = formatText("waits for {} from {}", describeCrossFlag(op.cross), partners);
     blockage.advice =
         op.inner ? partners + " must reach the matching instruction as often as this core"
                  : partners + " must run a `set_cross_core` of this mode and id for each wait";
@@ -118,6 +117,10 @@ std::string describeCore(const Machine &machine, CoreId id) {
 
 std::string describeFlag(PipeFlag flag) {
   return formatText("{} -> {} id {}", nameOf(flag.from), nameOf(flag.to), flag.id);
+}
+
+std::string describeCrossFlag(CrossFlag flag) {
+  return formatText("cross-core flag {} (mode {})", flag.id, indexOf(flag.mode));
 }
 
 std::vector<Blockage> describeBlockages(const Machine &machine, CoreId id) {

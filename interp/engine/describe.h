@@ -15,6 +15,8 @@ std::string describeCore(const Machine &machine, CoreId id);
 
 /// `mte2 -> v id 0`.
 std::string describeFlag(PipeFlag flag);
+/// `cross-core flag 3 (mode 2)`.
+std::string describeCrossFlag(CrossFlag flag);
 
 struct Blockage {
   Pipe pipe{};

@@ -38,6 +38,9 @@ public:
   GmAddress address(size_t position) const {
     return operands.address(operand<TensorRef>(position));
   }
+  GmAddress accessedAddress(size_t position) const {
+    return operands.accessedAddress(operand<TensorRef>(position));
+  }
   void setResult(size_t position, Scalar value) const;
   int64_t &latch(Latch which) const { return core.latches[indexOf(which)]; }
 

@@ -7,10 +7,6 @@
 namespace ptovm {
 namespace {
 
-GmAddress accessed(const Issue &issue, size_t position) {
-  return issue.operands.accessedAddress(issue.operand<TensorRef>(position));
-}
-
 Scalar storedValue(const Issue &issue) { return coerce(issue.scalar(1), issue.typeOf(0)); }
 
 /// No line is cached for UB or for atomics here, so those targets find nothing to do.
@@ -51,16 +47,16 @@ Scalar applyAtomic(AtomicOp op, Scalar held, Scalar value, Scalar replacement) {
 } // namespace
 
 void issueLdgm(Issue &issue) {
-  issue.setResult(0, issue.transition.cachedLoad(accessed(issue, 1), issue.typeOf(1)));
+  issue.setResult(0, issue.transition.cachedLoad(issue.accessedAddress(1), issue.typeOf(1)));
 }
 
 void issueStgm(Issue &issue) {
-  issue.transition.cachedStore(accessed(issue, 0), storedValue(issue));
+  issue.transition.cachedStore(issue.accessedAddress(0), storedValue(issue));
 }
 
 void issueDcci(Issue &issue) {
   if (targetsGmLines(issue))
-    issue.transition.cleanLine(accessed(issue, 0));
+    issue.transition.cleanLine(issue.accessedAddress(0));
 }
 
 void issueDcciEntire(Issue &issue) {
@@ -70,18 +66,18 @@ void issueDcciEntire(Issue &issue) {
 
 void issueDci(Issue &issue) { issue.transition.emptyCache(true, false); }
 
-void issuePreload(Issue &issue) { issue.transition.preload(accessed(issue, 0)); }
+void issuePreload(Issue &issue) { issue.transition.preload(issue.accessedAddress(0)); }
 
 void issueLdgmBypass(Issue &issue) {
-  issue.setResult(0, issue.transition.bypassLoad(accessed(issue, 1), issue.typeOf(1)));
+  issue.setResult(0, issue.transition.bypassLoad(issue.accessedAddress(1), issue.typeOf(1)));
 }
 
 void issueStgmBypass(Issue &issue) {
-  issue.transition.bypassStore(accessed(issue, 0), storedValue(issue));
+  issue.transition.bypassStore(issue.accessedAddress(0), storedValue(issue));
 }
 
 void issueStAtomic(Issue &issue) {
-  issue.transition.postAddend(accessed(issue, 0), storedValue(issue));
+  issue.transition.postAddend(issue.accessedAddress(0), storedValue(issue));
 }
 
 void issueAtomic(Issue &issue) {
@@ -89,9 +85,10 @@ void issueAtomic(Issue &issue) {
   const Scalar value = coerce(issue.scalar(2), type);
   const Scalar replacement = issue.has(3) ? coerce(issue.scalar(3), type) : value;
   const AtomicOp op = *issue.instruction.word<Attribute::AtomicOp>();
-  issue.setResult(0, issue.transition.updateAtomically(accessed(issue, 1), type, [&](Scalar held) {
-    return applyAtomic(op, held, value, replacement);
-  }));
+  issue.setResult(
+      0, issue.transition.updateAtomically(issue.accessedAddress(1), type, [&](Scalar held) {
+        return applyAtomic(op, held, value, replacement);
+      }));
 }
 
 void issuePrint(Issue &issue) {

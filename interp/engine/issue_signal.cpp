@@ -76,7 +76,7 @@ int64_t countParticipants(const Issue &issue, Participants participants) {
 
 /// Each core adds one to a counter, and polls for the next multiple of their number.
 void planSoftSyncAll(const Issue &issue, Participants participants) {
-  const GmAddress counter = issue.operands.accessedAddress(issue.operand<TensorRef>(0));
+  const GmAddress counter = issue.accessedAddress(0);
   int64_t &target = issue.core.sequence.target;
   if (issue.cursor() == 0) {
     GlobalMemory &memory = issue.transition.globalMemory();
@@ -103,7 +103,7 @@ void planSoftSyncAll(const Issue &issue, Participants participants) {
 } // namespace
 
 void issueTNotify(Issue &issue) {
-  const GmAddress address = issue.operands.accessedAddress(issue.operand<TensorRef>(0));
+  const GmAddress address = issue.accessedAddress(0);
   const bool adds = issue.instruction.word<Attribute::Notify>() == NotifyOp::Add;
   issue.beginInnerSteps();
   issue.plan({.kind = Step::Kind::CleanLine, .address = address});

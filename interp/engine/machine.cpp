@@ -69,8 +69,7 @@ void Machine::place(Core &core) const {
       sectionFor(kernel(), core.kind, core.rank, core.placement.block, core.placement.sub);
   core.status = Core::Status::Running;
   // With no section of its own, a core goes straight to the `halt` that ends another.
-  core.frame.pc =
-      section ? section->begin : static_cast<CodeIndex>(indexOf(sections.back().end) - 1);
+  core.frame.pc = section ? section->begin : preceding(sections.back().end);
 }
 
 void Machine::beginLaunch(Observers observers) {

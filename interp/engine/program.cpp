@@ -79,9 +79,7 @@ public:
           slotOf(*value);
       program_.decoded_.push_back(decode(instruction, index));
       program_.pipes_.add(module_.pipeOf(instruction));
-      const bool readsFlag = instruction.opcode == Opcode::TTest ||
-                             instruction.opcode == Opcode::Atomic ||
-                             instruction.has(Attribute::Flag) || !program_.polls_.of(index).empty();
+      const bool readsFlag = alwaysReadsFlag(instruction) || !program_.polls_.of(index).empty();
       program_.flagReads_.add(readsFlag ? 1 : 0);
     }
     std::ranges::replace(program_.registerSlots_, unassigned, neverWritten_);

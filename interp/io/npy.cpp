@@ -1,12 +1,12 @@
 #include "interp/io/npy.h"
 
 #include "interp/state/fault.h"
+#include "isa/module/module.h"
 
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <functional>
-#include <numeric>
 
 namespace ptovm {
 namespace {
@@ -136,9 +136,7 @@ NpyHeader NpyHeader::forTensor(ElementType type, llvm::ArrayRef<int64_t> shape) 
   return header;
 }
 
-int64_t NpyHeader::itemCount() const {
-  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies<>());
-}
+int64_t NpyHeader::itemCount() const { return productOfExtents(shape); }
 
 std::string NpyHeader::typeName() const {
   const int64_t bits = itemBytes * 8;

@@ -2,6 +2,8 @@
 
 #include "interp/engine/sections.h"
 #include "interp/run/code_survey.h"
+#include "isa/module/disassembler.h"
+#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/words.h"
 
@@ -57,17 +59,6 @@ std::vector<const Section *> findUnrunSections(const Module &module, const Kerne
   return unrun;
 }
 
-std::string describeSection(const Section &section) {
-  std::string text = formatText(".core {}", nameOf(section.kind));
-  if (section.block)
-    text += formatText(", block={}", *section.block);
-  if (section.sub)
-    text += formatText(", sub={}", *section.sub);
-  if (section.rank)
-    text += formatText(", rank={}", indexOf(*section.rank));
-  return text;
-}
-
 std::optional<RunAssumption> assumeUnrunCode(const Module &module, const Kernel &kernel) {
   const std::vector<const Section *> unrun = findUnrunSections(module, kernel);
   if (unrun.empty())
@@ -77,7 +68,7 @@ std::optional<RunAssumption> assumeUnrunCode(const Module &module, const Kernel 
       formatText("the launch has {} and {}, so no core runs `{}`{} of kernel {}; --ranks N and "
                  "--blocks N set the counts",
                  countOf(module.ranks, "rank"), countOf(module.blocks, "block"),
-                 describeSection(*unrun.front()),
+                 formatSection(*unrun.front()),
                  unrun.size() > 1 ? " or " + countOf(unrun.size() - 1, "more section") : "",
                  kernel.name)};
 }

@@ -53,7 +53,7 @@ std::string describeSubject(const SyncStep &step) {
   if (sharePipes(step, {.kind = SyncStep::Kind::GetBuf}))
     return formatText("mutex {}", *step.id);
   if (sharePipes(step, {.kind = SyncStep::Kind::SetCross}))
-    return formatText("cross-core flag {} (mode {})", *step.id, step.mode);
+    return describeCrossFlag({static_cast<CrossMode>(step.mode), *step.id});
   return "flag " + describeFlag({step.pipe, step.to, *step.id});
 }
 

@@ -1,6 +1,5 @@
 #include "interp/run/code_survey.h"
 
-#include "isa/module/operands.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,17 +32,6 @@ bool isEmptyProgram(const Module &module) {
 }
 
 } // namespace
-
-void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit) {
-  const auto visitValue = [&](const Value &value) {
-    if (value.reg)
-      visit(*value.reg);
-  };
-  for (const Operand &operand : instruction.operands)
-    forEachValue(operand, visitValue);
-  for (const AttributeValue &attribute : instruction.attributes)
-    forEachValue(attribute.value, visitValue);
-}
 
 const Parameter *parameterSetBy(const Module &module, const Instruction &instruction) {
   if (instruction.opcode != Opcode::Mov && instruction.opcode != Opcode::Addr)

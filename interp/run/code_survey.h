@@ -3,12 +3,7 @@
 
 #include "isa/module/module.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace ptovm {
-
-/// Each mention of a register in the operands and the attributes, written ones included.
-void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit);
 
 /// Null unless the instruction gives a parameter its value.
 const Parameter *parameterSetBy(const Module &module, const Instruction &instruction);

@@ -27,6 +27,17 @@ Diagnostic describeMismatches(const Machine &machine, const Expectation &expecta
   return {Code::Expect, listed};
 }
 
+std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expectation &expectation) {
+  try {
+    Diagnostic failure = describeMismatches(machine, expectation);
+    if (failure.message.empty())
+      return std::nullopt;
+    return failure.at(expectation.location);
+  } catch (const Fault &fault) {
+    return fault.toDiagnostic().at(expectation.location);
+  }
+}
+
 } // namespace
 
 bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol) {
@@ -46,15 +57,12 @@ bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol) {
   return std::isfinite(expected) && std::abs(actual - expected) <= atol + rtol * std::abs(expected);
 }
 
-std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expectation &expectation) {
-  try {
-    Diagnostic failure = describeMismatches(machine, expectation);
-    if (failure.message.empty())
-      return std::nullopt;
-    return failure.at(expectation.location);
-  } catch (const Fault &fault) {
-    return fault.toDiagnostic().at(expectation.location);
-  }
+Diagnostics failedExpectations(const Machine &machine) {
+  Diagnostics failures;
+  for (const Expectation &expectation : machine.module().expectations)
+    if (std::optional<Diagnostic> failure = checkExpectation(machine, expectation))
+      failures.push_back(std::move(*failure));
+  return failures;
 }
 
 void markExpectedFindings(const Module &module, Diagnostics &findings, bool over) {

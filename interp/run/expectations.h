@@ -9,7 +9,8 @@ namespace ptovm {
 /// to the type of `got`. NaN matches only NaN.
 bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol);
 
-std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expectation &expectation);
+/// A finding for each that the finished machine does not meet.
+Diagnostics failedExpectations(const Machine &machine);
 
 /// Marks what `.expect finding` names. If the run is `over`, adds a failure for each that is
 /// missing.

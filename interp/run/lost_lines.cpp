@@ -47,9 +47,7 @@ Diagnostics symptomsOf(const Simulation &simulation, const RunOptions &options) 
   if (machine.status() == Machine::Status::Finished) {
     llvm::append_range(symptoms,
                        findUnwrittenResults(machine, *simulation.checker(), options.results));
-    for (const Expectation &expectation : machine.module().expectations)
-      if (std::optional<Diagnostic> failure = checkExpectation(machine, expectation))
-        symptoms.push_back(std::move(*failure));
+    llvm::append_range(symptoms, failedExpectations(machine));
   }
   for (Diagnostic &symptom : symptoms)
     noteUnawaitedSignal(machine.module(), symptom);

@@ -136,9 +136,7 @@ Diagnostics Simulation::findings() const {
     all.push_back(machine_.fault());
   const bool finished = machine_.status() == Machine::Status::Finished && !overLimit;
   if (finished && !isAllowed(Code::Expect))
-    for (const Expectation &expectation : module.expectations)
-      if (std::optional<Diagnostic> failure = checkExpectation(machine_, expectation))
-        all.push_back(std::move(*failure));
+    llvm::append_range(all, failedExpectations(machine_));
 
   for (Diagnostic &finding : all)
     if (options_->strict && finding.code != Code::Limit)

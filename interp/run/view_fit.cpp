@@ -2,14 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <numeric>
-
 namespace ptovm {
 namespace {
-
-int64_t productOfExtents(llvm::ArrayRef<int64_t> shape) {
-  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
-}
 
 /// Whether merging and splitting neighbouring dimensions turns one shape into the other.
 bool rowsNest(llvm::ArrayRef<int64_t> a, llvm::ArrayRef<int64_t> b) {

@@ -77,9 +77,8 @@ void ViewWatch::observe(const Machine &machine, const Event &event) {
       if (access.buffer.isGm())
         cover(access.buffer, work->op.instruction, access.region.bounds());
   } else if (const auto *scalar = std::get_if<event::ScalarAccess>(&event)) {
-    const int64_t offset = scalar->address.offset();
     cover(Buffer(scalar->address), scalar->origin.instruction,
-          {offset, offset + bytesOf(scalar->value.type)});
+          bytesAt(scalar->address, scalar->value.type));
   } else if (const auto *ended = std::get_if<event::LaunchEnded>(&event); ended && ended->isLast) {
     judgeCoverage(machine);
   }
@@ -116,9 +115,8 @@ void ViewWatch::judge(const Machine &machine, Origin origin) {
 
   // A tensor that is only compared grows as it is written, so its file gives the length.
   const Global &tensor = machine.module().globals[input->tensor];
-  const int64_t length = input->source
-                             ? machine.memory().sizeOf(buffer)
-                             : bytesOf(tensor.type, NpyHeader{.shape = input->shape}.itemCount());
+  const int64_t length = input->source ? machine.memory().sizeOf(buffer)
+                                       : bytesOf(tensor.type, productOfExtents(input->shape));
   const ViewFit fit = fitOfView(view, length, input->shape);
   if (fit == ViewFit::Fits) {
     verdicts_.edit()[input].reset();

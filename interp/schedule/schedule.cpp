@@ -12,7 +12,7 @@ void requireCore(const Machine &machine, CoreId id) {
 std::optional<CodeIndex> lastFinishedBy(const Core &core) {
   if (core.sequence.started || core.frame.pc == CodeIndex{})
     return std::nullopt;
-  return static_cast<CodeIndex>(indexOf(core.frame.pc) - 1);
+  return preceding(core.frame.pc);
 }
 
 bool hasJustSignalledOrLooked(const Machine &machine, CoreId id) {

@@ -30,8 +30,7 @@ void Spinners::observe(const Machine &machine, const Event &event) {
     if (!program.mayReadFlag(origin.instruction))
       return;
     const Buffer buffer(access.address);
-    const int64_t offset = access.address.offset();
-    const ByteRange bytes{offset, offset + bytesOf(access.value.type)};
+    const ByteRange bytes = bytesAt(access.address, access.value.type);
     if (access.kind == event::ScalarAccess::Kind::Atomic && access.value != access.previous)
       write(origin.core, buffer, bytes);
     read(origin.core, origin.instruction, buffer, {bytes, access.value.bits});

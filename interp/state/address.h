@@ -1,6 +1,7 @@
 // The names of cores, of things in flight, and of bytes.
 #pragma once
 
+#include "isa/numeric/element_type.h"
 #include "isa/table/hardware.h"
 
 #include <compare>
@@ -89,5 +90,10 @@ struct ByteRange {
   }
   bool operator==(const ByteRange &) const = default;
 };
+
+/// The bytes of one element, counted from the start of its tensor.
+inline ByteRange bytesAt(GmAddress element, ElementType type) {
+  return {element.offset(), element.offset() + bytesOf(type)};
+}
 
 } // namespace ptovm

@@ -67,13 +67,6 @@ Dataflow::Dataflow(const Module &module, const Instruction &instruction) {
     addVariables(module, attribute.value, inputs);
 }
 
-const TensorRef *tensorOperandOf(const Instruction &instruction) {
-  for (const Operand &operand : instruction.operands)
-    if (const auto *tensor = std::get_if<TensorRef>(&operand))
-      return tensor;
-  return nullptr;
-}
-
 bool isLoad(const Instruction &instruction) {
   using enum Opcode;
   return llvm::is_contained({Ldgm, LdgmBypass, Atomic, TTest, TGetVal, TLoad}, instruction.opcode);

@@ -1,7 +1,7 @@
 // What an instruction reads and writes, as far as its text says.
 #pragma once
 
-#include "isa/module/module.h"
+#include "isa/module/operands.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -26,9 +26,6 @@ struct Dataflow {
   Variables inputs;
   Variables outputs;
 };
-
-/// The first operand that names GM, if there is one.
-const TensorRef *tensorOperandOf(const Instruction &instruction);
 
 /// Whether it brings a value from memory that another core may write.
 bool isLoad(const Instruction &instruction);

@@ -256,6 +256,11 @@ std::map<NodeId, Poll> PollFinder::find() {
 
 } // namespace
 
+bool alwaysReadsFlag(const Instruction &instruction) {
+  return instruction.opcode == Opcode::TTest || instruction.opcode == Opcode::Atomic ||
+         instruction.has(Attribute::Flag);
+}
+
 Polls::Polls(const Module &module) {
   std::vector<CodeIndex> loads;
   for (const CodeIndex index : IdRange(module.code.nextId()))

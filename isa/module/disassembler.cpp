@@ -169,10 +169,7 @@ private:
     if (printsSync_)
       print(formatText(".sync {}", wordAt(syncModeWords, indexOf(kernel.sync))));
     for (const Section &section : kernel.sections) {
-      print(formatText(".core {}{}{}{}", nameOf(section.kind),
-                       section.block ? formatText(", block={}", *section.block) : "",
-                       section.sub ? formatText(", sub={}", *section.sub) : "",
-                       section.rank ? formatText(", rank={}", indexOf(*section.rank)) : ""));
+      print(formatSection(section));
       printCode(section.begin, section.end);
     }
   }
@@ -258,6 +255,13 @@ private:
 
 std::string disassemble(const Module &module, Locations locations) {
   return Disassembler(module, locations).run();
+}
+
+std::string formatSection(const Section &section) {
+  return formatText(".core {}{}{}{}", nameOf(section.kind),
+                    section.block ? formatText(", block={}", *section.block) : "",
+                    section.sub ? formatText(", sub={}", *section.sub) : "",
+                    section.rank ? formatText(", rank={}", indexOf(*section.rank)) : "");
 }
 
 std::string formatOperand(const Module &module, const Operand &operand) {

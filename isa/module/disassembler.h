@@ -11,6 +11,9 @@ enum class Locations : uint8_t { Keep, Omit };
 /// same program, and findings point at the new text.
 std::string disassemble(const Module &module, Locations locations = Locations::Keep);
 
+/// Such as `.core vector, block=1`.
+std::string formatSection(const Section &section);
+
 /// Such as `x[%r, 0:+16]`.
 std::string formatOperand(const Module &module, const Operand &operand);
 

@@ -26,9 +26,11 @@ Pipe pipeOfRoute(std::optional<Space> to, std::optional<Space> from) {
 
 } // namespace
 
-int64_t Global::elementCount() const {
+int64_t productOfExtents(llvm::ArrayRef<int64_t> shape) {
   return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
+
+int64_t Global::elementCount() const { return productOfExtents(shape); }
 
 std::string Global::typeText() const {
   std::string extents;

@@ -32,6 +32,8 @@ inline constexpr uint64_t maxTileSlots = uint64_t{1} << 22;
 /// The size of every buffer of a module with `unboundedScratch`.
 inline constexpr int64_t unboundedScratchBytes = int64_t{1} << 26;
 
+int64_t productOfExtents(llvm::ArrayRef<int64_t> shape);
+
 struct Global {
   std::string name;
   ElementType type = ElementType::F32;

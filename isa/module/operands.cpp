@@ -92,6 +92,24 @@ void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)
   }
 }
 
+void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit) {
+  const auto visitValue = [&](const Value &value) {
+    if (value.reg)
+      visit(*value.reg);
+  };
+  for (const Operand &operand : instruction.operands)
+    forEachValue(operand, visitValue);
+  for (const AttributeValue &attribute : instruction.attributes)
+    forEachValue(attribute.value, visitValue);
+}
+
+const TensorRef *tensorOperandOf(const Instruction &instruction) {
+  for (const Operand &operand : instruction.operands)
+    if (const auto *tensor = std::get_if<TensorRef>(&operand))
+      return tensor;
+  return nullptr;
+}
+
 std::string nameOfBase(const Module &module, const TensorRef &tensor) {
   if (const auto *global = std::get_if<GlobalId>(&tensor.base))
     return module.globals[*global].name;

@@ -17,6 +17,12 @@ std::optional<size_t> findOperand(const Instruction &instruction, llvm::StringRe
 /// Each register or constant in the operand, its subscripts, slot and rank included.
 void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)> visit);
 
+/// Each mention of a register in the operands and the attributes, written ones included.
+void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit);
+
+/// The first operand that names GM, if there is one.
+const TensorRef *tensorOperandOf(const Instruction &instruction);
+
 /// For a message: `x`, `%view` or "the pointer".
 std::string nameOfBase(const Module &module, const TensorRef &tensor);
 

@@ -1,6 +1,7 @@
 #include "isa/module/sync_text.h"
 
 #include "isa/module/disassembler.h"
+#include "isa/module/operands.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -10,11 +11,8 @@ namespace ptovm {
 namespace {
 
 std::string spellCleaning(const SyncStep &step, const Module &module) {
-  if (step.model)
-    for (const Operand &operand : module.code[*step.model].operands)
-      if (std::holds_alternative<TensorRef>(operand))
-        return "dcci " + formatOperand(module, operand);
-  return "dcci.entire";
+  const TensorRef *address = step.model ? tensorOperandOf(module.code[*step.model]) : nullptr;
+  return address ? "dcci " + formatOperand(module, *address) : "dcci.entire";
 }
 
 std::string spellInAssembly(const SyncStep &step, const Module &module) {

@@ -29,6 +29,9 @@ constexpr size_t indexOf(Id id) {
 constexpr CodeIndex following(CodeIndex index) {
   return CodeIndex{static_cast<uint32_t>(index) + 1};
 }
+constexpr CodeIndex preceding(CodeIndex index) {
+  return CodeIndex{static_cast<uint32_t>(index) - 1};
+}
 
 /// A vector that only `Id` can index.
 template <typename Id, typename T>

@@ -85,8 +85,7 @@ void command::where(Repl &repl, llvm::StringRef) {
   if (core.status == Core::Status::Running) {
     printExpansion(repl, module.code[core.frame.pc].location);
     for (CodeIndex after : llvm::reverse(core.frame.returns))
-      repl.out() << "  called by "
-                 << describeInstruction(module, static_cast<CodeIndex>(indexOf(after) - 1)) << '\n';
+      repl.out() << "  called by " << describeInstruction(module, preceding(after)) << '\n';
   }
   if (module.launches.size() > 1)
     repl.out() << formatText("  in kernel {}, launch {} of {}\n", machine.kernel().name,

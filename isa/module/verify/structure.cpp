@@ -229,7 +229,7 @@ private:
     std::vector<std::pair<CodeIndex, CodeIndex>> ranges;
     auto addBody = [&](CodeIndex begin, CodeIndex end, Opcode last) {
       require(begin < end && indexOf(end) <= module_.code.size() &&
-                  module_.code[static_cast<CodeIndex>(indexOf(end) - 1)].opcode == last,
+                  module_.code[preceding(end)].opcode == last,
               "section or function");
       ranges.emplace_back(begin, end);
     };

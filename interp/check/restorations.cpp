@@ -174,7 +174,8 @@ private:
     llvm::erase_if(racers, [&](CodeIndex index) { return !racers_.contains(index); });
     llvm::erase_if(guarded, [&](CodeIndex index) { return !isGuarded(index); });
     const Direction side = opposite(direction());
-    for (const CodeIndex model : findIdModels(partner, places)) {
+    const std::vector<CodeIndex> models = findIdModels(partner, places);
+    for (const CodeIndex model : models) {
       for (const llvm::ArrayRef<CodeIndex> works :
            {llvm::ArrayRef(racers), llvm::ArrayRef(guarded)}) {
         addBeside(partner, model, places, works.take_front(1), side);
@@ -183,7 +184,7 @@ private:
       addBeside(partner, model, places, partner, direction());
     }
     addBeside(partner, partner, places, guarded, side);
-    for (const CodeIndex model : findIdModels(partner, places))
+    for (const CodeIndex model : models)
       addUnderOwnBranches(partner, model, llvm::ArrayRef(guarded).take_front(mostPlacesOfOneKind));
   }
 

@@ -136,15 +136,14 @@ void explain(const LostLine &line, const Module &module, Diagnostics &findings) 
 
 } // namespace
 
-void putCausesFirst(Diagnostics &findings, const Simulation &simulation,
-                    const RunOptions &options) {
+void putCausesFirst(Diagnostics &findings, const Simulation &simulation) {
   const auto isSymptom = [](const Diagnostic &finding) {
     return finding.code == Code::FlagMisuse || !finding.unmatched.empty();
   };
   // What was typed into a machine that stays open cannot be run again.
-  if (simulation.checker() && !options.staysOpen && simulation.hasEnded() &&
+  if (simulation.checker() && !simulation.options().staysOpen && simulation.hasEnded() &&
       llvm::any_of(findings, isSymptom))
-    for (const LostLine &line : findLostLines(simulation, options))
+    for (const LostLine &line : findLostLines(simulation))
       explain(line, simulation.machine().module(), findings);
   putCausesFirst(findings);
 }

@@ -39,14 +39,14 @@ void noteUnawaitedSignal(const Module &module, Diagnostic &finding) {
 }
 
 /// What the checker and the machine have said, before anything is allowed or expected.
-Diagnostics symptomsOf(const Simulation &simulation, const RunOptions &options) {
+Diagnostics symptomsOf(const Simulation &simulation) {
   const Machine &machine = simulation.machine();
   Diagnostics symptoms = simulation.checker()->findings();
   if (machine.status() == Machine::Status::Faulted)
     symptoms.push_back(machine.fault());
   if (machine.status() == Machine::Status::Finished) {
-    llvm::append_range(symptoms,
-                       findUnwrittenResults(machine, *simulation.checker(), options.results));
+    llvm::append_range(symptoms, findUnwrittenResults(machine, *simulation.checker(),
+                                                      simulation.options().results));
     llvm::append_range(symptoms, failedExpectations(machine));
   }
   for (Diagnostic &symptom : symptoms)
@@ -101,9 +101,9 @@ struct Trial {
 
 class LostLineFinder {
 public:
-  LostLineFinder(const Simulation &simulation, RunOptions options)
-      : module_(simulation.machine().module()), options_(std::move(options)),
-        symptoms_(symptomsOf(simulation, options_)),
+  explicit LostLineFinder(const Simulation &simulation)
+      : module_(simulation.machine().module()), options_(simulation.options()),
+        symptoms_(symptomsOf(simulation)),
         current_(symptoms_, module_, module_.sources.locations.nextId()),
         stepsOfRun_(simulation.machine().stepCount()),
         stepsLeft_(stepFactor * stepsOfRun_ + spareSteps) {
@@ -147,7 +147,7 @@ private:
       return !soFar.blamesAdded && soFar.errors <= mostErrors;
     });
     stepsLeft_ -= std::min(stepsLeft_, machine.stepCount());
-    return judge(symptomsOf(simulation, options_));
+    return judge(symptomsOf(simulation));
   }
 
   /// The guess that leaves the fewest errors, among those that pair the flag up if any does.
@@ -280,8 +280,8 @@ FindingIdentity identityOf(const Diagnostic &finding) {
   return identity;
 }
 
-std::vector<LostLine> findLostLines(const Simulation &simulation, const RunOptions &options) {
-  return LostLineFinder(simulation, options).find();
+std::vector<LostLine> findLostLines(const Simulation &simulation) {
+  return LostLineFinder(simulation).find();
 }
 
 } // namespace ptovm

@@ -21,6 +21,6 @@ struct LostLine {
 };
 
 /// For a checked run that has ended. If a half was unmatched, it costs a few times that run.
-std::vector<LostLine> findLostLines(const Simulation &simulation, const RunOptions &options);
+std::vector<LostLine> findLostLines(const Simulation &simulation);
 
 } // namespace ptovm

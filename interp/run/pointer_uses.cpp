@@ -64,6 +64,20 @@ VariableSet findUnsettled(const Module &module) {
   return unsettled;
 }
 
+/// The registers that follow from the count of blocks or ranks.
+VariableSet findCounts(const Module &module) {
+  VariableSet counts{static_cast<Variable>(registerOf(SpecialRegister::Blocks)),
+                     static_cast<Variable>(registerOf(SpecialRegister::Ranks))};
+  addComputedFrom(module, counts);
+  return counts;
+}
+
+/// The same for every pointer of a module.
+struct VaryingRegisters {
+  VariableSet unsettled;
+  VariableSet counts;
+};
+
 VariableSet findParametersOf(const Module &module, GlobalId tensor) {
   VariableSet parameters;
   for (const Instruction &instruction : module.code)
@@ -95,23 +109,8 @@ bool viewsWithoutOffset(const Instruction &instruction) {
                  .address.constant.bits == 0;
 }
 
-} // namespace
-
-bool shapesPointer(const Instruction &instruction) {
-  return instruction.opcode == Opcode::View && instruction.has(Attribute::Shape) &&
-         std::holds_alternative<Pointer>(std::get<TensorRef>(instruction.operands[1]).base);
-}
-
-PointerUses findPointerUses(const Module &module, GlobalId tensor) {
-  VariableSet pointers = findParametersOf(module, tensor);
-  if (pointers.empty())
-    return {};
-  addComputedFrom(module, pointers);
-  const VariableSet unsettled = findUnsettled(module);
-  VariableSet counts{static_cast<Variable>(registerOf(SpecialRegister::Blocks)),
-                     static_cast<Variable>(registerOf(SpecialRegister::Ranks))};
-  addComputedFrom(module, counts);
-
+PointerUses usesOf(const Module &module, const VariableSet &pointers,
+                   const VaryingRegisters &varying) {
   PointerUses uses;
   for (const CodeIndex index : IdRange(module.code.nextId())) {
     const Instruction &instruction = module.code[index];
@@ -122,10 +121,36 @@ PointerUses findPointerUses(const Module &module, GlobalId tensor) {
     if (onlyComputes(instruction))
       continue;
     uses.instructions.push_back(index);
-    uses.growsWithLaunch |= shapesPointer(instruction) && holdsAny(counts, flow.inputs);
+    uses.growsWithLaunch |= shapesPointer(instruction) && holdsAny(varying.counts, flow.inputs);
     // A pointer that is no address here is being stored, and anything may follow from that.
     const Variables addressing = findAddressing(module, instruction, pointers);
-    uses.mayRoam |= addressing.empty() || holdsAny(unsettled, addressing);
+    uses.mayRoam |= addressing.empty() || holdsAny(varying.unsettled, addressing);
+  }
+  return uses;
+}
+
+} // namespace
+
+bool shapesPointer(const Instruction &instruction) {
+  return instruction.opcode == Opcode::View && instruction.has(Attribute::Shape) &&
+         std::holds_alternative<Pointer>(std::get<TensorRef>(instruction.operands[1]).base);
+}
+
+std::map<GlobalId, PointerUses> findPointerUses(const Module &module,
+                                                llvm::ArrayRef<TensorInput> inputs) {
+  std::map<GlobalId, PointerUses> uses;
+  std::optional<VaryingRegisters> varying;
+  for (const TensorInput &input : inputs) {
+    const auto [entry, isNew] = uses.try_emplace(input.tensor);
+    if (!isNew)
+      continue;
+    VariableSet pointers = findParametersOf(module, input.tensor);
+    if (pointers.empty())
+      continue;
+    if (!varying)
+      varying = {findUnsettled(module), findCounts(module)};
+    addComputedFrom(module, pointers);
+    entry->second = usesOf(module, pointers, *varying);
   }
   return uses;
 }

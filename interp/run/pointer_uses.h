@@ -1,7 +1,10 @@
 // What the code does with a pointer parameter and with the pointers that it computes from that.
 #pragma once
 
+#include "interp/run/run_tensors.h"
 #include "isa/module/module.h"
+
+#include <map>
 
 namespace ptovm {
 
@@ -16,8 +19,9 @@ struct PointerUses {
   bool growsWithLaunch = false;
 };
 
-/// For a module whose entry is bound. It has no instructions if no parameter points to `tensor`.
-PointerUses findPointerUses(const Module &module, GlobalId tensor);
+/// For a module whose entry is bound. A tensor that no parameter points to has no instructions.
+std::map<GlobalId, PointerUses> findPointerUses(const Module &module,
+                                                llvm::ArrayRef<TensorInput> inputs);
 
 /// Whether it gives a shape to a pointer, and not to a part of another view.
 bool shapesPointer(const Instruction &instruction);

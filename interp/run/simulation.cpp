@@ -142,7 +142,7 @@ Diagnostics Simulation::findings() const {
     if (options_->strict && finding.code != Code::Limit)
       finding.severity = Severity::Error;
   markExpectedFindings(module, all, hasEnded() && !overLimit);
-  putCausesFirst(all, *this, *options_);
+  putCausesFirst(all, *this);
   return all;
 }
 

@@ -49,11 +49,9 @@ Diagnostic describeMisfit(ViewFit fit, const TensorInput &input, const Global &t
 
 ViewWatch::ViewWatch(const Module &module, llvm::ArrayRef<TensorInput> inputs) : inputs_(inputs) {
   Survey &survey = survey_.edit();
+  survey.uses = findPointerUses(module, inputs);
   for (const TensorInput &input : inputs) {
-    const auto [entry, isNew] = survey.uses.try_emplace(input.tensor);
-    PointerUses &uses = entry->second;
-    if (isNew)
-      uses = findPointerUses(module, input.tensor);
+    const PointerUses &uses = survey.uses.at(input.tensor);
     for (const CodeIndex index : uses.instructions)
       if (shapesPointer(module.code[index]))
         survey.views.insert(index);

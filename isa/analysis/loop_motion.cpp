@@ -47,8 +47,7 @@ LoopMotion::LoopMotion(Dependences &terms) : terms_(terms) {
 
   const TermSet recurring = terms.termsWhere([&](TermId id) {
     return terms[id].kind == Term::Kind::Carried &&
-           llvm::any_of(sourcesOf(terms, id, [](TermId) { return true; }),
-                        [&](TermId source) { return source == id; });
+           sourcesOf(terms, id, [](TermId) { return true; }).contains(id);
   });
   changing_ = terms.dependentsOf(recurring, Via::Data);
   const TermSet counters =

@@ -177,7 +177,7 @@ bool PollFinder::mayRefresh(const Stretch &loop, NodeId load) const {
 
 // A load of the polled place before the loop, whose value some branch on the way tests.
 TestedLoads PollFinder::findFirstLooks(const Stretch &loop, const TestedLoads &polls) const {
-  const Stretch approach = approachTo(flow_, loop, maxApproachNodes, [](NodeId) { return true; });
+  const Stretch approach = approachTo(flow_, loop, maxApproachNodes);
   if (llvm::all_of(approach.nodes, [&](NodeId node) { return !loads(node) || waits(node); }))
     return {};
   std::vector<NodeId> guards;

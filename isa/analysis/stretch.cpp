@@ -145,10 +145,9 @@ std::vector<Stretch> findLoops(const ControlFlow &flow, size_t mostNodes) {
   return loops;
 }
 
-Stretch approachTo(const ControlFlow &flow, const Stretch &goal, size_t mostNodes,
-                   llvm::function_ref<bool(NodeId)> passable) {
+Stretch approachTo(const ControlFlow &flow, const Stretch &goal, size_t mostNodes) {
   Stretch approach{goal.nodes, std::nullopt};
-  growBackwards(flow, approach, 0, goal.nodes.size() + mostNodes, passable);
+  growBackwards(flow, approach, 0, goal.nodes.size() + mostNodes, [](NodeId) { return true; });
   return approach;
 }
 

@@ -3,7 +3,6 @@
 
 #include "isa/analysis/control_flow.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace ptovm {
@@ -20,9 +19,8 @@ struct Stretch {
 /// each closes a loop, and all together close one more.
 std::vector<Stretch> findLoops(const ControlFlow &flow, size_t mostNodes);
 
-/// The nodes of `goal`, and the nearest of those that reach it through nodes that are `passable`.
-Stretch approachTo(const ControlFlow &flow, const Stretch &goal, size_t mostNodes,
-                   llvm::function_ref<bool(NodeId)> passable);
+/// The nodes of `goal`, and the nearest of those that reach it.
+Stretch approachTo(const ControlFlow &flow, const Stretch &goal, size_t mostNodes);
 
 /// The nodes with a way out of the stretch.
 std::vector<NodeId> exitsOf(const ControlFlow &flow, const Stretch &stretch);

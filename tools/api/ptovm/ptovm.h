@@ -39,7 +39,7 @@ struct Finding {
 
 /// What a verdict rests on that nobody said.
 struct Assumption {
-  std::string kind; ///< `sync-auto`, `zero-input`, `blocks` or `partly-written`.
+  std::string kind; ///< Such as `sync-auto`.
   std::string message;
 };
 

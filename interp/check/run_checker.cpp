@@ -23,12 +23,12 @@ RunChecker::RunChecker(const Machine &machine, std::optional<CoreId> slowCore)
 }
 
 void RunChecker::survey(const Program &program) {
-  flagReads_ = std::make_shared<const FlagReads>(program);
+  signalTensors_ = std::make_shared<const SignalTensors>(program);
   rivals_ = std::make_shared<const CrossRivals>(program.module());
 }
 
 void RunChecker::observe(const Machine &machine, const Event &event) {
-  if (!flagReads_->describes(machine.module()))
+  if (!signalTensors_->describes(machine.module()))
     survey(machine.program());
   const Reporter reporter{machine, findings_, trail_};
   std::visit([&](const auto &happened) { on(reporter, happened); }, event);
@@ -136,8 +136,8 @@ void RunChecker::on(const Reporter &reporter, const event::Enqueued &event) {
   if (op.kind != PipeOp::Kind::Work)
     return;
   QueuedOp &queued = state.order.queued(op);
-  queued.readsFlag = !op.inner && beginsFlagRead(reporter.machine, event.core);
-  if (!queued.readsFlag)
+  queued.readsSignal = !op.inner && beginsSignalRead(reporter.machine, event.core);
+  if (!queued.readsSignal)
     return leaveWait(reporter, event.core);
   for (const OperandValue &operand : op.work->operands)
     if (const auto *tensor = std::get_if<TensorValue>(&operand))
@@ -195,7 +195,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   for (const Access &access : event.footprint.accesses) {
     if (isWrite(access.kind) || (!checksScratch && !access.buffer.isGm()))
       continue;
-    if (queued.readsFlag) {
+    if (queued.readsSignal) {
       queued.clock.learn(shadow_.releasesIn(access.buffer, access.region));
       queued.clock.learn(origins_.read(access.buffer, access.region));
     } else {
@@ -205,7 +205,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   for (const Access &access : event.footprint.accesses)
     if (isWrite(access.kind) && (checksScratch || access.buffer.isGm()))
       checkAccess(reporter, op, queued, access, Touch::Role::Write);
-  return queued.readsFlag;
+  return queued.readsSignal;
 }
 
 void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const QueuedOp &queued,
@@ -229,7 +229,7 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   if (touch.route == Touch::Route::PipeAdd && isFloat(access.type))
     looseEnds_.noteFloatAtomic();
   Knowledge release;
-  if (touch.writes() && flagReads_->mayHoldFlags(access.buffer)) {
+  if (touch.writes() && signalTensors_->mayHoldSignals(access.buffer)) {
     Clock done = clock;
     done.own.include(touch.stamp.lane, queued.count);
     done.own.include(fencedLaneOf(touch.stamp.lane), queued.count);
@@ -239,8 +239,8 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
     if (blame_)
       blame_->noteSignal(reporter, clock.core, access.buffer, access.region.bounds());
     if (access.buffer.isGm() || access.buffer.core() != clock.core)
-      looseEnds_.noteFlagWrite(clock.core);
-    if (flagReads_->isAwaited(access.buffer))
+      looseEnds_.noteSignalWrite(clock.core);
+    if (signalTensors_->isAwaited(access.buffer))
       signals_.write(reporter, access, touch.route <= Touch::Route::PipeAdd, touch.stamp, release,
                      [&](const Region &word) { return shadow_.releasesIn(access.buffer, word); });
   }

@@ -1,22 +1,22 @@
 // The checker's state, and where each event of the machine goes.
 //
-// Order (`CoreOrder`, `UnitFlagOrder`, `CrossFlagOrder`, `FlagOrigins`, `Signals`) gives every
+// Order (`CoreOrder`, `UnitFlagOrder`, `CrossFlagOrder`, `WriteOrigins`, `Signals`) gives every
 // access a clock. `Shadow` finds the earlier accesses that it meets, `Judge` names the missing
 // step, and `Reporter` words it. Every part shares its state with its copies until one of them
 // changes it.
 #pragma once
 
 #include "interp/check/checker.h"
-#include "interp/check/core_order.h"
-#include "interp/check/cross_flags.h"
-#include "interp/check/cross_rivals.h"
-#include "interp/check/definedness.h"
-#include "interp/check/flag_audit.h"
-#include "interp/check/flag_origins.h"
-#include "interp/check/flag_reads.h"
-#include "interp/check/shadow.h"
-#include "interp/check/tile_clobbers.h"
-#include "interp/check/unit_flags.h"
+#include "interp/check/memory/definedness.h"
+#include "interp/check/memory/shadow.h"
+#include "interp/check/memory/signal_tensors.h"
+#include "interp/check/memory/tile_clobbers.h"
+#include "interp/check/memory/write_origins.h"
+#include "interp/check/order/core_order.h"
+#include "interp/check/order/cross_flags.h"
+#include "interp/check/order/cross_rivals.h"
+#include "interp/check/order/flag_audit.h"
+#include "interp/check/order/unit_flags.h"
 
 namespace ptovm {
 
@@ -32,10 +32,10 @@ public:
   void observe(const Machine &machine, const Event &event) override;
 
 private:
-  struct FlagRead {
+  struct SignalRead {
     Touch touch;
     GmAddress address;
-    bool hitAgain = false; ///< It found the copy that an earlier flag read had used.
+    bool hitAgain = false; ///< It found the copy that an earlier signal read had used.
   };
   struct CoreState {
     explicit CoreState(CoreId core) : order(core) {}
@@ -45,10 +45,10 @@ private:
     UnitFlagOrder units;
     std::vector<event::SignalPassed> passed; ///< The elements of the current wait so far.
     /// The latest few since the core last did other work, one for each word, oldest first.
-    llvm::SmallVector<FlagRead, 1> flagReads;
+    llvm::SmallVector<SignalRead, 1> signalReads;
     /// Of polls that hit an old copy. They are no fault if the loop goes on to a fresh one.
     std::vector<Hazard> staleLooks;
-    /// The epoch of its last posted flag write, unless it has written or cleaned anything since.
+    /// The epoch of its last posted signal write, unless it has written or cleaned anything since.
     std::optional<Count> quietSince;
   };
 
@@ -80,32 +80,32 @@ private:
   void on(const Reporter &reporter, const event::CacheCommand &event);
   void on(const Reporter &reporter, const event::LineRemoved &event);
   void on(const Reporter &reporter, const event::Landed &event);
-  void writeFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
+  void writeSignal(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
 
-  // flag_read_events.cpp: polls and waits on memory.
+  // signal_events.cpp: polls and waits on memory.
   void on(const Reporter &reporter, const event::SignalPassed &event);
   void on(const Reporter &reporter, const event::Parked &event);
   void on(const Reporter &reporter, const event::Halted &event);
-  /// Whether the instruction at which the core stands is a flag read, which it then notes.
-  bool beginsFlagRead(const Machine &machine, CoreId core);
+  /// Whether the instruction at which the core stands is a signal read, which it then notes.
+  bool beginsSignalRead(const Machine &machine, CoreId core);
   void noteWait(const Machine &machine, CoreId core, Buffer buffer, ByteRange bytes);
-  void readFlag(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
-  void judgeFlagRead(const Reporter &reporter, const FlagRead &read, bool isPoll);
-  void acquire(const FlagRead &read, const Knowledge &gain);
-  /// The core has gone on with what its flag reads gave it.
+  void readSignal(const Reporter &reporter, const event::ScalarAccess &event, Touch touch);
+  void judgeSignalRead(const Reporter &reporter, const SignalRead &read, bool isPoll);
+  void acquire(const SignalRead &read, const Knowledge &gain);
+  /// The core has gone on with what its signal reads gave it.
   void leaveWait(const Reporter &reporter, CoreId core);
-  void reportStuckPoll(const Reporter &reporter, FlagRead &read);
+  void reportStuckPoll(const Reporter &reporter, SignalRead &read);
   /// Beside a deadlock, says what a core that polls is missing.
   void explainEndlessPoll(const Reporter &reporter, CoreId core);
 
   template <typename Ignored>
   void on(const Reporter & /*reporter*/, const Ignored & /*event*/) {}
 
-  std::shared_ptr<const FlagReads> flagReads_;
+  std::shared_ptr<const SignalTensors> signalTensors_;
   std::shared_ptr<const CrossRivals> rivals_;
   IdVector<CoreId, Shared<CoreState>> cores_;
   CrossFlagOrder crossFlags_;
-  FlagOrigins origins_;
+  WriteOrigins origins_;
   Signals signals_;
   Shadow shadow_;
   Definedness definedness_;

@@ -50,29 +50,29 @@ void RunChecker::on(const Reporter &reporter, const event::ScalarAccess &event) 
   touch.inner = origin.inner;
   const bool isLoad = event.kind == ScalarKind::CachedLoad || event.kind == ScalarKind::BypassLoad;
   touch.role = isLoad ? Touch::Role::Read : Touch::Role::Write;
-  const bool isFlagRead = beginsFlagRead(reporter.machine, origin.core);
-  if (isLoad && (origin.inner || isFlagRead))
-    return readFlag(reporter, event, touch);
+  const bool isSignalRead = beginsSignalRead(reporter.machine, origin.core);
+  if (isLoad && (origin.inner || isSignalRead))
+    return readSignal(reporter, event, touch);
   if ((route == Touch::Route::Atomic || route == Touch::Route::PostedAdd) && isFloat(touch.type))
     looseEnds_.noteFloatAtomic();
   if (route == Touch::Route::Atomic) {
-    readFlag(reporter, event, touch);
-    // A failed attempt on a lock is only a flag read. With min and max, a race decides the value.
+    readSignal(reporter, event, touch);
+    // A failed attempt on a lock is only a signal read. With min and max, a race decides the value.
     const AtomicOp op =
         *reporter.machine.module().code[origin.instruction].word<Attribute::AtomicOp>();
     if (event.value == event.previous && op != AtomicOp::Min && op != AtomicOp::Max)
       return;
   }
   leaveWait(reporter, origin.core);
-  if (!isLoad && flagReads_->mayHoldFlags(Buffer(event.address)))
-    return writeFlag(reporter, event, touch);
+  if (!isLoad && signalTensors_->mayHoldSignals(Buffer(event.address)))
+    return writeSignal(reporter, event, touch);
   if (!isLoad)
     cores_[origin.core].edit().quietSince.reset();
   shadow_.accessByScalar(contextOf(reporter), event.address, touch, order.scalar());
 }
 
-void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &event,
-                           Touch touch) {
+void RunChecker::writeSignal(const Reporter &reporter, const event::ScalarAccess &event,
+                             Touch touch) {
   // An epoch of its own lets a reader learn that this one write has landed.
   CoreOrder &order = cores_[touch.core()].edit().order;
   order.beginEpoch();
@@ -83,7 +83,7 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   Clock done = order.scalar();
   // Taking in the empty epochs before it makes one island of a long series of unfenced signals.
   const bool joinsUp =
-      landing.lane == Lane::Posted && !flagReads_->isAwaited(Buffer(event.address));
+      landing.lane == Lane::Posted && !signalTensors_->isAwaited(Buffer(event.address));
   const std::optional<Count> quietSince =
       std::exchange(cores_[touch.core()].edit().quietSince,
                     joinsUp ? std::optional(landing.count) : std::nullopt);
@@ -97,7 +97,7 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   noteRelease(order.scalar(), touch.instruction,
               reporter.machine.module().code[touch.instruction].opcode != Opcode::SyncAll);
   order.beginEpoch();
-  looseEnds_.noteFlagWrite(touch.core());
+  looseEnds_.noteSignalWrite(touch.core());
   // Copies filled from now on hold an atomic's value.
   if (touch.route == Touch::Route::Atomic)
     order.learn({});
@@ -105,9 +105,9 @@ void RunChecker::writeFlag(const Reporter &reporter, const event::ScalarAccess &
   const Buffer buffer(event.address);
   if (blame_)
     blame_->noteSignal(reporter, touch.core(), buffer, bytesAt(event.address, touch.type));
-  if (flagReads_->isPolled(buffer))
+  if (signalTensors_->isPolled(buffer))
     origins_.write(event, touch.stamp, release);
-  if (flagReads_->isAwaited(buffer))
+  if (signalTensors_->isAwaited(buffer))
     signals_.write(reporter, event, landing, release,
                    [&](const Region &word) { return shadow_.releasesIn(buffer, word); });
 }
@@ -119,20 +119,20 @@ void RunChecker::on(const Reporter &reporter, const event::CacheCommand &event) 
 }
 
 void RunChecker::on(const Reporter & /*reporter*/, const event::LineFilled &event) {
-  if (flagReads_->isPolled(Buffer(event.line)))
+  if (signalTensors_->isPolled(Buffer(event.line)))
     origins_.fill(event.origin.core, event.line);
 }
 
 void RunChecker::on(const Reporter & /*reporter*/, const event::LineRemoved &event) {
-  if (flagReads_->isPolled(Buffer(event.line)))
+  if (signalTensors_->isPolled(Buffer(event.line)))
     origins_.remove(event);
 }
 
 void RunChecker::on(const Reporter &reporter, const event::Landed &event) {
   const Buffer buffer(event.write.address);
-  if (flagReads_->isPolled(buffer))
+  if (signalTensors_->isPolled(buffer))
     origins_.land(event.core, event.write.id);
-  if (flagReads_->isAwaited(buffer))
+  if (signalTensors_->isAwaited(buffer))
     signals_.land(reporter.machine, event.write);
 }
 

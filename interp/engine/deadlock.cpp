@@ -86,7 +86,7 @@ std::vector<Unmatched> unmatchedWaitsOf(const Machine &machine) {
 Blockage describeEndlessPoll(const Machine &machine, CoreId id) {
   const CodeIndex next = machine.core(id).frame.pc;
   const CodeIndex last = next == CodeIndex{} ? next : preceding(next);
-  return {Pipe::S, machine.program().mayReadFlag(last) ? last : next,
+  return {Pipe::S, machine.program().mayReadSignal(last) ? last : next,
           "keeps polling for a change that does not come", "no write ever ends this loop"};
 }
 

@@ -79,8 +79,8 @@ public:
           slotOf(*value);
       program_.decoded_.push_back(decode(instruction, index));
       program_.pipes_.add(module_.pipeOf(instruction));
-      const bool readsFlag = alwaysReadsFlag(instruction) || !program_.polls_.of(index).empty();
-      program_.flagReads_.add(readsFlag ? 1 : 0);
+      const bool readsSignal = alwaysReadsSignal(instruction) || !program_.polls_.of(index).empty();
+      program_.signalReads_.add(readsSignal ? 1 : 0);
     }
     std::ranges::replace(program_.registerSlots_, unassigned, neverWritten_);
   }

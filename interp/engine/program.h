@@ -64,7 +64,7 @@ public:
 
   const Polls &polls() const { return polls_; }
   /// Whether it is a `ttest`, a returning atomic, marked `.flag`, or a poll under some caller.
-  bool mayReadFlag(CodeIndex index) const { return flagReads_[index] != 0; }
+  bool mayReadSignal(CodeIndex index) const { return signalReads_[index] != 0; }
   Slot slotOf(RegisterId reg) const { return registerSlots_[reg]; }
   size_t firstBindingOf(TileId tile) const { return firstBindings_[tile]; }
   /// Registers, tiles and views as a launch finds them.
@@ -78,7 +78,7 @@ private:
   Module module_;
   const Profile &profile_;
   Polls polls_;
-  IdVector<CodeIndex, char> flagReads_;
+  IdVector<CodeIndex, char> signalReads_;
   std::vector<Decoded> decoded_;
   IdVector<CodeIndex, Pipe> pipes_;
   IdVector<RegisterId, Slot> registerSlots_;

@@ -1,5 +1,5 @@
 // A core's turn: register instructions, then one step of the instruction that follows them.
-#include "interp/engine/issue.h"
+#include "interp/engine/issue/issue.h"
 #include "interp/engine/readiness.h"
 
 namespace ptovm {

@@ -69,7 +69,7 @@ void RaceFinder::record(Buffer buffer, Touch touch, const Moment &moment, const 
       continue;
     blame(buffer, *earlier, trial);
     blame(buffer, touch, trial);
-    // This may be the read of a flag, which orders what it guards once it is a choice. The search
+    // This may be the read of a signal, which orders what it guards once it is a choice. The search
     // starts again in any case, and must not learn meanwhile that the guarded accesses race.
     if (!trial.isChoice && touch.site.kind == Action::Kind::Issue && earlier->writes &&
         earlier->site.core != touch.site.core)

@@ -1,6 +1,6 @@
 #include "interp/run/adverse.h"
 
-#include "interp/check/loose_ends.h"
+#include "interp/check/order/loose_ends.h"
 #include "interp/run/slow_runs.h"
 
 namespace ptovm {

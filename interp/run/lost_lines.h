@@ -2,7 +2,7 @@
 // again, and sees which findings go away. So it knows no rule of order of its own.
 #pragma once
 
-#include "interp/check/restorations.h"
+#include "interp/check/report/restorations.h"
 #include "interp/run/simulation.h"
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "interp/run/restored_module.h"
 
-#include "interp/check/places.h"
+#include "interp/check/report/places.h"
 #include "isa/module/sync_text.h"
 
 #include <llvm/Support/ErrorHandling.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/check/restorations.h"
+#include "interp/check/report/restorations.h"
 
 namespace ptovm {
 

@@ -1,6 +1,6 @@
 #include "interp/run/slow_runs.h"
 
-#include "interp/check/loose_ends.h"
+#include "interp/check/order/loose_ends.h"
 #include "interp/run/expectations.h"
 #include "interp/run/watchdog.h"
 #include "interp/schedule/spinners.h"

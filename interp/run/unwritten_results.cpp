@@ -1,6 +1,6 @@
 #include "interp/run/unwritten_results.h"
 
-#include "interp/check/definedness.h"
+#include "interp/check/memory/definedness.h"
 #include "interp/run/elements.h"
 #include "interp/state/fault.h"
 #include "isa/support/words.h"

@@ -2,7 +2,7 @@
 // that fits clears the file. A view at an offset says nothing about the whole.
 #pragma once
 
-#include "interp/check/findings.h"
+#include "interp/check/report/findings.h"
 #include "interp/run/pointer_uses.h"
 #include "interp/run/run_tensors.h"
 

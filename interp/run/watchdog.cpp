@@ -19,7 +19,7 @@ class PollRounds final : public Observer {
 public:
   struct Round {
     std::vector<uint64_t> gains;    ///< Of each register.
-    std::vector<GmAddress> touched; ///< By its flag reads and its stores.
+    std::vector<GmAddress> touched; ///< By its signal reads and its stores.
     bool loadsData = false;
     uint64_t steps = 0;
 
@@ -61,7 +61,7 @@ void PollRounds::observe(const Machine &machine, const Event &event) {
             : GmAddress();
   if (index != poll_ || address != word_.value_or(address)) {
     current_.loadsData |= isLoad(instruction) && instruction.opcode != Opcode::TLoad &&
-                          !machine.program().mayReadFlag(index);
+                          !machine.program().mayReadSignal(index);
     current_.touched.push_back(address);
     return;
   }

@@ -2,8 +2,8 @@
 // input fills, whose zeros nobody asked for, and a tensor that is saved or compared.
 #pragma once
 
-#include "interp/check/address_maps.h"
-#include "interp/check/findings.h"
+#include "interp/check/memory/address_maps.h"
+#include "interp/check/report/findings.h"
 #include "interp/run/assumptions.h"
 #include "interp/run/byte_set.h"
 #include "interp/run/run_tensors.h"

@@ -43,7 +43,7 @@ inline std::optional<Action> takeNextTurn(const Machine &machine, CoreQueue &tur
 void requireCore(const Machine &machine, CoreId id);
 /// The instruction that the core's last issue finished, if it did.
 std::optional<CodeIndex> lastFinishedBy(const Core &core);
-/// Whether that was a store or a flag read.
+/// Whether that was a store or a signal read.
 bool hasJustSignalledOrLooked(const Machine &machine, CoreId id);
 
 /// Takes the `script`, then is eager.

@@ -17,7 +17,7 @@ std::optional<CodeIndex> lastFinishedBy(const Core &core) {
 
 bool hasJustSignalledOrLooked(const Machine &machine, CoreId id) {
   const std::optional<CodeIndex> last = lastFinishedBy(machine.core(id));
-  return last && (machine.program().mayReadFlag(*last) || isStore(machine.module().code[*last]));
+  return last && (machine.program().mayReadSignal(*last) || isStore(machine.module().code[*last]));
 }
 
 std::unique_ptr<Schedule> makeSchedule(const ScheduleSpec &spec) {

@@ -29,13 +29,13 @@ struct SlowCore {
     Steps,  ///< At every step, so its own waits pass as late as they can.
     Writes, ///< Only in telling others what it has done. Its own waits pass at once.
     Lazy,   ///< At every step, while all cores complete their work as late as they can.
-    Turns,  ///< Only in going last, while all cores take turns at their flags and stores.
+    Turns,  ///< Only in going last, while all cores take turns at their signal reads and stores.
   };
   static constexpr uint64_t usualPatience = 4096;
 
   CoreId core{};
   Lag lag = Lag::Steps;
-  /// The core first goes ahead of all others, for this many of its stores and flag reads.
+  /// The core first goes ahead of all others, for this many of its stores and signal reads.
   uint64_t headStart = 0;
   /// How often a poll may fail before its core counts as waiting.
   uint64_t patience = usualPatience;

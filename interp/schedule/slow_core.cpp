@@ -85,7 +85,7 @@ private:
     if (spec_.lag != SlowCore::Lag::Writes)
       return false;
     const std::optional<CodeIndex> last = lastFinishedBy(machine.core(spec_.core));
-    if (!hasIssued_ || !last || machine.program().mayReadFlag(*last))
+    if (!hasIssued_ || !last || machine.program().mayReadSignal(*last))
       return true;
     const Instruction &instruction = machine.module().code[*last];
     return !isLoad(instruction) && !isStore(instruction);

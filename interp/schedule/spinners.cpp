@@ -27,7 +27,7 @@ void Spinners::observe(const Machine &machine, const Event &event) {
   const Program &program = machine.program();
   const auto onAccess = [&](const event::ScalarAccess &access) {
     const Origin &origin = access.origin;
-    if (!program.mayReadFlag(origin.instruction))
+    if (!program.mayReadSignal(origin.instruction))
       return;
     const Buffer buffer(access.address);
     const ByteRange bytes = bytesAt(access.address, access.value.type);
@@ -39,7 +39,7 @@ void Spinners::observe(const Machine &machine, const Event &event) {
     for (const Access &access : done.footprint.accesses)
       if (isWrite(access.kind))
         write(done.core, access.buffer, access.region.bounds());
-      else if (program.mayReadFlag(done.op.instruction))
+      else if (program.mayReadSignal(done.op.instruction))
         read(done.core, done.op.instruction, access.buffer, {access.region.bounds()});
   };
   std::visit(Overloaded{

@@ -34,7 +34,7 @@ public:
   }
   /// Gives the line its full patience again, for the next wait that runs through it.
   void forgive(CodeIndex poll) { outlasted_.erase(poll); }
-  /// The flag reads at which some core has parked or stalled.
+  /// The signal reads at which some core has parked or stalled.
   const std::set<CodeIndex> &waitedAt() const { return waitedAt_; }
 
 private:
@@ -48,7 +48,7 @@ private:
     std::set<CodeIndex> rereads; ///< Since it last read a new place.
     uint64_t tries = 0;          ///< Reads that showed nothing new.
     uint64_t effort = 0;         ///< The same, with a long pause between two counted as several.
-    uint64_t steps = 0;          ///< Since its last flag read.
+    uint64_t steps = 0;          ///< Since its last signal read.
   };
 
   void read(CoreId core, CodeIndex instruction, Buffer buffer, Seen seen);

@@ -1,4 +1,4 @@
-// The cores take turns that each end with a flag read or a store, however long the work before it
+// The cores take turns that each end with a signal read or a store, however long the work before it
 // takes. Cores that check a word and then set it therefore all pass the check together.
 //
 // Tokens store this schedule by name, so a change to its choices needs a new token version.

@@ -256,7 +256,7 @@ std::map<NodeId, Poll> PollFinder::find() {
 
 } // namespace
 
-bool alwaysReadsFlag(const Instruction &instruction) {
+bool alwaysReadsSignal(const Instruction &instruction) {
   return instruction.opcode == Opcode::TTest || instruction.opcode == Opcode::Atomic ||
          instruction.has(Attribute::Flag);
 }

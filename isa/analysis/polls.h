@@ -19,8 +19,9 @@ struct Poll {
   bool mayBeRefreshed = true;
 };
 
-/// Whether it is a flag read in or out of a loop: a `ttest`, a returning atomic, or marked `.flag`.
-bool alwaysReadsFlag(const Instruction &instruction);
+/// Whether it is a signal read in or out of a loop: a `ttest`, a returning atomic, or marked
+/// `.flag`.
+bool alwaysReadsSignal(const Instruction &instruction);
 
 class Polls {
 public:

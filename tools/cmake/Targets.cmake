@@ -9,6 +9,8 @@ function(ptovm_configure_target target)
     -Wall -Wextra -Wconversion -Wsign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${PTOVM_WARNINGS_AS_ERRORS}>:-Werror>
     -ffp-contract=off -ffunction-sections -fdata-sections)
+  # Clang 19 blames callers of std::stable_sort for a deprecated call inside GCC 12's library.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Adds the .cpp files under each of the named folders to a target. A unity build compiles each

@@ -12,7 +12,7 @@
 namespace ptovm {
 namespace {
 
-/// What a program does after a flag read can depend on the schedule, and so can its findings.
+/// What a program does after a signal read can depend on the schedule, and so can its findings.
 const std::vector<ScheduleSpec> &schedulesToFixUnder() {
   using Kind = ScheduleSpec::Kind;
   static const std::vector<ScheduleSpec> schedules = {

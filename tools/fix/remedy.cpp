@@ -1,8 +1,8 @@
 #include "tools/fix/remedy.h"
 
-#include "interp/check/advice.h"
-#include "interp/check/free_flags.h"
-#include "interp/check/places.h"
+#include "interp/check/report/advice.h"
+#include "interp/check/report/free_flags.h"
+#include "interp/check/report/places.h"
 #include "isa/diag/main_file.h"
 
 #include <llvm/ADT/STLExtras.h>

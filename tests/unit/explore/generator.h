@@ -9,7 +9,7 @@ namespace ptovm::test {
 enum class ProgramKind : uint8_t {
   /// Without loops. It shows every load, and stores each word at most once and never zero.
   Scalar,
-  /// Adds DMA, vector work, flags, barriers, ranks and launches, but no flag read and no atomic.
+  /// Adds DMA, vector work, flags, barriers, ranks and launches, but no signal read and no atomic.
   Piped,
   /// Adds polls, signals, atomics and faults.
   Signalling,

@@ -1,6 +1,6 @@
 // What keeps a runaway program from taking all of the host's memory.
-#include "interp/check/backlog.h"
-#include "interp/check/findings.h"
+#include "interp/check/clock/backlog.h"
+#include "interp/check/report/findings.h"
 #include "tests/unit/support/programs.h"
 
 #include <doctest/doctest.h>

@@ -1,6 +1,6 @@
 // The checker's data structures against plain models of them.
-#include "interp/check/passing_sets.h"
-#include "interp/check/region_log.h"
+#include "interp/check/memory/region_log.h"
+#include "interp/check/order/passing_sets.h"
 #include "tests/unit/support/regions.h"
 
 #include <doctest/doctest.h>

@@ -1,0 +1,45 @@
+// A `CoreClock` for every core, as an immutable tree. Clocks that came from one barrier share their
+// nodes, so thousands of cores cost little, and a join skips what is shared.
+#pragma once
+
+#include "interp/check/clock/core_clock.h"
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ptovm {
+
+class ClockTree {
+public:
+  struct Node : llvm::ThreadSafeRefCountedBase<Node> {
+    explicit Node(unsigned height) : height(height) {}
+    Node(const Node &) = default;
+    Node &operator=(const Node &) = delete;
+    virtual ~Node() = default;
+
+    unsigned height; ///< 0 for the clock of one core.
+  };
+  using NodeRef = llvm::IntrusiveRefCntPtr<const Node>;
+
+  ClockTree() = default;
+
+  bool empty() const { return !root_; }
+  /// Null if nothing is known of the core.
+  const CoreClock *find(CoreId core) const;
+  bool knows(Stamp stamp) const {
+    const CoreClock *clock = find(stamp.core);
+    return clock && clock->knows(stamp.lane, stamp.count);
+  }
+  bool covers(const ClockTree &other) const;
+  /// A quick test that may miss equal trees which were built apart.
+  bool isSameAs(const ClockTree &other) const { return root_ == other.root_; }
+  void forEach(llvm::function_ref<void(CoreId, const CoreClock &)> visit) const;
+
+  void join(CoreId core, const CoreClock &clock);
+  void join(const ClockTree &other);
+
+private:
+  NodeRef root_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,237 @@
+#include "interp/check/memory/definedness.h"
+
+#include "interp/check/report/describe_bytes.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+constexpr unsigned maxTrailDepth = 6;
+constexpr llvm::StringLiteral adviceOnHoles =
+    "write those elements first, for instance with `texpands` or `tfillpad`, or keep them out of "
+    "the valid region";
+
+} // namespace
+
+const Definedness::Holes *Definedness::holesOf(const Machine &machine, Buffer buffer) {
+  auto entry = buffers_.find(buffer);
+  if (entry == buffers_.end()) {
+    if (buffer.isGm() && !machine.memory().startsUndefined(buffer))
+      return nullptr;
+    entry = buffers_.try_emplace(buffer, Holes{{0, {maxTensorBytes, nullptr}}}).first;
+  }
+  return &*entry->second;
+}
+
+Definedness::Holes::const_iterator Definedness::firstHoleIn(const Holes &holes, ByteRange bytes) {
+  const auto next = holes.upper_bound(bytes.begin);
+  if (next != holes.begin() && std::prev(next)->second.end > bytes.begin)
+    return std::prev(next);
+  return next != holes.end() && next->first < bytes.end ? next : holes.end();
+}
+
+Definedness::Holes::const_iterator Definedness::firstHoleIn(const Holes &holes,
+                                                            const Region &region) {
+  const ByteRange bounds = region.bounds();
+  for (auto hole = firstHoleIn(holes, bounds); hole != holes.end() && hole->first < bounds.end;
+       ++hole)
+    if (!region.firstOverlap(Region::of({hole->first, hole->second.end})).empty())
+      return hole;
+  return holes.end();
+}
+
+void Definedness::fill(Holes &holes, ByteRange bytes) {
+  for (auto hole = firstHoleIn(holes, bytes); hole != holes.end() && hole->first < bytes.end;) {
+    const auto [begin, old] = *hole;
+    hole = holes.erase(hole);
+    if (begin < bytes.begin)
+      holes.emplace_hint(hole, begin, Hole{bytes.begin, old.trail});
+    if (old.end > bytes.end)
+      holes.emplace_hint(hole, bytes.end, old);
+  }
+}
+
+void Definedness::define(const Machine &machine, Buffer buffer, const Region &region) {
+  const Holes *holes = holesOf(machine, buffer);
+  if (!holes || firstHoleIn(*holes, region.bounds()) == holes->end())
+    return;
+  Holes &own = buffers_[buffer].edit();
+  region.forEachRun([&](ByteRange run) { fill(own, run); });
+}
+
+void Definedness::undefine(const Machine &machine, const Mark &mark) {
+  holesOf(machine, mark.buffer);
+  Holes &holes = buffers_[mark.buffer].edit();
+  fill(holes, mark.bytes);
+  const auto next = holes.lower_bound(mark.bytes.begin);
+  if (next != holes.begin() && std::prev(next)->second.end == mark.bytes.begin &&
+      std::prev(next)->second.trail == mark.trail)
+    std::prev(next)->second.end = mark.bytes.end;
+  else
+    holes.emplace_hint(next, mark.bytes.begin, Hole{mark.bytes.end, mark.trail});
+}
+
+void Definedness::addSites(const Machine &machine, const Trail *trail, Diagnostic &finding) {
+  for (const Trail *step = trail; step; step = step->before.get())
+    finding.sites.push_back(siteOf(
+        machine, step->party,
+        step->source ? "copies them from " + describeBytes(machine, *step->source,
+                                                           step->sourceBytes, step->sourceTile)
+                     : "leaves garbage there"));
+}
+
+std::optional<Diagnostic> Definedness::checkResult(const Machine &machine, Buffer buffer,
+                                                   const Region &region,
+                                                   llvm::StringRef use) const {
+  ByteRange bytes = region.bounds();
+  const Trail *trail = nullptr;
+  if (const auto entry = buffers_.find(buffer); entry != buffers_.end()) {
+    const auto hole = firstHoleIn(*entry->second, region);
+    if (hole == entry->second->end())
+      return std::nullopt;
+    bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
+    trail = hole->second.trail.get();
+  } else if (!machine.memory().startsUndefined(buffer)) {
+    return std::nullopt;
+  }
+  const std::string what = describeBytes(machine, buffer, bytes, {});
+  if (!trail)
+    return Diagnostic(Code::Uninitialized,
+                      formatText("{} is {}, but nothing has written it", what, use))
+        .at(machine.module().globals[buffer.tensor()].location, "starts as undef")
+        .withHelp("write those elements, or give the tensor an initial value");
+  Diagnostic finding(Code::Uninitialized,
+                     formatText("{} is {}, but holds bytes that nothing has defined", what, use));
+  addSites(machine, trail, finding);
+  return finding.withHelp(adviceOnHoles.str());
+}
+
+void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
+                          const Region &region, std::optional<TileId> tile) {
+  const Machine &machine = reporter.machine;
+  const Holes *holes = holesOf(machine, buffer);
+  if (!holes)
+    return;
+  const auto hole = firstHoleIn(*holes, region);
+  if (hole == holes->end())
+    return;
+  const auto explain = [&] {
+    const ByteRange bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
+    const std::string what = describeBytes(machine, buffer, bytes, tile);
+    Diagnostic finding(Code::Uninitialized,
+                       formatText("{} is used, but nothing has written it", what));
+    finding.sites = {siteOf(machine, party, "uses " + what)};
+    if (hole->second.trail)
+      finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
+    addSites(machine, hole->second.trail.get(), finding);
+    return finding.withHelp(adviceOnHoles.str());
+  };
+  reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, explain);
+}
+
+void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
+                        std::vector<Mark> &marks) {
+  const Holes *holes = holesOf(machine, copy.from.buffer);
+  const auto isTainted = [&](const Region &region) {
+    return firstHoleIn(*holes, region) != holes->end();
+  };
+  if (!holes || llvm::none_of(copy.from.regions(), isTainted))
+    return;
+
+  // One trail serves the whole copy: that of the first undefined element.
+  std::shared_ptr<const Trail> trail;
+  const int64_t bits = bitsOf(copy.from.type);
+  const int64_t size = std::max<int64_t>(1, bits / 8);
+  std::vector<std::pair<int64_t, int64_t>> columns;
+  columns.reserve(static_cast<size_t>(copy.from.cols.count));
+  for (int64_t col = 0; col < copy.from.cols.count; ++col)
+    columns.emplace_back(copy.from.cols.offset(col), copy.to.cols.offset(col));
+  ByteRange stretch; // Bytes that are all defined or all undefined, as the last element was.
+  bool isUndefined = false;
+  for (int64_t row = 0; row < copy.from.rows.count; ++row) {
+    const int64_t fromRow = copy.from.rows.offset(row);
+    const int64_t toRow = copy.to.rows.offset(row);
+    for (const auto &[fromColumn, toColumn] : columns) {
+      const int64_t from = copy.from.base + ((fromRow + fromColumn) * bits >> 3);
+      if (from < stretch.begin || from + size > stretch.end) {
+        const auto hole = firstHoleIn(*holes, ByteRange{from, maxTensorBytes});
+        const int64_t next = hole == holes->end() ? maxTensorBytes : hole->first;
+        isUndefined = next < from + size;
+        stretch = isUndefined ? ByteRange{next, hole->second.end} : ByteRange{from, next};
+        if (isUndefined && !trail) {
+          std::shared_ptr<const Trail> before = hole->second.trail;
+          if (before && before->depth == maxTrailDepth)
+            before = before->before;
+          const unsigned depth = before ? before->depth + 1 : 1;
+          trail = std::make_shared<const Trail>(Trail{party,
+                                                      copy.from.buffer,
+                                                      {from, from + size},
+                                                      copy.from.tile,
+                                                      std::move(before),
+                                                      depth});
+        }
+      }
+      if (!isUndefined)
+        continue;
+      const int64_t to = copy.to.base + ((toRow + toColumn) * bits >> 3);
+      if (!marks.empty() && marks.back().trail == trail && marks.back().bytes.end == to)
+        marks.back().bytes.end += size;
+      else
+        marks.push_back({copy.to.buffer, {to, to + size}, trail});
+    }
+  }
+}
+
+void Definedness::complete(const Reporter &reporter, Party party, const Footprint &footprint) {
+  const Machine &machine = reporter.machine;
+  for (const Access &access : footprint.accesses)
+    if (access.kind == AccessKind::Read || access.kind == AccessKind::Accumulate)
+      require(reporter, party, access.buffer, access.region, access.tile);
+  std::vector<Mark> marks;
+  for (const Copy &copy : footprint.copies)
+    carry(machine, party, copy, marks);
+  // A tmp operand may be the destination as well, and then the result stands.
+  for (const Access &access : footprint.accesses) {
+    if (access.kind != AccessKind::Clobber)
+      continue;
+    const auto trail = std::make_shared<const Trail>(Trail{party, {}, {}, {}, nullptr, 1});
+    access.region.forEachRun(
+        [&](ByteRange run) { undefine(machine, {access.buffer, run, trail}); });
+  }
+  for (const Access &access : footprint.accesses)
+    if (isWrite(access.kind) && access.kind != AccessKind::Clobber)
+      define(machine, access.buffer, access.region);
+  for (const Mark &mark : marks)
+    undefine(machine, mark);
+}
+
+void Definedness::access(const Reporter &reporter, const event::ScalarAccess &access) {
+  using enum event::ScalarAccess::Kind;
+  const Buffer buffer(access.address);
+  if (!holesOf(reporter.machine, buffer))
+    return;
+  const Region region = Region::of(bytesAt(access.address, access.value.type));
+  if (access.kind != CachedStore && access.kind != BypassStore)
+    require(reporter, {access.origin.core, Pipe::S, access.origin.instruction}, buffer, region, {});
+  if (access.kind != CachedLoad && access.kind != BypassLoad)
+    define(reporter.machine, buffer, region);
+}
+
+void Definedness::describe(Canon &canon) const {
+  for (const auto &entry : buffers_) {
+    canon.unordered([&] {
+      canon.add('h', entry.first);
+      int64_t end = -1;
+      for (const auto &[begin, hole] : *entry.second) {
+        if (begin != end)
+          canon.add(end, begin);
+        end = hole.end;
+      }
+      canon.add(end);
+    });
+  }
+}
+
+} // namespace ptovm

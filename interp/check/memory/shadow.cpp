@@ -1,0 +1,160 @@
+#include "interp/check/memory/shadow.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// An atomic leaves what it meets in place, since other atomics are not ordered after it.
+bool replacesEarlier(const Touch &touch) {
+  using enum Touch::Route;
+  return touch.writes() && (touch.route == Cached || touch.route == Bypass || touch.route == Pipe);
+}
+
+/// Judges the current access, with `bytes` in a line, against an earlier one with `theirs`.
+bool meetInLine(Judge &judge, const Touch &touch, int64_t line, LineMask bytes,
+                const LineCopy *copy, const Touch &earlier, LineMask theirs) {
+  const LineMask shared = bytes & theirs;
+  const bool sharesLine =
+      touch.writes() && earlier.writes() && (touch.isCachedStore() || earlier.isCachedStore());
+  if (shared == 0 && !sharesLine)
+    return false;
+  // A load takes its own bytes from the copy; a store's write-back takes all the others.
+  const LineMask exposed = copy ? theirs & ~copy->stored & (touch.writes() ? ~bytes : bytes) : 0;
+  const LineCopy *used = exposed != 0 && earlier.writes() ? copy : nullptr;
+  if (shared == 0)
+    return judge.meet(earlier, firstRunOf(line, theirs), firstRunOf(line, bytes), used);
+  const ByteRange common = firstRunOf(line, shared);
+  if (!touch.writes() || !used)
+    return judge.meet(earlier, common, common, used);
+  return judge.meet(earlier, common, common, nullptr) &&
+         judge.meet(earlier, firstRunOf(line, exposed), common, used);
+}
+
+void meetLineRecords(Judge &judge, const Touch &touch, int64_t line, LineMask bytes,
+                     const LineCopy *copy, LineState &state) {
+  // Between cores, a signal read matters only for its stale copy, or to a write that takes its
+  // place.
+  const bool ignoresOthers = !copy && !replacesEarlier(touch);
+  const auto meetAll = [&](llvm::SmallVectorImpl<LineRecord> &records) {
+    bool emptied = false;
+    for (LineRecord &record : records) {
+      if (ignoresOthers && record.touch.core() != touch.core() &&
+          (touch.role == Touch::Role::SignalRead || record.touch.role == Touch::Role::SignalRead))
+        continue;
+      if (meetInLine(judge, touch, line, bytes, copy, record.touch, record.bytes) &&
+          replacesEarlier(touch)) {
+        record.bytes &= ~bytes;
+        emptied |= record.bytes == 0;
+      }
+    }
+    if (emptied)
+      llvm::erase_if(records, [](const LineRecord &record) { return record.bytes == 0; });
+  };
+  meetAll(state.writes);
+  if (touch.writes())
+    meetAll(state.reads);
+}
+
+} // namespace
+
+void Shadow::accessByPipe(const Context &context, const Access &access, const Touch &touch,
+                          const Clock &clock, const Knowledge &release) {
+  Judge judge(context, openClobbers_, access.buffer, touch, clock);
+  BufferLog &log = logOf(access.buffer);
+  const Region &region = access.region;
+  const auto meet = [&](const RegionRecord &record) {
+    bool isComplete = judge.followsPipeAccess(record.touch);
+    if (!isComplete) {
+      const ByteRange shared = region.firstOverlap(record.region);
+      isComplete = !shared.empty() && judge.meet(record.touch, shared, shared, nullptr);
+    }
+    // The record of the same instruction is about to be updated in place.
+    return isComplete && replacesEarlier(touch) && encloses(region, record.region) &&
+           !(record.touch.repeats(touch) && record.region == region);
+  };
+  log.writes.sweep(region, meet);
+  if (touch.writes())
+    log.reads.sweep(region, meet);
+  log.lines.forEachIn(region, [&](int64_t line, LineState &state, LineMask bytes) {
+    meetLineRecords(judge, touch, line, bytes, nullptr, state);
+  });
+  (touch.writes() ? log.writes : log.reads).add(touch, region, release);
+}
+
+void Shadow::accessByScalar(const Context &context, GmAddress address, Touch touch,
+                            const Clock &clock) {
+  const Buffer buffer(address);
+  BufferLog &log = logOf(buffer);
+  const int64_t line = address.line().offset();
+  const ByteRange range = bytesAt(address, touch.type);
+  const LineMask bytes = maskOf(line, range);
+  LineState &state = log.lines.at(line);
+  LineCopy *copy = touch.route == Touch::Route::Cached ? state.findCopy(touch.core()) : nullptr;
+  if (copy)
+    touch.filledBy = copy->filledBy;
+
+  Judge judge(context, openClobbers_, buffer, touch, clock);
+  meetLineRecords(judge, touch, line, bytes, copy, state);
+  if (!log.writes.empty() || !log.reads.empty()) {
+    const Region own = Region::of(range);
+    const auto meet = [&](const RegionRecord &record) {
+      if (judge.followsPipeAccess(record.touch) &&
+          (!copy || !record.touch.writes() || copy->holds(record.touch)))
+        return replacesEarlier(touch) && encloses(own, record.region);
+      const LineMask theirs = touch.isCachedStore() && record.touch.writes()
+                                  ? maskOf(line, record.region)
+                                  : maskOf(line, own.firstOverlap(record.region));
+      if (theirs != 0)
+        meetInLine(judge, touch, line, bytes, copy, record.touch, theirs);
+      return false;
+    };
+    log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own, meet);
+    if (touch.writes())
+      log.reads.sweep(own, meet);
+  }
+  if (copy && touch.writes())
+    copy->stored |= bytes;
+  state.add(touch, bytes);
+}
+
+Knowledge Shadow::releasesIn(Buffer buffer, const Region &region) {
+  Knowledge gain;
+  logOf(buffer).writes.sweep(region, [&](const RegionRecord &record) {
+    if (!region.firstOverlap(record.region).empty())
+      gain.join(record.release);
+    return false;
+  });
+  return gain;
+}
+
+void Shadow::settle() {
+  // A copy that outlives the launch can still be older than any write to GM.
+  const bool keepsLines =
+      llvm::any_of(caches_, [](const Shared<CoreCache> &cache) { return !cache->lines.empty(); });
+  for (auto log = logs_.begin(); log != logs_.end(); ++log) {
+    if (keepsLines && !log->second->lines.empty())
+      log->second.edit().reads = {};
+    else
+      logs_.erase(log);
+  }
+}
+
+void Shadow::describe(Canon &canon) const {
+  for (const auto &[buffer, log] : logs_) {
+    log->reads.describe(canon, buffer);
+    log->writes.describe(canon, buffer);
+    log->lines.describe(canon, buffer);
+  }
+  for (const Shared<CoreCache> &cache : caches_) {
+    for (const Hazard &hazard : cache->seenUncleaned) {
+      canon.unordered([&] {
+        canon.add('e', hazard.earlier.core(), hazard.earlier.instruction, hazard.buffer,
+                  hazard.earlierBytes);
+        hazard.later.describe(canon);
+      });
+    }
+  }
+}
+
+} // namespace ptovm

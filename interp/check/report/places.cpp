@@ -1,0 +1,185 @@
+#include "interp/check/report/places.h"
+
+#include "isa/analysis/control_flow.h"
+#include "isa/diag/main_file.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <set>
+
+namespace ptovm {
+namespace {
+
+bool comesFrom(const Module &module, CodeIndex instruction, LocationId line) {
+  return module.code.contains(instruction) &&
+         llvm::is_contained(module.sources.chainFrom(module.code[instruction].location), line);
+}
+
+CodeIndex neighbourOf(CodeIndex anchor, Insertion::Place side) {
+  return side == Insertion::Place::After ? following(anchor) : preceding(anchor);
+}
+
+} // namespace
+
+std::vector<CodeRange> codeRangesOf(const Module &module) {
+  std::vector<CodeRange> ranges;
+  for (const Kernel &kernel : module.kernels)
+    for (const Section &section : kernel.sections)
+      ranges.push_back({section.begin, section.end});
+  for (const Function &function : module.functions)
+    ranges.push_back({function.begin, function.end});
+  return ranges;
+}
+
+std::vector<CodeRange> loopsIn(const Module &module, CodeRange range) {
+  std::vector<CodeRange> loops;
+  for (const CodeIndex index : IdRange(range.begin, range.end))
+    if (const std::optional<CodeIndex> target = localTargetOf(module.code[index]);
+        target && range.contains(*target) && *target <= index)
+      loops.push_back({*target, following(index)});
+  return loops;
+}
+
+std::optional<CodeRange> innermost(llvm::ArrayRef<CodeRange> loops, CodeIndex index) {
+  std::optional<CodeRange> found;
+  for (const CodeRange loop : loops)
+    if (loop.contains(index) && (!found || loop.begin > found->begin))
+      found = loop;
+  return found;
+}
+
+LocationId lineBeside(const Module &module, const Insertion &half, LocationId partner) {
+  const SourceMap &sources = module.sources;
+  const CodeIndex neighbour = neighbourOf(half.anchor, half.place);
+  LocationId line = inMainFile(sources, module.code[half.anchor].location);
+  for (std::optional<LocationId> use = sources.locations[line].parent;
+       use && !comesFrom(module, neighbour, *use) &&
+       !llvm::is_contained(sources.chainFrom(partner), *use);
+       use = sources.locations[line].parent)
+    line = inMainFile(sources, *use);
+  return line;
+}
+
+std::vector<CodeIndex> anchorsBeside(const Module &module, const Insertion &half, LocationId line) {
+  const SourceMap &sources = module.sources;
+  const auto textOf = [&](LocationId id) {
+    const SourceLocation &location = sources.locations[id];
+    return std::tie(location.file, location.line, location.column);
+  };
+  std::vector<CodeIndex> anchors;
+  for (const CodeIndex index : IdRange(module.code.nextId()))
+    for (const LocationId id : sources.chainFrom(module.code[index].location))
+      if (textOf(id) == textOf(line) && !comesFrom(module, neighbourOf(index, half.place), id) &&
+          (id != line || module.code[index].opcode == module.code[half.anchor].opcode))
+        anchors.push_back(index);
+  return anchors;
+}
+
+Places::Places(const Module &module, CodeIndex origin)
+    : origin_(origin), range_{origin, following(origin)} {
+  for (const CodeRange range : codeRangesOf(module))
+    if (range.contains(origin))
+      range_ = range;
+  loop_ = innermost(loopsIn(module, range_), origin);
+  gaps_.resize(gapBefore(range_.end));
+  findStatements(module);
+  for (const CodeIndex index : IdRange(range_.begin, range_.end))
+    if (const std::optional<CodeIndex> target = localTargetOf(module.code[index]);
+        target && range_.contains(*target))
+      addBranch(index, *target);
+  llvm::stable_sort(around_, [](Span a, Span b) { return a.last - a.first > b.last - b.first; });
+}
+
+// A line's code may come in several pieces. Those of `.rept` are alike. An op of PTO IR that has a
+// region makes other code after that than before, and no line can go there.
+void Places::findStatements(const Module &module) {
+  std::vector<std::pair<LocationId, CodeRange>> pieces;
+  for (const CodeIndex index : IdRange(range_.begin, range_.end)) {
+    const LocationId line = inMainFile(module.sources, module.code[index].location);
+    if (pieces.empty() || pieces.back().first != line)
+      pieces.emplace_back(line, CodeRange{index});
+    pieces.back().second.end = following(index);
+  }
+  std::map<LocationId, Opcode> firstOpcodes;
+  const auto isLikeFirst = [&](LocationId line, CodeRange piece) {
+    const Opcode opcode = module.code[piece.begin].opcode;
+    return firstOpcodes.try_emplace(line, opcode).first->second == opcode;
+  };
+  std::set<LocationId> regionOps;
+  for (const auto &[line, piece] : pieces)
+    if (!isLikeFirst(line, piece))
+      regionOps.insert(line);
+  for (const auto &[line, statement] : pieces) {
+    if (!isLikeFirst(line, statement))
+      continue;
+    const CodeIndex last = preceding(statement.end);
+    const bool isImplied = module.sources.locations[line].length == 0;
+    gaps_[gapBefore(statement.begin)] = {
+        isImplied ? Insertion::Place::After : Insertion::Place::Before, statement.begin};
+    const bool isStraight =
+        !regionOps.contains(line) &&
+        llvm::none_of(llvm::ArrayRef(&module.code[statement.begin], &module.code[last] + 1),
+                      [](const Instruction &step) { return localTargetOf(step).has_value(); });
+    if (isStraight && statement.end != range_.end && module.code[last].opcode != Opcode::Halt)
+      gaps_[gapBefore(last) + 1] = {Insertion::Place::After, last};
+  }
+}
+
+void Places::addBranch(CodeIndex branch, CodeIndex target) {
+  const Span span = target <= branch ? Span{gapBefore(target), gapBefore(branch)}
+                                     : Span{gapBefore(branch) + 1, gapBefore(target) - 1};
+  if (span.covers(gapBefore(origin_)))
+    return around_.push_back(span);
+  for (Gap gap = span.first; gap <= span.last; ++gap)
+    gaps_[gap].reset();
+}
+
+std::vector<CodeIndex> Places::walk(Direction direction) const {
+  const CodeRange range = loop_.value_or(range_);
+  const bool isForward = direction == Direction::Forward;
+  std::vector<CodeIndex> order;
+  if (isForward || loop_)
+    for (const CodeIndex index : IdRange(following(origin_), range.end))
+      order.push_back(index);
+  if (!isForward || loop_)
+    for (const CodeIndex index : IdRange(range.begin, origin_))
+      order.push_back(index);
+  if (!isForward)
+    std::ranges::reverse(order);
+  if (loop_)
+    order.push_back(origin_);
+  return order;
+}
+
+std::optional<Place> Places::nearest(Gap start, Direction direction, Span within) const {
+  for (Gap gap = start; within.covers(gap); direction == Direction::Forward ? ++gap : --gap)
+    if (gaps_[gap])
+      return gaps_[gap];
+  return std::nullopt;
+}
+
+std::optional<Place> Places::beside(CodeIndex instruction, Direction side) const {
+  Span level{0, gaps_.size() - 1};
+  for (const Span span : around_)
+    level = {std::max(level.first, span.first), std::min(level.last, span.last)};
+  return nearest(gapBefore(instruction) + (side == Direction::Forward ? 1 : 0), side, level);
+}
+
+std::vector<Place> Places::outside(Direction side) const {
+  std::vector<Place> places;
+  for (const Span span : around_)
+    if (const std::optional<Place> place =
+            nearest(side == Direction::Forward ? span.last + 1 : span.first - 1, side,
+                    {0, gaps_.size() - 1}))
+      places.push_back(*place);
+  return places;
+}
+
+std::optional<Place> Places::edge(Direction side) const {
+  const Span all{0, gaps_.size() - 1};
+  return side == Direction::Forward ? nearest(all.last, Direction::Backward, all)
+                                    : nearest(all.first, Direction::Forward, all);
+}
+
+} // namespace ptovm

@@ -1,0 +1,84 @@
+// Transfers on the DMA engine. Each is followed by a set of the engine's one flag, so waiting for
+// event n is taking that flag until n have been taken.
+#include "interp/engine/issue/issue.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+constexpr PipeFlag transferDone{Pipe::Dma, Pipe::S, 0};
+
+TensorValue packedOperand(const Issue &issue, size_t position) {
+  TensorValue tensor = issue.tensor(position);
+  int64_t count = 1;
+  for (const auto [extent, stride] : llvm::reverse(tensor.dimensions)) {
+    if (extent > 1 && stride != count)
+      throw Fault(Code::BadOperand, "an asynchronous transfer needs tensors without gaps");
+    count *= extent;
+  }
+  tensor.layout = Layout::ND;
+  tensor.dimensions = {{count, 1}};
+  return tensor;
+}
+
+void postTransfer(Issue &issue) {
+  TensorValue destination = packedOperand(issue, 1);
+  const TensorValue source = packedOperand(issue, 2);
+  if (destination.elementCount() < source.elementCount())
+    throw Fault(Code::OutOfBounds,
+                formatText("the source has {} elements, but the destination only {}",
+                           source.elementCount(), destination.elementCount()));
+  if (issue.core.asyncPosted - issue.core.asyncAwaited == UINT16_MAX)
+    throw Fault(Code::BadOperand,
+                formatText("{} transfers have been started with no wait", UINT16_MAX));
+  destination.dimensions = source.dimensions;
+  issue.beginInnerSteps();
+  // Only a2a3's library publishes the core's earlier work before it starts the engine.
+  if (!issue.profile.isA5()) {
+    issue.drainPipes();
+    issue.plan({.kind = Step::Kind::CleanAll});
+    issue.fence(FenceDomain::Ddr);
+  }
+  issue.enqueueWork(Pipe::Dma, issue.instruction.opcode, {destination, source});
+  issue.setFlag(transferDone);
+  issue.setResult(0, Scalar::ofInteger(++issue.core.asyncPosted));
+}
+
+/// How many transfers up to the event have not been waited for.
+int64_t unawaitedUpTo(const Issue &issue, size_t position) {
+  const int64_t event = issue.integer(position);
+  if (event < 0 || event > issue.core.asyncPosted)
+    throw Fault(Code::BadOperand,
+                formatText("{} is not the event of a transfer of this core", event));
+  return event - issue.core.asyncAwaited;
+}
+
+void awaitTransfers(Issue &issue, int64_t count) {
+  issue.beginInnerSteps();
+  for (; count > 0; --count, ++issue.core.asyncAwaited)
+    issue.waitFlag(transferDone);
+}
+
+} // namespace
+
+void issueTPutAsync(Issue &issue) { postTransfer(issue); }
+
+void issueTGetAsync(Issue &issue) { postTransfer(issue); }
+
+void issueTPrefetchAsync(Issue &issue) {
+  packedOperand(issue, 1);
+  issue.setResult(0, Scalar::ofInteger(0));
+}
+
+void issueTWaitAsync(Issue &issue) { awaitTransfers(issue, unawaitedUpTo(issue, 0)); }
+
+void issueTTestAsync(Issue &issue) {
+  const int64_t count = unawaitedUpTo(issue, 1);
+  const bool done = issue.core.flags[transferDone.index()] >= count;
+  if (done)
+    awaitTransfers(issue, count);
+  issue.setResult(0, Scalar::ofInteger(done ? 1 : 0));
+}
+
+} // namespace ptovm

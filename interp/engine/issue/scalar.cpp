@@ -1,0 +1,116 @@
+// The scalar unit's access to GM, and `print` and `halt`.
+#include "interp/engine/issue/issue.h"
+#include "isa/numeric/arithmetic.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+Scalar storedValue(const Issue &issue) { return coerce(issue.scalar(1), issue.typeOf(0)); }
+
+/// No line is cached for UB or for atomics here, so those targets find nothing to do.
+bool targetsGmLines(const Issue &issue) {
+  const CacheTarget target = issue.instruction.word<Attribute::Target>().value_or(CacheTarget::Out);
+  return target == CacheTarget::Out || target == CacheTarget::All;
+}
+
+Scalar applyAtomic(AtomicOp op, Scalar held, Scalar value, Scalar replacement) {
+  auto typed = [&](uint64_t bits) { return Scalar::fromBits(bits, held.type); };
+  switch (op) {
+  case AtomicOp::Add:
+    return addScalars(held, value);
+  case AtomicOp::Sub:
+    return subtractScalars(held, value);
+  case AtomicOp::Min:
+    return minScalar(held, value);
+  case AtomicOp::Max:
+    return maxScalar(held, value);
+  case AtomicOp::And:
+    return typed(held.bits & value.bits);
+  case AtomicOp::Or:
+    return typed(held.bits | value.bits);
+  case AtomicOp::Xor:
+    return typed(held.bits ^ value.bits);
+  case AtomicOp::Exch:
+    return value;
+  case AtomicOp::Cas:
+    return held == value ? replacement : held;
+  case AtomicOp::Inc:
+    return typed(held.bits >= value.bits ? 0 : held.bits + 1);
+  case AtomicOp::Dec:
+    break;
+  }
+  return held.bits == 0 || held.bits > value.bits ? value : typed(held.bits - 1);
+}
+
+} // namespace
+
+void issueLdgm(Issue &issue) {
+  issue.setResult(0, issue.transition.cachedLoad(issue.accessedAddress(1), issue.typeOf(1)));
+}
+
+void issueStgm(Issue &issue) {
+  issue.transition.cachedStore(issue.accessedAddress(0), storedValue(issue));
+}
+
+void issueDcci(Issue &issue) {
+  if (targetsGmLines(issue))
+    issue.transition.cleanLine(issue.accessedAddress(0));
+}
+
+void issueDcciEntire(Issue &issue) {
+  if (targetsGmLines(issue))
+    issue.transition.emptyCache(false, false);
+}
+
+void issueDci(Issue &issue) { issue.transition.emptyCache(true, false); }
+
+void issuePreload(Issue &issue) { issue.transition.preload(issue.accessedAddress(0)); }
+
+void issueLdgmBypass(Issue &issue) {
+  issue.setResult(0, issue.transition.bypassLoad(issue.accessedAddress(1), issue.typeOf(1)));
+}
+
+void issueStgmBypass(Issue &issue) {
+  issue.transition.bypassStore(issue.accessedAddress(0), storedValue(issue));
+}
+
+void issueStAtomic(Issue &issue) {
+  issue.transition.postAddend(issue.accessedAddress(0), storedValue(issue));
+}
+
+void issueAtomic(Issue &issue) {
+  const ElementType type = issue.typeOf(1);
+  const Scalar value = coerce(issue.scalar(2), type);
+  const Scalar replacement = issue.has(3) ? coerce(issue.scalar(3), type) : value;
+  const AtomicOp op = *issue.instruction.word<Attribute::AtomicOp>();
+  issue.setResult(
+      0, issue.transition.updateAtomically(issue.accessedAddress(1), type, [&](Scalar held) {
+        return applyAtomic(op, held, value, replacement);
+      }));
+}
+
+void issuePrint(Issue &issue) {
+  std::string line;
+  size_t next = 1;
+  for (llvm::StringRef rest = issue.operand<std::string>(0); !rest.empty();) {
+    if (rest.consume_front("{}")) {
+      line += toString(issue.scalar(next++));
+    } else if (rest.consume_front("{:x}")) {
+      line += llvm::utohexstr(issue.scalar(next++).bits, true);
+    } else {
+      line += rest.front();
+      rest = rest.drop_front();
+    }
+  }
+  issue.transition.print(std::move(line));
+}
+
+void issueHalt(Issue &issue) {
+  if (issue.cursor() == 0 && planLeftoverCredits(issue))
+    return issue.continueAt(1);
+  issue.transition.halt();
+}
+
+} // namespace ptovm

@@ -1,0 +1,55 @@
+// Captures the operands of a pipe instruction at issue.
+#include "interp/engine/issue/cube.h"
+#include "interp/engine/issue/issue.h"
+
+namespace ptovm {
+namespace {
+
+/// Whether the scalar unit waits for the work: for a register that it writes, or for what it
+/// prints.
+bool holdsScalarUnit(const Instruction &instruction) {
+  if (instruction.opcode == Opcode::TPrint)
+    return true;
+  // tmrgsort writes its counts only when it may stop early.
+  if (instruction.opcode == Opcode::TMrgSort && !instruction.has(Attribute::Exhausted))
+    return false;
+  for (size_t position = 0; position < instruction.operands.size(); ++position)
+    if (instruction.operandForm().at(position).kind == OperandKind::Out &&
+        std::holds_alternative<Value>(instruction.operands[position]))
+      return true;
+  return false;
+}
+
+} // namespace
+
+void issueWork(Issue &issue) {
+  const Instruction &instruction = issue.instruction;
+  const OperandForm &form = instruction.operandForm();
+  Work work{.instruction = &instruction};
+  for (size_t position = 0; position < instruction.operands.size(); ++position) {
+    const bool isResult = form.at(position).kind == OperandKind::Out;
+    work.operands.push_back(
+        isResult ? OperandValue()
+                 : issue.operands.value(instruction.operands[position], instruction));
+  }
+  chooseDestinationCore(issue, work);
+  for (const OperandValue &operand : work.operands)
+    if (const auto *tile = std::get_if<TileValue>(&operand);
+        tile && tile->owner == issue.core.id && !hasSpace(issue.core.kind, tile->type.space))
+      throw Fault(Code::BadOperand, formatText("a {} core has no {} buffer",
+                                               nameOf(issue.core.kind), nameOf(tile->type.space)));
+  for (const AttributeValue &entry : instruction.attributes) {
+    const OperandValue value = issue.operands.value(entry.value, instruction);
+    if (const auto *scalar = std::get_if<Scalar>(&value))
+      work.options.emplace_back(entry.attribute, ScalarList{*scalar});
+    else if (const auto *list = std::get_if<ScalarList>(&value))
+      work.options.emplace_back(entry.attribute, *list);
+  }
+  if (instruction.opcode == Opcode::TPrint)
+    issue.drainPipes();
+  configureForWork(issue, work);
+  issue.enqueueWork(issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),
+                    holdsScalarUnit(instruction));
+}
+
+} // namespace ptovm

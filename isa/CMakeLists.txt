@@ -1,1 +1,3 @@
-ptovm_library(ptovm_isa FOLDERS support diag numeric table module analysis LINKS LLVMSupport)
+ptovm_library(ptovm_isa
+  FOLDERS support diag numeric table module analysis
+  LINKS LLVMSupport nlohmann_json::nlohmann_json)

@@ -2,7 +2,7 @@
 ptovm_library(ptovm_tools
   FOLDERS support fix manual repl golden cli
   LINKS ptovm_assembler ptovm_interp)
-target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json LLVMLineEditor)
+target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 LLVMLineEditor)
 
 file(RELATIVE_PATH data_from_binary
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)

@@ -1,14 +1,19 @@
+# What the command line and the C++ API share.
+ptovm_library(ptovm_session FOLDERS support session fix LINKS ptovm_assembler ptovm_interp)
+target_link_libraries(ptovm_session PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+
 # Every command, as a library that tests drive in their own process.
-ptovm_library(ptovm_tools
-  FOLDERS support fix manual repl golden cli
-  LINKS ptovm_assembler ptovm_interp)
-target_link_libraries(ptovm_tools PRIVATE CLI11::CLI11 LLVMLineEditor)
+ptovm_library(ptovm_tools FOLDERS manual repl golden cli LINKS ptovm_session)
+target_link_libraries(ptovm_tools PRIVATE LLVMLineEditor)
 
 file(RELATIVE_PATH data_from_binary
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
+file(RELATIVE_PATH data_from_library
+  ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
 file(RELATIVE_PATH checkout_from_binary ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
-set_property(SOURCE cli/data_folders.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE session/data_folders.cpp PROPERTY COMPILE_DEFINITIONS
   PTOVM_DATA_FROM_BINARY="${data_from_binary}"
+  PTOVM_DATA_FROM_LIBRARY="${data_from_library}"
   PTOVM_CHECKOUT_FROM_BINARY="${checkout_from_binary}"
   PTOVM_CHECKOUT="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS
@@ -35,13 +40,9 @@ endif()
 add_library(ptovm::ptovm ALIAS ptovm_api)
 ptovm_configure_target(ptovm_api)
 target_sources(ptovm_api
-  PRIVATE api/ptovm.cpp api/value_type.cpp
+  PRIVATE api/device.cpp api/program.cpp api/report.cpp api/settings.cpp api/value_type.cpp
   PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/ptovm/ptovm.h)
-target_link_libraries(ptovm_api PRIVATE ptovm_assembler ptovm_interp ${CMAKE_DL_LIBS})
-file(RELATIVE_PATH data_from_library
-  ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
-target_compile_definitions(ptovm_api PRIVATE
-  PTOVM_DATA_FROM_LIBRARY="${data_from_library}" PTOVM_CHECKOUT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(ptovm_api PRIVATE ptovm_session)
 set_target_properties(ptovm_api PROPERTIES
   OUTPUT_NAME ptovm EXPORT_NAME ptovm INTERFACE_COMPILE_FEATURES cxx_std_17
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -2,6 +2,7 @@
 #include "tools/cli/command.h"
 
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/Signals.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -22,6 +23,29 @@ bool wantsColour(const llvm::raw_ostream &stream) {
          llvm::StringRef(std::getenv("NO_COLOR")).empty();
 }
 
+/// Ends the command at the first write that fails, as a closed pipe does: a program may print for
+/// ever.
+class StandardOutput final : public llvm::raw_ostream {
+public:
+  StandardOutput() : raw_ostream(/*unbuffered=*/llvm::outs().is_displayed()) {
+    llvm::outs().SetUnbuffered();
+  }
+
+  bool is_displayed() const override { return llvm::outs().is_displayed(); }
+
+private:
+  void write_impl(const char *bytes, size_t size) override {
+    llvm::raw_fd_ostream &file = llvm::outs();
+    file.write(bytes, size);
+    if (!file.has_error())
+      return;
+    llvm::errs() << "error: cannot write to standard output: " << file.error().message() << '\n';
+    llvm::sys::RunInterruptHandlers(); // Removes the files that are half written.
+    std::_Exit(static_cast<int>(ptovm::Verdict::Invalid));
+  }
+  uint64_t current_pos() const override { return llvm::outs().tell(); }
+};
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -34,21 +58,16 @@ int main(int argc, char **argv) {
   // LLVM's containers would abort.
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { throw std::bad_alloc(); });
 
-  llvm::raw_fd_ostream &out = llvm::outs();
+  StandardOutput out;
   llvm::raw_fd_ostream &err = llvm::errs();
   out.enable_colors(wantsColour(out));
   err.enable_colors(wantsColour(err));
 
   ptovm::Console console{out, err};
-  ptovm::Verdict verdict =
+  const ptovm::Verdict verdict =
       ptovm::runCommandLine(std::vector<std::string>(argv + 1, argv + argc), console);
 
   out.flush();
-  if (out.has_error()) {
-    err << "error: cannot write to standard output: " << out.error().message() << '\n';
-    verdict = ptovm::Verdict::Invalid;
-  }
-  out.clear_error();
   err.clear_error();
   return static_cast<int>(verdict);
 }

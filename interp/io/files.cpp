@@ -9,7 +9,10 @@
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 
+#include <array>
+#include <csignal>
 #include <filesystem>
+#include <mutex>
 #include <random>
 #include <utility>
 
@@ -72,6 +75,22 @@ void inheritOwnerAndPermissions(int descriptor, const std::string &replaced) {
   (void)fs::setPermissions(descriptor, status.permissions());
 }
 
+/// LLVM takes over every signal that could end the process, even one that `nohup` has made harmless
+/// or that the host program handles. Those are handed back before any file is at stake.
+void removeOnFatalSignal(const std::string &path) {
+  static std::once_flag handlersAreSet;
+  std::call_once(handlersAreSet, [] {
+    std::array<struct sigaction, NSIG> before{};
+    for (int signal = 1; signal < NSIG; ++signal)
+      sigaction(signal, nullptr, &before[static_cast<size_t>(signal)]);
+    llvm::sys::SetInterruptFunction(nullptr); // It installs the handlers, as any such call does.
+    for (int signal = 1; signal < NSIG; ++signal)
+      if (const auto &action = before[static_cast<size_t>(signal)]; action.sa_handler != SIG_DFL)
+        sigaction(signal, &action, nullptr);
+  });
+  llvm::sys::RemoveFileOnSignal(path);
+}
+
 } // namespace
 
 void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error) {
@@ -131,7 +150,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     // LLVM's `TempFile` would also replace each `%` in the name of the folder.
     temporary_ = formatText("{}/.ptovm-{}-{}.tmp", folderOfFile(target_),
                             llvm::sys::Process::getProcessId(), std::random_device()());
-    llvm::sys::RemoveFileOnSignal(temporary_);
+    removeOnFatalSignal(temporary_);
     if (const std::error_code error =
             fs::openFileForWrite(temporary_, descriptor, fs::CD_CreateNew))
       refuseFile("write", path_, error);

@@ -30,27 +30,36 @@ llvm::ArrayRef<std::byte> bytesAfter(const llvm::MemoryBuffer &contents, size_t 
           contents.getBufferSize() - offset};
 }
 
-/// A file that holds the tensor's own bytes.
-class MappedTensorSource final : public TensorSource {
+class HostTensorSource : public TensorSource {
 public:
-  MappedTensorSource(SharedFileContents contents, size_t offset)
-      : contents_(std::move(contents)), data_(bytesAfter(*contents_, offset)),
-        trimmer_(*contents_) {}
+  HostTensorSource(llvm::ArrayRef<std::byte> data, std::shared_ptr<const void> owner)
+      : data_(data), owner_(std::move(owner)) {}
 
   void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
-    const auto held = resident(offset);
-    std::fill(std::ranges::copy(held.take_front(bytes.size()), bytes.begin()).out, bytes.end(),
-              std::byte{});
+    copyAndZeroRest(resident(offset), bytes);
   }
 
   llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
-    trimmer_.noteRead(static_cast<size_t>(offset));
     return data_.drop_front(std::min(static_cast<size_t>(offset), data_.size()));
   }
 
 private:
-  SharedFileContents contents_;
   llvm::ArrayRef<std::byte> data_;
+  std::shared_ptr<const void> owner_;
+};
+
+/// A file that holds the tensor's own bytes.
+class MappedTensorSource final : public HostTensorSource {
+public:
+  MappedTensorSource(const SharedFileContents &contents, size_t offset)
+      : HostTensorSource(bytesAfter(*contents, offset), contents), trimmer_(*contents) {}
+
+  llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
+    trimmer_.noteRead(static_cast<size_t>(offset));
+    return HostTensorSource::resident(offset);
+  }
+
+private:
   MappingTrimmer trimmer_;
 };
 
@@ -115,8 +124,9 @@ bool isRoundedOnLoad(const NpyHeader &header, ElementType type) {
 }
 
 bool holdsBitsOf(const NpyHeader &header, const NpyHeader &saved, ElementType type) {
-  // The ml_dtypes package saves bfloat16 and the 8-bit floats as plain bytes.
-  const bool isOpaque = header.kind == 'V' && numpyLacks(type) && bitsOf(type) >= 8;
+  // The ml_dtypes package saves bfloat16 and the 8-bit floats as plain bytes, except for e5m2.
+  const bool isOpaque = (header.kind == 'V' && numpyLacks(type) && bitsOf(type) >= 8) ||
+                        (header.kind == 'f' && type == ElementType::E5M2);
   return header.itemBytes == saved.itemBytes && (header.kind == saved.kind || isOpaque);
 }
 
@@ -137,6 +147,11 @@ TensorFormat formatOfPath(llvm::StringRef path) {
   return extension == ".npy" ? TensorFormat::Npy : TensorFormat::Raw;
 }
 
+RawTensor RawTensor::inHostMemory(llvm::ArrayRef<std::byte> bytes,
+                                  std::shared_ptr<const void> owner) {
+  return {std::make_shared<HostTensorSource>(bytes, std::move(owner)), std::ssize(bytes)};
+}
+
 TensorFile TensorFile::open(const std::string &path) {
   std::unique_ptr<llvm::MemoryBuffer> contents = readFile(path, longestPipedTensor);
   if (contents->getBufferSize() > longestPipedTensor && !llvm::sys::fs::is_regular_file(path))
@@ -149,36 +164,37 @@ TensorFile TensorFile::open(const std::string &path) {
 }
 
 TensorFile::TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format)
-    : contents_(std::move(contents)) {
+    : name_(contents->getBufferIdentifier()), contents_(std::move(contents)) {
   if (format == TensorFormat::Npy)
-    header_ = parseNpyHeader(contents_->getBuffer(), contents_->getBufferIdentifier());
+    header_ = parseNpyHeader(contents_->getBuffer(), name_);
+  else
+    raw_ = {std::make_shared<MappedTensorSource>(contents_, 0), std::ssize(contents_->getBuffer())};
 }
 
 int64_t TensorFile::elementCount(ElementType type) const {
   if (!header_)
-    return static_cast<int64_t>(contents_->getBufferSize()) * 8 / bitsOf(type);
+    return raw_.bytes * 8 / bitsOf(type);
   const bool isPacked = bitsOf(type) == 4 && !isRoundedOnLoad(*header_, type);
   return header_->itemCount() * (isPacked ? 2 : 1);
 }
 
 std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, Fit fit) const {
-  const llvm::StringRef path = contents_->getBufferIdentifier();
   if (!header_) {
     const int64_t bytes = bytesOf(tensor.type, tensor.elementCount());
-    if (contents_->getBufferSize() != static_cast<size_t>(bytes))
+    if (raw_.bytes != bytes)
       throw Fault(Code::Input,
-                  formatText("'{}' has {} bytes, but {} is {} and takes {}", path,
-                             contents_->getBufferSize(), tensor.name, tensor.typeText(), bytes),
-                  contents_->getBuffer().starts_with("PK\3\4")
+                  formatText("'{}' has {} bytes, but {} is {} and takes {}", name_, raw_.bytes,
+                             tensor.name, tensor.typeText(), bytes),
+                  contents_ && contents_->getBuffer().starts_with("PK\3\4")
                       ? "it starts as a ZIP archive, which numpy.savez and torch.save write; save "
                         "one array with numpy.save"
                       : "");
-    return std::make_shared<MappedTensorSource>(contents_, 0);
+    return raw_.source;
   }
 
   const auto mismatch = [&](std::string help) {
     return Fault(Code::Input,
-                 formatText("'{}' holds {} of shape {}, but {} is {}", path, header_->typeName(),
+                 formatText("'{}' holds {} of shape {}, but {} is {}", name_, header_->typeName(),
                             header_->shapeText(), tensor.name, tensor.typeText()),
                  std::move(help));
   };
@@ -202,7 +218,10 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
                                                  rounded ? ElementType::F32 : to, to);
 }
 
-void TensorFile::requireUnchanged() const { ptovm::requireUnchanged(*contents_); }
+void TensorFile::requireUnchanged() const {
+  if (contents_)
+    ptovm::requireUnchanged(*contents_);
+}
 
 Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank) {
   const std::optional<GlobalId> tensor = module.findGlobal(name);

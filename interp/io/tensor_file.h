@@ -15,6 +15,15 @@ enum class TensorFormat : uint8_t { Raw, Npy };
 /// By the file's extension. One that promises another format, such as .csv, is refused.
 TensorFormat formatOfPath(llvm::StringRef path);
 
+/// A tensor's own bytes, wherever they lie.
+struct RawTensor {
+  /// They are read in place, and `owner` lives for as long as that may happen.
+  static RawTensor inHostMemory(llvm::ArrayRef<std::byte> bytes, std::shared_ptr<const void> owner);
+
+  std::shared_ptr<const TensorSource> source;
+  int64_t bytes = 0;
+};
+
 class TensorFile {
 public:
   /// Whether a .npy file must have the tensor's shape, extents of 1 aside, or only its length.
@@ -23,6 +32,8 @@ public:
   static TensorFile open(const std::string &path);
   /// Messages name it by the buffer's identifier.
   TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format);
+  /// Stands for a file of these bytes.
+  TensorFile(RawTensor raw, std::string name) : name_(std::move(name)), raw_(std::move(raw)) {}
 
   /// The length of a flat tensor of `type` that the file would fill.
   int64_t elementCount(ElementType type) const;
@@ -34,7 +45,9 @@ public:
   void requireUnchanged() const;
 
 private:
-  std::shared_ptr<const llvm::MemoryBuffer> contents_;
+  std::string name_;
+  std::shared_ptr<const llvm::MemoryBuffer> contents_; ///< Null if it is no real file.
+  RawTensor raw_;                                      ///< Unless it has a header.
   std::optional<NpyHeader> header_;
 };
 

@@ -15,7 +15,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
       machine_(std::move(program), {options.schedule.garbageSeed(), options.staysOpen}),
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
-      views_(machine_.module(), options_->inputs) {
+      views_(machine_.module(), options_->inputs),
+      comparedViews_(machine_.module(), options_->comparedShapes) {
   machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)
     for (RankId rank : IdRange(RankId{machine_.module().ranks}))
@@ -23,13 +24,14 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
         machine_.memory().setSource(rank, input.tensor, input.source);
   if (options.check)
     checker_ = makeChecker(machine_, options.schedule.slowCore());
-  drive([](Machine &machine, Observers all) { machine.start(all); }, observers);
+  machine_.start(withOwnObservers(observers));
+  schedule_->update(machine_, machine_.affectedCores());
 }
 
 Simulation::Simulation(const Simulation &other)
     : options_(other.options_), machine_(other.machine_), schedule_(other.schedule_->clone()),
       checker_(other.checker_ ? other.checker_->clone() : nullptr), writes_(other.writes_),
-      views_(other.views_), badReplay_(other.badReplay_) {}
+      views_(other.views_), comparedViews_(other.comparedViews_), badReplay_(other.badReplay_) {}
 
 Simulation &Simulation::operator=(const Simulation &other) { return *this = Simulation(other); }
 
@@ -45,8 +47,9 @@ llvm::SmallVector<Observer *, 4> Simulation::withOwnObservers(Observers observer
     all.push_back(checker_.get());
     if (writes_.hasWork())
       all.push_back(&writes_);
-    if (views_.hasWork())
-      all.push_back(&views_);
+    for (ViewWatch *watch : {&views_, &comparedViews_})
+      if (watch->hasWork())
+        all.push_back(watch);
   }
   if (Spinners *spinners = schedule_->spinners())
     all.push_back(spinners);
@@ -68,12 +71,19 @@ bool Simulation::hasEnded() const {
          (machine_.status() == Machine::Status::Faulted && machine_.fault().code != Code::Limit);
 }
 
+void Simulation::requireNotCancelled() const {
+  if (options_->cancel && options_->cancel->load(std::memory_order_relaxed))
+    throw Cancelled();
+}
+
 void Simulation::drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers) {
+  requireNotCancelled();
   change(machine_, withOwnObservers(observers));
   schedule_->update(machine_, machine_.affectedCores());
 }
 
 void Simulation::advance(Observers all) {
+  requireNotCancelled();
   std::optional<Action> action;
   try {
     action = schedule_->choose(machine_);
@@ -113,13 +123,14 @@ Diagnostics Simulation::findingsOfCheckers() const {
   Diagnostics all = checker_->findings();
   llvm::append_range(all, writes_.findings());
   if (hasEnded())
-    llvm::append_range(all, views_.findings());
+    for (const ViewWatch *watch : {&views_, &comparedViews_})
+      llvm::append_range(all, watch->findings());
   if (machine_.status() == Machine::Status::Finished)
     llvm::append_range(all, findUnwrittenResults(machine_, *checker_, options_->results));
   return all;
 }
 
-Diagnostics Simulation::findings() const {
+Diagnostics Simulation::findingsAsMet() const {
   if (std::optional<Diagnostic> refused = refusal())
     return {std::move(*refused)};
   const Module &module = machine_.module();
@@ -142,7 +153,13 @@ Diagnostics Simulation::findings() const {
     if (options_->strict && finding.code != Code::Limit)
       finding.severity = Severity::Error;
   markExpectedFindings(module, all, hasEnded() && !overLimit);
-  putCausesFirst(all, *this);
+  return all;
+}
+
+Diagnostics Simulation::findings() const {
+  Diagnostics all = findingsAsMet();
+  if (!refusal())
+    putCausesFirst(all, *this);
   return all;
 }
 

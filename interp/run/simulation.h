@@ -6,6 +6,7 @@
 #include "interp/run/write_watch.h"
 #include "interp/schedule/schedule.h"
 
+#include <atomic>
 #include <functional>
 
 namespace ptovm {
@@ -22,7 +23,16 @@ struct RunOptions {
   bool staysOpen = false;       ///< As in `Machine::Options`.
   Diagnostics assemblyWarnings; ///< They are findings of every run.
   std::vector<TensorResult> results;
+  /// Files that tensors will be compared with. They have no source: only their shapes count.
+  std::vector<TensorInput> comparedShapes;
   RunAssumptions assumed; ///< Before the run, by `assumptionsOfLaunch`.
+  /// Once it is true, the next step of any run with these options throws `Cancelled`.
+  const std::atomic<bool> *cancel = nullptr;
+};
+
+struct Cancelled : std::exception {
+  /// Work that was cut short is no success.
+  static Diagnostic finding() { return {Code::Limit, "the run was cancelled"}; }
 };
 
 /// The values are the exit statuses.
@@ -65,12 +75,15 @@ public:
 
   /// The checker's findings and those on inputs and results, then the machine's fault or the limit,
   /// then the expectations that fail, with `.allow`, `.expect finding` and `--strict` applied.
+  Diagnostics findingsAsMet() const;
+  /// The same with causes first, which may take further runs.
   Diagnostics findings() const;
   /// An unchecked run has only those of its options.
   RunAssumptions assumptions() const;
 
 private:
   llvm::SmallVector<Observer *, 4> withOwnObservers(Observers observers);
+  void requireNotCancelled() const;
   void advance(Observers all);
   std::optional<Diagnostic> refusal() const;
   Diagnostics findingsOfCheckers() const;
@@ -82,6 +95,7 @@ private:
   std::unique_ptr<Checker> checker_;
   WriteWatch writes_;
   ViewWatch views_;
+  ViewWatch comparedViews_;
   std::optional<Diagnostic> badReplay_;
 };
 

@@ -48,6 +48,8 @@ Diagnostic describeMisfit(ViewFit fit, const TensorInput &input, const Global &t
 } // namespace
 
 ViewWatch::ViewWatch(const Module &module, llvm::ArrayRef<TensorInput> inputs) : inputs_(inputs) {
+  if (inputs.empty())
+    return;
   Survey &survey = survey_.edit();
   survey.uses = findPointerUses(module, inputs);
   for (const TensorInput &input : inputs) {

@@ -24,6 +24,50 @@ std::vector<Scalar> evaluateInitializer(const Global &global, RankId rank, uint3
   return values;
 }
 
+/// Written pages over what the tensor held at first.
+class WrittenSource final : public TensorSource {
+public:
+  using Pages = llvm::DenseMap<int64_t, Shared<Page>>;
+
+  // It takes over the pages of an earlier one, so that many runs in a row make no long chain.
+  WrittenSource(std::shared_ptr<const TensorSource> first, Pages pages)
+      : first_(std::move(first)), pages_(std::move(pages)) {
+    if (const auto earlier = std::dynamic_pointer_cast<const WrittenSource>(first_)) {
+      pages_.insert(earlier->pages_.begin(), earlier->pages_.end());
+      first_ = earlier->first_;
+    }
+  }
+
+  void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
+    while (!bytes.empty()) {
+      const auto part = bytes.take_front(restOfPage(offset));
+      if (first_ && !pages_.contains(offset / pageBytes))
+        first_->produce(offset, part);
+      else
+        copyAndZeroRest(resident(offset), part);
+      bytes = bytes.drop_front(part.size());
+      offset += std::ssize(part);
+    }
+  }
+
+  llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
+    if (const auto page = pages_.find(offset / pageBytes); page != pages_.end()) {
+      const llvm::ArrayRef<std::byte> bytes = page->second->bytes();
+      return bytes.drop_front(std::min(bytes.size(), static_cast<size_t>(offset % pageBytes)));
+    }
+    return first_ ? first_->resident(offset).take_front(restOfPage(offset))
+                  : llvm::ArrayRef<std::byte>();
+  }
+
+private:
+  static size_t restOfPage(int64_t offset) {
+    return static_cast<size_t>(pageBytes - offset % pageBytes);
+  }
+
+  std::shared_ptr<const TensorSource> first_; ///< Null for zeros.
+  Pages pages_;
+};
+
 } // namespace
 
 void GlobalMemory::declare(const Module &module) {
@@ -50,6 +94,11 @@ void GlobalMemory::setSource(RankId rank, GlobalId id, std::shared_ptr<const Ten
   tensor.undefined = false;
   tensor.initial =
       std::make_shared<InitialPages>(std::move(source), pageSizeFor(tensor.bytes, tensor.growable));
+}
+
+std::shared_ptr<const TensorSource> GlobalMemory::contentsOf(Buffer buffer) const {
+  const Tensor &tensor = tensorAt(buffer);
+  return std::make_shared<WrittenSource>(tensor.initial->source(), tensor.pages);
 }
 
 const GlobalMemory::Tensor &GlobalMemory::tensorAt(Buffer buffer) const {

@@ -19,6 +19,10 @@ public:
   void declare(const Module &module);
   /// Replaces a tensor's initial contents. Only before the run.
   void setSource(RankId rank, GlobalId id, std::shared_ptr<const TensorSource> source);
+  /// A tensor as it is now, which can be the source of another run. No bytes are copied.
+  std::shared_ptr<const TensorSource> contentsOf(Buffer buffer) const;
+  /// Whether anything has been written to a tensor.
+  bool isWritten(Buffer buffer) const { return !tensorAt(buffer).pages.empty(); }
   /// Whether a tensor starts as `undef`, with no other source in its place.
   bool startsUndefined(Buffer buffer) const;
   /// Each page is charged to it when it is first written. The cores draw on it too.

@@ -23,6 +23,7 @@ public:
   InitialPages &operator=(const InitialPages &) = delete;
   ~InitialPages();
 
+  const std::shared_ptr<const TensorSource> &source() const { return source_; }
   size_t pageSize() const { return pageSize_; }
   /// Valid until this thread's next call.
   llvm::ArrayRef<std::byte> page(int64_t number) const;

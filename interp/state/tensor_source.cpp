@@ -111,6 +111,11 @@ private:
 
 } // namespace
 
+void copyAndZeroRest(llvm::ArrayRef<std::byte> held, llvm::MutableArrayRef<std::byte> bytes) {
+  std::fill(std::ranges::copy(held.take_front(bytes.size()), bytes.begin()).out, bytes.end(),
+            std::byte{});
+}
+
 std::shared_ptr<const TensorSource> makeInitialSource(const Global &global,
                                                       std::vector<Scalar> arguments) {
   if (arguments.empty())

@@ -19,6 +19,9 @@ public:
   virtual bool isReadSparsely() const { return false; }
 };
 
+/// Fills `bytes` from `held`, as far as that reaches, and then with zeros.
+void copyAndZeroRest(llvm::ArrayRef<std::byte> held, llvm::MutableArrayRef<std::byte> bytes);
+
 /// The source that a tensor's initialiser describes, given the values of its arguments. Null for
 /// all zeros.
 std::shared_ptr<const TensorSource> makeInitialSource(const Global &global,

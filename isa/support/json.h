@@ -13,19 +13,28 @@ namespace ptovm {
 using Json = nlohmann::ordered_json;
 
 /// One line. Bytes that are not UTF-8 are replaced.
-inline std::string jsonText(const Json &value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string jsonText(const Json &value);
 
 /// Writes an array that may be too long to hold as a document. `elements` adds each in turn.
-inline void
-streamJsonArray(llvm::raw_ostream &out,
-                llvm::function_ref<void(llvm::function_ref<void(const Json &)>)> elements) {
-  const char *separator = "";
-  out << '[';
-  elements([&](const Json &element) { out << std::exchange(separator, ",") << jsonText(element); });
-  out << ']';
-}
+void streamJsonArray(llvm::raw_ostream &out,
+                     llvm::function_ref<void(llvm::function_ref<void(Json)>)> elements);
+
+/// Writes an object member by member, so that a member can be streamed.
+class JsonObjectStream {
+public:
+  explicit JsonObjectStream(llvm::raw_ostream &out) : out_(out) { out_ << '{'; }
+  JsonObjectStream(const JsonObjectStream &) = delete;
+  JsonObjectStream &operator=(const JsonObjectStream &) = delete;
+  ~JsonObjectStream() { out_ << '}'; }
+
+  void add(llvm::StringRef key, const Json &value) { begin(key) << jsonText(value); }
+  /// The caller writes the value to the result.
+  llvm::raw_ostream &begin(llvm::StringRef key);
+
+private:
+  llvm::raw_ostream &out_;
+  const char *separator_ = "";
+};
 
 } // namespace ptovm
 

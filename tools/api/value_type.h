@@ -8,5 +8,7 @@ namespace ptovm {
 
 void checkInputType(api::ValueType type, const Global &tensor);
 void checkReadType(api::ValueType type, const Global &tensor);
+/// For a tensor of a device, which has only the type of its `first` values.
+void checkDeviceReadType(api::ValueType type, const api::Values &first);
 
 } // namespace ptovm

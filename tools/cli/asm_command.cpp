@@ -1,8 +1,7 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
-#include "tools/cli/output_guard.h"
-#include "tools/cli/program_flags.h"
+#include "tools/support/output_guard.h"
 #include "tools/cli/report.h"
 
 namespace ptovm {
@@ -16,12 +15,12 @@ bool holdsProgramText(const std::string &path) {
 class AsmCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    program_.declare(options);
+    addProgramOptions(options, program_);
     options.text("-o,--output", "FILE", "Where the bytecode goes; without it, only check", output_);
   }
 
   Verdict execute(Console &console) override {
-    const Assembly assembly = program_.load(console);
+    const Assembly assembly = assembleProgram(program_, console);
     const Module &module = assembly.module;
     OutputGuard guard(console);
     guard.protectProgram(program_.path, module.sources);
@@ -37,7 +36,7 @@ public:
   }
 
 private:
-  ProgramFlags program_;
+  ProgramRequest program_;
   std::string output_;
 };
 

@@ -18,12 +18,24 @@ llvm::ArrayRef<CommandInfo> allCommands() {
   return commands;
 }
 
+void addProgramOptions(OptionList &options, ProgramRequest &program) {
+  options.text("PROGRAM", "FILE", "Assembly, PTO IR or bytecode; - is standard input", program.path)
+      .required();
+  addAssemblyOptions(options, program.assembly);
+}
+
+void addProgramOptions(OptionList &options, ProgramRequest &program, RunRequest &run,
+                       RunScope scope) {
+  options.recording(run.words, [&] { addProgramOptions(options, program); });
+  addRunOptions(options, run, scope);
+}
+
 OptionList optionsOf(Command &command, Console &console) {
   OptionList options;
   command.declare(options);
-  options.flag("--json", "Print one JSON value on standard output, and nothing else there",
+  options.toggle("--json", "Print one JSON value on standard output, and nothing else there",
                console.json);
-  options.flag("-q,--quiet", "Print no summary and no progress line", console.quiet);
+  options.toggle("-q,--quiet", "Print no summary and no progress line", console.quiet);
   return options;
 }
 

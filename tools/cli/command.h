@@ -1,10 +1,10 @@
 // The subcommands of `ptovm`. To add one, write a file here and name it in `allCommands`.
 #pragma once
 
-#include "interp/run/simulation.h"
 #include "isa/diag/refusal.h"
 #include "tools/cli/console.h"
-#include "tools/support/options.h"
+#include "tools/session/program_request.h"
+#include "tools/session/run_request.h"
 
 #include <memory>
 
@@ -31,10 +31,11 @@ llvm::ArrayRef<CommandInfo> allCommands();
 /// The command's own options, then those that all commands have.
 OptionList optionsOf(Command &command, Console &console);
 
-/// Hands each value to its option in the order typed, so the last of a repeated one wins. Returns
-/// false if it has printed the help instead.
-bool parseOptions(const CommandInfo &info, const OptionList &options,
-                  llvm::ArrayRef<std::string> arguments, Console &console);
+/// `PROGRAM`, which is required, and the options of assembling it.
+void addProgramOptions(OptionList &options, ProgramRequest &program);
+/// The same, and those of running it.
+void addProgramOptions(OptionList &options, ProgramRequest &program, RunRequest &run,
+                       RunScope scope);
 
 /// The whole of `ptovm`, given the arguments after its name. The result is the exit status.
 Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console);

@@ -1,17 +1,12 @@
-// Parses the arguments, runs the command and reports what kept it from starting. No other file
-// includes CLI11, which is slow to compile.
+// Chooses the command, runs it and reports what kept it from starting.
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
 #include "tools/cli/report.h"
+#include "tools/support/option_parser.h"
 #include "tools/support/shell_words.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
-
-#include <map>
 
 namespace ptovm {
 namespace {
@@ -38,18 +33,6 @@ const CommandInfo &commandNamed(llvm::StringRef name) {
                         : "the commands are " + llvm::join(names, ", "));
 }
 
-CLI::Option *addToParser(CLI::App &parser, const Option &option) {
-  CLI::Option *added = option.valueName.empty()
-                           ? parser.add_flag(option.names, option.help)->disable_flag_override()
-                           : parser.add_option(option.names, CLI::callback_t(), option.help);
-  if (option.isPositional() && option.isRepeatable)
-    added->expected(1, -1)->allow_extra_args();
-  else if (!option.isPositional() && !option.valueName.empty())
-    added->type_name(option.valueName)
-        ->option_text(option.valueName + (option.isRepeatable ? " ..." : ""));
-  return added->take_all()->required(option.isRequired);
-}
-
 bool asksForHelp(llvm::StringRef word) {
   return word == "--help" || word == "-h" || word == "help";
 }
@@ -73,44 +56,15 @@ Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console)
 
   const CommandInfo &info = commandNamed(first);
   const std::unique_ptr<Command> command = info.make();
-  if (!parseOptions(info, optionsOf(*command, console), arguments.drop_front(), console))
+  if (const std::optional<std::string> help = parseOptions(
+          optionsOf(*command, console), arguments.drop_front(), info.name, info.summary)) {
+    console.out << *help;
     return Verdict::Ok;
+  }
   return command->execute(console);
 }
 
 } // namespace
-
-bool parseOptions(const CommandInfo &info, const OptionList &options,
-                  llvm::ArrayRef<std::string> arguments, Console &console) {
-  CLI::App parser(info.summary.str(), formatText("ptovm {}", info.name));
-  std::map<const CLI::Option *, const Option *> declared;
-  for (const Option &option : options.all())
-    declared[addToParser(parser, option)] = &option;
-
-  try {
-    parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::CallForHelp &) {
-    console.out << parser.help();
-    return false;
-  } catch (const CLI::ParseError &error) {
-    const auto [name, complaint] = llvm::StringRef(error.what()).split(": 1 required");
-    throw Fault(Code::Input,
-                complaint.empty() ? error.what() : formatText("{} needs a value", name),
-                formatText("see 'ptovm {} --help'", info.name));
-  }
-
-  std::map<const CLI::Option *, size_t> taken;
-  for (const CLI::Option *given : parser.parse_order()) {
-    const Option &option = *declared.at(given);
-    try {
-      if (const size_t next = taken[given]++; next < given->results().size())
-        option.handle(given->results()[next]);
-    } catch (const Fault &fault) {
-      throw Fault(fault.code, formatText("{}: {}", option.mainName(), fault.message), fault.help);
-    }
-  }
-  return true;
-}
 
 Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console) {
   // Known before parsing, since a usage error is reported as JSON too.

@@ -1,16 +1,8 @@
 #include "tools/cli/console.h"
 
-#include "tools/cli/output_batch.h"
-
-#include <llvm/Support/Path.h>
+#include "tools/support/output_batch.h"
 
 namespace ptovm {
-
-std::string Console::resolve(llvm::StringRef path) const {
-  if (folder.empty() || path == "-" || llvm::sys::path::is_absolute(path))
-    return path.str();
-  return folder + "/" + path.str();
-}
 
 void Console::save(llvm::StringRef path,
                    llvm::function_ref<void(llvm::raw_ostream &)> write) const {

@@ -2,35 +2,26 @@
 // many of them at once in one process.
 #pragma once
 
+#include "tools/support/surroundings.h"
+
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <chrono>
-#include <functional>
-#include <optional>
-#include <string>
 
 namespace ptovm {
 
-struct Assembly;
+/// Results go to `out`, findings and remarks to `err`. Each has colours enabled only if it is a
+/// terminal, `TERM` is not `dumb` and `NO_COLOR` is not set.
+struct Console : Surroundings {
+  Console(llvm::raw_ostream &results, llvm::raw_ostream &remarks,
+          std::optional<std::string> standardInput = {}, std::string workingFolder = {})
+      : Console({results, std::move(standardInput), std::move(workingFolder)}, remarks) {}
+  Console(Surroundings surroundings, llvm::raw_ostream &remarks)
+      : Surroundings(std::move(surroundings)), err(remarks) {}
 
-struct Console {
-  /// Results go to `out`, findings and remarks to `err`. Each has colours enabled only if it is a
-  /// terminal, `TERM` is not `dumb` and `NO_COLOR` is not set.
-  llvm::raw_ostream &out;
   llvm::raw_ostream &err;
-  /// Stands for standard input, which is read only if this is empty.
-  std::optional<std::string> input;
-  /// Stands for the working directory, unless it is empty.
-  std::string folder;
-  bool json = false;        ///< `--json`: `out` gets one JSON value and nothing else.
-  bool quiet = false;       ///< `--quiet`: no closing summary and no progress line.
-  bool keepsOutput = false; ///< `out` is held in memory, so `--limit output` bounds it.
-  /// Sees every program that the command assembles, even one with errors.
-  std::function<void(const Assembly &)> onAssembled;
+  bool quiet = false; ///< `--quiet`: no closing summary and no progress line.
 
-  /// Every path from the user goes through this before it is opened.
-  std::string resolve(llvm::StringRef path) const;
   /// Replaces a file whole or not at all; `-` is `out`.
   void save(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) const;
 };

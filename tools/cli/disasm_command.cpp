@@ -1,7 +1,7 @@
 #include "isa/module/disassembler.h"
-#include "tools/cli/output_guard.h"
-#include "tools/cli/program_flags.h"
+#include "tools/support/output_guard.h"
 #include "tools/cli/report.h"
+#include "tools/cli/json_report.h"
 
 namespace ptovm {
 namespace {
@@ -9,13 +9,13 @@ namespace {
 class DisasmCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    program_.declare(options);
+    addProgramOptions(options, program_);
     options.text("-o,--output", "FILE", "Write it to a file instead", output_);
-    options.flag("--no-locations", "Leave out where each line came from", bare_);
+    options.toggle("--no-locations", "Leave out where each line came from", bare_);
   }
 
   Verdict execute(Console &console) override {
-    const Assembly assembly = program_.load(console);
+    const Assembly assembly = assembleProgram(program_, console);
     const SourceMap &sources = assembly.module.sources;
     const std::string text =
         disassemble(assembly.module, bare_ ? Locations::Omit : Locations::Keep);
@@ -28,14 +28,14 @@ public:
     if (console.json)
       writeJsonReport(
           console, Verdict::Ok, assembly.diagnostics, sources,
-          [&](llvm::json::OStream &json) { json.attribute("assembly", jsonText(text)); });
+          [&](JsonObjectStream &report) { report.add("assembly", text); });
     else
       printFindings(console, assembly.diagnostics, sources);
     return Verdict::Ok;
   }
 
 private:
-  ProgramFlags program_;
+  ProgramRequest program_;
   std::string output_ = "-";
   bool bare_ = false;
 };

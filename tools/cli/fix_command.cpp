@@ -1,13 +1,7 @@
-#include "assembler/builder/source_text.h"
-#include "assembler/pto/translate.h"
 #include "interp/io/files.h"
-#include "interp/state/fault.h"
-#include "isa/module/codec.h"
-#include "isa/support/format.h"
-#include "isa/support/saved_text.h"
-#include "tools/cli/assumption_report.h"
-#include "tools/cli/prepared_run.h"
-#include "tools/fix/fix.h"
+#include "tools/cli/json_report.h"
+#include "tools/cli/report.h"
+#include "tools/fix/fix_file.h"
 #include "tools/support/line_diff.h"
 
 namespace ptovm {
@@ -16,36 +10,28 @@ namespace {
 class FixCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    flags_.declare(options);
+    addProgramOptions(options, program_, request_, RunScope::Checks);
     options.text("-o,--output", "FILE", "Where the fixed program goes; without it, nothing changes",
                  output_);
   }
 
   Verdict execute(Console &console) override {
-    const std::string contents = flags_.program.read(console);
-    refuseWhatCannotBeFixed(contents);
-    const PreparedRun original(flags_, console, flags_.program.load(console, contents));
-    claimOutput(original, console);
-    const SavedText saved = llvm::cantFail(SavedText::decode(contents));
-    const FixResult result = fix(saved.text(), console);
-    original.requireUnchangedFiles();
+    const std::string contents = readProgram(program_, console);
+    const FileFixer fixer(program_, contents, request_, console);
+    claimOutput(fixer.original(), console);
+    const FixedFile result = fix(fixer, console);
 
     const Verdict verdict = verdictOf(result.findings);
     if (verdict == Verdict::Ok && !output_.empty())
-      console.save(output_, [&](llvm::raw_ostream &out) { out << saved.encode(result.text); });
-    // `patch` matches the file's very bytes, marks included. UTF-16 is beyond it, and only shown.
-    std::string diff = saved.isUtf16() ? diffLines(saved.text(), result.text)
-                                       : diffLines(contents, saved.encode(result.text));
-    if (!diff.empty())
-      diff =
-          diffHeader(flags_.program.path, output_.empty() ? flags_.program.path : output_) + diff;
-
+      console.save(output_, [&](llvm::raw_ostream &out) { out << result.contents; });
+    const std::string diff = unifiedDiff(
+        result.hunks, program_.path, output_.empty() ? program_.path : output_, console.folder);
     if (console.json) {
       writeJsonReport(console, verdict, result.findings, result.sources,
-                      [&](llvm::json::OStream &json) {
-                        json.attribute("inserted", result.addedLines);
-                        json.attribute("diff", jsonText(diff));
-                        writeJsonAssumptions(json, result.assumed);
+                      [&](JsonObjectStream &report) {
+                        report.add("inserted", result.addedLines);
+                        report.add("diff", diff);
+                        report.add("assumed", jsonOfAssumptions(result.assumed));
                       });
       return verdict;
     }
@@ -61,44 +47,16 @@ public:
 private:
   /// The result may replace the program, but nothing else that is read.
   void claimOutput(const PreparedRun &original, const Console &console) const {
-    const bool isInPlace =
-        wouldReplace(console.resolve(output_), console.resolve(flags_.program.path));
+    const bool isInPlace = wouldReplace(console.resolve(output_), console.resolve(program_.path));
     OutputGuard guard = isInPlace ? OutputGuard(console) : original.guard();
     guard.claim("-o", output_, OutputGuard::Content::Program);
   }
 
-  void refuseWhatCannotBeFixed(llvm::StringRef contents) const {
-    if (!flags_.run.check)
-      throw Fault(Code::Input, "fix follows the checker's advice, so it cannot take --no-check");
-    if (!flags_.comparisons.empty() || !flags_.shows.empty())
-      throw Fault(Code::Input, "fix takes neither --show nor --compare",
-                  "give them to run, with the fixed program");
-    if (isBytecode(contents))
-      throw Fault(Code::Input,
-                  formatText("'{}' is bytecode, and fix edits text", flags_.program.path),
-                  "fix its source, or the assembly that disasm prints");
-  }
-
-  FixResult fix(llvm::StringRef text, const Console &console) const {
-    llvm::raw_null_ostream nowhere;
-    const Console silent{nowhere, nowhere, std::nullopt, console.folder};
+  static FixedFile fix(const FileFixer &fixer, const Console &console) {
     ProgressLine progress(console);
-
-    FixRequest request{text, looksLikePtoIr(llvm::cantFail(decodeSource(text)))
-                                 ? Dialect::PtoIr
-                                 : Dialect::Assembly};
-    request.load = [&](llvm::StringRef version) -> std::optional<Runnable> {
-      try {
-        const PreparedRun prepared(flags_, silent, flags_.program.load(silent, version));
-        return Runnable{prepared.program(), prepared.options()};
-      } catch (const Refusal &) {
-        return std::nullopt;
-      }
-    };
-    request.onProgress = [&](size_t added) {
+    return fixer.fix([&](size_t added) {
       progress.update([&] { return countOf(added, "line") + " inserted"; });
-    };
-    return fixProgram(request);
+    });
   }
 
   std::string summaryOf(const FixResult &result) const {
@@ -120,7 +78,8 @@ private:
     return formatText("fixed by inserting {}", lines);
   }
 
-  RunFlags flags_;
+  ProgramRequest program_;
+  RunRequest request_;
   std::string output_;
 };
 

@@ -1,6 +1,6 @@
 #include "interp/state/fault.h"
-#include "tools/cli/data_folders.h"
-#include "tools/cli/output_guard.h"
+#include "tools/session/data_folders.h"
+#include "tools/support/output_guard.h"
 #include "tools/cli/report.h"
 #include "tools/manual/grammar.h"
 #include "tools/manual/reference.h"

@@ -1,7 +1,7 @@
 #include "assembler/builder/mnemonic.h"
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
-#include "tools/cli/data_folders.h"
+#include "tools/session/data_folders.h"
 #include "tools/manual/reference_json.h"
 
 #include <llvm/ADT/StringExtras.h>

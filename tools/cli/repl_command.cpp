@@ -1,7 +1,8 @@
 #include "interp/state/fault.h"
-#include "tools/cli/assumption_report.h"
-#include "tools/cli/prepared_run.h"
-#include "tools/cli/run_recording.h"
+#include "tools/cli/json_report.h"
+#include "tools/cli/report.h"
+#include "tools/session/prepared_run.h"
+#include "tools/session/recording.h"
 #include "tools/repl/input.h"
 #include "tools/support/bounded_stream.h"
 
@@ -11,35 +12,29 @@ namespace {
 class ReplSubcommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    flags_.declare(options, ProgramFlags::Presence::Optional);
-    flags_.declareSingleRun(options);
-    recording_.declare(options);
+    addProgramOptions(options, program_, request_, RunScope::SingleRun);
+    options.named("PROGRAM").isRequired = false;
   }
 
   Verdict execute(Console &console) override {
-    if (flags_.program.path == "-")
+    if (program_.path == "-")
       throw Fault(Code::Input, "the REPL reads its commands from standard input",
                   "give the program as a file");
-    const bool hasProgram = !flags_.program.path.empty();
-    const PreparedRun prepared(flags_, console,
-                               hasProgram ? flags_.program.load(console)
-                                          : flags_.program.load(console, ""));
-    recording_.checkFiles(prepared.guard());
+    const bool hasProgram = !program_.path.empty();
+    const PreparedRun prepared(
+        {program_, hasProgram ? readProgram(program_, console) : "", console}, request_, console);
 
     std::string transcript;
     llvm::raw_string_ostream transcriptStream(transcript);
     BoundedStream kept(console.json ? transcriptStream : console.out, outputLimit());
     llvm::raw_ostream &out = console.json || console.keepsOutput ? kept : console.out;
-    // Scripts may run side by side in one process, so they cannot share the flag of Ctrl-C.
+    // Scripts may run side by side in one process, so they cannot share what Ctrl-C sets.
     std::atomic<bool> scriptInterrupt = false;
     std::atomic<bool> &interrupt = console.input ? scriptInterrupt : interruptFlag();
-    Repl repl({hasProgram ? prepared.program() : nullptr, flags_.program.assemblyOptions(console),
-               prepared.options(), flags_.hasSchedule, &interrupt},
+    Repl repl({hasProgram ? prepared.program() : nullptr, resolvedAssemblyOptions(program_, console),
+               prepared.options(), request_.hasSchedule, &interrupt},
               out, [&](const Machine &machine, Diagnostics &findings) {
-                for (const ShownValues &shown : prepared.readShows(machine)) {
-                  printShown(out, shown);
-                  out << '\n';
-                }
+                printShown(out, prepared.readShows(machine));
                 findings = prepared.compare(machine);
               });
     repl.aroundEachLine = [&] { prepared.requireUnchangedFiles(); };
@@ -57,7 +52,7 @@ public:
   }
 
 private:
-  uint64_t outputLimit() const { return flags_.program.assembly.limits.outputBytes; }
+  uint64_t outputLimit() const { return program_.assembly.limits.outputBytes; }
 
   Diagnostic outputLimitFinding() const {
     return Diagnostic(Code::Limit,
@@ -74,14 +69,15 @@ private:
     const std::optional<Simulation> ended = now.ended();
     if (ended)
       prepared.saveOutputs(files, ended->machine());
-    else if (!flags_.outputs.empty())
+    else if (!request_.outputs.empty())
       console.err << "note: the program had not ended, so no --out file was written\n";
 
-    if (recording_.observer())
-      repl.debugger().history().replay(recording_);
-    recording_.follow(now.simulation());
+    Recording recording(request_);
+    if (recording.observer())
+      repl.debugger().history().replay(recording);
+    recording.follow(now.simulation());
     Diagnostics findings = repl.findings();
-    recording_.saveFiles(console, files, now.machine(), findings);
+    const Recorded recorded = recording.finish(files, now.machine(), findings);
     std::vector<ShownValues> memory;
     if (console.json) {
       memory = prepared.readShows(now.machine());
@@ -92,8 +88,8 @@ private:
     files.commit();
 
     const Verdict verdict = wasCutShort ? Verdict::Limit : Verdict::Ok;
+    printRecorded(console, recorded);
     if (!console.json) {
-      recording_.printStatistics(console, now.machine());
       if (wasCutShort)
         printFindings(console, {outputLimitFinding()}, {});
       return verdict;
@@ -101,18 +97,14 @@ private:
     if (wasCutShort)
       findings.push_back(outputLimitFinding());
     writeJsonReport(console, verdict, findings, repl.module().sources,
-                    [&](llvm::json::OStream &json) {
-                      json.attribute("instructions", now.machine().instructionCount());
-                      writeJsonAssumptions(json, (ended ? *ended : now.simulation()).assumptions());
-                      writeJsonMemory(json, memory);
-                      json.attribute("output", jsonText(transcript));
-                      recording_.writeJsonStatistics(json, now.machine());
-                    });
+[&](JsonObjectStream &report) {
+ addJsonOfRun(report, now.machine(), (ended ? *ended : now.simulation()).assumptions(), memory, transcript, recorded);
+ });
     return verdict;
   }
 
-  RunFlags flags_;
-  RunRecording recording_;
+  ProgramRequest program_;
+  RunRequest request_;
 };
 
 } // namespace

@@ -1,9 +1,6 @@
-#include "interp/io/print_stream.h"
-#include "interp/run/conclusion.h"
-#include "interp/state/fault.h"
-#include "tools/cli/assumption_report.h"
-#include "tools/cli/prepared_run.h"
-#include "tools/cli/run_recording.h"
+#include "tools/cli/json_report.h"
+#include "tools/cli/report.h"
+#include "tools/session/run.h"
 
 namespace ptovm {
 namespace {
@@ -11,115 +8,63 @@ namespace {
 class RunCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    flags_.declare(options);
-    flags_.declareSingleRun(options);
-    recording_.declare(options);
+    addProgramOptions(options, program_, request_, RunScope::SingleRun);
     options.number("--max-states",
                    "Has no effect here; a script may pass it to run and explore alike",
                    unusedMaxStates_, 1);
   }
 
   Verdict execute(Console &console) override {
-    const PreparedRun prepared(flags_, console);
-    recording_.checkFiles(prepared.guard());
-
+    const PreparedRun prepared({program_, console}, request_, console);
+    const SourceMap &sources = prepared.module().sources;
     std::string printed;
     llvm::raw_string_ostream printedStream(printed);
-    ProgressLine progress(console);
-    const auto printLine = [&](llvm::StringRef line) {
-      progress.clear();
-      (console.json ? printedStream : console.out) << line << '\n';
-    };
-    const bool isKept = console.json || console.keepsOutput;
-    PrintStream printer(printLine,
-                        isKept ? flags_.program.assembly.limits.outputBytes : UINT64_MAX);
-    std::vector<Observer *> observers = printer.observersFor(prepared.module());
-    if (Observer *recorder = recording_.observer())
-      observers.push_back(recorder);
-    ViewWatch comparedViews = prepared.watchComparedFiles();
-    if (comparedViews.hasWork())
-      observers.push_back(&comparedViews);
+    const RunResult result = run(prepared, console, console.json ? printedStream : console.out);
 
-    Simulation simulation(prepared.program(), prepared.options(), observers);
-    recording_.follow(simulation);
-    const Machine &machine = simulation.machine();
-    simulation.run(observers, [&] {
-      console.out.flush();
-      progress.update([&] {
-        return formatText("{}: {} instructions", machine.kernel().name, machine.instructionCount());
-      });
-      return true;
-    });
-    console.out.flush();
-    Conclusion conclusion = concludeRun(
-        simulation,
-        {[&](const Machine &ended) { return prepared.compare(ended); },
-         [&] { progress.update([] { return std::string("trying other schedules"); }); }});
-    progress.clear();
-
-    Diagnostics &findings = conclusion.findings;
-    if (simulation.hasEnded())
-      for (Diagnostic &misfit : comparedViews.findings()) {
-        if (prepared.options().strict)
-          misfit.severity = Severity::Error;
-        findings.push_back(std::move(misfit));
-      }
-    flags_.addCommandsToRepeat(findings);
-    prepared.requireUnchangedFiles();
-    if (verdictOf(findings) == Verdict::Invalid)
-      throw Refusal(std::move(findings), prepared.module().sources);
-    std::vector<ShownValues> memory;
-    try {
-      memory = prepared.readShows(machine);
-    } catch (const Fault &fault) { // The run did not grow a pointer parameter that far.
-      findings.emplace_back(fault.code, "--show: " + fault.message);
-    }
-    OutputBatch files(console);
-    prepared.saveOutputs(files, machine);
-    recording_.saveFiles(console, files, machine, findings);
-    prepared.requireUnchangedFiles(); // Showing, comparing and saving read them too.
-    files.commit();
-
-    const Verdict verdict = verdictOf(findings);
+    if (!console.json)
+printShown(console.out, result.shown);
+    printRecorded(console, result.recorded);
     if (console.json) {
-      writeJsonReport(console, verdict, findings, prepared.module().sources,
-                      [&](llvm::json::OStream &json) {
-                        json.attribute("instructions", machine.instructionCount());
-                        writeJsonAssumptions(json, conclusion.assumed);
-                        writeJsonMemory(json, memory);
-                        json.attribute("output", jsonText(printed));
-                        recording_.writeJsonStatistics(json, machine);
-                        if (const std::optional<std::string> command = commandToReproduce(findings))
-                          json.attribute("reproduce", jsonText(*command));
-                      });
-      return verdict;
+      writeJsonReport(
+          console, result.verdict(), result.findings, sources, [&](JsonObjectStream &report) {
+            addJsonOfRun(report, result.machine(), result.assumed, result.shown, printed,
+                         result.recorded);
+            if (result.reproduce)
+              report.add("reproduce", *result.reproduce);
+          });
+      return result.verdict();
     }
-    for (const ShownValues &shown : memory) {
-      printShown(console.out, shown);
-      console.out << '\n';
-    }
-    recording_.printStatistics(console, machine);
-    printFindings(console, findings, prepared.module().sources);
+    printFindings(console, result.findings, sources);
     if (!console.quiet) {
-      printAssumptions(console, conclusion.assumed);
-      printSummary(console, machine, findings, prepared.expectationCount());
+      printAssumptions(console, result.assumed);
+      printSummary(console, result, prepared.expectationCount());
     }
-    return verdict;
+    return result.verdict();
   }
 
 private:
-  std::optional<std::string> commandToReproduce(const Diagnostics &findings) const {
-    if (!findings.empty() && !findings.front().reproduce.empty())
-      return findings.front().reproduce;
-    const ScheduleSpec &schedule = flags_.run.schedule;
-    if (verdictOf(findings) != Verdict::Error || schedule.kind != ScheduleSpec::Kind::Seeded)
-      return std::nullopt;
-    return flags_.commandToRepeat({"--seed", std::to_string(schedule.seed)});
+  static RunResult run(const PreparedRun &prepared, const Console &console,
+                       llvm::raw_ostream &printed) {
+    ProgressLine progress(console);
+    const auto print = [&](llvm::StringRef line) {
+      progress.clear();
+      printed << line << '\n';
+    };
+    const auto showProgress = [&](const Machine *machine) {
+      console.out.flush();
+      progress.update([&] {
+        return machine ? formatText("{}: {} instructions", machine->kernel().name,
+                                    machine->instructionCount())
+                       : "trying other schedules";
+      });
+    };
+    return runPrepared(prepared, {print, showProgress});
   }
 
-  void printSummary(const Console &console, const Machine &machine, const Diagnostics &findings,
-                    size_t expectations) const {
-    const Verdict verdict = verdictOf(findings);
+  void printSummary(const Console &console, const RunResult &result, size_t expectations) const {
+    const Machine &machine = result.machine();
+    const Diagnostics &findings = result.findings;
+    const Verdict verdict = result.verdict();
     const bool finished = machine.status() == Machine::Status::Finished;
     std::string line = formatText("{}: {}",
                                   verdict == Verdict::Ok ? "ok"
@@ -129,18 +74,17 @@ private:
     if (finished && expectations > 0)
       line += formatText(", {} checked", countOf(expectations, "expectation"));
     line +=
-        ", " + (flags_.run.check || !findings.empty() ? countFindings(findings) : "checker off");
-    if (!finished && !flags_.outputs.empty())
+        ", " + (request_.run.check || !findings.empty() ? countFindings(findings) : "checker off");
+    if (!finished && !request_.outputs.empty())
       line += "; no --out file was written";
     console.err << line << '\n';
     // A finding of another schedule has said so itself.
-    if (const std::optional<std::string> command = commandToReproduce(findings);
-        command && findings.front().reproduce.empty())
-      console.err << "to reproduce: " << *command << '\n';
+    if (result.reproduce && findings.front().reproduce.empty())
+      console.err << "to reproduce: " << *result.reproduce << '\n';
   }
 
-  RunFlags flags_;
-  RunRecording recording_;
+  ProgramRequest program_;
+  RunRequest request_;
   uint64_t unusedMaxStates_ = 0;
 };
 

@@ -1,15 +1,22 @@
 #include "interp/state/fault.h"
-#include "tools/cli/output_guard.h"
-#include "tools/cli/parallel_flags.h"
+#include "tools/support/output_guard.h"
+#include "tools/support/parallelism.h"
 #include "tools/cli/report.h"
 #include "tools/golden/golden_suite.h"
 #include "tools/golden/junit.h"
 #include "tools/support/shell_words.h"
+#include "tools/cli/json_report.h"
 
 #include <llvm/Support/Regex.h>
 
 namespace ptovm {
 namespace {
+
+Verdict runQuietly(llvm::ArrayRef<std::string> words, const Surroundings &surroundings) {
+  Console console(surroundings, surroundings.out);
+  console.quiet = true;
+  return runCommandLine(words, console);
+}
 
 void printGoldenResult(llvm::raw_ostream &out, const GoldenResult &result) {
   if (result.updated)
@@ -26,7 +33,7 @@ public:
   void declare(OptionList &options) override {
     options.texts("PATH", "FILE", "Test files, and folders to search for .pto files", paths_)
         .required();
-    options.flag("--update", "Rewrite each ';; output:' block that differs", update_);
+    options.toggle("--update", "Rewrite each ';; output:' block that differs", update_);
     options.text("--junit", "FILE", "Also write the results as JUnit XML", junit_);
     options.texts("--filter", "PATTERN",
                   "Run only tests whose path holds this text or regular expression", filters_);
@@ -42,7 +49,7 @@ public:
 
     std::vector<GoldenResult> results;
     ProgressLine progress(console);
-    runGoldenTests(tests, update_, parallel_.threadCount(), [&](GoldenResult result) {
+    runGoldenTests(tests, {runQuietly, update_}, parallel_.threadCount(), [&](GoldenResult result) {
       if (!console.json && (result.updated || !result.passed())) {
         progress.clear();
         printGoldenResult(console.out, result);
@@ -88,18 +95,16 @@ private:
       console.out << formatText("{} passed, {} failed\n", passed, failed);
       return verdict;
     }
-    writeJsonReport(console, verdict, {}, {}, [&](llvm::json::OStream &json) {
-      json.attribute("passed", passed);
-      json.attribute("failed", failed);
-      json.attributeArray("tests", [&] {
-        for (const GoldenResult &result : results)
-          json.object([&] {
-            json.attribute("file", jsonText(result.path));
-            json.attribute("passed", result.passed());
-            json.attribute("updated", result.updated);
-            json.attribute("failure", jsonText(result.failure));
-          });
-      });
+    Json tests = Json::array();
+    for (const GoldenResult &result : results)
+      tests.push_back({{"file", result.path},
+                       {"passed", result.passed()},
+                       {"updated", result.updated},
+                       {"failure", result.failure}});
+    writeJsonReport(console, verdict, {}, {}, [&](JsonObjectStream &report) {
+      report.add("passed", passed);
+      report.add("failed", failed);
+      report.add("tests", tests);
     });
     return verdict;
   }
@@ -108,7 +113,7 @@ private:
   std::vector<std::string> filters_;
   std::string junit_;
   bool update_ = false;
-  ParallelFlags parallel_;
+  Parallelism parallel_;
 };
 
 } // namespace

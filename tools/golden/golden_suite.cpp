@@ -47,7 +47,7 @@ std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
   return tests;
 }
 
-void runGoldenTests(llvm::ArrayRef<std::string> paths, bool update, unsigned threads,
+void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings, unsigned threads,
                     llvm::function_ref<void(GoldenResult)> report) {
   std::vector<std::optional<GoldenResult>> results(paths.size());
   size_t reported = 0;
@@ -55,7 +55,7 @@ void runGoldenTests(llvm::ArrayRef<std::string> paths, bool update, unsigned thr
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(threads));
   for (size_t index = 0; index < paths.size(); ++index)
     pool.async([&, index] {
-      GoldenResult result = runGoldenTest(paths[index], update);
+      GoldenResult result = runGoldenTest(paths[index], settings);
       const std::scoped_lock lock(mutex);
       results[index] = std::move(result);
       while (reported < results.size() && results[reported])

@@ -4,8 +4,7 @@
 #include "interp/io/files.h"
 #include "isa/support/spaces.h"
 #include "isa/support/text.h"
-#include "tools/cli/command.h"
-#include "tools/cli/data_folders.h"
+#include "tools/session/data_folders.h"
 #include "tools/golden/golden_file.h"
 #include "tools/support/line_diff.h"
 #include "tools/support/shell_words.h"
@@ -19,8 +18,8 @@ namespace {
 
 class GoldenRun {
 public:
-  GoldenRun(const std::string &path, const GoldenFile &file)
-      : file_(file), name_(llvm::sys::path::filename(path)) {
+  GoldenRun(const std::string &path, const GoldenFile &file, const GoldenSettings &settings)
+      : file_(file), settings_(settings), name_(llvm::sys::path::filename(path)) {
     llvm::SmallString<256> folder(llvm::sys::path::parent_path(path));
     (void)llvm::sys::fs::make_absolute(folder);
     llvm::sys::path::remove_dots(folder);
@@ -66,11 +65,10 @@ private:
 
     std::string text;
     llvm::raw_string_ostream stream(text);
-    Console console{stream, stream, invocation.input, folder_};
-    console.quiet = true;
-    console.keepsOutput = true;
+    Surroundings surroundings{stream, invocation.input, folder_};
+    surroundings.keepsOutput = true;
     bool refusedAsDemanded = false;
-    console.onAssembled = [&](const Assembly &assembly) {
+    surroundings.onAssembled = [&](const Assembly &assembly) {
       const Module &module = assembly.module;
       hasExpectations_ |= !module.expectations.empty() || !module.expectedFindings.empty();
       refusedAsDemanded = !assembly.ok();
@@ -78,7 +76,7 @@ private:
         if (diagnostic.isError() && !meetDemands(diagnostic, module.sources))
           refusedAsDemanded = false;
     };
-    const Verdict verdict = runCommandLine(arguments, console);
+    const Verdict verdict = settings_.runCommand(arguments, surroundings);
 
     // The output must not depend on where the test or the standard library lies.
     text = replaceEvery(text, standardLibraryFolder(), "<stdlib>");
@@ -109,6 +107,7 @@ private:
   }
 
   const GoldenFile &file_;
+  const GoldenSettings &settings_;
   std::string name_;
   std::string folder_;
   std::string output_;
@@ -117,18 +116,18 @@ private:
   std::set<uint32_t> metErrors_;
 };
 
-void judgeGoldenFile(GoldenResult &result, bool update) {
+void judgeGoldenFile(GoldenResult &result, const GoldenSettings &settings) {
   const GoldenFile file(readFile(result.path, 0)->getBuffer());
   if (!file.defect().empty()) {
     result.failure = file.defect() + "\n";
     return;
   }
-  GoldenRun run(result.path, file);
+  GoldenRun run(result.path, file, settings);
   result.failure = run.run();
   const std::string output = comparableOutput(run.output());
   if (!file.output() || *file.output() == output)
     return;
-  if (update && result.passed()) {
+  if (settings.update && result.passed()) {
     writeFile(result.path, [&](llvm::raw_ostream &out) { out << file.withOutput(run.output()); });
     result.updated = true;
     return;
@@ -139,11 +138,11 @@ void judgeGoldenFile(GoldenResult &result, bool update) {
 
 } // namespace
 
-GoldenResult runGoldenTest(const std::string &path, bool update) {
+GoldenResult runGoldenTest(const std::string &path, const GoldenSettings &settings) {
   const auto start = std::chrono::steady_clock::now();
   GoldenResult result{path};
   try {
-    judgeGoldenFile(result, update);
+    judgeGoldenFile(result, settings);
   } catch (const std::exception &error) {
     result.failure = formatText("{}\n", error.what());
   }

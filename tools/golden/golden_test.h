@@ -1,7 +1,8 @@
 // Runs one golden test, by running its commands in this process.
 #pragma once
 
-#include <string>
+#include "interp/run/simulation.h"
+#include "tools/support/surroundings.h"
 
 namespace ptovm {
 
@@ -14,7 +15,14 @@ struct GoldenResult {
   bool passed() const { return failure.empty(); }
 };
 
-/// With `update`, a test that fails only by its `;; output:` block has the block rewritten.
-GoldenResult runGoldenTest(const std::string &path, bool update);
+struct GoldenSettings {
+  /// Carries out the words of one line, such as `run a.pto --seed 1`. All that it prints but the
+  /// summary goes to `Surroundings::out`.
+  std::function<Verdict(llvm::ArrayRef<std::string>, const Surroundings &)> runCommand;
+  /// A test that fails only by its `;; output:` block has the block rewritten.
+  bool update = false;
+};
+
+GoldenResult runGoldenTest(const std::string &path, const GoldenSettings &settings);
 
 } // namespace ptovm

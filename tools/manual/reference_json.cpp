@@ -1,8 +1,8 @@
 #include "tools/manual/reference_json.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include "isa/support/json.h"
 
-#include <nlohmann/json.hpp>
+#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
@@ -18,7 +18,6 @@ std::vector<std::string> typeNamesOf(TypeSet set) {
 
 void writeReferenceJson(llvm::raw_ostream &out, llvm::ArrayRef<OpcodeInfo> instructions,
                         const InstructionExamples &examples) {
-  using Json = nlohmann::ordered_json;
   Json list = Json::array();
   for (const OpcodeInfo &info : instructions) {
     const ReferenceEntry entry(info);
@@ -35,7 +34,7 @@ void writeReferenceJson(llvm::raw_ostream &out, llvm::ArrayRef<OpcodeInfo> instr
     object["profiles"] = entry.profiles;
     object["example"] = std::string(examples.textOf(info));
   }
-  out << list.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  out << jsonText(list) << '\n';
 }
 
 } // namespace ptovm

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <vector>
+#include <filesystem>
 
 namespace ptovm {
 namespace {
@@ -88,10 +89,26 @@ std::string spellPathForDiff(llvm::StringRef path) {
   return '"' + escaped + '"';
 }
 
+/// `patch` takes no path that leaves its folder, and none through a symbolic link that does.
+std::string pathForPatch(const std::string &path, const std::string &folder) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path base = fs::canonical(folder.empty() ? "." : folder, error);
+  const fs::path file = fs::weakly_canonical(base / path, error);
+  if (error || path == "-")
+    return path;
+  const fs::path inside = file.lexically_relative(base);
+  return inside.empty() || *inside.begin() == ".." ? file.string() : inside.string();
+}
+
 } // namespace
 
-std::string diffHeader(llvm::StringRef pathBefore, llvm::StringRef pathAfter) {
-  return formatText("--- {}\n+++ {}\n", spellPathForDiff(pathBefore), spellPathForDiff(pathAfter));
+std::string unifiedDiff(llvm::StringRef hunks, const std::string &pathBefore,
+                        const std::string &pathAfter, const std::string &folder) {
+  if (hunks.empty())
+    return {};
+  return formatText("--- {}\n+++ {}\n{}", spellPathForDiff(pathForPatch(pathBefore, folder)),
+                    spellPathForDiff(pathForPatch(pathAfter, folder)), hunks);
 }
 
 std::string diffLines(llvm::StringRef before, llvm::StringRef after) {

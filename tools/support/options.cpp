@@ -40,13 +40,21 @@ llvm::StringRef Option::mainName() const {
   return llvm::StringRef(names).substr(names.rfind(',') + 1);
 }
 
+void Option::take(llvm::StringRef value) const {
+  try {
+    handle(value);
+  } catch (const Fault &fault) {
+    throw Fault(fault.code, formatText("{}: {}", mainName(), fault.message), fault.help);
+  }
+}
+
 Option &OptionList::add(std::string names, std::string valueName, std::string help,
                         Option::Handler handle) {
   options_.push_back({std::move(names), std::move(valueName), std::move(help), std::move(handle)});
   return options_.back();
 }
 
-Option &OptionList::flag(std::string names, std::string help, bool &value) {
+Option &OptionList::toggle(std::string names, std::string help, bool &value) {
   return add(std::move(names), "", std::move(help), [&value](llvm::StringRef) { value = true; });
 }
 
@@ -81,6 +89,13 @@ void OptionList::recording(std::vector<std::string> &words, const std::function<
       if (!plain.valueName.empty())
         words.push_back(typed.str());
     };
+}
+
+Option &OptionList::named(llvm::StringRef name) {
+  const auto option = std::ranges::find(options_, name, &Option::mainName);
+  if (option == options_.end())
+    throw Fault(Code::Input, formatText("{} is no option here", name));
+  return *option;
 }
 
 uint64_t parseCount(llvm::StringRef text, uint64_t least, uint64_t most) {

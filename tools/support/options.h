@@ -16,7 +16,7 @@ struct Option {
   using Handler = std::function<void(llvm::StringRef)>;
 
   std::string names;     ///< `--seed`, `-o,--output`, or `PROGRAM` for a positional argument.
-  std::string valueName; ///< `N`, `FILE`, or choices such as `eager|lazy`. Empty for a flag.
+  std::string valueName; ///< `N`, `FILE`, or choices such as `eager|lazy`. Empty for a switch.
   std::string help;
   Handler handle;
   bool isRepeatable = false;
@@ -27,13 +27,15 @@ struct Option {
   bool isPositional() const { return names[0] != '-'; }
   /// The last of the names.
   llvm::StringRef mainName() const;
+  /// Calls `handle`, and puts the option's name before its complaint.
+  void take(llvm::StringRef value) const;
 };
 
 /// The variables and handlers given to it must live as long as the command.
 class OptionList {
 public:
   Option &add(std::string names, std::string valueName, std::string help, Option::Handler handle);
-  Option &flag(std::string names, std::string help, bool &value);
+  Option &toggle(std::string names, std::string help, bool &value);
   Option &text(std::string names, std::string valueName, std::string help, std::string &value);
   Option &texts(std::string names, std::string valueName, std::string help,
                 std::vector<std::string> &values);
@@ -42,6 +44,9 @@ public:
 
   /// Each option that `declare` adds will append itself to `words` when the user gives it.
   void recording(std::vector<std::string> &words, const std::function<void()> &declare);
+
+  /// The option whose last name this is. Refuses a name that none has.
+  Option &named(llvm::StringRef name);
 
   llvm::ArrayRef<Option> all() const { return options_; }
 

@@ -6,7 +6,7 @@
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
-#include "tools/cli/data_folders.h"
+#include "tools/session/data_folders.h"
 
 #include <stdexcept>
 

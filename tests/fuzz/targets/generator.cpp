@@ -6,7 +6,7 @@
 #include "isa/module/verifier.h"
 #include "tests/fuzz/targets/exercise.h"
 #include "tests/fuzz/targets/mutator.h"
-#include "tools/cli/data_folders.h"
+#include "tools/session/data_folders.h"
 #include "tools/golden/golden_suite.h"
 #include "tools/manual/reference.h"
 

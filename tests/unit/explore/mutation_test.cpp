@@ -4,9 +4,11 @@
 #include "isa/support/format.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tools/cli/prepared_run.h"
+#include "tools/session/prepared_run.h"
 #include "tools/golden/golden_file.h"
 #include "tools/golden/golden_suite.h"
+#include "tools/cli/command.h"
+#include "tools/support/option_parser.h"
 
 #include <doctest/doctest.h>
 #include <llvm/Support/Path.h>
@@ -133,13 +135,13 @@ std::optional<MutationSubject> loadSubject(const std::string &path) {
   for (GoldenFile::Invocation &invocation : invocations) {
     Console console{llvm::nulls(), llvm::nulls(), std::nullopt,
                     llvm::sys::path::parent_path(path).str()};
-    RunFlags flags;
+    ProgramRequest program;
+    RunRequest request;
     OptionList options;
-    flags.declare(options);
-    flags.declareSingleRun(options);
+    addProgramOptions(options, program, request, RunScope::SingleRun);
     invocation.options.insert(invocation.options.begin(), path);
-    parseOptions(allCommands().front(), options, invocation.options, console);
-    const PreparedRun prepared(flags, console);
+    parseOptions(options, invocation.options, "run");
+    const PreparedRun prepared({program, console}, request, console);
     if (!prepared.module().expectedFindings.empty())
       continue;
 

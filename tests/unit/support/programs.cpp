@@ -4,7 +4,7 @@
 #include "interp/run/elements.h"
 #include "isa/diag/render.h"
 #include "tools/cli/command.h"
-#include "tools/cli/data_folders.h"
+#include "tools/session/data_folders.h"
 #include "tools/golden/golden_file.h"
 
 #include <doctest/doctest.h>

@@ -5,6 +5,7 @@
 // members may be called from many threads at once.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -35,6 +36,7 @@ struct Finding {
   std::string help;
   std::vector<Site> sites;
   std::optional<size_t> cause; ///< The position of the earlier finding that this one follows from.
+  std::string replay; ///< The token for `--replay`, if another schedule showed it.
 };
 
 /// What a verdict rests on that nobody said.
@@ -63,6 +65,8 @@ struct AssemblySettings {
   std::vector<std::string> includeFolders;
   /// By the names of `--limit`, such as `cores`. `memory` and `output` bound each of its runs.
   std::map<std::string, uint64_t> limits = {};
+  /// Any options of `ptovm asm` but `-o`, word by word, such as `{"--sync", "manual"}`.
+  std::vector<std::string> options = {};
 };
 
 /// What a C++ type says of its values, to be checked against a tensor's element type.
@@ -84,11 +88,52 @@ struct ValueType {
   }
 };
 
+/// The values of a whole tensor, little-endian and row-major. Copies share them, and a run reads
+/// them where they lie and never changes them.
+///
+/// `T` is the tensor's element type, a byte, or for a type that C++ lacks the unsigned integer or a
+/// class of its size. A run refuses any other.
+class Values {
+public:
+  template <typename T>
+  Values(std::vector<T> values)
+      : Values(std::make_shared<const std::vector<T>>(std::move(values))) {}
+  /// Raw bytes, which fit a tensor of any type.
+  Values(std::string bytes) : Values(std::make_shared<const std::string>(std::move(bytes))) {}
+  Values(const char *bytes) : Values(std::string(bytes)) {}
+
+  /// The caller keeps them alive and unchanged until the last result or tensor that uses them goes.
+  template <typename T>
+  static Values borrowed(const T *values, size_t count) {
+    return Values(values, count, nullptr);
+  }
+
+  const std::byte *data() const { return data_; }
+  size_t size() const { return size_; } ///< In bytes.
+  ValueType type() const { return type_; }
+  const std::shared_ptr<const void> &owner() const { return owner_; }
+
+private:
+  template <typename T>
+  Values(const T *values, size_t count, std::shared_ptr<const void> owner)
+      : data_(reinterpret_cast<const std::byte *>(values)), size_(count * sizeof(T)),
+        type_(ValueType::of<T>()), owner_(std::move(owner)) {
+    static_assert(std::is_trivially_copyable_v<T>);
+  }
+  template <typename Container>
+  explicit Values(const std::shared_ptr<const Container> &owner)
+      : Values(owner->data(), owner->size(), owner) {}
+
+  const std::byte *data_;
+  size_t size_;
+  ValueType type_;
+  std::shared_ptr<const void> owner_;
+};
+
 struct Input {
   std::string tensor;
-  std::string bytes;            ///< The whole tensor, little-endian and row-major.
-  std::optional<uint32_t> rank; ///< Empty for every rank.
-  ValueType type = {};          ///< Raw bytes fit a tensor of any type.
+  Values values;
+  std::optional<uint32_t> rank; ///< Empty for every rank that has no input of its own.
 };
 
 /// A tensor that the caller will read.
@@ -107,51 +152,90 @@ struct RunSettings {
   std::optional<uint64_t> maxSteps;
   /// These are checked as `--out` tensors are, for bytes that nothing wrote.
   std::vector<Output> outputs = {};
+  /// Any other options of the command, word by word, such as `{"--allow", "input"}`.
+  std::vector<std::string> options = {};
+  /// Another thread may set it. The work then stops soon, as `Status::Limit`.
+  const std::atomic<bool> *cancel = nullptr;
 
-  /// `T` is the tensor's element type, a byte, or for a type that C++ lacks the unsigned integer
-  /// or a class of its size. `Program::run` refuses any other.
   template <typename T>
-  RunSettings &setInput(std::string tensor, const std::vector<T> &values,
+  RunSettings &setInput(std::string tensor, std::vector<T> values,
                         std::optional<uint32_t> rank = std::nullopt) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    std::string bytes(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T));
-    inputs.push_back({std::move(tensor), std::move(bytes), rank, ValueType::of<T>()});
+    return setInput(std::move(tensor), Values(std::move(values)), rank);
+  }
+  RunSettings &setInput(std::string tensor, Values values,
+                        std::optional<uint32_t> rank = std::nullopt) {
+    inputs.push_back({std::move(tensor), std::move(values), rank});
     return *this;
   }
 };
 
-class Result {
+/// The verdict that a run, an exploration and a fix all end with.
+class Report {
 public:
-  /// The values are the exit statuses of `ptovm run`.
+  /// The values are the exit statuses of the command.
   enum class Status : uint8_t { Ok = 0, Error = 1, Limit = 3 };
 
   Status status() const;
   const std::vector<Finding> &findings() const;
   const std::vector<Assumption> &assumed() const;
-  /// The findings as `ptovm run` prints them.
+  /// The findings as the command prints them.
   std::string report() const;
-  /// What `print` instructions wrote.
+
+private:
+  friend struct Access;
+  struct State;
+
+  std::shared_ptr<const State> verdict_;
+};
+
+class Result : public Report {
+public:
+  /// What `print` instructions wrote, and then what `--show` and `--stats` give.
   const std::string &output() const;
   uint64_t instructionCount() const;
 
-  /// A tensor as the run left it. `T` is as for `RunSettings::setInput`.
+  /// A tensor as the run left it. `T` is as for `Values`.
   template <typename T>
   std::vector<T> tensor(const std::string &name, uint32_t rank = 0) const {
-    static_assert(std::is_trivially_copyable_v<T>);
-    const std::string bytes = tensorBytes(name, rank, ValueType::of<T>());
-    std::vector<T> values(bytes.size() / sizeof(T));
-    bytes.copy(reinterpret_cast<char *>(values.data()), bytes.size());
+    std::vector<T> values(tensorSize(name, rank, ValueType::of<T>()) / sizeof(T));
+    copyTensor(name, values.data(), values.size(), rank);
     return values;
+  }
+  /// The same, into room for exactly its elements.
+  template <typename T>
+  void copyTensor(const std::string &name, T *values, size_t count, uint32_t rank = 0) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    copyBytes(name, rank, ValueType::of<T>(), values, count * sizeof(T));
   }
 
 private:
-  friend class Program;
+  friend struct Access;
   struct State;
 
-  explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  std::string tensorBytes(const std::string &name, uint32_t rank, ValueType type) const;
+  size_t tensorSize(const std::string &name, uint32_t rank, ValueType type) const;
+  void copyBytes(const std::string &name, uint32_t rank, ValueType type, void *room,
+                 size_t size) const;
 
   std::shared_ptr<const State> state_;
+};
+
+/// One way in which a program can end.
+struct Outcome {
+  std::string end;    ///< `halted`, or the code of the fault.
+  std::string replay; ///< The token for `--replay`.
+  /// Each operand of `--show`, or else each global. The type holds every element exactly.
+  std::map<std::string, std::vector<long double>> memory;
+};
+
+struct Exploration : Report {
+  std::vector<Outcome> outcomes;
+  bool isComplete = false; ///< No schedule was left out.
+};
+
+/// Its findings are those that are left.
+struct Fix : Report {
+  std::string text; ///< The whole program, with what could be mended.
+  std::string diff;
 };
 
 class Program {
@@ -164,15 +248,61 @@ public:
   std::string bytecode() const;
   std::string disassembly() const;
 
-  /// A faulty program is no exception: its result has the findings.
+  /// These are the commands of the same names. A faulty program is no exception: the result has the
+  /// findings.
   Result run(const RunSettings &settings = {}) const;
+  Exploration explore(const RunSettings &settings = {}) const;
+  Fix fix(const RunSettings &settings = {}) const;
 
 private:
+  friend struct Access;
   struct State;
 
   explicit Program(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;
+};
+
+/// A tensor in the GM of a `Device`. It is freed with the last copy of this handle.
+class Tensor {
+public:
+  /// As the last launch left it. `T` is the type that it was made of, unless either is a byte.
+  template <typename T>
+  std::vector<T> values(uint32_t rank = 0) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(size(ValueType::of<T>()) / sizeof(T));
+    copyBytes(rank, all.data());
+    return all;
+  }
+
+private:
+  friend class Device;
+  struct State;
+
+  explicit Tensor(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  size_t size(ValueType type) const;
+  void copyBytes(uint32_t rank, void *room) const;
+
+  std::shared_ptr<const State> state_;
+};
+
+/// GM that lasts from launch to launch. Copies are the same device, and launches take turns.
+class Device {
+public:
+  explicit Device(uint32_t ranks = 1);
+
+  /// Every rank gets a copy of its own.
+  Tensor tensor(const Values &values) const;
+  /// Runs the program with these tensors as the globals or pointer parameters of those names. They
+  /// keep what it wrote if it ran to its end.
+  Result launch(const Program &program, const std::map<std::string, Tensor> &tensors,
+                const RunSettings &settings = {}) const;
+
+private:
+  friend class Tensor;
+  struct State;
+
+  std::shared_ptr<State> state_;
 };
 
 } // namespace ptovm::api

@@ -1,4 +1,4 @@
-// The folders that ship with the executable. They are found relative to it, installed or in a
+// The folders that ship with the executable or the library. They are found relative to it, installed or in a
 // checkout, so either can be moved.
 #pragma once
 

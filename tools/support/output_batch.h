@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interp/io/files.h"
-#include "tools/cli/console.h"
+#include "tools/support/surroundings.h"
 
 #include <list>
 
@@ -10,14 +10,14 @@ namespace ptovm {
 /// The files of one run. None is replaced until all have been written.
 class OutputBatch {
 public:
-  explicit OutputBatch(const Console &console) : console_(console) {}
+  explicit OutputBatch(const Surroundings &surroundings) : surroundings_(surroundings) {}
 
-  /// As `Console::save`, but the file waits for `commit`.
+  /// The file waits for `commit`; `-` is `Surroundings::out`.
   void add(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write);
   void commit();
 
 private:
-  const Console &console_;
+  const Surroundings &surroundings_;
   std::list<OutputFile> files_;
 };
 

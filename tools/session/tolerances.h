@@ -8,9 +8,9 @@
 
 namespace ptovm {
 
-class ToleranceFlags {
+class Tolerances {
 public:
-  void declare(OptionList &options);
+  void addOptions(OptionList &options);
 
   Tolerance of(const std::string &tensor) const;
   /// Refuses a value for a tensor that is not compared.

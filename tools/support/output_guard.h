@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/diag/source_map.h"
-#include "tools/cli/console.h"
+#include "tools/support/surroundings.h"
 
 #include <vector>
 
@@ -13,7 +13,7 @@ class OutputGuard {
 public:
   enum class Content : uint8_t { Data, Program, Tensor };
 
-  explicit OutputGuard(const Console &console) : console_(console) {}
+  explicit OutputGuard(const Surroundings &surroundings) : surroundings_(surroundings) {}
 
   /// No later claim may replace it. `role` completes "it is", as "the program itself" does.
   void protect(llvm::StringRef path, std::string role);
@@ -28,7 +28,7 @@ private:
     std::string role;
   };
 
-  const Console &console_;
+  const Surroundings &surroundings_;
   std::vector<Protected> protected_;
 };
 

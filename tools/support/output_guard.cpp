@@ -1,4 +1,4 @@
-#include "tools/cli/output_guard.h"
+#include "tools/support/output_guard.h"
 
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
@@ -15,7 +15,7 @@ bool isStandardOutput(const std::string &path) {
 } // namespace
 
 void OutputGuard::protect(llvm::StringRef path, std::string role) {
-  protected_.push_back({path == "-" ? "/dev/stdin" : console_.resolve(path), std::move(role)});
+  protected_.push_back({path == "-" ? "/dev/stdin" : surroundings_.resolve(path), std::move(role)});
 }
 
 void OutputGuard::protectProgram(llvm::StringRef path, const SourceMap &sources) {
@@ -29,8 +29,8 @@ void OutputGuard::protectProgram(llvm::StringRef path, const SourceMap &sources)
 void OutputGuard::claim(llvm::StringRef option, llvm::StringRef path, Content content) {
   if (path.empty())
     return;
-  const std::string resolved = console_.resolve(path);
-  if (console_.json && isStandardOutput(resolved))
+  const std::string resolved = surroundings_.resolve(path);
+  if (surroundings_.json && isStandardOutput(resolved))
     throw Fault(Code::Input,
                 formatText("{}: '{}' and --json cannot share standard output", option, path),
                 "name a file instead");

@@ -1,12 +1,12 @@
-#include "tools/cli/output_batch.h"
+#include "tools/support/output_batch.h"
 
 namespace ptovm {
 
 void OutputBatch::add(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) {
   if (path == "-")
-    return write(console_.out);
-  console_.out.flush(); // The path may be /dev/stdout.
-  OutputFile &file = files_.emplace_back(console_.resolve(path));
+    return write(surroundings_.out);
+  surroundings_.out.flush(); // The path may be /dev/stdout.
+  OutputFile &file = files_.emplace_back(surroundings_.resolve(path));
   write(file.stream());
   file.close();
 }

@@ -1,4 +1,4 @@
-#include "tools/cli/tolerance_flags.h"
+#include "tools/session/tolerances.h"
 
 #include "interp/state/fault.h"
 
@@ -8,7 +8,7 @@
 
 namespace ptovm {
 
-void ToleranceFlags::Setting::take(llvm::StringRef text) {
+void Tolerances::Setting::take(llvm::StringRef text) {
   const auto [tensor, number] = text.contains('=') ? parseAssignment(text, "X or NAME=X")
                                                    : std::pair(std::string(), text.str());
   double value = 0;
@@ -27,12 +27,12 @@ void ToleranceFlags::Setting::take(llvm::StringRef text) {
               formatText("give a tensor its own with {} NAME={}", option, number));
 }
 
-double ToleranceFlags::Setting::of(const std::string &tensor) const {
+double Tolerances::Setting::of(const std::string &tensor) const {
   const auto found = values.find(values.contains(tensor) ? tensor : "");
   return found == values.end() ? 0 : found->second;
 }
 
-void ToleranceFlags::declare(OptionList &options) {
+void Tolerances::addOptions(OptionList &options) {
   const auto add = [&](Setting &setting, const char *valueName, const char *help) {
     options
         .add(setting.option, valueName, help,
@@ -44,11 +44,11 @@ void ToleranceFlags::declare(OptionList &options) {
   add(mismatches_, "SHARE", "Share of elements that may differ (default 0); also NAME=SHARE");
 }
 
-Tolerance ToleranceFlags::of(const std::string &tensor) const {
+Tolerance Tolerances::of(const std::string &tensor) const {
   return {relative_.of(tensor), absolute_.of(tensor), mismatches_.of(tensor)};
 }
 
-void ToleranceFlags::requireCompared(llvm::function_ref<bool(llvm::StringRef)> isCompared) const {
+void Tolerances::requireCompared(llvm::function_ref<bool(llvm::StringRef)> isCompared) const {
   for (const Setting *setting : {&relative_, &absolute_, &mismatches_})
     for (const auto &[tensor, value] : setting->values)
       if (!tensor.empty() && !isCompared(tensor))

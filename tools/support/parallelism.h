@@ -7,7 +7,7 @@
 namespace ptovm {
 
 /// `-j` and `--shard`, for commands that do many independent pieces of work.
-struct ParallelFlags {
+struct Parallelism {
   uint64_t jobs = 0;  ///< Zero for one on each host core.
   uint64_t shard = 1; ///< From 1.
   uint64_t shards = 1;

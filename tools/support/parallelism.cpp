@@ -1,4 +1,4 @@
-#include "tools/cli/parallel_flags.h"
+#include "tools/support/parallelism.h"
 
 #include "interp/state/fault.h"
 #include "isa/support/format.h"
@@ -7,7 +7,7 @@
 
 namespace ptovm {
 
-void ParallelFlags::declare(OptionList &options) {
+void Parallelism::declare(OptionList &options) {
   constexpr uint64_t mostThreads = 1024;
   options.number("-j,--jobs", "Threads to use (default: one for each host core)", jobs, 0,
                  mostThreads);
@@ -20,7 +20,7 @@ void ParallelFlags::declare(OptionList &options) {
       });
 }
 
-unsigned ParallelFlags::threadCount() const {
+unsigned Parallelism::threadCount() const {
   return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
 }
 

@@ -1,0 +1,30 @@
+// `fix` from a file's bytes to a file's bytes.
+#pragma once
+
+#include "tools/fix/fix.h"
+#include "tools/session/prepared_run.h"
+
+namespace ptovm {
+
+struct FixedFile : FixResult {
+  std::string contents; ///< `text`, saved as the file was.
+  std::string hunks;    ///< Of a unified diff; empty if nothing has changed.
+};
+
+class FileFixer {
+public:
+  /// Refuses a program that cannot be fixed or run. All arguments must outlive it.
+  FileFixer(const ProgramRequest &program, llvm::StringRef contents, const RunRequest &request,
+            const Surroundings &surroundings);
+
+  const PreparedRun &original() const { return original_; }
+  /// `onProgress` is told how many lines have been added.
+  FixedFile fix(std::function<void(size_t)> onProgress = {}) const;
+
+private:
+  const ProgramRequest &program_;
+  llvm::StringRef contents_;
+  PreparedRun original_;
+};
+
+} // namespace ptovm

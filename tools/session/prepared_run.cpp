@@ -1,0 +1,240 @@
+#include "tools/session/prepared_run.h"
+
+#include "assembler/text/operand_query.h"
+#include "interp/engine/operands.h"
+#include "interp/io/files.h"
+#include "interp/run/code_survey.h"
+#include "interp/run/elements.h"
+#include "interp/state/fault.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// Rank 0's copy, unless the argument names another.
+Buffer bufferNamedBy(const TensorArgument &argument, llvm::StringRef option, const Module &module) {
+  try {
+    return findTensor(module, argument.name, argument.rank.value_or(RankId{}));
+  } catch (const Fault &fault) {
+    throw Fault(fault.code, formatText("{}: {}", option, fault.message), fault.help);
+  }
+}
+
+/// A pointer parameter is flat, so its file may have any shape.
+TensorFile::Fit fitOfTensor(const Module &module, const Global &tensor) {
+  return isPointerParameter(module, tensor) ? TensorFile::Fit::Length : TensorFile::Fit::Shape;
+}
+
+/// An argument without a rank stands for every rank that has no argument of its own.
+std::vector<RankId> ranksNamedBy(const TensorArgument &argument, llvm::ArrayRef<TensorArgument> all,
+                                 const Module &module) {
+  if (argument.rank)
+    return {*argument.rank};
+  std::vector<RankId> ranks;
+  for (const RankId rank : IdRange(RankId{module.ranks}))
+    if (llvm::none_of(all, [&](const TensorArgument &other) {
+          return other.name == argument.name && other.rank == rank;
+        }))
+      ranks.push_back(rank);
+  return ranks;
+}
+
+TensorRef parseShown(const Program &program, llvm::StringRef text) {
+  constexpr int64_t mostElements = int64_t{1} << 24;
+  llvm::Expected<TensorRef> operand = parseShownTensor(program.module(), text);
+  if (!operand)
+    throw Fault(Code::Input, llvm::toString(operand.takeError()));
+  if (program.module().globals[std::get<GlobalId>(operand->base)].growable)
+    return *operand;
+
+  GlobalMemory memory;
+  memory.declare(program.module());
+  const int64_t count = OperandReader(program, memory, Core()).tensor(*operand).elementCount();
+  if (count > mostElements)
+    throw Fault(Code::Input, formatText("{} elements are too many to print", count),
+                "save the tensor with --out");
+  return *operand;
+}
+
+} // namespace
+
+void printShown(llvm::raw_ostream &out, const ShownValues &shown, llvm::function_ref<std::string(Scalar)> spell) {
+  const bool isList = shown.values.size() != 1;
+  out << shown.operand << (isList ? " = {" : " = ");
+  llvm::ListSeparator comma;
+  for (const Scalar value : shown.values)
+    out << comma << spell(value);
+  if (isList)
+    out << '}';
+}
+
+void printShown(llvm::raw_ostream &out, llvm::ArrayRef<ShownValues> all) {
+  for (const ShownValues &shown : all) {
+    printShown(out, shown, [](Scalar value) { return toString(value); });
+    out << '\n';
+  }
+}
+
+PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
+                         const Surroundings &surroundings, Files files)
+    : request_(std::move(request)), surroundings_(surroundings), options_(request_.run),
+files_(std::move(files)), guard_(surroundings) {
+  const ResourceLimits &limits = loaded.request().assembly.limits;
+  options_.assemblyWarnings = loaded.warnings();
+  options_.maxMemoryBytes = static_cast<int64_t>(limits.memoryBytes);
+  if (surroundings.json || surroundings.keepsOutput)
+    mostOutputBytes_ = limits.outputBytes;
+  link(loaded);
+  addInputs();
+  addComparisons();
+  guard_.protectProgram(loaded.request().path, module().sources);
+  addOutputs();
+  addShows();
+}
+
+TensorFile PreparedRun::fileOf(const TensorArgument &argument) {
+  if (argument.bytes)
+    return {*argument.bytes, argument.path};
+  if (!files_.contains(argument.path))
+    files_.emplace(argument.path, TensorFile::open(surroundings_.resolve(argument.path)));
+  return files_.at(argument.path);
+}
+
+void PreparedRun::link(const LoadedProgram &loaded) {
+  const auto inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
+    const auto input = std::ranges::find(request_.inputs, name, &TensorArgument::name);
+    if (input == request_.inputs.end())
+      return std::nullopt;
+    return fileOf(*input).elementCount(type);
+  };
+  LinkedProgram linked =
+      loaded.link({request_.entry, request_.arguments, inputLength, request_.commandToRepeat()});
+  program_ = std::move(linked.program);
+  options_.assumed = std::move(linked.assumed);
+}
+
+void PreparedRun::addShows() {
+  for (const std::string &text : request_.shows) {
+    try {
+      shows_.push_back({text, parseShown(*program_, text)});
+    } catch (const Fault &fault) {
+      throw Fault(Code::Input, formatText("--show '{}': {}", text, fault.message), fault.help);
+    }
+    options_.results.push_back({shows_.back().operand, TensorResult::Use::Shown});
+  }
+}
+
+void PreparedRun::addInputs() {
+  const Module &module = this->module();
+  for (const TensorArgument &argument : request_.inputs) {
+    const GlobalId id = bufferNamedBy(argument, "--in", module).tensor();
+    const Global &tensor = module.globals[id];
+    if (argument.checkType)
+      argument.checkType(tensor);
+    const TensorFile file = fileOf(argument);
+    // One rank's file overrides the file for all ranks, in whichever order they were typed.
+    const auto place = argument.rank ? options_.inputs.end()
+                                 : llvm::find_if(options_.inputs, [](const TensorInput &input) {
+                                     return input.rank.has_value();
+                                   });
+    options_.inputs.insert(place,
+                           {id, argument.rank, file.sourceFor(tensor, fitOfTensor(module, tensor)),
+                            formatText("'{}'", argument.path), file.shape()});
+  }
+}
+
+void PreparedRun::addComparisons() {
+  const Module &module = this->module();
+  request_.tolerances.requireCompared([&](llvm::StringRef name) {
+    return std::ranges::find(request_.comparisons, name, &TensorArgument::name) != request_.comparisons.end();
+  });
+  for (const TensorArgument &argument : request_.comparisons) {
+    const GlobalId id = bufferNamedBy(argument, "--compare", module).tensor();
+    const Global &tensor = module.globals[id];
+    WantedTensor wanted{id,
+                        ranksNamedBy(argument, request_.comparisons, module),
+                        fileOf(argument),
+                        fitOfTensor(module, tensor),
+                        argument.path,
+                        request_.tolerances.of(argument.name)};
+    if (!tensor.growable)
+      wanted.file.sourceFor(tensor, wanted.fit);
+    for (const RankId rank : wanted.ranks)
+      options_.results.push_back(TensorResult::whole({rank, id}, TensorResult::Use::Compared));
+    if (std::vector<TensorInput> &shapes = options_.comparedShapes; !wanted.file.shape().empty())
+      shapes.insert(
+          argument.rank ? shapes.end() : shapes.begin(),
+          {id, argument.rank, nullptr, formatText("'{}'", argument.path), wanted.file.shape()});
+    // The program's own `.allow expect` is about its own lines.
+    if (!llvm::is_contained(options_.allowed, Code::Expect))
+      comparisons_.push_back(std::move(wanted));
+  }
+}
+
+void PreparedRun::addOutputs() {
+  const Module &module = this->module();
+  for (const TensorArgument &argument : request_.comparisons)
+    guard_.protect(argument.path, "read by --compare");
+  for (const TensorArgument &argument : request_.outputs) {
+    const Buffer buffer = bufferNamedBy(argument, "--out", module);
+    if (!argument.path.empty())
+      outputs_.push_back({buffer, formatOfPath(argument.path), argument.path == "-" ? "/dev/stdout" : argument.path});
+    options_.results.push_back(TensorResult::whole(buffer, TensorResult::Use::Saved));
+    guard_.claim("--out", argument.path, OutputGuard::Content::Tensor);
+  }
+  // Only now, since --out may update an input in place.
+  for (const TensorArgument &argument : request_.inputs)
+    if (!argument.bytes)
+      guard_.protect(argument.path, "read by --in");
+  guard_.claim("--trace", request_.tracePath);
+  guard_.claim("--timeline", request_.timelinePath);
+}
+
+std::vector<ShownValues> PreparedRun::readShows(const Machine &machine) const {
+  std::vector<ShownValues> memory;
+  memory.reserve(shows_.size());
+  for (const ShownOperand &shown : shows_)
+    memory.push_back({shown.text, readElements(machine, shown.operand)});
+  return memory;
+}
+
+Diagnostics PreparedRun::compare(const Machine &machine) const {
+  // A fault that the program expects is no error, and would let the run pass unchecked.
+  const bool isExcused = machine.status() == Machine::Status::Faulted &&
+                         std::ranges::count(module().expectedFindings, machine.fault().code,
+                                            &ExpectedFinding::code) > 0;
+  Diagnostics failures;
+  for (const WantedTensor &wanted : comparisons_) {
+    if (isExcused)
+      failures.emplace_back(Code::Expect,
+                            formatText("{} cannot be compared with '{}': the run did not finish",
+                                       module().globals[wanted.tensor].name, wanted.name));
+    else if (machine.status() == Machine::Status::Finished)
+      if (std::optional<Diagnostic> failure = compareTensor(machine, wanted))
+        failures.push_back(std::move(*failure));
+  }
+  return failures;
+}
+
+size_t PreparedRun::expectationCount() const {
+  const bool skipsLines = llvm::is_contained(options_.allowed, Code::Expect) ||
+                          llvm::is_contained(module().allowed, Code::Expect);
+  return comparisons_.size() + (skipsLines ? 0 : module().expectations.size());
+}
+
+void PreparedRun::requireUnchangedFiles() const {
+  for (const auto &[path, file] : files_)
+    file.requireUnchanged();
+}
+
+void PreparedRun::saveOutputs(OutputBatch &batch, const Machine &machine) const {
+  if (machine.status() != Machine::Status::Finished)
+    return;
+  for (const Saved &output : outputs_)
+    batch.add(output.path, [&](llvm::raw_ostream &out) {
+      saveTensor(module(), machine.memory(), output.buffer, output.format, out);
+    });
+}
+
+} // namespace ptovm

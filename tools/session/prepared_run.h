@@ -1,0 +1,90 @@
+// A program joined with the tensors and operands that a request names. Whatever can be refused
+// before the run is refused here, by a `Fault` or a `Refusal`.
+#pragma once
+
+#include "tools/session/loaded_program.h"
+#include "tools/session/run_request.h"
+#include "tools/support/output_batch.h"
+#include "tools/support/output_guard.h"
+
+namespace ptovm {
+
+struct ShownOperand {
+  std::string text; ///< As typed.
+  TensorRef operand;
+};
+
+struct ShownValues {
+  std::string operand; ///< As typed.
+  std::vector<Scalar> values;
+};
+
+/// Such as `out[0:2] = {1, 2}`, with no line end.
+void printShown(llvm::raw_ostream &out, const ShownValues &shown,
+                llvm::function_ref<std::string(Scalar)> spell);
+/// A line for each.
+void printShown(llvm::raw_ostream &out, llvm::ArrayRef<ShownValues> all);
+
+class PreparedRun {
+public:
+  /// `surroundings` must outlive it.
+  PreparedRun(const LoadedProgram &loaded, RunRequest request, const Surroundings &surroundings)
+      : PreparedRun(loaded, std::move(request), surroundings, {}) {}
+  /// The same request and files for another version of the program.
+  PreparedRun withProgram(const LoadedProgram &loaded) const {
+    return {loaded, request_, surroundings_, files_};
+  }
+
+  const RunRequest &request() const { return request_; }
+  const Surroundings &surroundings() const { return surroundings_; }
+  const std::shared_ptr<const Program> &program() const { return program_; }
+  const Module &module() const { return program_->module(); }
+  const RunOptions &options() const { return options_; }
+  llvm::ArrayRef<ShownOperand> shows() const { return shows_; }
+  /// Protects every file that the run reads or writes.
+  const OutputGuard &guard() const { return guard_; }
+  /// Of printed text. There is a bound only where that is kept in memory.
+  uint64_t mostOutputBytes() const { return mostOutputBytes_; }
+
+  std::vector<ShownValues> readShows(const Machine &machine) const;
+  /// The failures of `--compare`, for a machine that has stopped.
+  Diagnostics compare(const Machine &machine) const;
+  /// How many `.expect` lines and files a run that finishes is held to.
+  size_t expectationCount() const;
+  /// Does nothing unless the program finished.
+  void saveOutputs(OutputBatch &batch, const Machine &machine) const;
+  /// Throws if a file of `--in` or `--compare` has changed. Call it before reporting what was read.
+  void requireUnchangedFiles() const;
+
+private:
+  struct Saved {
+    Buffer buffer;
+    TensorFormat format;
+    std::string path;
+  };
+
+  using Files = std::map<std::string, TensorFile>; ///< By their paths as typed.
+
+  PreparedRun(const LoadedProgram &loaded, RunRequest request, const Surroundings &surroundings,
+              Files files);
+  /// Opens each file once, since a pipe cannot be read twice.
+  TensorFile fileOf(const TensorArgument &argument);
+  void link(const LoadedProgram &loaded);
+  void addInputs();
+  void addComparisons();
+  void addOutputs();
+  void addShows();
+
+  RunRequest request_;
+  const Surroundings &surroundings_;
+  std::shared_ptr<const Program> program_;
+  RunOptions options_;
+  uint64_t mostOutputBytes_ = UINT64_MAX;
+  std::vector<ShownOperand> shows_;
+  Files files_;
+  std::vector<WantedTensor> comparisons_;
+  std::vector<Saved> outputs_;
+  OutputGuard guard_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,99 @@
+#include "tools/session/program_request.h"
+
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+#include "isa/diag/refusal.h"
+#include "tools/session/data_folders.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+Arch parseArchName(llvm::StringRef text) {
+  if (const Profile *profile = findProfile(text))
+    return profile->arch;
+  std::vector<llvm::StringRef> names;
+  for (const Profile &profile : allProfiles())
+    names.push_back(profile.name);
+  throw Fault(Code::Input,
+              formatText("expected one of {}, not '{}'", llvm::join(names, ", "), text));
+}
+
+void applyLimit(ResourceLimits &limits, llvm::StringRef assignment) {
+  const auto [name, text] = parseAssignment(assignment, "NAME=N");
+  if (llvm::Error error = setLimit(limits, formatText("{}={}", name, parseCount(text))))
+    throw Fault(Code::Input, llvm::toString(std::move(error)));
+}
+
+/// The name that messages give the program.
+std::string sourceNameOf(const ProgramRequest &request, const Surroundings &surroundings) {
+  return surroundings.resolve(request.path == "-" ? "<stdin>" : request.path);
+}
+
+} // namespace
+
+void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly) {
+  options.add("--arch", "PROFILE", "Override .arch: a2a3, a5, or a product's number",
+              [&assembly](llvm::StringRef text) { assembly.arch = parseArchName(text); });
+  options.add("--ranks", "N", "Override .ranks", [&assembly](llvm::StringRef text) {
+    assembly.ranks = static_cast<uint32_t>(parseCount(text, 1, maxRanks));
+  });
+  options.add("--blocks", "N", "Override .blocks", [&assembly](llvm::StringRef text) {
+    assembly.blocks = static_cast<uint32_t>(parseCount(text, 1, UINT32_MAX));
+  });
+  options.add("--sync", "auto|manual", "Override .sync", [&assembly](llvm::StringRef text) {
+    assembly.sync = static_cast<SyncMode>(parseChoice(text, syncModeWords));
+  });
+  options
+      .add("-D", "NAME=VALUE", "Override a .param",
+           [&assembly](llvm::StringRef text) {
+             auto define = parseAssignment(text, "NAME=VALUE");
+             std::erase_if(assembly.defines,
+                           [&](const auto &earlier) { return earlier.first == define.first; });
+             assembly.defines.push_back(std::move(define));
+           })
+      .repeatable();
+  options.texts("-I", "DIR", "Search this folder for .include files", assembly.includeFolders);
+  options
+      .add("--limit", "NAME=N", "Raise or lower the limit that a message names",
+           [&assembly](llvm::StringRef text) { applyLimit(assembly.limits, text); })
+      .repeatable();
+}
+
+AssemblyOptions resolvedAssemblyOptions(const ProgramRequest &request,
+                                        const Surroundings &surroundings) {
+  AssemblyOptions options = request.assembly;
+  for (std::string &folder : options.includeFolders)
+    folder = surroundings.resolve(folder);
+  options.includeFolders.push_back(standardLibraryFolder());
+  return options;
+}
+
+std::string readProgram(const ProgramRequest &request, const Surroundings &surroundings) {
+  if (request.path == "-" && surroundings.input)
+    return *surroundings.input;
+  // The assembler applies the limit exactly, and only to text: bytecode may be longer.
+  const ResourceLimits &limits = request.assembly.limits;
+  const uint64_t most = std::max(limits.sourceBytes, uint64_t{1} << 27);
+  const std::unique_ptr<llvm::MemoryBuffer> contents =
+      readFile(surroundings.resolve(request.path), most);
+  if (contents->getBufferSize() > most)
+    throw Refusal({limitExceeded(limits, &ResourceLimits::sourceBytes,
+                                 formatText("the size of '{}'", sourceNameOf(request, surroundings)))},
+                  {});
+  return contents->getBuffer().str();
+}
+
+Assembly assembleProgram(const ProgramRequest &request, llvm::StringRef contents,
+                         const Surroundings &surroundings) {
+  Assembly result = assemble(contents, sourceNameOf(request, surroundings),
+                             resolvedAssemblyOptions(request, surroundings));
+  if (surroundings.onAssembled)
+    surroundings.onAssembled(result);
+  if (!result.ok())
+    throw Refusal(std::move(result.diagnostics), std::move(result.module.sources));
+  return result;
+}
+
+} // namespace ptovm

@@ -1,0 +1,56 @@
+// What to run a program with, and the options that fill it in. The command line and the API both
+// take their options from here.
+#pragma once
+
+#include "interp/run/simulation.h"
+#include "tools/session/tolerances.h"
+
+namespace ptovm {
+
+/// `x=FILE` or `x@1=FILE`.
+struct TensorArgument {
+  std::string name;
+  std::optional<RankId> rank;
+  /// An output without one is checked like any other, and left for the caller to read.
+  std::string path;
+  /// In place of the file, which `path` then only names in messages.
+  std::optional<RawTensor> bytes;
+  /// May refuse the tensor for these bytes, by throwing a `Fault`.
+  std::function<void(const Global &)> checkType;
+};
+
+struct RunRequest {
+  std::string entry;
+  std::vector<std::pair<std::string, std::string>> arguments;
+  std::vector<TensorArgument> inputs;
+  std::vector<TensorArgument> comparisons;
+  std::vector<TensorArgument> outputs;
+  Tolerances tolerances;
+  std::vector<std::string> shows;
+
+  RunOptions run;           ///< All but what follows from the program and the tensors.
+  bool hasSchedule = false; ///< One of `--schedule`, `--seed` and `--replay` was given.
+
+  std::string tracePath;
+  std::string timelinePath;
+  bool wantsStatistics = false;
+
+  /// The program and the options that decide its verdict, as the user gave them.
+  std::vector<std::string> words;
+
+  /// A `ptovm run` command for a shell, with `words` and then `schedule`, such as `{"--seed", "7"}`.
+  std::string commandToRepeat(llvm::ArrayRef<std::string> schedule = {}) const;
+  /// Gives each finding of another schedule the command that repeats it.
+  void addCommandsToRepeat(Diagnostics &findings) const;
+};
+
+/// How much of a request a command can honour. Each includes those before it.
+enum class RunScope : uint8_t {
+  Checks,    ///< The entry, the inputs and what counts as a finding.
+  Results,   ///< Tensors to compare or show, and running without the checker.
+  SingleRun, ///< One schedule, and the files and statistics of that run.
+};
+
+void addRunOptions(OptionList &options, RunRequest &request, RunScope scope);
+
+} // namespace ptovm

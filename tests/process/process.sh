@@ -36,6 +36,11 @@ echo old >kept/x.bin
 [[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
 [[ $(status_of "$ptovm" run small.pto --out x=/dev/full) == 2 ]]
 [[ $("$ptovm" isa 2>&1 >/dev/full || true) == *'cannot write to standard output'* ]]
+printf 'l: print "x"\nadd %%i, %%i, 1\njmp l\n' >chatty.pto
+for command in run repl; do
+  [[ $("$ptovm" $command chatty.pto --max-steps 1e18 <<<continue 2>&1 >/dev/full || echo "$?") == \
+    *'cannot write to standard output'*2 ]]
+done
 
 echo "an interrupt while saving"
 # The second output is a pipe that nobody reads, which holds the run once the first is written.
@@ -50,6 +55,16 @@ wait "$writer" || true
 exec 3<&-
 set +m
 [[ $(<kept/x.bin) == old && $(ls -A kept) == x.bin ]]
+
+echo "a hang-up under nohup"
+nohup "$ptovm" run large.pto -q --out x=whole.bin --out x=held >/dev/null 2>&1 &
+writer=$!
+exec 3<held
+kill -HUP "$writer"
+cat <&3 >piped.bin
+exec 3<&-
+wait "$writer"
+cmp whole.bin piped.bin
 
 echo "a large input that shrinks"
 printf '.global x, u8[32 << 20]\nldgm %%v, x[1 << 20]\n' >mapped.pto

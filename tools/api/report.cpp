@@ -52,12 +52,12 @@ Report Access::reportOf(Diagnostics findings, const RunAssumptions &assumed,
   return report;
 }
 
-Result Access::resultOf(
-    llvm::function_ref<RunResult(const Surroundings &, const RunListener &)> run) {
+Result
+Access::resultOf(llvm::function_ref<RunResult(const Surroundings &, const RunListener &)> run) {
   std::string output;
   llvm::raw_string_ostream out(output);
-  RunResult ran = run({.out = out, .keepsOutput = true},
-                      {[&](llvm::StringRef line) { out << line << '\n'; }});
+  RunResult ran =
+      run({.out = out, .keepsOutput = true}, {[&](llvm::StringRef line) { out << line << '\n'; }});
   printShown(out, ran.shown);
   if (ran.recorded.statistics)
     out << toText(*ran.recorded.statistics);
@@ -65,7 +65,8 @@ Result Access::resultOf(
   Result result;
   static_cast<Report &>(result) =
       reportOf(std::move(ran.findings), ran.assumed, sourcesOf(ran.machine().sharedProgram()));
-  result.state_ = std::make_shared<const Result::State>(Result::State{ran.machine(), std::move(output)});
+  result.state_ =
+      std::make_shared<const Result::State>(Result::State{ran.machine(), std::move(output)});
   return result;
 }
 
@@ -98,8 +99,8 @@ size_t Result::tensorSize(const std::string &name, uint32_t rank, ValueType type
 void Result::copyBytes(const std::string &name, uint32_t rank, ValueType type, void *room,
                        size_t size) const {
   if (const size_t held = tensorSize(name, rank, type); held != size)
-    throw errorOf({Diagnostic(Code::Input, formatText("{} takes {} bytes, but there is room for {}",
-                                                      name, held, size))});
+    throw errorOf({Diagnostic(
+        Code::Input, formatText("{} takes {} bytes, but there is room for {}", name, held, size))});
   const Machine &machine = state_->machine;
   machine.memory().read(findTensor(machine.module(), name, RankId{rank}).address(0),
                         {static_cast<std::byte *>(room), size});

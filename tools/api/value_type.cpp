@@ -52,8 +52,9 @@ void checkDeviceReadType(api::ValueType type, const api::Values &first) {
   const bool isSame = type.kind == held.kind && type.bytes == held.bytes;
   if (first.size() % type.bytes != 0 ||
       (!isSame && type.kind != ValueKind::Bytes && held.kind != ValueKind::Bytes))
-    throw Fault(Code::Input, formatText("the tensor holds {} bytes of {}, which cannot be read as {}",
-                                        first.size(), cppNameOf(held), cppNameOf(type)));
+    throw Fault(Code::Input,
+                formatText("the tensor holds {} bytes of {}, which cannot be read as {}",
+                           first.size(), cppNameOf(held), cppNameOf(type)));
 }
 
 void checkReadType(api::ValueType type, const Global &tensor) {

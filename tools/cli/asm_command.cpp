@@ -1,8 +1,8 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
-#include "tools/support/output_guard.h"
 #include "tools/cli/report.h"
+#include "tools/support/output_guard.h"
 
 namespace ptovm {
 namespace {

@@ -34,7 +34,7 @@ OptionList optionsOf(Command &command, Console &console) {
   OptionList options;
   command.declare(options);
   options.toggle("--json", "Print one JSON value on standard output, and nothing else there",
-               console.json);
+                 console.json);
   options.toggle("-q,--quiet", "Print no summary and no progress line", console.quiet);
   return options;
 }

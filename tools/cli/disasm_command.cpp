@@ -1,7 +1,7 @@
 #include "isa/module/disassembler.h"
-#include "tools/support/output_guard.h"
-#include "tools/cli/report.h"
 #include "tools/cli/json_report.h"
+#include "tools/cli/report.h"
+#include "tools/support/output_guard.h"
 
 namespace ptovm {
 namespace {
@@ -26,9 +26,8 @@ public:
       console.save(output_, [&](llvm::raw_ostream &out) { out << text; });
     }
     if (console.json)
-      writeJsonReport(
-          console, Verdict::Ok, assembly.diagnostics, sources,
-          [&](JsonObjectStream &report) { report.add("assembly", text); });
+      writeJsonReport(console, Verdict::Ok, assembly.diagnostics, sources,
+                      [&](JsonObjectStream &report) { report.add("assembly", text); });
     else
       printFindings(console, assembly.diagnostics, sources);
     return Verdict::Ok;

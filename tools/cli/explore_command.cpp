@@ -46,9 +46,9 @@ private:
     ProgressLine progress(console);
     return explorePrepared(prepared, search_, [&](const ExploreProgress &now) {
       progress.update([&] {
-        return formatText("{}, {} to try, {}, {}", countOf(now.visited, samples() ? "run" : "state"),
-                          now.waiting, countOf(now.outcomes, "outcome"),
-                          countOf(now.findings, "finding"));
+        return formatText("{}, {} to try, {}, {}",
+                          countOf(now.visited, samples() ? "run" : "state"), now.waiting,
+                          countOf(now.outcomes, "outcome"), countOf(now.findings, "finding"));
       });
     });
   }

@@ -24,8 +24,8 @@ public:
     const Verdict verdict = verdictOf(result.findings);
     if (verdict == Verdict::Ok && !output_.empty())
       console.save(output_, [&](llvm::raw_ostream &out) { out << result.contents; });
-    const std::string diff = unifiedDiff(
-        result.hunks, program_.path, output_.empty() ? program_.path : output_, console.folder);
+    const std::string diff = unifiedDiff(result.hunks, program_.path,
+                                         output_.empty() ? program_.path : output_, console.folder);
     if (console.json) {
       writeJsonReport(console, verdict, result.findings, result.sources,
                       [&](JsonObjectStream &report) {

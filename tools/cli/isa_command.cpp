@@ -1,8 +1,8 @@
 #include "assembler/builder/mnemonic.h"
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
-#include "tools/session/data_folders.h"
 #include "tools/manual/reference_json.h"
+#include "tools/session/data_folders.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>

@@ -97,8 +97,9 @@ void OutcomeTable::printRow(llvm::raw_ostream &out, const Outcome &outcome) cons
                             columns_.empty() ? 0 : static_cast<unsigned>(endWidth_));
   for (const Column &column : columns_)
     printShown(out << "  ", {column.name, valuesOf(column, outcome)}, [&](Scalar value) {
-      return showsNanBits_ && isNanElement(value) ? "nan(0x" + llvm::utohexstr(value.bits, true) + ")"
-                                                  : toString(value);
+      return showsNanBits_ && isNanElement(value)
+                 ? "nan(0x" + llvm::utohexstr(value.bits, true) + ")"
+                 : toString(value);
     });
   out << '\n';
 }

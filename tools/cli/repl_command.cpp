@@ -1,9 +1,9 @@
 #include "interp/state/fault.h"
 #include "tools/cli/json_report.h"
 #include "tools/cli/report.h"
+#include "tools/repl/input.h"
 #include "tools/session/prepared_run.h"
 #include "tools/session/recording.h"
-#include "tools/repl/input.h"
 #include "tools/support/bounded_stream.h"
 
 namespace ptovm {
@@ -31,8 +31,9 @@ public:
     // Scripts may run side by side in one process, so they cannot share what Ctrl-C sets.
     std::atomic<bool> scriptInterrupt = false;
     std::atomic<bool> &interrupt = console.input ? scriptInterrupt : interruptFlag();
-    Repl repl({hasProgram ? prepared.program() : nullptr, resolvedAssemblyOptions(program_, console),
-               prepared.options(), request_.hasSchedule, &interrupt},
+    Repl repl({hasProgram ? prepared.program() : nullptr,
+               resolvedAssemblyOptions(program_, console), prepared.options(), request_.hasSchedule,
+               &interrupt},
               out, [&](const Machine &machine, Diagnostics &findings) {
                 printShown(out, prepared.readShows(machine));
                 findings = prepared.compare(machine);
@@ -96,10 +97,11 @@ private:
     }
     if (wasCutShort)
       findings.push_back(outputLimitFinding());
-    writeJsonReport(console, verdict, findings, repl.module().sources,
-[&](JsonObjectStream &report) {
- addJsonOfRun(report, now.machine(), (ended ? *ended : now.simulation()).assumptions(), memory, transcript, recorded);
- });
+    writeJsonReport(
+        console, verdict, findings, repl.module().sources, [&](JsonObjectStream &report) {
+          addJsonOfRun(report, now.machine(), (ended ? *ended : now.simulation()).assumptions(),
+                       memory, transcript, recorded);
+        });
     return verdict;
   }
 

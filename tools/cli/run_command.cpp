@@ -22,16 +22,16 @@ public:
     const RunResult result = run(prepared, console, console.json ? printedStream : console.out);
 
     if (!console.json)
-printShown(console.out, result.shown);
+      printShown(console.out, result.shown);
     printRecorded(console, result.recorded);
     if (console.json) {
-      writeJsonReport(
-          console, result.verdict(), result.findings, sources, [&](JsonObjectStream &report) {
-            addJsonOfRun(report, result.machine(), result.assumed, result.shown, printed,
-                         result.recorded);
-            if (result.reproduce)
-              report.add("reproduce", *result.reproduce);
-          });
+      writeJsonReport(console, result.verdict(), result.findings, sources,
+                      [&](JsonObjectStream &report) {
+                        addJsonOfRun(report, result.machine(), result.assumed, result.shown,
+                                     printed, result.recorded);
+                        if (result.reproduce)
+                          report.add("reproduce", *result.reproduce);
+                      });
       return result.verdict();
     }
     printFindings(console, result.findings, sources);

@@ -1,11 +1,11 @@
 #include "interp/state/fault.h"
-#include "tools/support/output_guard.h"
-#include "tools/support/parallelism.h"
+#include "tools/cli/json_report.h"
 #include "tools/cli/report.h"
 #include "tools/golden/golden_suite.h"
 #include "tools/golden/junit.h"
+#include "tools/support/output_guard.h"
+#include "tools/support/parallelism.h"
 #include "tools/support/shell_words.h"
-#include "tools/cli/json_report.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -51,8 +51,8 @@ FixedFile FileFixer::fix(std::function<void(size_t)> onProgress) const {
   original_.requireUnchangedFiles();
   fixed.contents = saved.encode(fixed.text);
   // `patch` matches the file's very bytes, marks included. UTF-16 is beyond it, and only shown.
-  fixed.hunks = saved.isUtf16() ? diffLines(saved.text(), fixed.text)
-                                : diffLines(contents_, fixed.contents);
+  fixed.hunks =
+      saved.isUtf16() ? diffLines(saved.text(), fixed.text) : diffLines(contents_, fixed.contents);
   return fixed;
 }
 

@@ -47,8 +47,8 @@ std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
   return tests;
 }
 
-void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings, unsigned threads,
-                    llvm::function_ref<void(GoldenResult)> report) {
+void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings,
+                    unsigned threads, llvm::function_ref<void(GoldenResult)> report) {
   std::vector<std::optional<GoldenResult>> results(paths.size());
   size_t reported = 0;
   std::mutex mutex;

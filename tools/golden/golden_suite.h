@@ -15,7 +15,7 @@ namespace ptovm {
 std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths);
 
 /// `report` gets the results in the order of `paths`, one call at a time, as they become known.
-void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings, unsigned threads,
-                    llvm::function_ref<void(GoldenResult)> report);
+void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings,
+                    unsigned threads, llvm::function_ref<void(GoldenResult)> report);
 
 } // namespace ptovm

@@ -4,8 +4,8 @@
 #include "interp/io/files.h"
 #include "isa/support/spaces.h"
 #include "isa/support/text.h"
-#include "tools/session/data_folders.h"
 #include "tools/golden/golden_file.h"
+#include "tools/session/data_folders.h"
 #include "tools/support/line_diff.h"
 #include "tools/support/shell_words.h"
 

@@ -2,8 +2,8 @@
 
 #include "isa/module/instruction.h"
 #include "isa/support/format.h"
-#include "isa/support/text.h"
 #include "isa/support/json.h"
+#include "isa/support/text.h"
 
 namespace ptovm {
 namespace {
@@ -43,8 +43,7 @@ void writeTextMateGrammar(llvm::raw_ostream &out) {
       {"constant.numeric.pto",
        R"(\b(?:0[xX][0-9A-Fa-f]+|0[bB][01]+|\d+\.?\d*(?:[eE][-+]?\d+)?)\b)"},
   };
-  Json grammar{
-      {"name", "PTO assembly"}, {"scopeName", "source.pto"}, {"fileTypes", {"pto"}}};
+  Json grammar{{"name", "PTO assembly"}, {"scopeName", "source.pto"}, {"fileTypes", {"pto"}}};
   for (const auto &[name, pattern] : rules)
     grammar["patterns"].push_back({{"name", name}, {"match", pattern}});
   out << grammar.dump(2) << '\n';

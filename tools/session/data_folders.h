@@ -1,5 +1,5 @@
-// The folders that ship with the executable or the library. They are found relative to it, installed or in a
-// checkout, so either can be moved.
+// The folders that ship with the executable or the library. They are found relative to it,
+// installed or in a checkout, so either can be moved.
 #pragma once
 
 #include <string>

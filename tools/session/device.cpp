@@ -31,8 +31,8 @@ DeviceTensorId Device::add(const RawTensor &contents) {
 
 const RawTensor &Device::contentsOf(DeviceTensorId tensor, RankId rank) const {
   if (indexOf(rank) >= ranks_)
-    throw Fault(Code::Input, formatText("the device has no rank {}: its last is {}", indexOf(rank),
-                                        ranks_ - 1));
+    throw Fault(Code::Input,
+                formatText("the device has no rank {}: its last is {}", indexOf(rank), ranks_ - 1));
   return tensors_.at(tensor)[rank];
 }
 

@@ -23,7 +23,8 @@ public:
   void release(DeviceTensorId tensor) { tensors_.erase(tensor); }
   const RawTensor &contentsOf(DeviceTensorId tensor, RankId rank) const;
 
-  /// The bound tensors keep what the program wrote if it ran to its end, and else stay as they were.
+  /// The bound tensors keep what the program wrote if it ran to its end, and else stay as they
+  /// were.
   RunResult launch(const LoadedProgram &program, RunRequest request,
                    llvm::ArrayRef<TensorBinding> bindings, const Surroundings &surroundings,
                    const RunListener &listener = {});

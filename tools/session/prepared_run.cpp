@@ -59,7 +59,8 @@ TensorRef parseShown(const Program &program, llvm::StringRef text) {
 
 } // namespace
 
-void printShown(llvm::raw_ostream &out, const ShownValues &shown, llvm::function_ref<std::string(Scalar)> spell) {
+void printShown(llvm::raw_ostream &out, const ShownValues &shown,
+                llvm::function_ref<std::string(Scalar)> spell) {
   const bool isList = shown.values.size() != 1;
   out << shown.operand << (isList ? " = {" : " = ");
   llvm::ListSeparator comma;
@@ -79,7 +80,7 @@ void printShown(llvm::raw_ostream &out, llvm::ArrayRef<ShownValues> all) {
 PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
                          const Surroundings &surroundings, Files files)
     : request_(std::move(request)), surroundings_(surroundings), options_(request_.run),
-files_(std::move(files)), guard_(surroundings) {
+      files_(std::move(files)), guard_(surroundings) {
   const ResourceLimits &limits = loaded.request().assembly.limits;
   options_.assemblyWarnings = loaded.warnings();
   options_.maxMemoryBytes = static_cast<int64_t>(limits.memoryBytes);
@@ -135,9 +136,9 @@ void PreparedRun::addInputs() {
     const TensorFile file = fileOf(argument);
     // One rank's file overrides the file for all ranks, in whichever order they were typed.
     const auto place = argument.rank ? options_.inputs.end()
-                                 : llvm::find_if(options_.inputs, [](const TensorInput &input) {
-                                     return input.rank.has_value();
-                                   });
+                                     : llvm::find_if(options_.inputs, [](const TensorInput &input) {
+                                         return input.rank.has_value();
+                                       });
     options_.inputs.insert(place,
                            {id, argument.rank, file.sourceFor(tensor, fitOfTensor(module, tensor)),
                             formatText("'{}'", argument.path), file.shape()});
@@ -147,7 +148,8 @@ void PreparedRun::addInputs() {
 void PreparedRun::addComparisons() {
   const Module &module = this->module();
   request_.tolerances.requireCompared([&](llvm::StringRef name) {
-    return std::ranges::find(request_.comparisons, name, &TensorArgument::name) != request_.comparisons.end();
+    return std::ranges::find(request_.comparisons, name, &TensorArgument::name) !=
+           request_.comparisons.end();
   });
   for (const TensorArgument &argument : request_.comparisons) {
     const GlobalId id = bufferNamedBy(argument, "--compare", module).tensor();
@@ -179,7 +181,8 @@ void PreparedRun::addOutputs() {
   for (const TensorArgument &argument : request_.outputs) {
     const Buffer buffer = bufferNamedBy(argument, "--out", module);
     if (!argument.path.empty())
-      outputs_.push_back({buffer, formatOfPath(argument.path), argument.path == "-" ? "/dev/stdout" : argument.path});
+      outputs_.push_back({buffer, formatOfPath(argument.path),
+                          argument.path == "-" ? "/dev/stdout" : argument.path});
     options_.results.push_back(TensorResult::whole(buffer, TensorResult::Use::Saved));
     guard_.claim("--out", argument.path, OutputGuard::Content::Tensor);
   }

@@ -79,9 +79,10 @@ std::string readProgram(const ProgramRequest &request, const Surroundings &surro
   const std::unique_ptr<llvm::MemoryBuffer> contents =
       readFile(surroundings.resolve(request.path), most);
   if (contents->getBufferSize() > most)
-    throw Refusal({limitExceeded(limits, &ResourceLimits::sourceBytes,
-                                 formatText("the size of '{}'", sourceNameOf(request, surroundings)))},
-                  {});
+    throw Refusal(
+        {limitExceeded(limits, &ResourceLimits::sourceBytes,
+                       formatText("the size of '{}'", sourceNameOf(request, surroundings)))},
+        {});
   return contents->getBuffer().str();
 }
 

@@ -38,7 +38,8 @@ struct RunRequest {
   /// The program and the options that decide its verdict, as the user gave them.
   std::vector<std::string> words;
 
-  /// A `ptovm run` command for a shell, with `words` and then `schedule`, such as `{"--seed", "7"}`.
+  /// A `ptovm run` command for a shell, with `words` and then `schedule`, such as `{"--seed",
+  /// "7"}`.
   std::string commandToRepeat(llvm::ArrayRef<std::string> schedule = {}) const;
   /// Gives each finding of another schedule the command that repeats it.
   void addCommandsToRepeat(Diagnostics &findings) const;

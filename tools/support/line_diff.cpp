@@ -7,8 +7,8 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
-#include <vector>
 #include <filesystem>
+#include <vector>
 
 namespace ptovm {
 namespace {
@@ -103,12 +103,16 @@ std::string pathForPatch(const std::string &path, const std::string &folder) {
 
 } // namespace
 
+std::string diffHeader(llvm::StringRef pathBefore, llvm::StringRef pathAfter) {
+  return formatText("--- {}\n+++ {}\n", spellPathForDiff(pathBefore), spellPathForDiff(pathAfter));
+}
+
 std::string unifiedDiff(llvm::StringRef hunks, const std::string &pathBefore,
                         const std::string &pathAfter, const std::string &folder) {
   if (hunks.empty())
     return {};
-  return formatText("--- {}\n+++ {}\n{}", spellPathForDiff(pathForPatch(pathBefore, folder)),
-                    spellPathForDiff(pathForPatch(pathAfter, folder)), hunks);
+  return diffHeader(pathForPatch(pathBefore, folder), pathForPatch(pathAfter, folder)) +
+         hunks.str();
 }
 
 std::string diffLines(llvm::StringRef before, llvm::StringRef after) {

@@ -4,10 +4,10 @@
 #include "isa/support/format.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
-#include "tools/session/prepared_run.h"
+#include "tools/cli/command.h"
 #include "tools/golden/golden_file.h"
 #include "tools/golden/golden_suite.h"
-#include "tools/cli/command.h"
+#include "tools/session/prepared_run.h"
 #include "tools/support/option_parser.h"
 
 #include <doctest/doctest.h>

@@ -36,7 +36,7 @@ struct Finding {
   std::string help;
   std::vector<Site> sites;
   std::optional<size_t> cause; ///< The position of the earlier finding that this one follows from.
-  std::string replay; ///< The token for `--replay`, if another schedule showed it.
+  std::string replay;          ///< The token for `--replay`, if another schedule showed it.
 };
 
 /// What a verdict rests on that nobody said.

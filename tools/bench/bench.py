@@ -44,7 +44,6 @@ class Sample:
 class Row:
     name: str
     against: str
-    goal: float | None
     measured: Command
     baseline: Command
     same_result: bool = False
@@ -84,7 +83,7 @@ def measure(row: Row) -> str:
         sys.exit(f"{row.name}: ptovm printed {ours.output!r}, the baseline {theirs.output!r}")
     return (f"| {row.name} | {row.against} | {ours.seconds * 1000:.1f} "
             f"| {theirs.seconds * 1000:.1f} | {ours.seconds / theirs.seconds:.2f} "
-            f"| {row.goal or ''} | {ours.megabytes:.0f} / {theirs.megabytes:.0f} |")
+            f"| {ours.megabytes:.0f} / {theirs.megabytes:.0f} |")
 
 
 def ptovm(program: Path, options: str = "", verb: str = "run", **defines: int) -> Command:
@@ -121,23 +120,23 @@ for name in "xy":
 
 
 def kernel_rows() -> Iterator[Row]:
-    def rows(name: str, against: str, goal: float, run: Command, baseline: str) -> list[Row]:
-        return [Row(name, against, goal, unchecked(run), Command(baseline.split()), True),
-                Row(f"{name}, checked", "unchecked", 1.5, run, unchecked(run))]
+    def rows(name: str, against: str, run: Command, baseline: str) -> list[Row]:
+        return [Row(name, against, unchecked(run), Command(baseline.split()), True),
+                Row(f"{name}, checked", "unchecked", run, unchecked(run))]
 
     count = 1 << 24
     for bits in (32, 16):
         x, y = f"x.f{bits}", f"y.f{bits}"
         run = ptovm(KERNELS / "vector_add.pto", f"--in x={x} --in y={y} --show z[{count - 1}]",
                     N=count, WIDTH=4096 * 32 // bits, HALF=int(bits == 16))
-        yield from rows(f"Vector add, f{bits}", "C++", 2, run, f"./plain add{bits} {x} {y}")
+        yield from rows(f"Vector add, f{bits}", "C++", run, f"./plain add{bits} {x} {y}")
     run = ptovm(KERNELS / "softmax.pto", "--in x=x.f32 --show y[16383,1023]", ROWS=16384, COLS=1024)
-    yield from rows("Softmax", "C++", 2, run, "./plain softmax x.f32")
+    yield from rows("Softmax", "C++", run, "./plain softmax x.f32")
     for kind, depth in (("f16", 64), ("i8", 128)):
         a, b = f"x.square.{kind}", f"y.square.{kind}"
         run = ptovm(KERNELS / "gemm.pto", f"--in a={a} --in b={b} --show c[2047,2047]", M=2048,
                     N=2048, K=2048, TILE_M=256, TILE_N=128, TILE_K=depth, INT8=int(kind == "i8"))
-        yield from rows(f"GEMM, {kind}", "OpenBLAS", 1.5, run, f"./blas sgemm {a}.f32 {b}.f32")
+        yield from rows(f"GEMM, {kind}", "OpenBLAS", run, f"./blas sgemm {a}.f32 {b}.f32")
 
 
 def scaling_rows() -> Iterator[Row]:
@@ -148,24 +147,24 @@ def scaling_rows() -> Iterator[Row]:
         "ranks": lambda n: ptovm(HERE / "all_reduce.pto", RANKS=6 * n, ROUNDS=5),
     }
     for what, command in cases.items():
-        yield Row(f"Ten times the {what}, checked", "one time", 12, command(10), command(1))
+        yield Row(f"Ten times the {what}, checked", "one time", command(10), command(1))
 
 
 def other_rows() -> Iterator[Row]:
-    yield Row("Scalar loop", "Lua 5.4", 0.8,
+    yield Row("Scalar loop", "Lua 5.4",
               unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
               Command(["lua5.4", str(HERE / "scalar_loop.lua")]), True)
     traffic = ptovm(HERE / "scalar_traffic.pto")
-    yield Row("Scalar GM traffic, checked", "unchecked", 3, traffic, unchecked(traffic))
+    yield Row("Scalar GM traffic, checked", "unchecked", traffic, unchecked(traffic))
     empty = Command(["./empty"])
-    yield Row("Start to finish", "empty C++", 3, unchecked(ptovm(HERE / "handoff.pto")), empty)
-    yield Row("Explore a litmus test", "empty C++", None,
+    yield Row("Start to finish", "empty C++", unchecked(ptovm(HERE / "handoff.pto")), empty)
+    yield Row("Explore a litmus test", "empty C++",
               ptovm(HERE / "litmus.pto", "-j 1", "explore"), empty)
     repl = ptovm(HERE / "scalar_traffic.pto", "--schedule eager", "repl").words
-    yield Row("REPL: 3M steps and 20 back", "3M steps", None,
+    yield Row("REPL: 3M steps and 20 back", "3M steps",
               Command(repl, "step 3000000\n" + "back\n" * 20), Command(repl, "step 3000000\n"))
     everything = ptovm(HERE / "all_reduce.pto")
-    yield Row("All-reduce on 4,608 cores, checked", "unchecked", None, everything,
+    yield Row("All-reduce on 4,608 cores, checked", "unchecked", everything,
               unchecked(everything))
 
 
@@ -174,8 +173,8 @@ def main() -> None:
         build_baselines(Path(folder))
         write_inputs(Path(folder))
         os.chdir(folder)
-        print("| Work | Against | ms | Baseline ms | Ratio | Goal | Peak MB, both sides |")
-        print("|---|---|---:|---:|---:|---:|---:|")
+        print("| Work | Against | ms | Baseline ms | Ratio | Peak MB, both sides |")
+        print("|---|---|---:|---:|---:|---:|")
         for row in (*kernel_rows(), *scaling_rows(), *other_rows()):
             if len(sys.argv) == 1 or any(word.lower() in row.name.lower() for word in sys.argv[1:]):
                 print(measure(row), flush=True)

@@ -43,6 +43,9 @@ void writeProgramBlocks(const std::filesystem::path &page, const ScratchFolder &
       block = "";
       opening = number;
     } else if (block && line.trim() == "```") {
+      // A block need not be a test, but it must run cleanly.
+      if (!llvm::Regex("^(// )?(\\.expect|;;)|;; error:", llvm::Regex::Newline).match(*block))
+        *block += ";; output:\n";
       folder.write(
           formatText("{}:{}/{}", page.filename().string(), opening, fileNameOfBlock(*block)),
           *block);

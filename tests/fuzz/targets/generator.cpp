@@ -6,9 +6,9 @@
 #include "isa/module/verifier.h"
 #include "tests/fuzz/targets/exercise.h"
 #include "tests/fuzz/targets/mutator.h"
-#include "tools/session/data_folders.h"
 #include "tools/golden/golden_suite.h"
 #include "tools/manual/reference.h"
+#include "tools/session/data_folders.h"
 
 #include <map>
 #include <stdexcept>

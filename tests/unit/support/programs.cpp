@@ -4,8 +4,8 @@
 #include "interp/run/elements.h"
 #include "isa/diag/render.h"
 #include "tools/cli/command.h"
-#include "tools/session/data_folders.h"
 #include "tools/golden/golden_file.h"
+#include "tools/session/data_folders.h"
 
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>

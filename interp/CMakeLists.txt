@@ -1,6 +1,6 @@
 # Each folder uses only those named before it.
 ptovm_library(ptovm_interp
-  FOLDERS state kernels semantics engine schedule check io run explore debug
+  FOLDERS state kernels semantics engine schedule check io run explore timing debug
   LINKS ptovm_isa Threads::Threads)
 
 # kernels/simd/ is compiled once for each instruction set, and kernels/dispatch.h chooses among them

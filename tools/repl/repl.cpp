@@ -1,9 +1,9 @@
 #include "tools/repl/repl.h"
 
 #include "assembler/builder/mnemonic.h"
-#include "interp/debug/finding_placer.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
+#include "interp/timing/finding_placer.h"
 #include "isa/diag/render.h"
 #include "isa/support/spaces.h"
 #include "tools/repl/commands.h"

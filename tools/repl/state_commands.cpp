@@ -1,7 +1,7 @@
 // The commands that show what hardware hides: caches, posted writes, queues and flags.
-#include "interp/debug/scratch_map.h"
 #include "interp/debug/subject.h"
 #include "interp/debug/wording.h"
+#include "interp/timing/scratch_map.h"
 #include "isa/numeric/quant_word.h"
 #include "isa/support/format.h"
 #include "isa/support/text_table.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "interp/debug/history.h"
-#include "interp/debug/statistics.h"
-#include "interp/debug/trace_recorder.h"
+#include "interp/timing/statistics.h"
+#include "interp/timing/trace_recorder.h"
 #include "tools/session/run_request.h"
 #include "tools/support/output_batch.h"
 

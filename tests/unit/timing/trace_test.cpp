@@ -1,4 +1,4 @@
-#include "interp/debug/trace_recorder.h"
+#include "interp/timing/trace_recorder.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"

@@ -1,7 +1,7 @@
-#include "interp/debug/trace_recorder.h"
+#include "interp/timing/trace_recorder.h"
 
-#include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
+#include "interp/engine/describe_code.h"
 #include "isa/support/overloaded.h"
 
 namespace ptovm {

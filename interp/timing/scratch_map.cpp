@@ -1,6 +1,6 @@
-#include "interp/debug/scratch_map.h"
+#include "interp/timing/scratch_map.h"
 
-#include "interp/debug/wording.h"
+#include "interp/engine/describe_code.h"
 #include "isa/support/format.h"
 #include "isa/support/text_table.h"
 

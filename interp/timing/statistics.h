@@ -1,7 +1,7 @@
 // Counts what a run did, for `--stats`.
 #pragma once
 
-#include "interp/debug/scratch_map.h"
+#include "interp/timing/scratch_map.h"
 
 #include <map>
 

@@ -1,5 +1,5 @@
-#include "interp/debug/trace.h"
-#include "interp/debug/wording.h"
+#include "interp/engine/describe_code.h"
+#include "interp/timing/trace.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 

@@ -1,7 +1,7 @@
 // Follows scalar writes through caches and posted writes into GM, to say whose write a load saw.
 #pragma once
 
-#include "interp/debug/trace.h"
+#include "interp/timing/trace.h"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "interp/debug/slice_graph.h"
+#include "interp/timing/slice_graph.h"
 
 #include <llvm/ADT/STLExtras.h>
 

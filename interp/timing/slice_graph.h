@@ -1,7 +1,7 @@
 // The steps of a run and what each depends on, from which logical time follows.
 #pragma once
 
-#include "interp/debug/trace.h"
+#include "interp/timing/trace.h"
 
 #include <map>
 

@@ -1,9 +1,9 @@
 // Turns the events of a run into slices and the dependencies between them.
 #pragma once
 
-#include "interp/debug/finding_placer.h"
-#include "interp/debug/signal_tracker.h"
-#include "interp/debug/slice_graph.h"
+#include "interp/timing/finding_placer.h"
+#include "interp/timing/signal_tracker.h"
+#include "interp/timing/slice_graph.h"
 
 #include <deque>
 

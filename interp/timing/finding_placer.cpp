@@ -1,4 +1,4 @@
-#include "interp/debug/finding_placer.h"
+#include "interp/timing/finding_placer.h"
 
 #include <llvm/ADT/STLExtras.h>
 

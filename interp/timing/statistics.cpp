@@ -1,6 +1,6 @@
-#include "interp/debug/statistics.h"
+#include "interp/timing/statistics.h"
 
-#include "interp/debug/wording.h"
+#include "interp/engine/describe_code.h"
 #include "isa/support/format.h"
 #include "isa/support/text_table.h"
 

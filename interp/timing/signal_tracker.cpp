@@ -1,4 +1,4 @@
-#include "interp/debug/signal_tracker.h"
+#include "interp/timing/signal_tracker.h"
 
 namespace ptovm {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "interp/check/checker.h"
-#include "interp/debug/trace.h"
+#include "interp/timing/trace.h"
 
 namespace ptovm {
 

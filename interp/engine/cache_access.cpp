@@ -27,6 +27,18 @@ IssueId Transition::post(PostedWrite write) {
   return core.posted.emplace_back(write).id;
 }
 
+void Transition::report(event::ScalarAccess &&access) {
+  if (writes_)
+    writes_->name(access);
+  emit(access);
+}
+
+void Transition::passSignal(event::SignalPassed pass) {
+  if (writes_)
+    writes_->name(pass, {static_cast<uint64_t>(core.sequence.polled), ElementType::I32});
+  emit(pass);
+}
+
 std::pair<CacheLine &, bool> Transition::fill(GmAddress address) {
   CacheLine line{address.line()};
   if (CacheLine *cached = core.cache.find(line.address))
@@ -44,7 +56,10 @@ std::pair<CacheLine &, bool> Transition::fill(GmAddress address) {
     machine.memory().read(line.address, line.bytes);
   watch(line.address, cacheLineBytes);
   CacheLine &filled = core.cache.insert(line);
-  emit(event::LineFilled{origin(), line.address, fromPosted});
+  const event::LineFilled filling{origin(), line.address, fromPosted};
+  if (writes_)
+    writes_->noteFill(filling);
+  emit(filling);
   return {filled, false};
 }
 
@@ -57,6 +72,8 @@ void Transition::removeLine(GmAddress line, bool evicted, bool discards) {
     removal.writeBack =
         post({.kind = PostedWrite::Kind::WriteBack, .address = line, .bytes = cached->bytes});
   core.cache.erase(line);
+  if (writes_)
+    writes_->noteRemoval(removal);
   emit(removal);
 }
 
@@ -64,7 +81,7 @@ Scalar Transition::cachedLoad(GmAddress address, ElementType type) {
   admit(address, type);
   const auto [line, hit] = fill(address);
   const Scalar value = loadElement(line.bytes.data() + address.offsetInLine(), 0, type);
-  emit(event::ScalarAccess{origin(), ScalarKind::CachedLoad, address, value, {}, {}, hit});
+  report({origin(), ScalarKind::CachedLoad, address, value, {}, {}, hit});
   return value;
 }
 
@@ -74,36 +91,35 @@ void Transition::cachedStore(GmAddress address, Scalar value) {
   const auto [line, hit] = fill(address);
   storeElement(line.bytes.data() + address.offsetInLine(), 0, value);
   line.dirty = true;
-  emit(event::ScalarAccess{origin(), ScalarKind::CachedStore, address, value, {}, {}, hit});
+  report({origin(), ScalarKind::CachedStore, address, value, {}, {}, hit});
 }
 
 void Transition::preload(GmAddress address) {
   admit(address, ElementType::U8);
   const bool hit = fill(address).second;
-  emit(event::ScalarAccess{
-      origin(), ScalarKind::Preload, address, {0, ElementType::U8}, {}, {}, hit});
+  report({origin(), ScalarKind::Preload, address, {0, ElementType::U8}, {}, {}, hit});
 }
 
 Scalar Transition::bypassLoad(GmAddress address, ElementType type) {
   admit(address, type);
   watch(address, bytesOf(type));
   const Scalar value = machine.memory().load(address, type);
-  emit(event::ScalarAccess{origin(), ScalarKind::BypassLoad, address, value});
+  report({origin(), ScalarKind::BypassLoad, address, value});
   return value;
 }
 
 void Transition::bypassStore(GmAddress address, Scalar value) {
   admit(address, value.type);
   if (program.profile().has(Feature::BypassWindow) && address.raw() % 128 >= 32)
-    return emit(event::ScalarAccess{origin(), ScalarKind::DroppedStore, address, value});
+    return report({origin(), ScalarKind::DroppedStore, address, value});
   const IssueId id = post({.kind = PostedWrite::Kind::Store, .address = address, .value = value});
-  emit(event::ScalarAccess{origin(), ScalarKind::BypassStore, address, value, {}, id});
+  report({origin(), ScalarKind::BypassStore, address, value, {}, id});
 }
 
 void Transition::postAddend(GmAddress address, Scalar value) {
   admit(address, value.type);
   const IssueId id = post({.kind = PostedWrite::Kind::Addend, .address = address, .value = value});
-  emit(event::ScalarAccess{origin(), ScalarKind::PostedAdd, address, value, {}, id});
+  report({origin(), ScalarKind::PostedAdd, address, value, {}, id});
 }
 
 Scalar Transition::updateAtomically(GmAddress address, ElementType type,
@@ -116,7 +132,7 @@ Scalar Transition::updateAtomically(GmAddress address, ElementType type,
   noteGmAccess(Buffer(address), bytesAt(address, type), changes);
   if (changes)
     globalMemory().store(address, value);
-  emit(event::ScalarAccess{origin(), ScalarKind::Atomic, address, value, previous});
+  report({origin(), ScalarKind::Atomic, address, value, previous});
   return previous;
 }
 
@@ -146,6 +162,9 @@ void Transition::land(IssueId id) {
   const int64_t offset = write.address.offset();
   noteGmAccess(Buffer(write.address), {offset, offset + write.size()}, true);
   GlobalMemory &memory = globalMemory();
+  LineBytes before{};
+  if (writes_)
+    memory.read(write.address.line(), before);
   if (write.kind == PostedWrite::Kind::WriteBack)
     memory.write(write.address, write.bytes);
   else if (write.kind == PostedWrite::Kind::Store)
@@ -153,7 +172,10 @@ void Transition::land(IssueId id) {
   else
     memory.store(write.address,
                  addScalars(memory.load(write.address, write.value.type), write.value));
-  emit(event::Landed{core.id, write});
+  const event::Landed landing{core.id, write};
+  if (writes_)
+    writes_->noteLanding(landing, before, memory);
+  emit(landing);
 }
 
 } // namespace ptovm

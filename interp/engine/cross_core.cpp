@@ -21,10 +21,11 @@ CoreGroup launchedCores(const Machine &machine, RankId rank, CoreKind kind, uint
 
 } // namespace
 
-void Transition::signal(CrossFlag flag, llvm::ArrayRef<CoreId> senders,
+void Transition::signal(const PipeOp &set, llvm::ArrayRef<CoreId> senders,
                         llvm::ArrayRef<CoreId> receivers, size_t counter) {
   if (senders.empty() || receivers.empty())
     return;
+  const CrossFlag flag = set.cross;
   if (flag.mode != CrossMode::OneCore) {
     const size_t mode = indexOf(flag.mode);
     for (CoreId sender : senders)
@@ -35,13 +36,22 @@ void Transition::signal(CrossFlag flag, llvm::ArrayRef<CoreId> senders,
   }
   for (CoreId receiver : receivers)
     ++editOther(receiver).crossSignals[counter];
-  emit(event::CrossSignalled{flag, senders, receivers, counter});
+  const event::CrossSignalled signalled{flag, senders, receivers, counter};
+  if (releases_ && flag.mode == CrossMode::OneCore)
+    releases_->noteSignal({core.id, set.id}, receivers.front(), counter);
+  else if (releases_)
+    releases_->noteSignal(signalled);
+  emit(signalled);
 }
 
-void Transition::arrive(CrossFlag flag) {
+void Transition::arrive(const PipeOp &set) {
+  const CrossFlag flag = set.cross;
   core.spin.wrote = true;
-  if (flag.mode != CrossMode::OneCore)
+  if (flag.mode != CrossMode::OneCore) {
     ++core.crossArrivals[indexOf(flag.mode)][flag.id];
+    if (releases_)
+      releases_->noteArrival(core.id, set);
+  }
   auto cores = [&](CoreKind kind, uint32_t first, uint32_t count) {
     return launchedCores(machine, core.rank, kind, first, count);
   };
@@ -54,25 +64,25 @@ void Transition::arrive(CrossFlag flag) {
     if (next.crossArrivals[indexOf(flag.mode)][flag.id] == 0)
       return;
     const CoreGroup all = cores(core.kind, 0, count);
-    return signal(flag, all, all, flag.counter());
+    return signal(set, all, all, flag.counter());
   }
   if (core.kind == CoreKind::Unified)
-    return signal(flag, core.id, core.id, flag.counter());
+    return signal(set, core.id, core.id, flag.counter());
   const bool isCube = core.kind == CoreKind::Cube;
   if (flag.mode == CrossMode::VectorPair) {
     const CoreGroup pair = cores(core.kind, core.number / 2 * 2, 2);
-    return signal(flag, pair, pair, flag.counter());
+    return signal(set, pair, pair, flag.counter());
   }
   const CoreGroup cube = cores(CoreKind::Cube, block, 1);
   if (flag.mode == CrossMode::Block) {
     const CoreGroup vectors = cores(CoreKind::Vector, 2 * block, 2);
-    return signal(flag, isCube ? cube : vectors, isCube ? vectors : cube, flag.counter());
+    return signal(set, isCube ? cube : vectors, isCube ? vectors : cube, flag.counter());
   }
   // The cube core's ids 0 to 15 pair with vector core 0's, and 16 to 31 with vector core 1's.
   constexpr uint32_t ids = CrossFlag::idCount;
   const CrossFlag received{flag.mode,
                            static_cast<uint8_t>(isCube ? flag.id % ids : flag.id + ids * sub)};
-  signal(flag, core.id, isCube ? cores(CoreKind::Vector, 2 * block + flag.id / ids, 1) : cube,
+  signal(set, core.id, isCube ? cores(CoreKind::Vector, 2 * block + flag.id / ids, 1) : cube,
          received.counter());
 }
 

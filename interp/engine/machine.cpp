@@ -186,8 +186,19 @@ uint64_t Machine::ageOf(const Action &action) const {
   return op ? op->age : 0;
 }
 
+void Machine::openOrCloseLedgers(Observers observers) {
+  if (llvm::any_of(observers, std::mem_fn(&Observer::wantsDependencies))) {
+    if (!ledgers_)
+      ledgers_.emplace();
+  } else if (!observers.empty()) {
+    ledgers_.reset();
+  }
+}
+
 void Machine::transit(CoreId id, Observers observers,
                       llvm::function_ref<void(Transition &)> change) {
+  if (instructions_ == 0 || ledgers_)
+    openOrCloseLedgers(observers);
   affected_.assign(1, id);
   Transition transition(*this, id, observers);
   busyCores_ -= isBusy(transition.core) ? 1U : 0U;

@@ -5,6 +5,8 @@
 #include "interp/engine/action.h"
 #include "interp/engine/observer.h"
 #include "interp/engine/program.h"
+#include "interp/engine/release_ledger.h"
+#include "interp/engine/write_ledger.h"
 #include "interp/state/global_memory.h"
 
 #include <map>
@@ -96,6 +98,12 @@ public:
 private:
   friend class Transition;
 
+  struct Ledgers {
+    ReleaseLedger releases;
+    WriteLedger writes;
+  };
+
+  void openOrCloseLedgers(Observers observers);
   void beginLaunch(Observers observers);
   void place(Core &core) const;
   void endFinishedLaunches(Observers observers);
@@ -121,6 +129,7 @@ private:
   /// The parked cores, under each line of GM that they watch.
   std::multimap<GmAddress, CoreId> watchers_;
   llvm::SmallVector<CoreId, 4> affected_;
+  std::optional<Shared<Ledgers>> ledgers_; ///< Only while an observer wants dependencies.
 };
 
 } // namespace ptovm

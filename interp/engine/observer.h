@@ -1,6 +1,10 @@
 // What the machine tells those who watch it: the checker, the explorer, traces and the REPL.
 // Register instructions are silent. An observer cannot steer a run, but one that keeps what it sees
 // may stop it with a `limit` fault.
+//
+// While an observer `wantsDependencies`, events also name what a step waited for on other pipes and
+// cores. The order inside a pipe is not named, and neither is a wait for room in a queue. The
+// checker and the explorer must not use these names: they test the machine by their own rules.
 #pragma once
 
 #include "interp/semantics/footprint.h"
@@ -19,6 +23,17 @@ struct Origin {
   CodeIndex instruction{};
   bool inner = false; ///< An inner step of `tnotify`, `twait`, `syncall` or the like.
 };
+
+/// A pipe operation among those of all cores.
+struct OpName {
+  CoreId core{};
+  IssueId id{};
+
+  auto operator<=>(const OpName &) const = default;
+};
+
+/// Numbers the scalar writes of all cores.
+enum class WriteId : uint64_t {};
 
 namespace event {
 
@@ -56,6 +71,10 @@ struct ScalarAccess {
   Scalar previous;  ///< What an atomic returned.
   IssueId posted{}; ///< Of a bypass store or an addend.
   bool hit = false; ///< Of a cached access.
+  std::optional<WriteId> write; ///< The name by which its readers know it.
+  /// The writes of other cores that make up what it read, unless an earlier event of its core has
+  /// named them. The loads of a wait leave this to `SignalPassed`.
+  llvm::ArrayRef<WriteId> sources;
 };
 
 struct LineFilled {
@@ -96,6 +115,8 @@ struct Fenced {
 /// A `pipe_barrier all` has waited for every queue of the core.
 struct PipesDrained {
   Origin origin;
+  /// The last operation of each pipe since the previous drain, and the last that `waitsAside`.
+  llvm::ArrayRef<OpName> releasedBy;
 };
 
 /// Every pipe operation is enqueued and then completed, even one that never has to wait.
@@ -104,10 +125,13 @@ struct Enqueued {
   const PipeOp &op;
 };
 
+/// If the operation `holdsScalar`, this is what releases the scalar unit.
 struct Completed {
   CoreId core{};
   const PipeOp &op;
   const Footprint &footprint; ///< Empty unless it is work.
+  /// The sets that a wait took, the releases of a mutex, or the work that flipped its unit flags.
+  llvm::ArrayRef<OpName> releasedBy;
 };
 
 /// The oldest waiting set of each sender has become one signal for each receiver. It follows the
@@ -128,6 +152,8 @@ struct SignalPassed {
   int32_t value = 0;
   bool isFirst = false;
   bool isLast = false;
+  /// As `ScalarAccess::sources`, without the newest writes if it would have passed before them.
+  llvm::ArrayRef<WriteId> releasedBy;
 };
 
 /// The core waits in a loop that changes nothing, until something that it reads changes.
@@ -162,6 +188,9 @@ public:
   virtual ~Observer() = default;
   /// Called just after the thing has happened. References inside the event die with the call.
   virtual void observe(const Machine &machine, const Event &event) = 0;
+  /// Naming dependencies takes time and memory. It begins only with the first action of a run, and
+  /// ends for good once none of the observers wants it.
+  virtual bool wantsDependencies() const { return false; }
 };
 
 using Observers = llvm::ArrayRef<Observer *>;

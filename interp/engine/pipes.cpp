@@ -12,6 +12,8 @@ void Transition::enqueue(PipeOp op) {
   op.holdsScalar |= machine.kernel().sync == SyncMode::Auto && pipe != Pipe::Dma;
   core.held = op.holdsScalar;
   ++core.queued;
+  if (releases_)
+    releases_->noteEnqueued(core.id, op);
   emit(event::Enqueued{core.id, core.queues[indexOf(pipe)].emplace_back(std::move(op))});
   if (!core.held)
     return;
@@ -22,34 +24,54 @@ void Transition::enqueue(PipeOp op) {
     complete(id);
 }
 
-void Transition::perform(const PipeOp &op, Footprint *footprint) {
+void Transition::flipUnitFlags(const PipeOp &op, UnitBlocks blocks) {
+  core.unitFlags ^= blocks;
+  if (releases_)
+    releases_->noteFlips(core.id, op, blocks);
+}
+
+llvm::ArrayRef<OpName> Transition::perform(const PipeOp &op, Footprint *footprint) {
+  llvm::ArrayRef<OpName> releasedBy;
   switch (op.kind) {
   case PipeOp::Kind::Work: {
     Execution execution(program.module(), *op.work, *this, footprint);
     execute(execution);
+    if (releases_ && op.work->unit != UnitFlag::Off)
+      releasedBy = releases_->takeFlips(core.id, op.work->unitBlocks);
     if (op.work->unit == UnitFlag::Final)
-      core.unitFlags ^= op.work->unitBlocks;
+      flipUnitFlags(op, op.work->unitBlocks);
     break;
   }
   case PipeOp::Kind::SetFlag:
-    if (uint16_t &count = core.flags[op.flag.index()]; count < UINT16_MAX)
+    if (uint16_t &count = core.flags[op.flag.index()]; count < mostPendingSets) {
       ++count;
+      if (releases_)
+        releases_->noteSet(core.id, op);
+    }
     break;
   case PipeOp::Kind::WaitFlag:
     --core.flags[op.flag.index()];
+    if (releases_)
+      releasedBy = releases_->takeSet(core.id, op.flag);
     break;
   case PipeOp::Kind::WaitCross:
     --core.crossSignals[op.cross.counter()];
+    if (releases_)
+      releasedBy = releases_->takeSignal(core.id, op.cross.counter());
+    break;
+  case PipeOp::Kind::GetBuf:
+  case PipeOp::Kind::RlsBuf:
+    if (releases_)
+      releasedBy = releases_->passMutex(core.id, op);
     break;
   case PipeOp::Kind::ClearUnitFlags:
-    core.unitFlags.reset();
+    flipUnitFlags(op, core.unitFlags);
     break;
   case PipeOp::Kind::SetCross:
   case PipeOp::Kind::Barrier:
-  case PipeOp::Kind::GetBuf:
-  case PipeOp::Kind::RlsBuf:
     break;
   }
+  return releasedBy;
 }
 
 void Transition::complete(IssueId id) {
@@ -70,11 +92,12 @@ void Transition::complete(IssueId id) {
     footprint.copies.clear();
     footprint.complaints.clear();
     faultSite_ = {op.instruction, op.pipe};
-    perform(op, observers_.empty() ? nullptr : &footprint);
+    const llvm::ArrayRef<OpName> releasedBy =
+        perform(op, observers_.empty() ? nullptr : &footprint);
     faultSite_.reset();
-    emit(event::Completed{core.id, op, footprint});
+    emit(event::Completed{core.id, op, footprint, releasedBy});
     if (op.kind == PipeOp::Kind::SetCross)
-      arrive(op.cross);
+      arrive(op);
     return;
   }
 }

@@ -29,16 +29,22 @@ bool mustFollow(const Profile &profile, const PipeOp &op, const PipeOp &earlier)
          (work.unit != UnitFlag::Off && (work.unitBlocks & earlier.work->unitBlocks).any());
 }
 
+bool waitsForMutex(const PipeOp &op) { return op.holdsPipe() || op.waitsAside(); }
+
 bool hasEarlierRelease(const Core &core, const PipeOp &op) {
   for (const std::vector<PipeOp> &queue : core.queues)
     for (const PipeOp &other : queue)
-      if (other.kind == PipeOp::Kind::RlsBuf && other.mutex.id == op.mutex.id &&
-          other.pipe != op.pipe && other.id < op.id)
+      if (awaitsRelease(op, other))
         return true;
   return false;
 }
 
 } // namespace
+
+bool awaitsRelease(const PipeOp &op, const PipeOp &other) {
+  return other.kind == PipeOp::Kind::RlsBuf && other.mutex.id == op.mutex.id &&
+         other.pipe != op.pipe && other.id < op.id && waitsForMutex(op);
+}
 
 bool isSignalled(const Core &core, const PipeOp &op) {
   switch (op.kind) {
@@ -47,9 +53,8 @@ bool isSignalled(const Core &core, const PipeOp &op) {
   case PipeOp::Kind::WaitCross:
     return core.crossSignals[op.cross.counter()] > 0;
   case PipeOp::Kind::GetBuf:
-    return op.mutex.mode == MutexMode::NonBlocking || !hasEarlierRelease(core, op);
   case PipeOp::Kind::RlsBuf:
-    return op.mutex.mode == MutexMode::Blocking || !hasEarlierRelease(core, op);
+    return !waitsForMutex(op) || !hasEarlierRelease(core, op);
   case PipeOp::Kind::Work:
     if (op.work->unit == UnitFlag::Off)
       return true;
@@ -96,7 +101,7 @@ bool mayTake(const Profile &profile, const Core &core, const Step &step) {
   case Step::Kind::Enqueue:
     return core.queue(step.op.pipe).size() < profile.queueDepth(core.kind, step.op.pipe);
   case Step::Kind::DrainPipes:
-    return core.queued == core.queue(Pipe::Dma).size() && !findDoubledFlag(core);
+    return core.queued == core.queue(undrainedPipe).size() && !findDoubledFlag(core);
   case Step::Kind::Fence: {
     const bool all = step.domain == FenceDomain::All;
     const bool awaitsGm = (all || step.domain == FenceDomain::Ddr) && !core.posted.empty();

@@ -6,7 +6,13 @@ namespace ptovm {
 
 Transition::Transition(Machine &machine, CoreId id, Observers observers)
     : machine(machine), program(machine.program()), core(machine.cores_[id].edit()),
-      machine_(machine), observers_(observers) {}
+      machine_(machine), observers_(observers) {
+  if (!machine.ledgers_)
+    return;
+  Machine::Ledgers &ledgers = machine.ledgers_->edit();
+  releases_ = &ledgers.releases;
+  writes_ = &ledgers.writes;
+}
 
 Core &Transition::editOther(CoreId id) {
   if (id != core.id && machine_.affected_.back() != id)

@@ -51,6 +51,8 @@ public:
   void emptyCache(bool discards, bool atExit);
   void evict(GmAddress line);
   void land(IssueId id);
+  /// The value that was just polled compares true.
+  void passSignal(event::SignalPassed pass);
 
   // pipes.cpp
   void complete(IssueId id);
@@ -77,14 +79,17 @@ private:
   std::pair<CacheLine &, bool> fill(GmAddress address);
   void removeLine(GmAddress line, bool evicted, bool discards);
   IssueId post(PostedWrite write);
+  void report(event::ScalarAccess &&access);
 
   // pipes.cpp
   void enqueue(PipeOp op);
-  void perform(const PipeOp &op, Footprint *footprint);
+  /// Returns what released it.
+  llvm::ArrayRef<OpName> perform(const PipeOp &op, Footprint *footprint);
+  void flipUnitFlags(const PipeOp &op, UnitBlocks blocks);
 
   // cross_core.cpp
-  void arrive(CrossFlag flag);
-  void signal(CrossFlag flag, llvm::ArrayRef<CoreId> senders, llvm::ArrayRef<CoreId> receivers,
+  void arrive(const PipeOp &set);
+  void signal(const PipeOp &set, llvm::ArrayRef<CoreId> senders, llvm::ArrayRef<CoreId> receivers,
               size_t counter);
 
   // spin.cpp
@@ -95,6 +100,9 @@ private:
 
   Machine &machine_;
   Observers observers_;
+  /// Both are null unless the machine keeps ledgers.
+  ReleaseLedger *releases_ = nullptr;
+  WriteLedger *writes_ = nullptr;
   bool inner_ = false;
   std::optional<std::pair<CodeIndex, Pipe>> faultSite_;
   llvm::SmallVector<CoreId, 2> disturbed_;

@@ -95,7 +95,8 @@ void Transition::take(Step step) {
   case Step::Kind::Enqueue:
     return enqueue(std::move(step.op));
   case Step::Kind::DrainPipes:
-    return emit(event::PipesDrained{origin()});
+    return emit(event::PipesDrained{origin(), releases_ ? releases_->passDrain(core.id)
+                                                        : llvm::ArrayRef<OpName>()});
   case Step::Kind::Fence:
     return emit(event::Fenced{origin(), step.domain});
   case Step::Kind::CleanLine:

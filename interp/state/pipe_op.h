@@ -48,6 +48,9 @@ struct PipeFlag {
   bool operator==(const PipeFlag &) const = default;
 };
 
+/// A flag counts no further.
+inline constexpr uint16_t mostPendingSets = UINT16_MAX;
+
 enum class CrossMode : uint8_t { AllOfKind = 0, VectorPair = 1, Block = 2, OneCore = 4 };
 
 struct CrossFlag {
@@ -100,6 +103,8 @@ struct PipeOp {
 
   /// Whether nothing behind it in its queue may complete before it.
   bool holdsPipe() const;
+  /// Whether it waits for other pipes while all the work behind it goes on.
+  bool waitsAside() const { return kind == Kind::RlsBuf && mutex.mode == MutexMode::NonBlocking; }
   /// Whether it needs all the work ahead of it in its queue to be complete.
   bool followsWork() const;
 };

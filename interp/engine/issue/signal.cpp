@@ -29,8 +29,8 @@ Scan scanSignal(Issue &issue, size_t position, bool waits) {
   if (next > 0) {
     const GmAddress loaded = signal.addressOf(next - 1);
     if (holds<int64_t>(comparison, issue.core.sequence.polled, value)) {
-      issue.transition.emit(event::SignalPassed{issue.transition.origin(), loaded, comparison,
-                                                value, next == 1, next == signal.elementCount()});
+      issue.transition.passSignal({issue.transition.origin(), loaded, comparison, value, next == 1,
+                                   next == signal.elementCount()});
     } else if (waits) {
       issue.transition.parkOn(loaded, sizeof value);
       next = 0;
@@ -90,8 +90,8 @@ void planSoftSyncAll(const Issue &issue, Participants participants) {
         {.kind = Step::Kind::PostAddend, .address = counter, .value = {1, ElementType::I32}});
     issue.fence(FenceDomain::Ddr);
   } else if (issue.core.sequence.polled >= target) {
-    issue.transition.emit(event::SignalPassed{issue.transition.origin(), counter, Comparison::Ge,
-                                              static_cast<int32_t>(target), true, true});
+    issue.transition.passSignal({issue.transition.origin(), counter, Comparison::Ge,
+                                 static_cast<int32_t>(target), true, true});
     return issue.drainPipes();
   } else {
     issue.transition.parkOn(counter, 4);

@@ -4,12 +4,15 @@
 #include "isa/support/format.h"
 #include "isa/support/text_table.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <map>
 
 namespace ptovm {
 namespace {
 
-constexpr size_t mostNamedAliases = 4;
+constexpr size_t mostNamedAliases = 16;
 
 ScratchMap::Entry makeScratchEntry(const Module &module, const TilePlace &place) {
   const TileDecl &tile = module.tiles[place.tile];
@@ -22,22 +25,47 @@ ScratchMap::Entry makeScratchEntry(const Module &module, const TilePlace &place)
           {}};
 }
 
-/// The entries are in the order of their addresses.
-void findAliasesAndUse(ScratchMap &map) {
-  const auto note = [](ScratchMap::Entry &entry, const ScratchMap::Entry &other) {
-    if (entry.aliases.size() < mostNamedAliases)
-      entry.aliases.push_back(other.name);
-  };
+int64_t countUsedBytes(llvm::ArrayRef<ScratchMap::Entry> entries) {
+  int64_t used = 0;
   int64_t covered = 0;
-  for (auto entry = map.entries.begin(); entry != map.entries.end(); ++entry) {
-    map.used += std::max<int64_t>(entry->bytes.end - std::max(covered, entry->bytes.begin), 0);
-    covered = std::max(covered, entry->bytes.end);
-    for (auto later = std::next(entry);
-         later != map.entries.end() && later->bytes.begin < entry->bytes.end; ++later) {
-      note(*entry, *later);
-      note(*later, *entry);
-    }
+  for (const ScratchMap::Entry &entry : entries) {
+    used += std::max<int64_t>(entry.bytes.end - std::max(covered, entry.bytes.begin), 0);
+    covered = std::max(covered, entry.bytes.end);
   }
+  return used;
+}
+
+/// Thousands of tiles may share an address, so the pairs are counted and never listed.
+void findAliases(std::vector<ScratchMap::Entry> &entries) {
+  std::set<size_t> open; // The earlier entries that reach this one.
+  std::multimap<int64_t, size_t> openByEnd;
+  for (size_t index = 0; index < entries.size(); ++index) {
+    ScratchMap::Entry &entry = entries[index];
+    while (!openByEnd.empty() && openByEnd.begin()->first <= entry.bytes.begin)
+      open.erase(openByEnd.extract(openByEnd.begin()).mapped());
+    const auto later = llvm::ArrayRef(entries).drop_front(index + 1);
+    const auto reached = llvm::ArrayRef(
+        later.begin(), llvm::partition_point(later, [&](const ScratchMap::Entry &other) {
+          return other.bytes.begin < entry.bytes.end;
+        }));
+
+    for (auto other = open.begin(); other != open.end() && entry.aliases.size() < mostNamedAliases;
+         ++other)
+      entry.aliases.push_back(entries[*other].name);
+    for (const ScratchMap::Entry &other :
+         reached.take_front(mostNamedAliases - entry.aliases.size()))
+      entry.aliases.push_back(other.name);
+    entry.moreAliases = open.size() + reached.size() - entry.aliases.size();
+    open.insert(index);
+    openByEnd.emplace(entry.bytes.end, index);
+  }
+}
+
+std::string describeAliases(const ScratchMap::Entry &entry) {
+  if (entry.aliases.empty())
+    return "";
+  return "shares bytes with " + llvm::join(entry.aliases, ", ") +
+         (entry.moreAliases == 0 ? "" : formatText(" and {} more", entry.moreAliases));
 }
 
 } // namespace
@@ -61,8 +89,10 @@ std::vector<ScratchMap> mapScratchpads(const Module &module, const std::set<Tile
       maps.push_back({place.space, module.profile().capacity(place.space), 0, {}});
     maps.back().entries.push_back(makeScratchEntry(module, place));
   }
-  for (ScratchMap &map : maps)
-    findAliasesAndUse(map);
+  for (ScratchMap &map : maps) {
+    map.used = countUsedBytes(map.entries);
+    findAliases(map.entries);
+  }
   return maps;
 }
 
@@ -72,10 +102,12 @@ std::string toText(const ScratchMap &map) {
                  describeSize(map.capacity), describeSize(map.room()));
   TextTable table;
   for (const ScratchMap::Entry &entry : map.entries)
-    table.push_back(
-        {formatText("{}..{}", entry.bytes.begin, entry.bytes.end), entry.name, entry.type,
-         entry.aliases.empty() ? "" : "shares bytes with " + llvm::join(entry.aliases, ", ")});
-  return text + alignColumns(table);
+    table.push_back({formatText("{}..{}", entry.bytes.begin, entry.bytes.end), entry.name,
+                     entry.type, describeAliases(entry)});
+  text += alignColumns(table);
+  if (map.isCut)
+    text += "  cut: tiles were used at more addresses than these\n";
+  return text;
 }
 
 } // namespace ptovm

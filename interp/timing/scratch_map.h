@@ -21,12 +21,14 @@ struct ScratchMap {
     std::string type; ///< Such as `f32[16,64]`.
     ByteRange bytes;
     std::vector<std::string> aliases; ///< The first few other entries that share bytes with it.
+    size_t moreAliases = 0;           ///< How many others do.
   };
 
   Space space{};
   int64_t capacity = 0;
-  int64_t used = 0; ///< Shared bytes count once.
-  std::vector<Entry> entries;
+  int64_t used = 0;           ///< Shared bytes count once.
+  std::vector<Entry> entries; ///< In the order of their addresses.
+  bool isCut = false;         ///< There were too many places to keep.
 
   int64_t room() const { return std::max<int64_t>(capacity - used, 0); }
 };

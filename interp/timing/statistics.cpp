@@ -9,8 +9,9 @@
 namespace ptovm {
 namespace {
 
-/// A program may bind tiles to new addresses for ever.
-constexpr size_t mostMappedPlaces = 4096;
+/// A program may bind tiles to new addresses for ever. Each scratchpad keeps this many places more
+/// than the program has tile slots.
+constexpr size_t mostExtraPlaces = 4096;
 
 } // namespace
 
@@ -26,11 +27,19 @@ void StatisticsCollector::noteAccess(const event::ScalarAccess &access) {
     load.bytesWritten += bytes;
 }
 
+void StatisticsCollector::notePlace(const Machine &machine, TilePlace place) {
+  size_t &count = placesIn_[indexOf(place.space)];
+  if (count < machine.program().initialFrame().tiles.size() + mostExtraPlaces)
+    count += places_.insert(place).second ? 1U : 0U;
+  else if (!places_.contains(place))
+    isCut_[indexOf(place.space)] = true;
+}
+
 void StatisticsCollector::noteWork(const Machine &machine, const event::Completed &completion) {
   for (const OperandValue &operand : completion.op.work->operands)
     if (const auto *tile = std::get_if<TileValue>(&operand))
-      if (places_.size() < mostMappedPlaces && machine.module().tiles.contains(tile->id))
-        places_.insert({tile->type.space, tile->address, tile->id});
+      if (machine.module().tiles.contains(tile->id))
+        notePlace(machine, {tile->type.space, tile->address, tile->id});
 
   const auto memoryOf = [&](Buffer buffer) {
     if (!buffer.isGm())
@@ -96,6 +105,8 @@ Statistics StatisticsCollector::finish(const Machine &machine) const {
     if (!used.contains(place.tile))
       places.insert(place);
   statistics.scratchpads = mapScratchpads(machine.module(), places);
+  for (ScratchMap &map : statistics.scratchpads)
+    map.isCut = isCut_[indexOf(map.space)];
   return statistics;
 }
 

@@ -41,12 +41,15 @@ private:
   enum class Memory : uint8_t { Gm = spaceCount, RemoteGm };
 
   void noteAccess(const event::ScalarAccess &access);
+  void notePlace(const Machine &machine, TilePlace place);
   void noteWork(const Machine &machine, const event::Completed &completion);
 
   Statistics statistics_;
   uint64_t handedToPipes_ = 0;
   std::map<std::pair<Memory, Memory>, uint64_t> moved_;
   std::set<TilePlace> places_;
+  std::array<size_t, spaceCount> placesIn_{};
+  std::array<bool, spaceCount> isCut_{};
 };
 
 std::string toText(const Statistics &statistics);

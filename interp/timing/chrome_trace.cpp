@@ -1,66 +1,59 @@
 #include "interp/engine/describe_code.h"
 #include "interp/timing/trace.h"
 #include "isa/support/format.h"
+#include "isa/support/json.h"
 #include "isa/support/text.h"
-
-#include <llvm/Support/JSON.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <set>
 
 namespace ptovm {
 namespace {
 
+/// An ordered object copies its members as it grows, and a trace has many.
+Json objectWithRoomFor(size_t members) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t &>().reserve(members);
+  return object;
+}
+
 /// A core is a process and each of its pipes a thread. Both count from 1, since 0 means "idle".
-class ChromeTraceWriter {
+Json chromeEvent(const char *phase, llvm::StringRef name, TraceLane lane, int64_t time) {
+  Json event = objectWithRoomFor(8);
+  event["ph"] = phase;
+  event["name"] = name;
+  event["pid"] = indexOf(lane.core) + 1;
+  event["tid"] = indexOf(lane.core) * pipeCount + indexOf(lane.pipe) + 1;
+  event["ts"] = time;
+  return event;
+}
+
+class ChromeEventWriter {
 public:
-  ChromeTraceWriter(const Trace &trace, const Machine &machine, llvm::raw_ostream &stream)
-      : trace_(trace), machine_(machine), json_(stream) {}
+  ChromeEventWriter(const Trace &trace, const Machine &machine,
+                    llvm::function_ref<void(const Json &)> add)
+      : trace_(trace), machine_(machine), add_(add) {}
 
   void write() {
-    json_.object([&] {
-      json_.attributeObject("otherData", [&] {
-        text("time", "logical: from dependencies and sizes, not cycles");
-        json_.attribute("cut", trace_.isCut);
-      });
-      json_.attributeArray("traceEvents", [&] {
-        writeLaneNames();
-        for (const Slice &slice : trace_.slices)
-          writeSlice(slice);
-        for (size_t index = 0; index < trace_.arrows.size(); ++index)
-          writeArrow(trace_.arrows[index], index + 1);
-        for (const FindingMark &mark : trace_.marks)
-          writeMark(mark);
-        if (trace_.isCut)
-          writeNotice("the trace is cut here; the run went on", trace_.duration);
-      });
-    });
+    writeLaneNames();
+    for (const Slice &slice : trace_.slices)
+      writeSlice(slice);
+    for (size_t index = 0; index < trace_.arrows.size(); ++index)
+      writeArrow(trace_.arrows[index], index + 1);
+    for (const FindingMark &mark : trace_.marks)
+      writeMark(mark);
+    if (trace_.isCut)
+      writeNotice("the trace is cut here; the run went on", trace_.duration);
   }
 
 private:
-  void text(llvm::StringRef key, llvm::StringRef value) {
-    json_.attribute(key, validText(value.str()));
-  }
-
-  void event(llvm::StringRef phase, llvm::StringRef name, TraceLane lane, int64_t time,
-             llvm::function_ref<void()> rest) {
-    json_.object([&] {
-      text("ph", phase);
-      text("name", name);
-      json_.attribute("pid", indexOf(lane.core) + 1);
-      json_.attribute("tid", indexOf(lane.core) * pipeCount + indexOf(lane.pipe) + 1);
-      json_.attribute("ts", time);
-      rest();
-    });
-  }
-
   void writeLaneNames() {
     std::set<TraceLane> lanes;
     for (const Slice &slice : trace_.slices)
       lanes.insert(slice.lane);
     const auto name = [&](llvm::StringRef kind, TraceLane lane, llvm::StringRef value) {
-      event("M", kind, lane, 0,
-            [&] { json_.attributeObject("args", [&] { text("name", value); }); });
+      Json event = chromeEvent("M", kind, lane, 0);
+      event["args"]["name"] = value;
+      add_(event);
     };
     for (TraceLane lane : lanes) {
       const Core &core = machine_.core(lane.core);
@@ -79,43 +72,39 @@ private:
     // A wait covers the time for which it held its lane.
     const int64_t begin = slice.kind == Slice::Kind::Sync ? slice.ready : slice.start;
     const Module &module = machine_.module();
-    event("X", slice.name, slice.lane, begin, [&] {
-      json_.attribute("dur", slice.end - begin);
-      text("cat", wordAt(categories, indexOf(slice.kind)));
-      json_.attributeObject("args", [&] {
-        const SourceLocation &place =
-            module.sources.locations[module.code[slice.instruction].location];
-        text("file", module.sources.files[place.file].path);
-        json_.attribute("line", place.line);
-        text("source", statementOf(module, slice.instruction));
-        if (slice.bytes != 0)
-          json_.attribute("bytes", slice.bytes);
-        if (!slice.finished)
-          json_.attribute("finished", false);
-      });
-    });
+    const SourceLocation &place = module.sources.locations[module.code[slice.instruction].location];
+    Json event = chromeEvent("X", slice.name, slice.lane, begin);
+    event["dur"] = slice.end - begin;
+    event["cat"] = wordAt(categories, indexOf(slice.kind));
+    Json &arguments = event["args"] = objectWithRoomFor(5);
+    arguments["file"] = module.sources.files[place.file].path;
+    arguments["line"] = place.line;
+    arguments["source"] = statementOf(module, slice.instruction);
+    if (slice.bytes != 0)
+      arguments["bytes"] = slice.bytes;
+    if (!slice.finished)
+      arguments["finished"] = false;
+    add_(event);
   }
 
   void writeArrow(const Arrow &arrow, size_t id) {
-    for (const auto &[phase, end] : {std::pair("s", arrow.from), std::pair("f", arrow.to)})
-      event(phase, arrow.name, trace_.slices[end].lane, trace_.slices[end].start, [&] {
-        text("cat", "flow");
-        text("bp", "e");
-        json_.attribute("id", id);
-      });
+    for (const auto &[phase, end] : {std::pair("s", arrow.from), std::pair("f", arrow.to)}) {
+      Json event =
+          chromeEvent(phase, arrow.name, trace_.slices[end].lane, trace_.slices[end].start);
+      event["cat"] = "flow";
+      event["bp"] = "e";
+      event["id"] = id;
+      add_(event);
+    }
   }
 
   void writeMark(const FindingMark &mark) {
-    const llvm::StringRef code = infoOf(mark.finding.code).name;
-    const auto write = [&](TraceLane lane, int64_t time, llvm::StringRef scope) {
-      event("i", code, lane, time, [&] {
-        text("cat", "finding");
-        text("s", scope);
-        json_.attributeObject("args", [&] {
-          text("message", mark.finding.message);
-          text("help", mark.finding.help);
-        });
-      });
+    const auto write = [&](TraceLane lane, int64_t time, const char *scope) {
+      Json event = chromeEvent("i", infoOf(mark.finding.code).name, lane, time);
+      event["cat"] = "finding";
+      event["s"] = scope;
+      event["args"] = {{"message", mark.finding.message}, {"help", mark.finding.help}};
+      add_(event);
     };
     for (SliceId id : mark.slices)
       write(trace_.slices[id].lane, trace_.slices[id].start, "t");
@@ -124,21 +113,26 @@ private:
   }
 
   void writeNotice(llvm::StringRef notice, int64_t time) {
-    event("i", notice, {}, time, [&] { text("s", "g"); });
+    Json event = chromeEvent("i", notice, {}, time);
+    event["s"] = "g";
+    add_(event);
   }
 
   const Trace &trace_;
   const Machine &machine_;
-  llvm::json::OStream json_;
+  llvm::function_ref<void(const Json &)> add_;
 };
 
 } // namespace
 
-std::string toChromeTrace(const Trace &trace, const Machine &machine) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  ChromeTraceWriter(trace, machine, stream).write();
-  return text + "\n";
+void writeChromeTrace(llvm::raw_ostream &out, const Trace &trace, const Machine &machine) {
+  const Json about{{"time", "logical: from dependencies and sizes, not cycles"},
+                   {"cut", trace.isCut}};
+  out << R"({"otherData":)" << jsonText(about) << R"(,"traceEvents":)";
+  streamJsonArray(out, [&](llvm::function_ref<void(const Json &)> add) {
+    ChromeEventWriter(trace, machine, add).write();
+  });
+  out << "}\n";
 }
 
 } // namespace ptovm

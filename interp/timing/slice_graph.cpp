@@ -4,14 +4,24 @@
 
 namespace ptovm {
 
-SliceId SliceGraph::append(Slice slice, std::optional<SliceId> issuer) {
+SliceId SliceGraph::link(Slice slice, std::optional<SliceId> issuer) {
   Links links;
   for (const std::optional<SliceId> &earlier : {lastOn(slice.lane), issuer})
     if (earlier)
       links.before.push_back(*earlier);
-  tails_[slice.lane] = slices_.nextId();
   links_.add(std::move(links));
   return slices_.add(std::move(slice));
+}
+
+SliceId SliceGraph::append(Slice slice, std::optional<SliceId> issuer) {
+  const SliceId id = link(std::move(slice), issuer);
+  return tails_[slices_[id].lane] = id;
+}
+
+SliceId SliceGraph::appendAside(Slice slice, SliceId issuer) {
+  const SliceId id = link(std::move(slice), issuer);
+  links_[id].isAside = true;
+  return asides_.emplace_back(id);
 }
 
 std::optional<SliceId> SliceGraph::lastOn(TraceLane lane) const {
@@ -30,20 +40,56 @@ void SliceGraph::join() {
     links.before.push_back(tail);
   if (lastJoin_)
     links.before.push_back(*lastJoin_);
+  llvm::append_range(links.before, asides_);
   tails_.clear();
+  asides_.clear();
   links_.add(std::move(links));
   lastJoin_ = slices_.add({.kind = Slice::Kind::Join});
 }
 
+std::vector<SliceId> SliceGraph::listByCore() const {
+  std::vector<std::tuple<size_t, CoreId, SliceId>> keys;
+  keys.reserve(size());
+  // Each launch is a group, and so is each join between two.
+  size_t group = 0;
+  for (SliceId id : IdRange(slices_.nextId())) {
+    const size_t step = slices_[id].kind == Slice::Kind::Join ? 1 : 0;
+    keys.emplace_back(group + step, slices_[id].lane.core, id);
+    group += 2 * step;
+  }
+  std::ranges::sort(keys);
+  std::vector<SliceId> order;
+  order.reserve(size());
+  for (const auto &key : keys)
+    order.push_back(std::get<SliceId>(key));
+  return order;
+}
+
+void SliceGraph::sortByCore(Trace &trace) const {
+  IdVector<SliceId, Slice> sorted;
+  sorted.reserve(size());
+  IdVector<SliceId, SliceId> renamed(size());
+  for (SliceId id : listByCore())
+    renamed[id] = sorted.add(std::move(trace.slices[id]));
+  trace.slices = std::move(sorted);
+  for (Arrow &arrow : trace.arrows) {
+    arrow.from = renamed[arrow.from];
+    arrow.to = renamed[arrow.to];
+  }
+  std::ranges::sort(trace.arrows, {}, [](const Arrow &a) { return std::pair(a.to, a.from); });
+  for (FindingMark &mark : trace.marks)
+    for (SliceId &id : mark.slices)
+      id = renamed[id];
+}
+
 Trace SliceGraph::layOut() const {
   Trace trace{.slices = slices_, .arrows = arrows_};
-  std::ranges::sort(trace.arrows, {}, [](const Arrow &a) { return std::pair(a.to, a.from); });
   // A wait may be issued before its set, so this is a depth-first walk and not one pass. A lane's
   // order can close a cycle with steps that overtook each other; that link then counts as met.
   enum class Visit : uint8_t { New, Open, Done };
   IdVector<SliceId, Visit> visits(size(), Visit::New);
   std::vector<SliceId> stack;
-  for (SliceId root : IdRange(slices_.nextId()))
+  for (SliceId root : listByCore())
     for (stack.push_back(root); !stack.empty();) {
       const SliceId id = stack.back();
       const Links &links = links_[id];
@@ -63,6 +109,8 @@ Trace SliceGraph::layOut() const {
       slice.start = slice.ready;
       for (SliceId other : links.awaited)
         slice.start = std::max(slice.start, trace.slices[other].end);
+      if (links.isAside)
+        slice.ready = slice.start;
       slice.end = slice.start + links.cost;
       trace.duration = std::max(trace.duration, slice.end);
     }

@@ -5,6 +5,8 @@
 
 #include "interp/engine/machine.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 namespace ptovm {
 
 enum class SliceId : uint32_t {};
@@ -51,7 +53,7 @@ struct FindingMark {
 };
 
 struct Trace {
-  IdVector<SliceId, Slice> slices;
+  IdVector<SliceId, Slice> slices; ///< By launch, then by core, then in the order of issue.
   std::vector<Arrow> arrows;
   std::vector<FindingMark> marks;
   int64_t duration = 0;
@@ -59,7 +61,7 @@ struct Trace {
 };
 
 /// Chrome's trace event format, which Perfetto opens. One microsecond stands for one logical unit.
-std::string toChromeTrace(const Trace &trace, const Machine &machine);
+void writeChromeTrace(llvm::raw_ostream &out, const Trace &trace, const Machine &machine);
 
 /// A picture that needs no other file and no script.
 std::string toTimelineSvg(const Trace &trace, const Machine &machine);

@@ -68,10 +68,12 @@ Json jsonOfScratchMap(const ScratchMap &map) {
                      {"type", entry.type},
                      {"address", entry.bytes.begin},
                      {"bytes", entry.bytes.size()},
-                     {"aliases", entry.aliases}});
+                     {"aliases", entry.aliases},
+                     {"more_aliases", entry.moreAliases}});
   return {{"capacity", map.capacity},
           {"used", map.used},
           {"left", map.room()},
+          {"cut", map.isCut},
           {"tiles", std::move(tiles)}};
 }
 

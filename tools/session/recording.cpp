@@ -24,7 +24,7 @@ Recorded Recording::finish(OutputBatch &files, const Machine &machine,
   recorded.isTraceCut = trace.isCut;
   if (!request_.tracePath.empty())
     files.add(request_.tracePath,
-              [&](llvm::raw_ostream &out) { out << toChromeTrace(trace, machine); });
+              [&](llvm::raw_ostream &out) { writeChromeTrace(out, trace, machine); });
   if (!request_.timelinePath.empty())
     files.add(request_.timelinePath,
               [&](llvm::raw_ostream &out) { out << toTimelineSvg(trace, machine); });

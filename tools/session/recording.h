@@ -32,6 +32,7 @@ public:
 private:
   bool wantsTrace() const { return !request_.tracePath.empty() || !request_.timelinePath.empty(); }
   void observe(const Machine &machine, const Event &event) override;
+  bool wantsDependencies() const override { return wantsTrace() && recorder_.wantsDependencies(); }
 
   const RunRequest &request_;
   TraceRecorder recorder_;

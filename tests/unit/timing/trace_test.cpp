@@ -1,46 +1,19 @@
-#include "interp/timing/trace_recorder.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/scratch_folder.h"
 #include "tests/unit/support/text.h"
+#include "tests/unit/timing/traced_run.h"
 
 #include <doctest/doctest.h>
 
 namespace ptovm::test {
 namespace {
 
-struct TracedRun {
-  TraceRecorder recorder;
-  Observer *observer = &recorder;
-  Simulation simulation;
-  Trace trace;
-
-  explicit TracedRun(std::shared_ptr<const Program> program, ScheduleSpec schedule = {},
-                     size_t sliceLimit = TraceRecorder::defaultSliceLimit)
-      : recorder(sliceLimit), simulation(std::move(program), {std::move(schedule)}, observer) {
-    recorder.follow(simulation.checker());
-    simulation.run(observer);
-    trace = recorder.finish(simulation.machine(), simulation.findings());
-  }
-
-  std::vector<Slice> workOn(Pipe pipe) const {
-    std::vector<Slice> work;
-    for (const Slice &slice : trace.slices)
-      if (slice.kind == Slice::Kind::Work && slice.lane.pipe == pipe)
-        work.push_back(slice);
-    return work;
-  }
-  std::string svg() const { return toTimelineSvg(trace, simulation.machine()); }
-};
-
 std::shared_ptr<const Program> compileBuffering(const char *buffers) {
   return compileText(contentsOf(sourcePath("programs/tutorial/buffering.pto")),
                      {.defines = {{"BUFFERS", buffers}}});
 }
-
-const std::array<ScheduleSpec, 3> tracedSchedules{
-    {{ScheduleSpec::Kind::Eager}, {ScheduleSpec::Kind::Lazy}, {ScheduleSpec::Kind::Seeded, 11}}};
 
 } // namespace
 

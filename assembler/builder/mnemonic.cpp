@@ -111,7 +111,7 @@ llvm::Expected<Mnemonic> findMnemonic(llvm::StringRef spelling) {
   for (const OpcodeInfo &row : allOpcodes()) {
     llvm::StringRef name = row.mnemonic;
     const bool hasComm = name.consume_front("comm.");
-    const bool takesComm = hasComm || row.family == infoOf(Opcode::TPut).family;
+    const bool takesComm = hasComm || row.needs == Feature::Comm;
     if (name[0] != parts[0][0] || name.take_front(name.find_first_of("._")) != parts[0] ||
         (saysComm && !takesComm))
       continue;

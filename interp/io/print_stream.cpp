@@ -6,7 +6,7 @@ namespace ptovm {
 
 std::vector<Observer *> PrintStream::observersFor(const Module &module) {
   for (const Instruction &instruction : module.code)
-    if (instruction.opcode == Opcode::Print || instruction.opcode == Opcode::TPrint)
+    if (instruction.has(Trait::Prints))
       return {this};
   return {};
 }

@@ -1,6 +1,7 @@
 #include "interp/run/restored_module.h"
 
 #include "interp/check/report/places.h"
+#include "isa/analysis/control_flow.h"
 #include "isa/module/sync_text.h"
 
 #include <llvm/Support/ErrorHandling.h>
@@ -44,8 +45,7 @@ Module withHalvesRestored(const Module &module, llvm::ArrayRef<Restoration> rest
       Instruction half = instructionOf(insertion.step, module);
       half.location = restored.sources.locations.add(module.sources.locations[restoration.line]);
       for (const CodeIndex anchor : anchorsBeside(module, insertion, restoration.line)) {
-        const bool endsCode =
-            llvm::is_contained({Opcode::Halt, Opcode::Ret}, module.code[anchor].opcode);
+        const bool endsCode = leavesBody(module.code[anchor]);
         added.emplace(std::pair(anchor, endsCode ? Insertion::Place::Before : insertion.place),
                       half);
       }

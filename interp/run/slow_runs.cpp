@@ -40,8 +40,8 @@ SlowRuns::SlowRuns(const Simulation &first, const RunHooks &hooks)
     : first_(first), module_(first.machine().module()), hooks_(hooks) {
   for (const CodeIndex index : IdRange(module_.code.nextId()))
     for (const Poll &poll : first.machine().program().polls().of(index))
-      if (llvm::is_contained({Opcode::Ldgm, Opcode::LdgmBypass, Opcode::TLoad},
-                             module_.code[poll.lead].opcode))
+      if (const Instruction &lead = module_.code[poll.lead];
+          lead.has(Trait::Load) && !lead.has(Trait::ReadsSignal | Trait::ReadsCell))
         idleLeads_.insert(poll.lead);
 }
 

@@ -60,8 +60,7 @@ void PollRounds::observe(const Machine &machine, const Event &event) {
       place ? OperandReader(machine.program(), machine.memory(), core).address(*place)
             : GmAddress();
   if (index != poll_ || address != word_.value_or(address)) {
-    current_.loadsData |= isLoad(instruction) && instruction.opcode != Opcode::TLoad &&
-                          !machine.program().mayReadSignal(index);
+    current_.loadsData |= isScalarLoad(instruction) && !machine.program().mayReadSignal(index);
     current_.touched.push_back(address);
     return;
   }

@@ -18,8 +18,7 @@ std::string percentOf(int64_t part, int64_t whole) {
 
 /// A wait is meant to read its flag before the write, and whether it does depends on the schedule.
 bool awaitsWrite(const Program &program, CodeIndex load) {
-  const Opcode opcode = program.module().code[load].opcode;
-  return opcode == Opcode::TWait || opcode == Opcode::TTest || !program.polls().of(load).empty();
+  return program.module().code[load].has(Trait::TestsSignal) || !program.polls().of(load).empty();
 }
 
 } // namespace

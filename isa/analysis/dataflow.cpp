@@ -1,7 +1,5 @@
 #include "isa/analysis/dataflow.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace ptovm {
 namespace {
 
@@ -60,24 +58,11 @@ Dataflow::Dataflow(const Module &module, const Instruction &instruction) {
         static_cast<Variable>(module.registers.size() + module.views.size() + indexOf(tile->tile));
     if (kind == Src || kind == Upd || kind == Cell)
       inputs.push_back(contents);
-    if (kind == Dst || kind == Upd || instruction.opcode == Opcode::TSetVal)
+    if (kind == Dst || kind == Upd || instruction.has(Trait::WritesCell))
       outputs.push_back(contents);
   }
   for (const AttributeValue &attribute : instruction.attributes)
     addVariables(module, attribute.value, inputs);
-}
-
-bool isLoad(const Instruction &instruction) {
-  using enum Opcode;
-  return llvm::is_contained({Ldgm, LdgmBypass, Atomic, TTest, TGetVal, TLoad}, instruction.opcode);
-}
-
-bool isStore(const Instruction &instruction) {
-  using enum Opcode;
-  return llvm::is_contained({Stgm, StgmBypass, StAtomic, TStore, TStoreFp, MScatter, TPut, TGet,
-                             TNotify, TBroadcast, TReduce, CommTGather, CommTScatter, TPutAsync,
-                             TGetAsync},
-                            instruction.opcode);
 }
 
 } // namespace ptovm

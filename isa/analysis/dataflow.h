@@ -27,9 +27,11 @@ struct Dataflow {
   Variables outputs;
 };
 
-/// Whether it brings a value from memory that another core may write.
-bool isLoad(const Instruction &instruction);
-/// Whether it writes GM, other than by a returning atomic.
-bool isStore(const Instruction &instruction);
+inline bool isLoad(const Instruction &instruction) { return instruction.has(Trait::Load); }
+inline bool isStore(const Instruction &instruction) { return instruction.has(Trait::Store); }
+/// A load into a register, and not into a tile.
+inline bool isScalarLoad(const Instruction &instruction) {
+  return isLoad(instruction) && instruction.operandForm().at(0).kind == OperandKind::Out;
+}
 
 } // namespace ptovm

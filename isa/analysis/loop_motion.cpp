@@ -9,9 +9,7 @@ namespace {
 constexpr uint64_t widestWrappingMask = 0xFFF;
 
 bool isCopy(const Instruction *instruction) {
-  return !instruction ||
-         llvm::is_contained({Opcode::Mov, Opcode::Cvt, Opcode::Bitcast, Opcode::Sel},
-                            instruction->opcode);
+  return !instruction || instruction->has(Trait::Copies);
 }
 
 /// The terms from which `start` is made, through those that it `passes`.
@@ -75,11 +73,8 @@ bool LoopMotion::wraps(TermId id) const {
 // Or, min and max settle, xor and a comparison go back and forth, and an atomic gives what it
 // finds.
 bool LoopMotion::keepsDirection(TermId id) const {
-  using enum Opcode;
   const Instruction *instruction = terms_.instructionOf(id);
-  return !instruction || (!wraps(id) && !llvm::is_contained({Atomic, Or, Xor, Min, Max, Cmp, Neg,
-                                                             Abs, TOr, TMax, TMin, TSetVal},
-                                                            instruction->opcode));
+  return !instruction || (!wraps(id) && !instruction->has(Trait::Undirected));
 }
 
 bool LoopMotion::advances(TermId carried) const {

@@ -19,12 +19,6 @@ constexpr size_t maxRetryNodes = 128;
 /// Copies of functions can multiply at each level of calls.
 constexpr size_t maxCopiedNodes = size_t{1} << 14;
 
-/// Whether it takes a signal from another core, so that a loop around it is paced by that core.
-bool takesSignal(const Instruction &instruction) {
-  using enum Opcode;
-  return llvm::is_contained({WaitCrossCore, SyncAll, TPop, TPush, TAlloc}, instruction.opcode);
-}
-
 /// A load, and the comparison that its value reaches.
 using TestedLoads = std::map<NodeId, NodeId>;
 
@@ -60,7 +54,7 @@ TestedLoads findTestedLoads(Dependences &terms, llvm::ArrayRef<NodeId> branches,
       // What gave the address is not polled, but what was put there may be.
       if (const std::optional<TermId> stored = terms.storedValueOf(id))
         reach(*stored, test);
-      if (instruction->opcode != Opcode::TGetVal)
+      if (!instruction->has(Trait::ReadsCell))
         continue;
     }
     for (const TermId input : term.inputs)
@@ -107,7 +101,8 @@ bool PollFinder::isPacedByOthers(const LoopMotion &motion, NodeId load) const {
   const auto answers = [&](NodeId node) {
     return isStore(flow_.instructionOf(node)) && !inWaits_.contains(node);
   };
-  return mustPass([&](NodeId node) { return takesSignal(flow_.instructionOf(node)); }) ||
+  return mustPass(
+             [&](NodeId node) { return flow_.instructionOf(node).has(Trait::WaitsForCore); }) ||
          (mustPass([&](NodeId node) { return waits(node); }) && mustPass(answers));
 }
 
@@ -131,7 +126,7 @@ PollFinder::Wait PollFinder::findWaitIn(const Stretch &loop) const {
   // A loop that tests one word in one way polls it, whatever it does meanwhile.
   TestedLoads polls = testedAgainst(motion.changing(), Via::Data);
   std::erase_if(polls, [&](const auto &entry) {
-    return flow_.instructionOf(entry.first).opcode == Opcode::TLoad ||
+    return !isScalarLoad(flow_.instructionOf(entry.first)) ||
            innermostHeads_.lookup(entry.first) != loop.head;
   });
   // Any other must have a round in which it does nothing.
@@ -143,7 +138,7 @@ PollFinder::Wait PollFinder::findWaitIn(const Stretch &loop) const {
   const bool counts = llvm::any_of(
       exits, [&](NodeId exit) { return motion.advancing().contains(terms.resultOf(exit)); });
   const bool mayCountInTile = llvm::any_of(
-      loop.nodes, [&](NodeId node) { return flow_.instructionOf(node).opcode == Opcode::TSetVal; });
+      loop.nodes, [&](NodeId node) { return flow_.instructionOf(node).has(Trait::WritesCell); });
   return {std::move(polls), counts || (mayCountInTile && exits.size() > 1)};
 }
 
@@ -162,8 +157,7 @@ bool PollFinder::mayRefresh(const Stretch &loop, NodeId load) const {
         target == CacheTarget::Ub || target == CacheTarget::Atomic)
       return false;
     if (step.opcode != Opcode::Dcci || !tensorOperandOf(step))
-      return step.opcode == Opcode::DcciEntire || step.opcode == Opcode::Dci ||
-             infoOf(step.opcode).needs == Feature::Comm;
+      return step.has(Trait::DropsCache) || infoOf(step.opcode).needs == Feature::Comm;
     const AddressForm cleaned = addressAt(node);
     const auto lineOf = [](const AddressForm &form) {
       return form.constant % static_cast<uint64_t>(maxTensorBytes) / cacheLineBytes;
@@ -257,14 +251,13 @@ std::map<NodeId, Poll> PollFinder::find() {
 } // namespace
 
 bool alwaysReadsSignal(const Instruction &instruction) {
-  return instruction.opcode == Opcode::TTest || instruction.opcode == Opcode::Atomic ||
-         instruction.has(Attribute::Flag);
+  return instruction.has(Trait::ReadsSignal) || instruction.has(Attribute::Flag);
 }
 
 Polls::Polls(const Module &module) {
   std::vector<CodeIndex> loads;
   for (const CodeIndex index : IdRange(module.code.nextId()))
-    if (isLoad(module.code[index]) && module.code[index].opcode != Opcode::TLoad)
+    if (isScalarLoad(module.code[index]))
       loads.push_back(index);
   if (loads.empty())
     return;

@@ -8,7 +8,7 @@ MatmulOperands matmulOperandsOf(const Module &module, const Instruction &instruc
   MatmulOperands roles{.addend = findOperand(instruction, "cin"),
                        .bias = findOperand(instruction, "bias"),
                        .scaled = findOperand(instruction, "ascale").has_value(),
-                       .oneRow = infoOf(instruction.opcode).mnemonic.starts_with("tgemv")};
+                       .oneRow = instruction.has(Trait::OneRow)};
   // Six tiles fit both forms of tmatmul_mx, and only the buffer of the second tells them apart.
   const TileId second = std::get<TileRef>(instruction.operands[1]).tile;
   if (roles.scaled && roles.bias && module.tiles[second].type.space == Space::Acc) {

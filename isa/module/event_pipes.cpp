@@ -13,29 +13,16 @@ using Pipes = llvm::SmallVector<Pipe, 3>;
 
 /// Where the instruction's steps run; `Pipe::All` if it is ordered with every pipe.
 Pipes pipesUsedBy(const Module &module, const Instruction &instruction) {
-  switch (instruction.opcode) {
-  case Opcode::TPut:
-  case Opcode::TGet:
-  case Opcode::TBroadcast:
-  case Opcode::CommTGather:
-  case Opcode::CommTScatter:
-    return {Pipe::MTE2, Pipe::MTE3};
-  case Opcode::TReduce:
-    return {Pipe::MTE2, Pipe::V, Pipe::MTE3};
-  case Opcode::TAlloc:
-  case Opcode::TPush:
-    return {Pipe::MTE3, Pipe::FIX};
-  case Opcode::TPop:
-  case Opcode::TFree:
-    return {Pipe::MTE2, Pipe::MTE1, Pipe::V};
-  case Opcode::TSync:
-  case Opcode::SyncAll:
-  case Opcode::TNotify:
-  case Opcode::TPrint:
+  if (instruction.has(Trait::AllPipes))
     return {Pipe::All};
-  default:
-    break;
-  }
+  if (instruction.has(Trait::Combines))
+    return {Pipe::MTE2, Pipe::V, Pipe::MTE3};
+  if (instruction.has(Trait::Stages))
+    return {Pipe::MTE2, Pipe::MTE3};
+  if (instruction.has(Trait::Produces))
+    return {Pipe::MTE3, Pipe::FIX};
+  if (instruction.has(Trait::Consumes))
+    return {Pipe::MTE2, Pipe::MTE1, Pipe::V};
   Pipes named;
   for (const Operand &operand : instruction.operands)
     if (const auto *pipe = std::get_if<Pipe>(&operand))

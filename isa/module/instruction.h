@@ -99,6 +99,9 @@ struct Instruction {
   const Operand *find(Attribute attribute) const;
   bool has(Attribute attribute) const { return find(attribute) != nullptr; }
 
+  /// Whether its row has any of the traits.
+  bool has(TraitSet traits) const { return hasTrait(opcode, traits); }
+
   /// The word of a Suffix or Choice attribute, as its enum.
   template <Attribute Key>
   std::optional<typename WordType<Key>::Type> word() const {

@@ -144,7 +144,7 @@ std::string Printer::target(CodeIndex index, Opcode user) const {
     for (const Label &label : module_.labels)
       targets_->emplace(std::pair(false, label.target), label.name);
   }
-  const auto found = targets_->find({user == Opcode::Call, index});
+  const auto found = targets_->find({hasTrait(user, Trait::Call), index});
   return found == targets_->end() ? formatText(".L{}", indexOf(index)) : spellName(found->second);
 }
 

@@ -30,11 +30,12 @@ struct Table {
 // NOLINTNEXTLINE(readability-function-size): one statement for each row.
 consteval Table makeTable() {
   using namespace types;
+  using enum Trait;
   Table table;
   uint16_t count = 0;
   llvm::StringRef family;
 #define FAMILY(title) family = llvm::StringLiteral(title);
-#define ROW(kind, id, number, mnemonic, pipe, needs, rule, operands, attributes, a2a3, a5,         \
+#define ROW(kind, id, number, mnemonic, pipe, needs, rule, traits, operands, attributes, a2a3, a5, \
             summary)                                                                               \
   table.rows[count++] = {Opcode::id,                                                               \
                          InstructionClass::kind,                                                   \
@@ -42,6 +43,7 @@ consteval Table makeTable() {
                          llvm::StringLiteral(mnemonic),                                            \
                          fixedPipe(PipeColumn::pipe),                                              \
                          Feature::needs,                                                           \
+                         traits,                                                                   \
                          llvm::StringLiteral(operands),                                            \
                          llvm::StringLiteral(attributes),                                          \
                          a2a3,                                                                     \

@@ -3,6 +3,7 @@
 
 #include "isa/table/profile.h"
 #include "isa/table/signature.h"
+#include "isa/table/traits.h"
 
 namespace ptovm {
 
@@ -21,6 +22,7 @@ struct OpcodeInfo {
   llvm::StringRef mnemonic;
   std::optional<Pipe> pipe; ///< Empty when the operands' buffers choose it.
   Feature needs;
+  TraitSet traits;
   llvm::StringRef operandText;
   llvm::StringRef attributeText;
   TypeSet a2a3Types;
@@ -36,6 +38,10 @@ llvm::ArrayRef<OpcodeInfo> allOpcodes();
 /// Null for a number that no instruction has.
 const OpcodeInfo *findOpcode(Opcode opcode);
 inline const OpcodeInfo &infoOf(Opcode opcode) { return *findOpcode(opcode); }
+/// Whether the row has any of the traits.
+inline bool hasTrait(Opcode opcode, TraitSet traits) {
+  return infoOf(opcode).traits.intersects(traits);
+}
 const Signature &signatureOf(Opcode opcode);
 
 } // namespace ptovm

@@ -136,16 +136,9 @@ void adaptRowBroadcast(Lowering &lowering, TileCall &call) {
 }
 
 void adapt(Lowering &lowering, const Op &op, TileCall &call) {
-  switch (call.opcode) {
-  case Opcode::TRowExpandAdd:
-  case Opcode::TRowExpandSub:
-  case Opcode::TRowExpandMul:
-  case Opcode::TRowExpandDiv:
-  case Opcode::TRowExpandMax:
-  case Opcode::TRowExpandMin:
-  case Opcode::TRowExpandExpDif:
+  if (hasTrait(call.opcode, Trait::RowBroadcast))
     adaptRowBroadcast(lowering, call);
-    break;
+  switch (call.opcode) {
   case Opcode::TLrelu:
     if (op.operands.size() > 1 && call.isTile(0) &&
         tileTypeAt(lowering, call, 0).element == ElementType::F16 &&
@@ -196,8 +189,7 @@ std::optional<Opcode> findTileOpcode(llvm::StringRef name) {
                                                    .Default(name)));
   if (!found)
     return std::nullopt;
-  const bool isTileOp = infoOf(found->opcode).instructionClass == InstructionClass::Work ||
-                        found->opcode == Opcode::TPrint;
+  const bool isTileOp = infoOf(found->opcode).instructionClass == InstructionClass::Work;
   return isTileOp && found->suffixes.empty() ? std::optional(found->opcode) : std::nullopt;
 }
 

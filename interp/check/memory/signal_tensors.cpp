@@ -73,7 +73,7 @@ SignalTensors::SignalTensors(const Program &program)
     const Opcode opcode = module.code[index].opcode;
     if (!tensor)
       pollsScratch_ |= program.mayReadSignal(index);
-    else if (opcode == Opcode::TWait || opcode == Opcode::TTest || opcode == Opcode::SyncAll)
+    else if (hasTrait(opcode, Trait::TestsSignal) || opcode == Opcode::SyncAll)
       tracer.mark(*tensor, awaited_);
     else if (program.mayReadSignal(index))
       tracer.mark(*tensor, polled_);

@@ -63,7 +63,7 @@ void FlagAudit::reserveTransferFlags(const Machine &machine, Findings &findings,
                                      const PipeOp &op) {
   const Opcode opcode = machine.module().code[op.instruction].opcode;
   ++innerLoads_;
-  if (innerLoads_ < 2 || (opcode != Opcode::TPut && opcode != Opcode::TGet))
+  if (innerLoads_ < 2 || !hasTrait(opcode, Trait::PingPong))
     return;
   for (const OpenFlag &open : open_)
     if (!open.inner && (open.flag == PipeFlag{Pipe::MTE2, Pipe::MTE3, 1} ||

@@ -22,12 +22,6 @@ Direction opposite(Direction direction) {
   return direction == Direction::Forward ? Direction::Backward : Direction::Forward;
 }
 
-/// The ways in which a round's number becomes a slot, or one slot the other.
-bool mayComputeSlot(const Instruction &instruction) {
-  using enum Opcode;
-  return llvm::is_contained({And, Xor, Rem, Sub, Sel}, instruction.opcode);
-}
-
 class Guesser {
 public:
   Guesser(const Module &module, const Unmatched &unmatched, const Diagnostics &findings)
@@ -80,7 +74,7 @@ private:
 
   SyncStep stepWithIdOf(CodeIndex model) const {
     SyncStep step = missing_;
-    if (hasVariableId(module_.code[model]) || mayComputeSlot(module_.code[model]))
+    if (hasVariableId(module_.code[model]) || module_.code[model].has(Trait::Alternates))
       step.model = model;
     return step;
   }

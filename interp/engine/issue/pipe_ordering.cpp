@@ -18,8 +18,7 @@ Rect accumulatorRect(const Work &work, const TileValue &acc) {
   const TileValue *right = findTileIn(work, Space::Right);
   if (left && right)
     return {{left->valid.rows, right->valid.cols}};
-  const Opcode opcode = work.instruction->opcode;
-  if (opcode == Opcode::TExtract || opcode == Opcode::TExtractFp)
+  if (work.instruction->has(Trait::Extracts))
     return extractedPart(*work.instruction, work.operands, 0);
   return {acc.valid};
 }
@@ -49,8 +48,7 @@ bool accumulates(const Work &work) {
 } // namespace
 
 void describeOrdering(Work &work, Pipe pipe) {
-  const Opcode opcode = work.instruction->opcode;
-  if (opcode == Opcode::TGetVal || opcode == Opcode::TSetVal) {
+  if (work.instruction->has(Trait::ReadsCell | Trait::WritesCell)) {
     const TileValue &tile = *findTileIn(work, Space::Vec);
     const int64_t begin = tile.addressOf(tile.row, tile.col);
     work.claim = {begin, begin + bytesOf(tile.type.element)};

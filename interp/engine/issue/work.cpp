@@ -1,23 +1,15 @@
 // Captures the operands of a pipe instruction at issue.
 #include "interp/engine/issue/cube.h"
 #include "interp/engine/issue/issue.h"
+#include "isa/module/operands.h"
 
 namespace ptovm {
 namespace {
 
-/// Whether the scalar unit waits for the work: for a register that it writes, or for what it
-/// prints.
+/// A merge that may stop early writes its counts to a register, which must be waited for.
 bool holdsScalarUnit(const Instruction &instruction) {
-  if (instruction.opcode == Opcode::TPrint)
-    return true;
-  // tmrgsort writes its counts only when it may stop early.
-  if (instruction.opcode == Opcode::TMrgSort && !instruction.has(Attribute::Exhausted))
-    return false;
-  for (size_t position = 0; position < instruction.operands.size(); ++position)
-    if (instruction.operandForm().at(position).kind == OperandKind::Out &&
-        std::holds_alternative<Value>(instruction.operands[position]))
-      return true;
-  return false;
+  return instruction.has(Trait::HoldsScalar) ||
+         (instruction.has(Attribute::Exhausted) && findOperand(instruction, "counts"));
 }
 
 } // namespace
@@ -45,7 +37,7 @@ void issueWork(Issue &issue) {
     else if (const auto *list = std::get_if<ScalarList>(&value))
       work.options.emplace_back(entry.attribute, *list);
   }
-  if (instruction.opcode == Opcode::TPrint)
+  if (instruction.has(Trait::AllPipes))
     issue.drainPipes();
   configureForWork(issue, work);
   issue.enqueueWork(issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),

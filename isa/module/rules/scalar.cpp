@@ -62,8 +62,7 @@ void checkPrint(RuleContext &context) {
 }
 
 void checkScalarAccess(RuleContext &context) {
-  const bool isLoad = context.instruction.operandForm().at(0).kind == OperandKind::Out;
-  checkWordOperand(context, isLoad ? 1 : 0);
+  checkWordOperand(context, context.instruction.has(Trait::Load) ? 1 : 0);
 }
 
 void checkAtomic(RuleContext &context) {

@@ -1,9 +1,9 @@
 #include "assembler/builder/finishing.h"
 
 #include "isa/module/operands.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
+#include "isa/verify/verifier.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,5 @@
 #include "assembler/builder/loop_limit.h"
 
-#include "isa/module/verifier.h"
-
 namespace ptovm {
 namespace {
 

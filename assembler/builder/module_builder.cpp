@@ -5,7 +5,6 @@
 #include "assembler/builder/placement.h"
 #include "isa/module/event_pipes.h"
 #include "isa/module/operands.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 

@@ -1,6 +1,5 @@
 #include "assembler/builder/placement.h"
 
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/multiples.h"
 

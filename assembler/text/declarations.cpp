@@ -1,7 +1,6 @@
 #include "assembler/text/declarations.h"
 
 #include "isa/module/operands.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 

@@ -4,7 +4,6 @@
 #include "assembler/builder/vendor_names.h"
 #include "assembler/text/operand_advice.h"
 #include "isa/module/operands.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 

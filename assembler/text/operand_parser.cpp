@@ -1,7 +1,6 @@
 #include "assembler/text/operand_parser.h"
 
 #include "assembler/builder/vendor_names.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 

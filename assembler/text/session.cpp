@@ -2,8 +2,8 @@
 
 #include "assembler/builder/source_text.h"
 #include "assembler/text/text_assembler.h"
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
+#include "isa/verify/verifier.h"
 
 namespace ptovm {
 

@@ -1,6 +1,8 @@
 #include "interp/engine/program.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include "isa/analysis/control_flow.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <map>
 
@@ -26,33 +28,21 @@ std::optional<Decoded::Op> fastFormOf(const Instruction &instruction) {
   return std::nullopt;
 }
 
-/// Whether a `syncall` that names no cores can be reached from the code in the range.
-bool reachesPlainSyncAll(const Module &module, CodeIndex begin, CodeIndex end,
-                         llvm::DenseSet<size_t> &seenFunctions) {
-  std::vector<std::pair<CodeIndex, CodeIndex>> ranges{{begin, end}};
-  while (!ranges.empty()) {
-    const auto [first, last] = ranges.back();
-    ranges.pop_back();
-    for (CodeIndex index : IdRange(first, last)) {
-      const Instruction &instruction = module.code[index];
-      if (instruction.opcode == Opcode::SyncAll && !instruction.has(Attribute::Cores))
+/// Whether the code holds a `syncall` that names no cores.
+bool holdsPlainSyncAll(const Module &module, llvm::ArrayRef<IdRange<CodeIndex>> bodies) {
+  for (const IdRange<CodeIndex> body : bodies)
+    for (const CodeIndex index : body)
+      if (module.code[index].opcode == Opcode::SyncAll && !module.code[index].has(Attribute::Cores))
         return true;
-      if (instruction.opcode != Opcode::Call)
-        continue;
-      for (const Function &function : module.functions)
-        if (function.begin == std::get<CodeIndex>(instruction.operands[0]) &&
-            seenFunctions.insert(indexOf(function.begin)).second)
-          ranges.emplace_back(function.begin, function.end);
-    }
-  }
   return false;
 }
 
-Participants findParticipants(const Module &module, const Kernel &kernel) {
+Participants findParticipants(const Module &module, const CallGraph &calls, const Kernel &kernel) {
   auto meets = [&](CoreKind kind) {
-    llvm::DenseSet<size_t> seen;
+    CallGraph::Visited visited;
     return llvm::any_of(kernel.sections, [&](const Section &section) {
-      return section.kind == kind && reachesPlainSyncAll(module, section.begin, section.end, seen);
+      return section.kind == kind &&
+             holdsPlainSyncAll(module, calls.bodiesFrom({section.begin, section.end}, visited));
     });
   };
   if (!meets(CoreKind::Cube))
@@ -112,7 +102,8 @@ private:
   Decoded decode(const Instruction &instruction, CodeIndex index) {
     const bool isRegisterOnly =
         infoOf(instruction.opcode).instructionClass == InstructionClass::Register;
-    if (!isRegisterOnly || instruction.opcode == Opcode::Call)
+    const Edges edges = edgesOf(module_, index);
+    if (!isRegisterOnly || edges.callee)
       lastEffect_ = index;
     const std::optional<Decoded::Op> op = fastFormOf(instruction);
     if (!op)
@@ -120,18 +111,20 @@ private:
 
     Decoded decoded{.op = *op};
     decoded.comparison = instruction.word<Attribute::Compare>().value_or(Comparison::Eq);
+    if (edges.branch) {
+      decoded.result = static_cast<uint32_t>(*edges.branch);
+      decoded.mayPoll = lastEffect_ && *edges.branch <= *lastEffect_;
+    }
     const std::array<Slot *, 3> sources{&decoded.a, &decoded.b, &decoded.c};
     size_t sourceCount = 0;
     for (size_t position = 0; position < instruction.operands.size(); ++position) {
-      const Operand &operand = instruction.operands[position];
-      if (const auto *target = std::get_if<CodeIndex>(&operand)) {
-        decoded.result = static_cast<uint32_t>(*target);
-        decoded.mayPoll = lastEffect_ && *target <= *lastEffect_;
-      } else if (instruction.operandForm().at(position).kind == OperandKind::Out) {
-        decoded.result = static_cast<uint32_t>(slotOf(std::get<Value>(operand)));
-      } else {
-        *sources[sourceCount++] = slotOf(std::get<Value>(operand));
-      }
+      const auto *value = std::get_if<Value>(&instruction.operands[position]);
+      if (!value)
+        continue;
+      if (instruction.operandForm().at(position).kind == OperandKind::Out)
+        decoded.result = static_cast<uint32_t>(slotOf(*value));
+      else
+        *sources[sourceCount++] = slotOf(*value);
     }
     return decoded;
   }
@@ -154,8 +147,9 @@ Program::Program(Module module)
   }
   initialFrame_.views.resize(module_.views.size());
   initialFrame_.fifos.resize(module_.fifos.size());
+  const CallGraph calls(module_);
   for (const Kernel &kernel : module_.kernels)
-    participants_.add(findParticipants(module_, kernel));
+    participants_.add(findParticipants(module_, calls, kernel));
 }
 
 Program Program::withoutPolls(llvm::function_ref<bool(const Poll &)> drops) const {

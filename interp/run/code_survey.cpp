@@ -1,5 +1,6 @@
 #include "interp/run/code_survey.h"
 
+#include "isa/analysis/control_flow.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -54,9 +55,7 @@ bool isFromPtoIr(const Module &module, const Kernel &kernel) {
 }
 
 std::optional<Diagnostic> explainIdleRun(const Module &module) {
-  const auto unrun = llvm::find_if(module.code, [](const Instruction &instruction) {
-    return instruction.opcode != Opcode::Halt && instruction.opcode != Opcode::Ret;
-  });
+  const auto unrun = llvm::find_if_not(module.code, leavesBody);
   if (unrun != module.code.end())
     return Diagnostic(Code::Input, "no core runs any of the program's code")
         .at(unrun->location)

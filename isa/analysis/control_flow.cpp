@@ -7,14 +7,44 @@ namespace {
 
 constexpr size_t maxCopiedDepth = 16;
 
+/// The label of a branch or a call, which is its last operand.
+std::optional<CodeIndex> labelIf(const Instruction &instruction, Trait trait) {
+  if (!instruction.has(trait))
+    return std::nullopt;
+  return std::get<CodeIndex>(instruction.operands.back());
+}
+
 } // namespace
 
+Edges edgesOf(const Module &module, CodeIndex index) {
+  const Instruction &instruction = module.code[index];
+  return {.next =
+              instruction.has(Trait::Terminator) ? std::nullopt : std::optional(following(index)),
+          .branch = localTargetOf(instruction),
+          .callee = labelIf(instruction, Trait::Call),
+          .returns = instruction.has(Trait::Return)};
+}
+
 std::optional<CodeIndex> localTargetOf(const Instruction &instruction) {
-  if (instruction.opcode != Opcode::Call)
-    for (const Operand &operand : instruction.operands)
-      if (const auto *target = std::get_if<CodeIndex>(&operand))
-        return *target;
-  return std::nullopt;
+  return labelIf(instruction, Trait::Branch);
+}
+
+CallGraph::CallGraph(const Module &module) : module_(module) {
+  for (const Function &function : module.functions)
+    functionEnds_[function.begin] = function.end;
+}
+
+std::vector<IdRange<CodeIndex>> CallGraph::bodiesFrom(IdRange<CodeIndex> code,
+                                                      Visited &visited) const {
+  std::vector<IdRange<CodeIndex>> bodies{code};
+  for (size_t next = 0; next < bodies.size() && visited.size() < functionEnds_.size(); ++next) {
+    const IdRange<CodeIndex> body = bodies[next];
+    for (const CodeIndex index : body)
+      if (const std::optional<CodeIndex> callee = edgesOf(module_, index).callee;
+          callee && startsFunction(*callee) && visited.insert(*callee).second)
+        bodies.emplace_back(*callee, functionEnds_.lookup(*callee));
+  }
+  return bodies;
 }
 
 ControlFlow::ControlFlow(const Module &module, CodeIndex entry, size_t &spareCopies)
@@ -48,11 +78,11 @@ void ControlFlow::connect(NodeId from, CodeIndex instruction, CallId call) {
 }
 
 void ControlFlow::follow(NodeId node, bool mayCopy) {
-  const Instruction &instruction = instructionOf(node);
-  const CodeIndex next = following(codeIndexOf(node));
+  const Edges edges = edgesOf(module_, codeIndexOf(node));
   const CallId call = nodes_[node].call;
-  if (instruction.opcode == Opcode::Call) {
-    const CodeIndex target = std::get<CodeIndex>(instruction.operands[0]);
+  if (edges.callee) {
+    const CodeIndex target = *edges.callee;
+    const CodeIndex next = *edges.next;
     const std::vector<CodeIndex> returns = returnsOf(node);
     if (returns.size() < maxCopiedDepth && !llvm::is_contained(returns, next) && mayCopy)
       return connect(node, target, calls_.add({call, next}));
@@ -60,14 +90,13 @@ void ControlFlow::follow(NodeId node, bool mayCopy) {
     if (!returns.empty() && returns.back() == next)
       connect(node, target, call);
     skipped_.push_back(target);
-    return connect(node, next, call);
   }
-  if (instruction.opcode == Opcode::Ret && call != CallId{})
+  if (edges.returns && call != CallId{})
     connect(node, calls_[call].returnsTo, calls_[call].caller);
-  if (!llvm::is_contained({Opcode::Jmp, Opcode::Ret, Opcode::Halt}, instruction.opcode))
-    connect(node, next, call);
-  if (const std::optional<CodeIndex> target = localTargetOf(instruction))
-    connect(node, *target, call);
+  if (edges.next)
+    connect(node, *edges.next, call);
+  if (edges.branch)
+    connect(node, *edges.branch, call);
 }
 
 } // namespace ptovm

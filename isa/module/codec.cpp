@@ -1,6 +1,5 @@
 #include "isa/module/codec.h"
 
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 
 #include <llvm/Support/Endian.h>

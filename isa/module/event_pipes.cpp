@@ -1,6 +1,5 @@
 #include "isa/module/event_pipes.h"
 
-#include "isa/module/verifier.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>

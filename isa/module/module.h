@@ -27,6 +27,10 @@ struct Initializer {
 /// A GM address has 40 bits for the offset, and half of that range is kept for negative ones.
 inline constexpr int64_t maxTensorBytes = int64_t{1} << 38;
 inline constexpr size_t maxGlobals = 60000;
+inline constexpr size_t maxOperands = 1024;
+inline constexpr uint32_t maxBlocks = 65535;
+/// A run of the assembler or the verifier reports no more errors than this.
+inline constexpr size_t maxReportedErrors = 100;
 /// Of all tiles together. Each core keeps an address and a valid region for each.
 inline constexpr uint64_t maxTileSlots = uint64_t{1} << 22;
 /// The size of every buffer of a module with `unboundedScratch`.

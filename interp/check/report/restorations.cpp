@@ -22,6 +22,11 @@ Direction opposite(Direction direction) {
   return direction == Direction::Forward ? Direction::Backward : Direction::Forward;
 }
 
+/// The ways in which a round's number becomes a slot, or one slot the other.
+bool mayComputeSlot(const Instruction &instruction) {
+  return instruction.has(Trait::Alternates);
+}
+
 class Guesser {
 public:
   Guesser(const Module &module, const Unmatched &unmatched, const Diagnostics &findings)
@@ -74,7 +79,7 @@ private:
 
   SyncStep stepWithIdOf(CodeIndex model) const {
     SyncStep step = missing_;
-    if (hasVariableId(module_.code[model]) || module_.code[model].has(Trait::Alternates))
+    if (hasVariableId(module_.code[model]) || mayComputeSlot(module_.code[model]))
       step.model = model;
     return step;
   }

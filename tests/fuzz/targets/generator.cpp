@@ -3,7 +3,7 @@
 #include "interp/io/files.h"
 #include "interp/state/random.h"
 #include "isa/module/event_pipes.h"
-#include "isa/module/verifier.h"
+#include "isa/verify/verifier.h"
 #include "tests/fuzz/targets/exercise.h"
 #include "tests/fuzz/targets/mutator.h"
 #include "tools/golden/golden_suite.h"

@@ -1,4 +1,4 @@
-#include "isa/module/verifier.h"
+#include "isa/verify/verifier.h"
 #include "tests/unit/support/programs.h"
 #include "tests/unit/support/text.h"
 

@@ -1,10 +1,11 @@
 // The order of the stages, and the rules of instructions in their context.
-#include "isa/module/verifier.h"
+#include "isa/verify/verifier.h"
 
+#include "isa/analysis/control_flow.h"
 #include "isa/module/operands.h"
 #include "isa/module/rules/rule_context.h"
-#include "isa/module/verify/stages.h"
 #include "isa/support/format.h"
+#include "isa/verify/stages.h"
 
 #include <llvm/ADT/StringSet.h>
 
@@ -48,49 +49,24 @@ std::optional<std::string> findCoreFault(const Module &module, const Instruction
   return fault;
 }
 
-/// Follows calls, and visits a function once for each kind of core.
-class CoreKindCheck {
-public:
-  CoreKindCheck(const Module &module, const std::set<CodeIndex> &refused, Diagnostics &diagnostics)
-      : module_(module), refused_(refused), diagnostics_(diagnostics) {
-    for (const Function &function : module.functions)
-      functionEnds_[function.begin] = function.end;
-  }
-
-  void check(CodeIndex begin, CodeIndex end, CoreKind kind) {
-    std::vector<IdRange<CodeIndex>> pending{{begin, end}};
-    while (!pending.empty()) {
-      const IdRange<CodeIndex> range = pending.back();
-      pending.pop_back();
-      for (CodeIndex index : range) {
-        const Instruction &instruction = module_.code[index];
-        if (refused_.contains(index) || diagnostics_.size() >= maxReportedErrors)
-          continue;
-        if (auto fault = findCoreFault(module_, instruction, kind))
-          diagnostics_.emplace_back(Code::Assembly, *fault)
-              .at(instruction.location)
-              .withHelp(formatText("code for the other kind of core goes under .core {}",
-                                   kind == CoreKind::Cube ? "vector" : "cube"));
-        if (instruction.opcode != Opcode::Call)
-          continue;
-        const auto callee = functionEnds_.find(std::get<CodeIndex>(instruction.operands[0]));
-        if (callee != functionEnds_.end() && visited_.emplace(callee->first, kind).second)
-          pending.emplace_back(callee->first, callee->second);
-      }
+/// Adds an error for each instruction that a core of this kind cannot run, unless it is `refused`.
+void checkCoreKind(const Module &module, llvm::ArrayRef<IdRange<CodeIndex>> bodies, CoreKind kind,
+                   const std::set<CodeIndex> &refused, Diagnostics &diagnostics) {
+  for (const IdRange<CodeIndex> body : bodies)
+    for (const CodeIndex index : body) {
+      if (refused.contains(index) || diagnostics.size() >= maxReportedErrors)
+        continue;
+      if (auto fault = findCoreFault(module, module.code[index], kind))
+        diagnostics.emplace_back(Code::Assembly, *fault)
+            .at(module.code[index].location)
+            .withHelp(formatText("code for the other kind of core goes under .core {}",
+                                 kind == CoreKind::Cube ? "vector" : "cube"));
     }
-  }
-
-private:
-  const Module &module_;
-  const std::set<CodeIndex> &refused_;
-  Diagnostics &diagnostics_;
-  std::map<CodeIndex, CodeIndex> functionEnds_;
-  std::set<std::pair<CodeIndex, CoreKind>> visited_;
-};
+}
 
 class RuleCheck {
 public:
-  explicit RuleCheck(const Module &module) : module_(module) {}
+  explicit RuleCheck(const Module &module) : module_(module), calls_(module) {}
 
   Diagnostics run() && {
     if (!checkMachine())
@@ -98,16 +74,16 @@ public:
     checkDeclarations();
     checkNames();
     for (const Function &function : module_.functions)
-      functionEntries_.insert(function.begin);
-    for (const Function &function : module_.functions)
       checkBody(function.begin, function.end);
     for (const Kernel &kernel : module_.kernels)
       for (const Section &section : kernel.sections)
         checkBody(section.begin, section.end);
-    CoreKindCheck kinds(module_, refusedCode_, diagnostics_);
+    std::map<CoreKind, CallGraph::Visited> visited;
     for (const Kernel &kernel : module_.kernels)
       for (const Section &section : kernel.sections)
-        kinds.check(section.begin, section.end, section.kind);
+        checkCoreKind(module_,
+                      calls_.bodiesFrom({section.begin, section.end}, visited[section.kind]),
+                      section.kind, refusedCode_, diagnostics_);
     return std::move(diagnostics_);
   }
 
@@ -192,8 +168,7 @@ private:
     return global && refusedGlobals_[*global] != 0;
   }
 
-  std::optional<std::string> checkOperand(const Instruction &instruction, const Operand &operand,
-                                          CodeIndex begin, CodeIndex end) const {
+  std::optional<std::string> checkOperand(const Operand &operand) const {
     if (const auto *tensor = std::get_if<TensorRef>(&operand))
       return checkSubscripts(module_, *tensor);
     if (const auto *reference = std::get_if<TileRef>(&operand)) {
@@ -202,9 +177,14 @@ private:
         return formatText("%{} has {} slots; choose one, as in %{}[0]", tile.name, tile.count,
                           tile.name);
     }
-    if (const auto *target = std::get_if<CodeIndex>(&operand);
-        target && (*target < begin || *target >= end) &&
-        (instruction.opcode != Opcode::Call || !functionEntries_.contains(*target)))
+    return std::nullopt;
+  }
+
+  std::optional<std::string> checkEdges(const Edges &edges, CodeIndex begin, CodeIndex end) const {
+    const auto leaves = [&](std::optional<CodeIndex> target) {
+      return target && (*target < begin || *target >= end);
+    };
+    if (leaves(edges.branch) || (leaves(edges.callee) && !calls_.startsFunction(*edges.callee)))
       return "the target is outside this section or function; shared code goes in a .func, which "
              "only call can enter";
     return std::nullopt;
@@ -246,12 +226,13 @@ private:
     return checkStorageType(module_, declared.type);
   }
 
-  bool accepts(const Instruction &instruction, CodeIndex begin, CodeIndex end) {
+  bool accepts(CodeIndex index, CodeIndex begin, CodeIndex end) {
+    const Instruction &instruction = module_.code[index];
     for (const Operand &operand : instruction.operands)
-      if (isRefused(operand) ||
-          refuse(checkOperand(instruction, operand, begin, end), instruction.location))
+      if (isRefused(operand) || refuse(checkOperand(operand), instruction.location))
         return false;
-    if (refuse(checkAttributes(instruction), instruction.location))
+    if (refuse(checkEdges(edgesOf(module_, index), begin, end), instruction.location) ||
+        refuse(checkAttributes(instruction), instruction.location))
       return false;
     if (std::optional<Diagnostic> failure = checkRules(module_, instruction)) {
       diagnostics_.push_back(failure->at(instruction.location));
@@ -263,16 +244,16 @@ private:
 
   void checkBody(CodeIndex begin, CodeIndex end) {
     for (CodeIndex index : IdRange(begin, end))
-      if (diagnostics_.size() < maxReportedErrors && !accepts(module_.code[index], begin, end))
+      if (diagnostics_.size() < maxReportedErrors && !accepts(index, begin, end))
         refusedCode_.insert(index);
   }
 
   const Module &module_;
+  CallGraph calls_;
   Diagnostics diagnostics_;
   IdVector<GlobalId, uint8_t> refusedGlobals_;
   IdVector<TileId, uint8_t> refusedTiles_;
   std::set<CodeIndex> refusedCode_;
-  std::set<CodeIndex> functionEntries_;
 };
 
 } // namespace
@@ -285,8 +266,8 @@ Diagnostics verify(const Module &module) {
 
 Diagnostics verifyCoreKind(const Module &module, CodeIndex begin, CodeIndex end, CoreKind kind) {
   Diagnostics diagnostics;
-  const std::set<CodeIndex> refused;
-  CoreKindCheck(module, refused, diagnostics).check(begin, end, kind);
+  CallGraph::Visited visited;
+  checkCoreKind(module, CallGraph(module).bodiesFrom({begin, end}, visited), kind, {}, diagnostics);
   return diagnostics;
 }
 

@@ -1,7 +1,7 @@
 // The rules of tensors, tiles, events, FIFOs and expectations.
 #include "isa/module/operands.h"
-#include "isa/module/verify/stages.h"
 #include "isa/support/format.h"
+#include "isa/verify/stages.h"
 
 #include <llvm/Support/MathExtras.h>
 

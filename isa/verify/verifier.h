@@ -5,11 +5,6 @@
 
 namespace ptovm {
 
-/// A run of the assembler or the verifier reports no more errors than this.
-inline constexpr size_t maxReportedErrors = 100;
-inline constexpr size_t maxOperands = 1024;
-inline constexpr uint32_t maxBlocks = 65535;
-
 /// Empty if the module may run. It is safe on any module, and every site it names exists.
 Diagnostics verify(const Module &module);
 

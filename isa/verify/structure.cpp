@@ -1,8 +1,7 @@
 // Faults that only a damaged or hand-made module can have.
 #include "isa/module/operands.h"
-#include "isa/module/verifier.h"
-#include "isa/module/verify/stages.h"
 #include "isa/support/format.h"
+#include "isa/verify/stages.h"
 
 #include <algorithm>
 #include <utility>

@@ -28,9 +28,8 @@ Assembly loadBytecode(llvm::StringRef contents, llvm::StringRef path,
   return assembly;
 }
 
-} // namespace
-
-Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const AssemblyOptions &options) {
+Assembly runFrontEnd(llvm::StringRef contents, llvm::StringRef path,
+                     const AssemblyOptions &options) {
   // Only its name tells bytecode that was cut down to nothing from an empty program.
   if (isBytecode(contents) || (contents.empty() && path.ends_with_insensitive(".ptob")))
     return loadBytecode(contents, path, options);
@@ -43,6 +42,14 @@ Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const Assembly
   if (looksLikePtoIr(*text))
     return translatePtoIr(*text, path, options);
   return assembleText(std::move(*text), path, options);
+}
+
+} // namespace
+
+Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const AssemblyOptions &options) {
+  Assembly assembly = runFrontEnd(contents, path, options);
+  assembly.module.sources.locateStandardLibrary(options.standardLibrary);
+  return assembly;
 }
 
 } // namespace ptovm

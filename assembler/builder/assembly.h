@@ -13,8 +13,8 @@ struct AssemblyOptions {
   std::optional<uint32_t> blocks;
   std::optional<SyncMode> sync;
   std::vector<std::pair<std::string, std::string>> defines; ///< `-D NAME=EXPRESSION`.
-  /// Searched in order; the caller puts the standard library last.
-  std::vector<std::string> includeFolders;
+  std::vector<std::string> includeFolders;                  ///< Searched in order.
+  std::string standardLibrary;                              ///< The folder that is searched last.
   ResourceLimits limits;
 };
 

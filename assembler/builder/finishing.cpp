@@ -92,6 +92,7 @@ void admit(Assembly &assembly, const AssemblyOptions &options) {
   module.arch = options.arch.value_or(module.arch);
   module.ranks = options.ranks.value_or(module.ranks);
   module.blocks = options.blocks.value_or(module.blocks);
+  module.statesBlocks |= options.blocks || module.blocks != 1;
   for (Kernel &kernel : module.kernels)
     kernel.sync = options.sync.value_or(kernel.sync);
   const Diagnostics refusals = verify(module);

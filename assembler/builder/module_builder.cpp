@@ -20,17 +20,18 @@ ModuleBuilder::ModuleBuilder(const AssemblyOptions &options, Module module)
     : options_(options), module_(std::move(module)), symbols_(module_) {
   setArch(module_.arch);
   setRanks(module_.ranks);
-  setBlocks(module_.blocks);
+  module_.blocks = options_.blocks.value_or(module_.blocks);
 }
 
 void ModuleBuilder::setArch(Arch arch) { module_.arch = options_.arch.value_or(arch); }
 void ModuleBuilder::setRanks(uint32_t ranks) { module_.ranks = options_.ranks.value_or(ranks); }
 void ModuleBuilder::setBlocks(uint32_t blocks) {
   module_.blocks = options_.blocks.value_or(blocks);
+  module_.statesBlocks = true;
 }
 
-FileId ModuleBuilder::addFile(std::string path, std::string text) {
-  return module_.sources.files.add({validText(std::move(path)), std::move(text)});
+FileId ModuleBuilder::addFile(std::string path, std::string text, Language language) {
+  return module_.sources.files.add({validText(std::move(path)), std::move(text), language});
 }
 
 LocationId ModuleBuilder::addLocation(SourceLocation location) {

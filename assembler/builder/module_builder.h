@@ -35,7 +35,7 @@ public:
   void setLooseShapes() { module_.looseShapes = true; }
   void setUnboundedScratch() { module_.unboundedScratch = true; }
 
-  FileId addFile(std::string path, std::string text);
+  FileId addFile(std::string path, std::string text, Language language = Language::Assembly);
   /// Keeps only the start of a very long `lineText`.
   LocationId addLocation(SourceLocation location);
   void report(Diagnostic diagnostic);

@@ -60,14 +60,19 @@ void CodeParser::parseKernel(const Statement &statement, OperandParser &parser) 
     endBody();
   const Token token = parser.expect(Token::Kind::Name, "the name of the kernel");
   const std::string name = token.content();
+  const bool isEntry = statement.directive == Directive::Entry;
+  bool isPaired = false;
+  if (isEntry)
+    parser.parseOptions(".entry", "paired", [&](llvm::StringRef) {
+      isPaired = parser.parseWord<bool>("off on", "value of paired=");
+    });
   parser.expectEnd();
   if (kernels_.contains(name))
     throw SyntaxError{token.text, formatText("kernel {} is already defined", token.text),
                       name == "main" ? "code before the first .kernel makes a kernel named main"
                                      : ""};
-  kernel_ = kernels_[name] = builder_.addKernel({.name = name,
-                                                 .isEntry = statement.directive == Directive::Entry,
-                                                 .location = statement.location});
+  kernel_ = kernels_[name] = builder_.addKernel(
+      {.name = name, .isEntry = isEntry, .location = statement.location, .isPaired = isPaired});
 }
 
 void CodeParser::parseArgument(const Statement &statement, OperandParser &parser) {
@@ -79,8 +84,12 @@ void CodeParser::parseArgument(const Statement &statement, OperandParser &parser
   parser.expect(",");
   parameter.type = parser.parseType(types::scalars);
   parameter.isPointer = parser.accept("*");
-  parser.parseOptions(".arg", "name",
-                      [&](llvm::StringRef) { parameter.name = parser.parseText(); });
+  parser.parseOptions(".arg", "name role", [&](llvm::StringRef key) {
+    if (key == "name")
+      parameter.name = parser.parseText();
+    else
+      parameter.role = parser.parseWord<ParameterRole>(parameterRoleWords, "role");
+  });
   builder_.kernel(*kernel_).parameters.push_back(std::move(parameter));
 }
 

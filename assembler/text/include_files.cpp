@@ -13,13 +13,15 @@
 namespace ptovm {
 
 IncludeFile findInclude(llvm::StringRef operand, llvm::StringRef includer,
-                        llvm::ArrayRef<std::string> folders) {
+                        const AssemblyOptions &options) {
   namespace fs = llvm::sys::fs;
   const bool isLibrary = operand.starts_with("<") && operand.ends_with(">");
   if (!isLibrary && (operand.size() < 2 || !operand.starts_with("\"") || !operand.ends_with("\"")))
     Cursor(operand).failExpecting("\"file\" or <file>");
   const llvm::StringRef name = operand.drop_front().drop_back();
-  std::vector<std::string> places(folders);
+  std::vector<std::string> places = options.includeFolders;
+  if (!options.standardLibrary.empty())
+    places.push_back(options.standardLibrary);
   if (llvm::sys::path::is_absolute(name))
     places = {""};
   else if (!isLibrary)

@@ -1,10 +1,7 @@
 // Finds and reads the files that `.include` names.
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
-
-#include <string>
+#include "assembler/builder/assembly.h"
 
 namespace ptovm {
 
@@ -17,7 +14,7 @@ struct IncludeFile {
 /// `operand` is `"name"`, looked for beside `includer` and then in the folders, or `<name>`, looked
 /// for in the folders alone. Both functions throw a `SyntaxError` that points at it.
 IncludeFile findInclude(llvm::StringRef operand, llvm::StringRef includer,
-                        llvm::ArrayRef<std::string> folders);
+                        const AssemblyOptions &options);
 std::string readInclude(llvm::StringRef operand, const IncludeFile &file);
 
 } // namespace ptovm

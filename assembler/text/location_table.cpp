@@ -27,7 +27,9 @@ void LocationTable::parseFile(OperandParser &parser) {
   SourceFile &file = table_.files.emplace_back();
   parser.expect(",");
   file.path = parser.parseText();
-  parser.expectEnd();
+  parser.parseOptions(".file", "language", [&](llvm::StringRef) {
+    file.language = parser.parseWord<Language>(languageWords, "language");
+  });
 }
 
 void LocationTable::parseLocation(OperandParser &parser) {

@@ -325,7 +325,7 @@ private:
     spend(8, statement.line, frame); // Looking for a file is slow.
     const IncludeFile file =
         findInclude(statement.operands, builder_.module().sources.files[statement.line.file].path,
-                    builder_.options().includeFolders);
+                    builder_.options());
     if (!definitions_.libraries.insert(file.path).second && file.isLibrary)
       return;
     ExpansionFrame inner = frame;

@@ -10,6 +10,7 @@ namespace ptovm {
 Session::Session(AssemblyOptions options) : definitions_(std::make_shared<Definitions>()) {
   // The overrides have done their work on the module, and a typed directive should win over them.
   options_.includeFolders = std::move(options.includeFolders);
+  options_.standardLibrary = std::move(options.standardLibrary);
   options_.limits = options.limits;
 }
 

@@ -8,21 +8,11 @@
 #include "isa/support/words.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include <set>
 
 namespace ptovm {
 namespace {
-
-/// A module holds only the count, in which `.blocks 1` looks like no directive.
-bool statesBlocks(const Module &module) {
-  const llvm::Regex directive("^[[:blank:]]*\\.blocks[[:blank:]]",
-                              llvm::Regex::Newline | llvm::Regex::IgnoreCase);
-  return module.blocks > 1 || llvm::any_of(module.sources.files, [&](const SourceFile &file) {
-           return directive.match(file.text);
-         });
-}
 
 bool readsItsBlock(const Module &module) {
   std::vector<RegisterId> holders{registerOf(SpecialRegister::Block),
@@ -89,7 +79,7 @@ RunAssumptions assumptionsOfLaunch(const Module &module, llvm::ArrayRef<Kernel> 
                          formatText("the pipes of @{} are in order, which was not checked; --sync "
                                     "manual checks them as written",
                                     entry.name)});
-  if (!overrides.blocks && readsItsBlock(module) && !statesBlocks(module))
+  if (!overrides.blocks && !module.statesBlocks && readsItsBlock(module))
     assumed.push_back({RunAssumption::Kind::Blocks, "",
                        "the launch has 1 block, though the kernel reads its block's index or the "
                        "count; --blocks N sets it"});

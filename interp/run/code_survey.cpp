@@ -48,10 +48,7 @@ bool isPointerParameter(const Module &module, const Global &tensor) {
 }
 
 bool isFromPtoIr(const Module &module, const Kernel &kernel) {
-  const SourceLocation &location = module.sources.locations[kernel.location];
-  // Only IR puts a function so far along a line that the part which is kept ends before it.
-  const bool isCutOff = !location.lineText.empty() && location.column > location.lineText.size();
-  return isCutOff || statementAt(module, kernel.location).ltrim('"').starts_with("func.func");
+  return module.sources.languageAt(kernel.location) == Language::PtoIr;
 }
 
 std::optional<Diagnostic> explainIdleRun(const Module &module) {

@@ -11,7 +11,6 @@ const Parameter *parameterSetBy(const Module &module, const Instruction &instruc
 /// Whether the tensor is what a pointer parameter points to.
 bool isPointerParameter(const Module &module, const Global &tensor);
 
-/// Bytecode and disassembly keep each statement's line, so it holds for them too.
 bool isFromPtoIr(const Module &module, const Kernel &kernel);
 
 /// The refusal of a program whose run has ended without executing an instruction. Empty if it was

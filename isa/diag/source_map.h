@@ -4,16 +4,22 @@
 
 #include "isa/support/ids.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ptovm {
 
+enum class Language : uint8_t { Assembly, PtoIr };
+inline constexpr llvm::StringLiteral languageWords = "assembly pto_ir";
+
 struct SourceFile {
   std::string path;
   /// The whole file as UTF-8. Bytecode does not keep it, so it may be empty.
   std::string text;
+  Language language = Language::Assembly;
 };
 
 struct SourceLocation {
@@ -33,6 +39,16 @@ struct SourceLocation {
 struct SourceMap {
   IdVector<FileId, SourceFile> files;
   IdVector<LocationId, SourceLocation> locations;
+  /// The folder of the standard library on this host. It is not stored.
+  std::string standardLibrary;
+
+  /// Sets the folder, and puts it in place of `<stdlib>` in the paths.
+  void locateStandardLibrary(llvm::StringRef folder);
+  /// The path as bytecode and disassembly hold it: the same wherever the standard library lies.
+  std::string portablePathOf(const SourceFile &file) const;
+
+  /// The language of the line, in which advice about it is spelled.
+  Language languageAt(LocationId id) const { return files[locations[id].file].language; }
 
   /// The location itself, and then each parent in turn.
   std::vector<LocationId> chainFrom(LocationId id) const {

@@ -1,5 +1,6 @@
 #include "isa/module/codec.h"
 
+#include "isa/module/version1.h"
 #include "isa/support/format.h"
 
 #include <llvm/Support/Endian.h>
@@ -62,6 +63,22 @@ STORED(Module, r.arch, r.ranks, r.blocks, r.unboundedScratch, r.looseShapes, r.r
        r.labels, r.launches, r.expectations, r.expectedFindings, r.allowed, r.sources)
 #undef STORED
 
+// The fields that follow those from version 2 on.
+template <typename R>
+auto fieldsSinceVersion2([[maybe_unused]] R &r) {
+  using Record = std::remove_const_t<R>;
+  if constexpr (std::is_same_v<Record, Parameter>)
+    return std::tie(r.role);
+  else if constexpr (std::is_same_v<Record, Kernel>)
+    return std::tie(r.isPaired);
+  else if constexpr (std::is_same_v<Record, SourceFile>)
+    return std::tie(r.language);
+  else if constexpr (std::is_same_v<Record, Module>)
+    return std::tie(r.statesBlocks);
+  else
+    return std::tie();
+}
+
 template <typename T>
 concept StoredRecord = requires(T &record) { storedFields(record); };
 template <typename T>
@@ -69,6 +86,8 @@ concept StoredNumber = std::is_integral_v<T> || std::is_enum_v<T>;
 
 class PayloadWriter {
 public:
+  explicit PayloadWriter(const SourceMap &sources) : sources_(sources) {}
+
   std::string bytes;
 
   template <StoredNumber T>
@@ -103,20 +122,31 @@ public:
   }
   template <StoredRecord T>
   void write(const T &record) {
-    std::apply([&](const auto &...fields) { (this->write(fields), ...); }, storedFields(record));
+    writeRecord(record);
+  }
+  void write(const SourceFile &file) {
+    writeRecord(SourceFile{.path = sources_.portablePathOf(file), .language = file.language});
   }
 
 private:
+  template <StoredRecord T>
+  void writeRecord(const T &record) {
+    const auto writeAll = [&](const auto &...fields) { (this->write(fields), ...); };
+    std::apply(writeAll, storedFields(record));
+    std::apply(writeAll, fieldsSinceVersion2(record));
+  }
   void writeNumber(uint64_t value) {
     uint8_t buffer[10];
     bytes.append(buffer, buffer + llvm::encodeULEB128(value, buffer));
   }
+
+  const SourceMap &sources_;
 };
 
 /// After a fault every number reads as zero, so that the walk ends quickly.
 class PayloadReader {
 public:
-  explicit PayloadReader(llvm::StringRef bytes) : rest_(bytes) {}
+  PayloadReader(llvm::StringRef bytes, uint32_t version) : rest_(bytes), version_(version) {}
 
   bool isSound() const { return !faulty_ && rest_.empty(); }
 
@@ -163,7 +193,10 @@ public:
   }
   template <StoredRecord T>
   void read(T &record) {
-    std::apply([&](auto &...fields) { (this->read(fields), ...); }, storedFields(record));
+    const auto readAll = [&](auto &...fields) { (this->read(fields), ...); };
+    std::apply(readAll, storedFields(record));
+    if (version_ >= 2)
+      std::apply(readAll, fieldsSinceVersion2(record));
   }
 
 private:
@@ -180,6 +213,7 @@ private:
   }
 
   llvm::StringRef rest_;
+  uint32_t version_;
   bool faulty_ = false;
 };
 
@@ -190,17 +224,17 @@ bool isBytecode(llvm::StringRef bytes) {
   return !bytes.empty() && (bytes.starts_with(start) || start.starts_with(bytes));
 }
 
-std::string sealBytecode(llvm::StringRef payload) {
+std::string sealBytecode(llvm::StringRef payload, uint32_t version) {
   std::string bytes(bytecodeMagic);
   bytes.resize(headerBytes);
-  llvm::support::endian::write32le(&bytes[versionOffset], bytecodeVersion);
+  llvm::support::endian::write32le(&bytes[versionOffset], version);
   llvm::support::endian::write64le(&bytes[lengthOffset], payload.size());
   llvm::support::endian::write64le(&bytes[checksumOffset], llvm::xxh3_64bits(payload));
   return bytes.append(payload);
 }
 
 std::string encode(const Module &module) {
-  PayloadWriter writer;
+  PayloadWriter writer(module.sources);
   writer.write(module);
   return sealBytecode(writer.bytes);
 }
@@ -214,9 +248,11 @@ llvm::Expected<Module> decode(llvm::StringRef bytes) {
   if (!bytes.starts_with(bytecodeMagic))
     return refuse("corrupt: its first bytes are wrong, as if it was copied as text");
   const uint32_t version = llvm::support::endian::read32le(bytes.data() + versionOffset);
-  if (version != bytecodeVersion)
-    return refuse(formatText("of version {}, {} than version {}, which this ptovm reads", version,
-                             version > bytecodeVersion ? "newer" : "older", bytecodeVersion));
+  if (version > bytecodeVersion)
+    return refuse(formatText("of version {}, newer than version {}, which this ptovm reads",
+                             version, bytecodeVersion));
+  if (version < oldestBytecodeVersion)
+    return refuse(formatText("corrupt: there is no version {}", version));
   const uint64_t length = llvm::support::endian::read64le(bytes.data() + lengthOffset);
   const llvm::StringRef payload = bytes.drop_front(headerBytes);
   if (payload.size() != length)
@@ -226,10 +262,12 @@ llvm::Expected<Module> decode(llvm::StringRef bytes) {
   if (llvm::xxh3_64bits(payload) != llvm::support::endian::read64le(bytes.data() + checksumOffset))
     return refuse("corrupt: its checksum does not match");
   Module module;
-  PayloadReader reader(payload);
+  PayloadReader reader(payload, version);
   reader.read(module);
   if (!reader.isSound())
     return refuse("corrupt: its contents do not follow the format");
+  if (version == 1)
+    upgradeFromVersion1(module);
   return module;
 }
 

@@ -5,7 +5,8 @@
 
 namespace ptovm {
 
-inline constexpr uint32_t bytecodeVersion = 1;
+inline constexpr uint32_t bytecodeVersion = 2;
+inline constexpr uint32_t oldestBytecodeVersion = 1;
 
 /// Whether the bytes start as bytecode does, however they go on.
 bool isBytecode(llvm::StringRef bytes);
@@ -14,9 +15,10 @@ bool isBytecode(llvm::StringRef bytes);
 std::string encode(const Module &module);
 
 /// Puts the header, with its length and checksum, before any payload.
-std::string sealBytecode(llvm::StringRef payload);
+std::string sealBytecode(llvm::StringRef payload, uint32_t version = bytecodeVersion);
 
-/// Refuses a truncated, corrupt or newer file. The module must still pass `verify`.
+/// Refuses a truncated, corrupt or newer file, and upgrades an older one. The module must still
+/// pass `verify`.
 llvm::Expected<Module> decode(llvm::StringRef bytes);
 
 } // namespace ptovm

@@ -77,7 +77,7 @@ private:
     print(formatText(".arch {}", module_.profile().name));
     if (module_.ranks != 1)
       print(formatText(".ranks {}", module_.ranks));
-    if (module_.blocks != 1)
+    if (module_.blocks != 1 || module_.statesBlocks)
       print(formatText(".blocks {}", module_.blocks));
     if (module_.looseShapes)
       print(".shapes loose");
@@ -157,12 +157,18 @@ private:
 
   void printKernel(const Kernel &kernel) {
     startParagraph();
-    print((kernel.isEntry ? ".entry " : ".kernel ") + spellName(kernel.name), kernel.location);
+    print((kernel.isEntry ? ".entry " : ".kernel ") + spellName(kernel.name) +
+              (kernel.isPaired ? ", paired=on" : ""),
+          kernel.location);
     for (const Parameter &parameter : kernel.parameters) {
       const std::string &reg = module_.registers[parameter.reg];
-      print(formatText(".arg %{}, {}{}{}", spellName(reg), nameOf(parameter.type),
-                       parameter.isPointer ? "*" : "",
-                       parameter.name == reg ? "" : ", name=" + spellText(parameter.name)));
+      print(formatText(
+          ".arg %{}, {}{}{}{}", spellName(reg), nameOf(parameter.type),
+          parameter.isPointer ? "*" : "",
+          parameter.name == reg ? "" : ", name=" + spellText(parameter.name),
+          parameter.role == ParameterRole::Plain
+              ? ""
+              : formatText(", role={}", wordAt(parameterRoleWords, indexOf(parameter.role)))));
     }
     if (printsExit_)
       print(formatText(".exit {}", wordAt(exitPolicyWords, indexOf(kernel.exit))));
@@ -229,8 +235,14 @@ private:
         print(std::exchange(line, {}));
     }
     const SourceMap &sources = module_.sources;
-    for (FileId id : IdRange(sources.files.nextId()))
-      print(formatText(".file {}, {}", indexOf(id), spellText(sources.files[id].path)));
+    for (FileId id : IdRange(sources.files.nextId())) {
+      const SourceFile &file = sources.files[id];
+      print(formatText(
+          ".file {}, {}{}", indexOf(id), spellText(sources.portablePathOf(file)),
+          file.language == Language::Assembly
+              ? ""
+              : formatText(", language={}", wordAt(languageWords, indexOf(file.language)))));
+    }
     for (LocationId id : IdRange(sources.locations.nextId())) {
       const SourceLocation &place = sources.locations[id];
       print(formatText(".loc {}, {}, {}, {}, {}, {}{}{}{}", indexOf(id), indexOf(place.file),

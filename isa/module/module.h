@@ -124,12 +124,21 @@ struct Label {
   CodeIndex target{};
 };
 
+/// What a parameter holds when the user gives it nothing: no value or zeros, the core's own
+/// `%block`, `%blocks` or `%sub`, or PyPTO's communication context for this count of ranks.
+enum class ParameterRole : uint8_t { Plain, Block, Blocks, Sub, Context };
+inline constexpr llvm::StringLiteral parameterRoleWords = "plain block blocks sub context";
+
+/// The word of a communication context whose halves are the rank and the rank count.
+inline constexpr int64_t contextRankWord = 2;
+
 /// A parameter of an entry. A pointer's register gets the address of a flat tensor of that name.
 struct Parameter {
   std::string name;
   RegisterId reg{};
   ElementType type = ElementType::I64;
   bool isPointer = false;
+  ParameterRole role = ParameterRole::Plain;
 };
 
 struct Kernel {
@@ -141,6 +150,8 @@ struct Kernel {
   bool isEntry = false;
   std::vector<Parameter> parameters;
   LocationId location{};
+  /// A cube entry that runs together with the module's vector entry, though no FIFO joins them.
+  bool isPaired = false;
 
   bool runsOn(CoreKind kind) const;
 };
@@ -168,6 +179,8 @@ struct Module {
   Arch arch = Arch::A2A3;
   uint32_t ranks = 1;
   uint32_t blocks = 1;
+  /// The source or an option gave `blocks`, if only as 1.
+  bool statesBlocks = false;
   /// Tiles may lie beyond their buffer, as those of PTO IR do when it gives no addresses.
   bool unboundedScratch = false;
   /// Vector instructions do not insist that valid shapes agree. PTO IR is compiled without those

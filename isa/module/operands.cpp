@@ -2,6 +2,8 @@
 
 #include "isa/support/format.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -143,6 +145,14 @@ std::optional<int64_t> exactInteger(Scalar number) {
   if (std::trunc(value) != value || std::fabs(value) >= 0x1p63)
     return std::nullopt;
   return static_cast<int64_t>(value);
+}
+
+bool canHold(ElementType type, Scalar number) {
+  if (isFloat(type))
+    return !std::isfinite(number.toDouble()) || std::isfinite(convert(number, type).toDouble());
+  const std::optional<int64_t> integer = exactInteger(number);
+  return integer && (llvm::isIntN(bitsOf(type), *integer) ||
+                     llvm::isUIntN(bitsOf(type), static_cast<uint64_t>(*integer)));
 }
 
 std::string describeForms(Opcode opcode) {

@@ -35,6 +35,10 @@ ViewDecl viewMadeBy(const Module &module, const Instruction &instruction, const 
 /// The number as an `I64`, unless it is a float that no integer equals.
 std::optional<int64_t> exactInteger(Scalar number);
 
+/// Whether an integer type has the number, as a signed or as an unsigned one, or whether a float
+/// type can round it without overflow.
+bool canHold(ElementType type, Scalar number);
+
 /// The instruction's forms, such as `tadd d, a, b`, for a message.
 std::string describeForms(Opcode opcode);
 

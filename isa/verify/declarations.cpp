@@ -1,8 +1,9 @@
-// The rules of tensors, tiles, events, FIFOs and expectations.
+// The rules of tensors, tiles, events, FIFOs, parameters and expectations.
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/verify/stages.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <cmath>
@@ -12,10 +13,16 @@ namespace {
 
 using Objection = std::optional<std::string>;
 
-/// Whether an integer fits the type's width, as a signed or as an unsigned number.
-bool fitsWidth(int64_t value, ElementType type) {
-  return llvm::isIntN(bitsOf(type), value) ||
-         llvm::isUIntN(bitsOf(type), static_cast<uint64_t>(value));
+/// Such a tensor takes its length from an input, which may be empty. It takes its type from the
+/// pointer, and the instructions that follow the pointer are checked for that.
+bool isBoundToPointer(const Module &module, const Global &global) {
+  return global.shape.size() == 1 && global.initializer.kind == Initializer::Kind::Zero &&
+         llvm::any_of(module.kernels, [&](const Kernel &kernel) {
+           return !kernel.isEntry &&
+                  llvm::any_of(kernel.parameters, [&](const Parameter &parameter) {
+                    return parameter.isPointer && parameter.name == global.name;
+                  });
+         });
 }
 
 Objection checkInitialValues(const Global &global, RankId rank, uint32_t ranks) {
@@ -28,11 +35,9 @@ Objection checkInitialValues(const Global &global, RankId rank, uint32_t ranks) 
     llvm::Expected<Scalar> value = argument.evaluate(rank, ranks);
     if (!value)
       return formatText("{}, on rank {}", llvm::toString(value.takeError()), indexOf(rank));
-    const std::optional<int64_t> integer = exactInteger(*value);
     if (kind == Kind::Random)
       range.push_back(*value);
-    else if (kind != Kind::Iota && isInteger(global.type) &&
-             !(integer && fitsWidth(*integer, global.type)))
+    else if (kind != Kind::Iota && isInteger(global.type) && !canHold(global.type, *value))
       return formatText("{} is {}, which cannot hold {}", global.name, nameOf(global.type),
                         toString(*value));
   }
@@ -100,14 +105,15 @@ Objection checkGlobal(const Module &module, const Global &global) {
                       global.shape.size());
   int64_t bits = bitsOf(global.type);
   for (int64_t extent : global.shape) {
-    if (extent < (global.growable ? 0 : 1))
+    if (extent < 0 || (extent == 0 && !global.growable && !isBoundToPointer(module, global)))
       return formatText("the extents of {} must be positive, but one is {}", global.name, extent);
     if (llvm::MulOverflow(bits, extent, bits) != 0 || bits / 8 > maxTensorBytes)
       return formatText("{} is too large: a tensor can have at most {} bytes, whatever "
                         "--limit tensor-bytes=N allows",
                         global.name, maxTensorBytes);
   }
-  if (Objection objection = checkStorageType(module, global.type))
+  if (Objection objection = checkStorageType(module, global.type);
+      objection && !isBoundToPointer(module, global))
     return objection;
   const auto listed = static_cast<int64_t>(global.initializer.arguments.size());
   if (global.initializer.kind == Initializer::Kind::List && listed > global.elementCount())
@@ -162,6 +168,17 @@ Objection checkFifo(const FifoDecl &fifo) {
   if (fifo.slots < 1 || fifo.slots > maxSlots || fifo.localSlots < 1 || fifo.localSlots > maxSlots)
     return formatText("slots= and local_slots= of %{} must be from 1 to {}", fifo.name, maxSlots);
   return std::nullopt;
+}
+
+Objection checkParameter(const Parameter &parameter) {
+  const bool isContext = parameter.role == ParameterRole::Context;
+  if (parameter.role == ParameterRole::Plain ||
+      (isContext ? parameter.isPointer && types::wide.contains(parameter.type)
+                 : !parameter.isPointer))
+    return std::nullopt;
+  return formatText("role={} needs {}, which parameter {} is not",
+                    wordAt(parameterRoleWords, indexOf(parameter.role)),
+                    isContext ? "a pointer to i64 or u64" : "a scalar", parameter.name);
 }
 
 Objection checkExpectation(const Module &module, const Expectation &expectation) {

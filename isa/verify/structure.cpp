@@ -53,6 +53,8 @@ private:
 
   void checkSources() {
     const SourceMap &sources = module_.sources;
+    for (const SourceFile &file : sources.files)
+      requireWord(file.language, languageWords, "language");
     for (LocationId id : IdRange(sources.locations.nextId())) {
       const SourceLocation &location = sources.locations[id];
       require(sources.files.contains(location.file), "source file");
@@ -105,11 +107,12 @@ private:
       checkLocation(kernel.location);
       requireWord(kernel.exit, exitPolicyWords, "exit policy");
       requireWord(kernel.sync, syncModeWords, "sync mode");
-      require(!kernel.sections.empty(), "kernel");
+      require(!kernel.sections.empty() && (kernel.isEntry || !kernel.isPaired), "kernel");
       for (const Section &section : kernel.sections)
         requireWord(section.kind, coreKindWords, "kind of core");
       for (const Parameter &parameter : kernel.parameters) {
         checkType(parameter.type);
+        requireWord(parameter.role, parameterRoleWords, "role of a parameter");
         require(module_.registers.contains(parameter.reg) &&
                     indexOf(parameter.reg) >= specialRegisterCount,
                 "parameter");

@@ -128,6 +128,8 @@ private:
       if (!isRefused(expectation.operand))
         refuse(checkExpectation(module_, expectation), expectation.location);
     for (const Kernel &kernel : module_.kernels) {
+      for (const Parameter &parameter : kernel.parameters)
+        refuse(checkParameter(parameter), kernel.location);
       if (kernel.runsOn(CoreKind::Unified) &&
           (kernel.runsOn(CoreKind::Vector) || kernel.runsOn(CoreKind::Cube)))
         refuse("a kernel cannot mix unified cores with vector or cube cores", kernel.location);

@@ -98,6 +98,8 @@ void lowerBinary(Lowering &lowering, const Op &op) {
   const Value result =
       lowering.arithmetic(opcode, numberOperand(lowering, op.operand(0), name.ends_with("f")),
                           numberOperand(lowering, op.operand(1), name.ends_with("f")), as);
+  if (name == "shrui")
+    lowering.roles.noteHalfTaken(lowering.scalar(op.operand(0)));
   const bool staysInRange = opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Xor;
   if (staysInRange)
     lowering.defineResult(op, {&type, result});
@@ -206,6 +208,8 @@ void lowerCast(Lowering &lowering, const Op &op) {
   const Type &to = op.resultType();
   Value value = lowering.scalar(op.operand(0));
   ElementType type = from.element;
+  if (to.element == ElementType::I32)
+    lowering.roles.noteHalfTaken(value);
   if (name == "extui" || name == "uitofp" || name == "index_castui") {
     type = unsignedTwin(type);
     value = lowering.converted(value, from.element, type);

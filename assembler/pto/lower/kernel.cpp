@@ -16,7 +16,8 @@ void lowerKernel(Translation &translation, const Function &function, SyncMode sy
                                              .sync = sync,
                                              .isEntry = true,
                                              .parameters = parameters,
-                                             .location = lowering.location()});
+                                             .location = lowering.location(),
+                                             .isPaired = function.name.ends_with("_aic")});
   if (&function == translation.outline.obviousEntry())
     builder.addLaunch(kernel);
   if (const Op *foreign = function.contradiction()) {
@@ -37,6 +38,8 @@ void lowerKernel(Translation &translation, const Function &function, SyncMode sy
     const auto endSection = llvm::make_scope_exit([&] { builder.endBody(lowering.location()); });
     lowerBody(lowering, function, bindParameters(lowering, function, parameters), nullptr);
   }
+  for (Parameter &parameter : builder.kernel(kernel).parameters)
+    parameter.role = lowering.roles.roleOf(parameter);
 }
 
 } // namespace ptovm::ir

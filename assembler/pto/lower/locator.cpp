@@ -5,7 +5,8 @@
 namespace ptovm::ir {
 
 Locator::Locator(llvm::StringRef text, llvm::StringRef path, ModuleBuilder &builder)
-    : text_(text), builder_(builder), file_(builder.addFile(path.str(), text.str())) {
+    : text_(text), builder_(builder),
+      file_(builder.addFile(path.str(), text.str(), Language::PtoIr)) {
   for (size_t end = text.find('\n'); end != llvm::StringRef::npos; end = text.find('\n', end + 1))
     lineStarts_.push_back(end + 1);
 }

@@ -3,6 +3,7 @@
 
 #include "assembler/pto/lower/binding.h"
 #include "assembler/pto/lower/locator.h"
+#include "assembler/pto/lower/roles.h"
 
 #include <deque>
 #include <map>
@@ -46,6 +47,7 @@ public:
   unsigned loopDepth = 0;
   unsigned regionDepth = 0;
   uint8_t nextFifoFlag = 0;
+  RoleFinder roles;
 
   /// Makes `op` the one that instructions and errors are attributed to.
   void moveTo(const Op &op);

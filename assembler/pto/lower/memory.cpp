@@ -60,8 +60,10 @@ void lowerLoadScalar(Lowering &lowering, const Op &op) {
       type.element != pointerTypeOf(lowering, op.operand(0)).element)
     lowering.fail("pto.load_scalar gives the type that its pointer points to");
   const TensorRef address = elementAt(lowering, op.operand(0), op.operand(1));
-  lowering.defineResult(op, {&type, lowering.compute(Opcode::Ldgm, {address},
-                                                     {accessType(lowering, op.operand(0))})});
+  const Value loaded =
+      lowering.compute(Opcode::Ldgm, {address}, {accessType(lowering, op.operand(0))});
+  lowering.roles.noteLoad(lowering.scalar(op.operand(0)), lowering.scalar(op.operand(1)), loaded);
+  lowering.defineResult(op, {&type, loaded});
 }
 
 void lowerStoreScalar(Lowering &lowering, const Op &op) {

@@ -2,6 +2,7 @@
 
 #include "assembler/builder/finishing.h"
 #include "assembler/builder/forms.h"
+#include "assembler/builder/literals.h"
 #include "assembler/builder/placement.h"
 #include "isa/module/event_pipes.h"
 #include "isa/module/operands.h"
@@ -17,7 +18,8 @@ namespace ptovm {
 ModuleBuilder::ModuleBuilder(const AssemblyOptions &options) : ModuleBuilder(options, Module()) {}
 
 ModuleBuilder::ModuleBuilder(const AssemblyOptions &options, Module module)
-    : options_(options), module_(std::move(module)), symbols_(module_) {
+    : options_(options), module_(std::move(module)), symbols_(module_),
+      firstGlobal_(module_.globals.nextId()) {
   setArch(module_.arch);
   setRanks(module_.ranks);
   module_.blocks = options_.blocks.value_or(module_.blocks);
@@ -237,6 +239,9 @@ Assembly ModuleBuilder::finish() && {
   llvm::append_range(diagnostics_, findForeignEvents(module_, first));
   Assembly assembly{std::move(module_), std::move(diagnostics_)};
   admit(assembly, options_);
+  if (assembly.ok())
+    llvm::append_range(assembly.diagnostics,
+                       findUnfitConstants(assembly.module, first, firstGlobal_));
   return assembly;
 }
 

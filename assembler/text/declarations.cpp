@@ -36,8 +36,21 @@ void parsePad(OperandParser &parser, TileType &type) {
       throw SyntaxError{parser.since(first), "the padding of an integer tile must be an integer"};
     value = Scalar::ofInteger(*integer);
   }
+  if (!canHold(type.element, value))
+    throw SyntaxError{parser.since(first), formatText("the tile is {}, which cannot hold {}",
+                                                      nameOf(type.element), toString(value))};
   type.customPad = coerce(value, type.element).bits;
   type.pad = type.customPad == 0 ? PadKind::Zero : PadKind::Custom;
+}
+
+void parsePadBits(OperandParser &parser, TileType &type) {
+  const Token first = parser.peek();
+  const int64_t bits = parser.parseInteger();
+  type.pad = PadKind::Custom;
+  type.customPad = static_cast<uint64_t>(bits);
+  if (!fitsWidth(bits, bitsOf(type.element)))
+    throw SyntaxError{parser.since(first), formatText("this does not fit in the {} bits of {}",
+                                                      bitsOf(type.element), nameOf(type.element))};
 }
 
 std::vector<Code> parseFindingCodes(llvm::StringRef text) {
@@ -202,8 +215,7 @@ void DeclarationParser::parseTile(OperandParser &parser, LocationId location) {
         } else if (key == "pad") {
           parsePad(parser, type);
         } else if (key == "pad_bits") {
-          type.pad = PadKind::Custom;
-          type.customPad = static_cast<uint64_t>(parser.parseInteger());
+          parsePadBits(parser, type);
         } else if (key == "fractal") {
           type.fractalBytes = parser.parseInteger();
         } else {

@@ -147,12 +147,15 @@ std::optional<int64_t> exactInteger(Scalar number) {
   return static_cast<int64_t>(value);
 }
 
+bool fitsWidth(int64_t value, unsigned bits) {
+  return llvm::isIntN(bits, value) || llvm::isUIntN(bits, static_cast<uint64_t>(value));
+}
+
 bool canHold(ElementType type, Scalar number) {
   if (isFloat(type))
     return !std::isfinite(number.toDouble()) || std::isfinite(convert(number, type).toDouble());
   const std::optional<int64_t> integer = exactInteger(number);
-  return integer && (llvm::isIntN(bitsOf(type), *integer) ||
-                     llvm::isUIntN(bitsOf(type), static_cast<uint64_t>(*integer)));
+  return integer && fitsWidth(*integer, bitsOf(type));
 }
 
 std::string describeForms(Opcode opcode) {

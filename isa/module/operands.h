@@ -35,6 +35,9 @@ ViewDecl viewMadeBy(const Module &module, const Instruction &instruction, const 
 /// The number as an `I64`, unless it is a float that no integer equals.
 std::optional<int64_t> exactInteger(Scalar number);
 
+/// As a signed or as an unsigned number.
+bool fitsWidth(int64_t value, unsigned bits);
+
 /// Whether an integer type has the number, as a signed or as an unsigned one, or whether a float
 /// type can round it without overflow.
 bool canHold(ElementType type, Scalar number);

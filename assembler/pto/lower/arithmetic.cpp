@@ -1,6 +1,7 @@
 // The arith dialect, and the other ops that only make or show a scalar.
 #include "assembler/pto/lower/handlers.h"
 #include "assembler/pto/lower/parameters.h"
+#include "assembler/pto/syntax/literal.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -37,16 +38,6 @@ void defineAs(Lowering &lowering, const Op &op, const Type &type, Value value, E
                                         : lowering.converted(value, from, type.element)});
 }
 
-Scalar floatLiteral(const Attr &literal, ElementType type) {
-  // MLIR prints the floats that have no decimal spelling as their bits.
-  if (literal.text.starts_with("0x"))
-    return Scalar::fromBits(static_cast<uint64_t>(literal.integer()), type);
-  double number = 0;
-  if (literal.text.getAsDouble(number))
-    throw Error(literal.text, formatText("expected a float, not '{}'", literal.text));
-  return roundedTo(type, number);
-}
-
 void lowerConstant(Lowering &lowering, const Op &op) {
   const Attr &literal = op.get("value", 0);
   const bool isTruth = literal.text == "true" || literal.text == "false";
@@ -55,25 +46,21 @@ void lowerConstant(Lowering &lowering, const Op &op) {
     llvm::StringRef elements = literal.text;
     if (!elements.consume_front("dense<") || isFloat(type.element))
       throw Error(literal.text, "a vector constant is dense<...> of integers");
-    const std::vector<int64_t> numbers = Attr{{}, elements}.integers();
+    const std::vector<llvm::StringRef> numbers = Attr{{}, elements}.items();
     const Binding array = blankValue(lowering, type, lowering.resultName());
     const Registers &cells = std::get<Registers>(array.content);
     if (numbers.size() != 1 && numbers.size() != cells.size())
       throw Error(literal.text, formatText("expected 1 or {} numbers", cells.size()));
     for (size_t index = 0; index < cells.size(); ++index)
-      lowering.emit(Opcode::Mov, {Value::ofRegister(cells[index]),
-                                  integerValue(numbers[index % numbers.size()])});
+      lowering.emit(Opcode::Mov,
+                    {Value::ofRegister(cells[index]),
+                     constantValue(literalValue(numbers[index % numbers.size()], type))});
     lowering.defineResult(op, array);
     return;
   }
   if (type.kind != Type::Kind::Scalar)
     lowering.fail(formatText("a constant cannot be {}", describe(type)));
-  const Scalar number =
-      isFloat(type.element)
-          ? floatLiteral(literal, type.element)
-          : Scalar::fromBits(static_cast<uint64_t>(literal.integer()) & (type.isBool ? 1 : ~0ULL),
-                             type.element);
-  lowering.defineResult(op, {&type, constantValue(number)});
+  lowering.defineResult(op, {&type, constantValue(literalValue(literal.text, type))});
 }
 
 /// `name` ends in `f` for floats, in `ui` for unsigned integers, and else in `i` or `si`.

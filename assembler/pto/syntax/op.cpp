@@ -1,7 +1,9 @@
 #include "assembler/pto/syntax/op.h"
 
+#include "assembler/builder/literals.h"
 #include "assembler/pto/syntax/error.h"
 #include "assembler/pto/syntax/lexer.h"
+#include "assembler/pto/syntax/literal.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 
@@ -30,27 +32,37 @@ llvm::StringRef Attr::word() const {
 int64_t Attr::integer() const {
   if (text == "true" || text == "false")
     return text == "true" ? 1 : 0;
-  llvm::StringRef digits = text;
-  const bool isNegative = digits.consume_front("-");
-  const unsigned radix = digits.consume_front("0x") ? 16 : 10;
-  uint64_t magnitude = 0;
-  if (digits.getAsInteger(radix, magnitude))
-    throw Error(text, formatText("expected an integer of at most 64 bits, not '{}'", text));
-  return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
+  if (const std::optional<int64_t> number = parseIntegerOfWidth(text, 64))
+    return *number;
+  throw Error(text, formatText("expected an integer of at most 64 bits, not '{}'", text));
+}
+
+std::vector<llvm::StringRef> Attr::items() const {
+  llvm::StringRef list = text;
+  llvm::StringRef typeName;
+  if (list.consume_front("array<"))
+    std::tie(typeName, list) = list.split(':');
+  std::vector<llvm::StringRef> found;
+  for (list = list.trim("[]> \t\r\n"); !list.empty(); list = list.split(',').second)
+    checkTypedLiteral(found.emplace_back(list.split(',').first.split(':').first.trim()),
+                      typeName.trim());
+  return found;
 }
 
 std::vector<int64_t> Attr::integers() const {
-  llvm::StringRef list = text.starts_with("array<") ? text.split(':').second : text;
   std::vector<int64_t> numbers;
-  for (list = list.trim("[]> \t\r\n"); !list.empty(); list = list.split(',').second)
-    numbers.push_back(Attr{name, list.split(',').first.split(':').first.trim()}.integer());
+  for (const llvm::StringRef item : items())
+    numbers.push_back(Attr{name, item}.integer());
   return numbers;
 }
 
 Attr Attr::field(llvm::StringRef key) const {
   for (const llvm::StringRef entry : llvm::split(text.drop_back().split('<').second, ','))
-    if (const auto [left, right] = entry.split('='); left.trim() == key)
-      return {key, right.split(':').first.trim()};
+    if (const auto [left, right] = entry.split('='); left.trim() == key) {
+      const auto [value, typeName] = right.split(':');
+      checkTypedLiteral(value.trim(), typeName.trim());
+      return {key, value.trim()};
+    }
   throw Error(text, formatText("this attribute needs its '{}'", key));
 }
 

@@ -18,6 +18,7 @@ struct Attr {
   /// `true` is 1 and `false` 0.
   int64_t integer() const;
   /// Of `[1, 2]`, `array<i32: 1, 2>` or a lone number.
+  std::vector<llvm::StringRef> items() const;
   std::vector<int64_t> integers() const;
   /// What follows `key =` inside the angle brackets.
   Attr field(llvm::StringRef key) const;

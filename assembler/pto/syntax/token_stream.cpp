@@ -1,6 +1,7 @@
 #include "assembler/pto/syntax/token_stream.h"
 
 #include "assembler/pto/syntax/error.h"
+#include "assembler/pto/syntax/literal.h"
 #include "isa/support/format.h"
 
 #include <algorithm>
@@ -103,6 +104,8 @@ llvm::StringRef TokenStream::balanced() {
       ++depth;
     else if (isOneOf(peek(), ")]}"))
       --depth;
+    else if (at(TokenKind::Number) && peek(1).is(":"))
+      checkTypedLiteral(peek().text, peek(2).text);
     const llvm::StringRef last = take();
     if (depth == 0)
       return spanning(first, last);

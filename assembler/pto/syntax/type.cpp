@@ -51,8 +51,8 @@ public:
     if (startsWith("<"))
       return enclosed([&] { return unnamed(); });
     const llvm::StringRef name = word();
-    if (const std::optional<ElementType> element = findIrElement(name))
-      return {.element = *element, .isBool = name == "i1"};
+    if (const std::optional<Type> scalar = findScalarType(name))
+      return *scalar;
     if (name == "!pto.pipe" || name == "!pto.async_session" ||
         name == "!pto.prefetch_async_context")
       return {.kind = Type::Kind::Opaque};
@@ -333,6 +333,12 @@ const Type &TypeTable::get(llvm::StringRef text) {
   const Type &type = types_.emplace_back(TypeReader(text, bySpelling_, copiedMembers_).read(0));
   bySpelling_[text] = &type;
   return type;
+}
+
+std::optional<Type> findScalarType(llvm::StringRef name) {
+  if (const std::optional<ElementType> element = findIrElement(name))
+    return Type{.element = *element, .isBool = name == "i1"};
+  return std::nullopt;
 }
 
 bool isBuiltinType(llvm::StringRef word) {

@@ -65,6 +65,9 @@ private:
   size_t copiedMembers_ = 0; ///< Out of aliases, into the types that name them.
 };
 
+/// Such as `i8` or `index`.
+std::optional<Type> findScalarType(llvm::StringRef name);
+
 /// Whether a bare word starts a type, as `index` and `memref<...>` do.
 bool isBuiltinType(llvm::StringRef word);
 

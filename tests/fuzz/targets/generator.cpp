@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets/generator.h"
 
+#include "assembler/builder/literals.h"
 #include "interp/io/files.h"
 #include "interp/state/random.h"
 #include "isa/module/event_pipes.h"
@@ -56,7 +57,8 @@ Module generateProgram(llvm::StringRef choices) {
   for (size_t change = 0; change < mostChanges && !source.isSpent(); ++change) {
     Module changed = module;
     mutate(changed, row.opcode, source);
-    if (verify(changed).empty() && findForeignEvents(changed).empty())
+    if (verify(changed).empty() && findForeignEvents(changed).empty() &&
+        findUnfitConstants(changed).empty())
       module = std::move(changed);
   }
   return module;

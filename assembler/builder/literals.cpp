@@ -1,0 +1,101 @@
+#include "assembler/builder/literals.h"
+
+#include "isa/module/operands.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <cmath>
+
+namespace ptovm {
+namespace {
+
+using ElementTypes = llvm::SmallVector<ElementType, 4>;
+
+/// Those of the tiles and tensors that the instruction names.
+ElementTypes elementTypesOf(const Module &module, const Instruction &instruction) {
+  ElementTypes met;
+  for (size_t position = 0; position < instruction.operands.size(); ++position) {
+    const Operand &operand = instruction.operands[position];
+    if (const auto *tensor = std::get_if<TensorRef>(&operand))
+      met.push_back(module.typeOf(*tensor, instruction));
+    else if (const auto *tile = std::get_if<TileRef>(&operand);
+             tile && instruction.operandForm().at(position).kind != OperandKind::Tmp)
+      met.push_back(module.tiles[tile->tile].type.element);
+  }
+  return met;
+}
+
+std::optional<std::string> findUnfitOperand(const Module &module, const Instruction &instruction) {
+  for (size_t position = 0; position < instruction.operands.size(); ++position) {
+    const auto *value = std::get_if<Value>(&instruction.operands[position]);
+    if (!value || value->reg)
+      continue;
+    // Other integers are offsets, counts and ids.
+    if (const OperandSpec &spec = instruction.operandForm().at(position);
+        spec.kind != OperandKind::Num && spec.name != "value")
+      continue;
+    const ElementTypes met = elementTypesOf(module, instruction);
+    const auto fits = [&](ElementType type) { return canHold(type, value->constant); };
+    if (!met.empty() && llvm::none_of(met, fits))
+      return formatText("{} works on {} here, which cannot hold {}",
+                        infoOf(instruction.opcode).mnemonic, nameOf(met.back()),
+                        toString(value->constant));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> findUnfitInitialValue(const Module &module, const Global &global) {
+  using Kind = Initializer::Kind;
+  const Kind kind = global.initializer.kind;
+  if (!isFloat(global.type) || (kind != Kind::Fill && kind != Kind::List))
+    return std::nullopt;
+  for (const Expression &argument : global.initializer.arguments)
+    for (const RankId rank : IdRange(RankId{argument.postfix.size() == 1 ? 1 : module.ranks}))
+      if (const auto value = llvm::expectedToStdOptional(argument.evaluate(rank, module.ranks));
+          value && !canHold(global.type, *value))
+        return formatText("{} is {}, which cannot hold {}", global.name, nameOf(global.type),
+                          toString(*value));
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<int64_t> parseIntegerOfWidth(llvm::StringRef text, unsigned bits) {
+  const bool isNegative = text.consume_front("-");
+  const unsigned radix = text.consume_front_insensitive("0x") ? 16 : 10;
+  uint64_t magnitude = 0;
+  if (text.getAsInteger(radix, magnitude) ||
+      magnitude > (isNegative ? uint64_t{1} << (bits - 1) : llvm::maxUIntN(bits)))
+    return std::nullopt;
+  return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
+}
+
+std::optional<double> parseFloatOfType(llvm::StringRef text, ElementType type) {
+  double number = 0;
+  if (text.empty() || !llvm::to_float(text, number) ||
+      (std::isinf(number) && !text.contains_insensitive("inf")) ||
+      !canHold(type, Scalar::ofDouble(number)))
+    return std::nullopt;
+  return number;
+}
+
+Diagnostics findUnfitConstants(const Module &module, CodeIndex first, GlobalId firstGlobal) {
+  Diagnostics errors;
+  // PTO IR gives each constant a type of its own, from which an instruction converts it.
+  if (module.looseShapes)
+    return errors;
+  const auto refuse = [&](const std::optional<std::string> &why, LocationId location) {
+    if (why && errors.size() < maxReportedErrors)
+      errors.emplace_back(Code::Assembly, *why).at(location);
+  };
+  for (const Global &global : llvm::ArrayRef(module.globals).drop_front(indexOf(firstGlobal)))
+    refuse(findUnfitInitialValue(module, global), global.location);
+  for (const CodeIndex index : IdRange(first, module.code.nextId()))
+    refuse(findUnfitOperand(module, module.code[index]), module.code[index].location);
+  return errors;
+}
+
+} // namespace ptovm

@@ -195,9 +195,13 @@ void ExpressionParser::parseCall() {
   expect(")");
   const Scalar argument = evaluate(std::exchange(expression_, std::move(outer)), name);
   Scalar result{coerce(argument, *type).bits, ElementType::I64};
-  if (!toBits)
-    result = coerce(Scalar::fromBits(requireInteger({{}, argument}, name).constant.bits, *type),
-                    ElementType::F64);
+  if (!toBits) {
+    const Scalar bits = requireInteger({{}, argument}, name).constant;
+    if (!fitsWidth(bits.integer(), bitsOf(*type)))
+      throw SyntaxError{since(name), formatText("this does not fit in the {} bits of {}",
+                                                bitsOf(*type), nameOf(*type))};
+    result = coerce(Scalar::fromBits(bits.bits, *type), ElementType::F64);
+  }
   expression_.postfix.push_back({Operator::Constant, result});
 }
 

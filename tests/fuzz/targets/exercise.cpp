@@ -1,8 +1,9 @@
 #include "tests/fuzz/targets/exercise.h"
 
 #include "assembler/assemble.h"
-#include "interp/run/entry.h"
+#include "assembler/link/entry.h"
 #include "interp/state/fault.h"
+#include "isa/diag/refusal.h"
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
@@ -35,7 +36,7 @@ Assembly assembleInput(llvm::StringRef input) {
 std::optional<Module> assembleTest(llvm::StringRef text) {
   for (const std::optional<Arch> arch : {std::optional<Arch>(), std::optional(Arch::A5)}) {
     Assembly assembly =
-        assemble(text, "t", {.arch = arch, .includeFolders = {standardLibraryFolder()}});
+        assemble(text, "t", {.arch = arch, .standardLibrary = standardLibraryFolder()});
     if (assembly.ok())
       return std::move(assembly.module);
   }
@@ -58,7 +59,7 @@ std::shared_ptr<const Program> bindProgram(Module module, uint64_t variant) {
   }
   try {
     bindEntry(module, request);
-  } catch (const Fault &) {
+  } catch (const Refusal &) {
     return nullptr;
   }
   return std::make_shared<const Program>(std::move(module));

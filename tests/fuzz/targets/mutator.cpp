@@ -252,6 +252,7 @@ private:
       break;
     case 2:
       module_.blocks = 1 + choices_.id<uint32_t>(3);
+      module_.statesBlocks = true;
       break;
     case 3:
       choices_.among(module_.kernels).sync = choices_.id<SyncMode>(2);

@@ -36,8 +36,9 @@ void runPtoIr(llvm::StringRef input) {
 
 /// The input is the payload alone, so that its checksum is always right.
 void runBytecode(llvm::StringRef payload) {
-  if (Assembly assembly = assembleInput(sealBytecode(payload)); assembly.ok())
-    runModule(std::move(assembly.module), payload.size());
+  for (uint32_t version = oldestBytecodeVersion; version <= bytecodeVersion; ++version)
+    if (Assembly assembly = assembleInput(sealBytecode(payload, version)); assembly.ok())
+      runModule(std::move(assembly.module), payload.size());
 }
 
 void runNpy(llvm::StringRef input) {

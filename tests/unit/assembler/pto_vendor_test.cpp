@@ -1,7 +1,7 @@
 // The vendor's own PTO IR files, which lie beside the checkout. PTOVM_LARGE_CASES=1 adds the cases
 // with 400 MB of weights, and PTOVM_CASES=TEXT keeps only those whose name holds the text.
+#include "assembler/link/entry.h"
 #include "interp/io/tensor_file.h"
-#include "interp/run/entry.h"
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"

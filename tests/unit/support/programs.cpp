@@ -16,7 +16,7 @@
 namespace ptovm::test {
 
 Module assembleText(llvm::StringRef source, AssemblyOptions options) {
-  options.includeFolders.push_back(standardLibraryFolder());
+  options.standardLibrary = standardLibraryFolder();
   Assembly assembly = assemble(source, "test.pto", options);
   if (!assembly.ok())
     FAIL(renderToString(assembly.diagnostics, assembly.module.sources));

@@ -1,7 +1,9 @@
-#include "interp/run/entry.h"
+#include "assembler/link/entry.h"
 
-#include "interp/run/entry_arguments.h"
-#include "interp/run/entry_choice.h"
+#include "assembler/link/entry_arguments.h"
+#include "assembler/link/entry_choice.h"
+#include "isa/diag/refusal.h"
+#include "isa/verify/verifier.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -25,7 +27,7 @@ public:
       const Instruction &instruction = old_[index];
       moved_[index] = module_.code.add(instruction);
       if (serialise && infoOf(instruction.opcode).instructionClass != InstructionClass::Register &&
-          instruction.opcode != Opcode::Halt)
+          !instruction.has(Trait::Terminator))
         module_.code.add({Opcode::PipeBarrier, 0, {Pipe::All}, {}, instruction.location});
     }
     begin = first;
@@ -83,6 +85,10 @@ void dropUnusedDeclarations(Module &module) {
     names.push_back(&view.name);
   llvm::StringSet<> taken;
   taken.insert(module.registers.begin(), module.registers.end());
+  for (const EventDecl &event : module.events)
+    taken.insert(event.name);
+  for (const FifoDecl &fifo : module.fifos)
+    taken.insert(fifo.name);
   for (const std::string *name : names)
     taken.insert(*name);
   for (std::string *name : names)
@@ -107,6 +113,16 @@ Kernel joinEntries(const std::vector<Kernel> &parts, const EntryPrologues &prolo
     }
   }
   return joined;
+}
+
+/// The module was sound before, so the request is to blame.
+void requireVerified(const Module &module) {
+  Diagnostics errors = verify(module);
+  if (errors.empty())
+    return;
+  for (Diagnostic &error : errors)
+    error.code = Code::Input;
+  throw Refusal(std::move(errors), module.sources);
 }
 
 } // namespace
@@ -138,6 +154,7 @@ std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request) {
     module.launches.push_back(bound);
   if (old.size() > parts.size())
     dropUnusedDeclarations(module);
+  requireVerified(module);
   return parts;
 }
 

@@ -1,14 +1,14 @@
 // Which entries a request means, and the advice to give when it does not say enough.
 #pragma once
 
-#include "interp/run/entry.h"
+#include "assembler/link/entry.h"
 
 namespace ptovm {
 
 /// One entry, or a cube and a vector entry in that order; none if the module needs none.
 std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &request);
 
-/// The read-only register that one of PyPTO's block parameters defaults to.
+/// The read-only register that the parameter's role gives it, if any.
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter);
 
 /// `name(x: ptr<f32>, n: i64) on vector cores`.
@@ -16,5 +16,8 @@ std::string describeEntry(const Kernel &entry);
 
 /// The request's command, with an option for each parameter that it does not give yet.
 std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &request);
+
+/// Throws the `Refusal` of a request.
+[[noreturn]] void refuseRequest(std::string message, std::string help);
 
 } // namespace ptovm

@@ -1,6 +1,7 @@
-#include "interp/run/entry_choice.h"
+#include "assembler/link/entry_choice.h"
 
-#include "interp/state/fault.h"
+#include "isa/diag/refusal.h"
+#include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -29,11 +30,11 @@ std::string listEntries(const EntryList &entries) {
   return text;
 }
 
-/// Two functions are the halves of one kernel if a FIFO joins them, or if PyPTO named them so.
+/// Two functions are the halves of one kernel if a FIFO joins them, or if the cube one says so.
 bool belongTogether(const Module &module, const Kernel &first, const Kernel &second) {
-  const llvm::StringRef cube = (runsOnlyOn(first, CoreKind::Cube) ? first : second).name;
+  const Kernel &cube = runsOnlyOn(first, CoreKind::Cube) ? first : second;
   return (isMixedPair(first, second) || isMixedPair(second, first)) &&
-         (!module.fifos.empty() || cube.ends_with("_aic"));
+         (!module.fifos.empty() || cube.isPaired);
 }
 
 EntryList obviousEntries(const Module &module, const EntryList &entries,
@@ -46,10 +47,9 @@ EntryList obviousEntries(const Module &module, const EntryList &entries,
   if (entries.size() == 1 ||
       (entries.size() == 2 && belongTogether(module, *entries[0], *entries[1])))
     return entries;
-  throw Fault(Code::Input,
-              formatText("the program has {} functions: choose one with --entry", entries.size()),
-              formatText("{}\nfor example: {}", listEntries(entries),
-                         completeCommand({*entries[0]}, request)));
+  refuseRequest(formatText("the program has {} functions: choose one with --entry", entries.size()),
+                formatText("{}\nfor example: {}", listEntries(entries),
+                           completeCommand({*entries[0]}, request)));
 }
 
 EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
@@ -59,8 +59,8 @@ EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
     const auto found =
         llvm::find_if(entries, [&](const Kernel *entry) { return entry->name == name; });
     if (found == entries.end())
-      throw Fault(Code::Input, formatText("--entry: the program has no function '{}'", name),
-                  listEntries(entries));
+      refuseRequest(formatText("--entry: the program has no function '{}'", name),
+                    listEntries(entries));
     chosen.push_back(*found);
   }
   return chosen;
@@ -74,8 +74,8 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
     if (kernel.isEntry)
       entries.push_back(&kernel);
   if (entries.empty() && (!request.entry.empty() || !request.arguments.empty()))
-    throw Fault(Code::Input, "--entry and --arg need a program with functions, as PTO IR has",
-                "-D NAME=VALUE overrides a .param of assembly");
+    refuseRequest("--entry and --arg need a program with functions, as PTO IR has",
+                  "-D NAME=VALUE overrides a .param of assembly");
   if (entries.empty())
     return {};
 
@@ -86,16 +86,22 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
   if (parts.size() == 2 && isMixedPair(parts[1], parts[0]))
     std::swap(parts[0], parts[1]);
   if (parts.size() > 2 || (parts.size() == 2 && !isMixedPair(parts[0], parts[1])))
-    throw Fault(Code::Input, "--entry takes one function, or a cube and a vector function",
-                listEntries(entries));
+    refuseRequest("--entry takes one function, or a cube and a vector function",
+                  listEntries(entries));
   return parts;
 }
 
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter) {
-  llvm::StringRef name = parameter.name;
-  if (parameter.isPointer || !name.consume_front("__pypto_spmd_"))
+  switch (parameter.role) {
+  case ParameterRole::Block:
+    return SpecialRegister::Block;
+  case ParameterRole::Blocks:
+    return SpecialRegister::Blocks;
+  case ParameterRole::Sub:
+    return SpecialRegister::Sub;
+  default:
     return std::nullopt;
-  return findWordAs<SpecialRegister>("block_idx block_num subblock_idx", name);
+  }
 }
 
 std::string describeEntry(const Kernel &entry) {
@@ -130,6 +136,10 @@ std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &re
         command += formatText(" --arg {}=N", parameter.name);
     }
   return command;
+}
+
+void refuseRequest(std::string message, std::string help) {
+  throw Refusal({Diagnostic(Code::Input, std::move(message)).withHelp(std::move(help))}, {});
 }
 
 } // namespace ptovm

@@ -20,8 +20,9 @@ struct EntryRequest {
 };
 
 /// Leaves the chosen entry as a launched kernel that sets its own parameters, with a tensor for
-/// each pointer, and drops the other entries. A module without entries stays as it is. Throws a
-/// `Fault` with `Code::Input`. Returns the chosen entries as they were.
+/// each pointer, and drops the other entries. A module without entries stays as it is. The result
+/// is verified. Throws a `Refusal`, whose errors have `Code::Input`. Returns the chosen entries as
+/// they were.
 std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request);
 
 } // namespace ptovm

@@ -1,8 +1,9 @@
-#include "interp/run/entry_arguments.h"
+#include "assembler/link/entry_arguments.h"
 
-#include "interp/run/entry_choice.h"
-#include "interp/state/address.h"
-#include "interp/state/fault.h"
+#include "assembler/builder/literals.h"
+#include "assembler/link/entry_choice.h"
+#include "isa/support/format.h"
+#include "isa/table/gm_address.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -12,28 +13,8 @@
 namespace ptovm {
 namespace {
 
-/// Where PyPTO's communication context keeps the rank and the rank count, and each rank's window.
-constexpr int64_t contextRankWord = 2;
+/// Where PyPTO's communication context keeps each rank's window.
 constexpr int64_t contextFirstWindow = 4;
-
-/// Whether the kernel takes a 32-bit half of word 2, as PyPTO's code does to learn its rank.
-bool readsAsContext(const Module &module, const Kernel &kernel, const Parameter &parameter) {
-  const Operand rankWord = TensorRef{
-      Pointer{{parameter.reg, Scalar::ofInteger(bytesOf(ElementType::I64, contextRankWord))}}};
-  std::vector<Operand> loaded;
-  for (const Section &section : kernel.sections)
-    for (const CodeIndex index : IdRange(section.begin, section.end)) {
-      const Instruction &instruction = module.code[index];
-      const bool takesHalf = instruction.opcode == Opcode::Shr ||
-                             (instruction.opcode == Opcode::Mov &&
-                              instruction.word<Attribute::Type>() == ElementType::I32);
-      if (instruction.opcode == Opcode::Ldgm && instruction.operands[1] == rankWord)
-        loaded.push_back(instruction.operands[0]);
-      else if (takesHalf && llvm::is_contained(loaded, instruction.operands[1]))
-        return true;
-    }
-  return false;
-}
 
 /// Every tensor lies at one offset in each rank's window, so any one can stand for the windows.
 void fillContext(Global &context, GlobalId id, uint32_t ranks) {
@@ -54,29 +35,23 @@ void fillContext(Global &context, GlobalId id, uint32_t ranks) {
 std::optional<int64_t> parseIntegerArgument(llvm::StringRef text, ElementType type) {
   if (text == "true" || text == "false")
     return text == "true" ? 1 : 0;
-  const bool isNegative = text.consume_front("-");
-  const unsigned radix = text.consume_front_insensitive("0x") ? 16 : 10;
-  uint64_t magnitude = 0;
   // The IR's integers have no sign, so either reading of the bits will do.
-  if (text.getAsInteger(radix, magnitude) ||
-      magnitude > (isNegative ? uint64_t{1} << (bitsOf(type) - 1) : llvm::maxUIntN(bitsOf(type))))
-    return std::nullopt;
-  return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
+  return parseIntegerOfWidth(text, bitsOf(type));
 }
 
 Value parseArgument(const Parameter &parameter, llvm::StringRef text) {
   if (text.starts_with("%"))
     if (const auto special = findWordAs<SpecialRegister>(specialRegisterWords, text.drop_front()))
       return Value::ofRegister(registerOf(*special));
-  double number = 0;
-  if (isFloat(parameter.type) && !text.empty() && llvm::to_float(text, number))
-    return {std::nullopt, Scalar::ofDouble(number)};
-  if (const auto integer = parseIntegerArgument(text, parameter.type))
+  if (isFloat(parameter.type))
+    if (const std::optional<double> number = parseFloatOfType(text, parameter.type))
+      return {std::nullopt, Scalar::ofDouble(*number)};
+  if (const auto integer = parseIntegerArgument(text, parameter.type);
+      integer && canHold(parameter.type, Scalar::ofInteger(*integer)))
     return Value::ofInteger(*integer);
-  throw Fault(Code::Input,
-              formatText("--arg {}: '{}' is not a value of type {}", parameter.name, text,
-                         nameOf(parameter.type)),
-              "give a number, or %rank, %ranks, %block, %blocks or %sub for each core's own");
+  refuseRequest(formatText("--arg {}: '{}' is not a value of type {}", parameter.name, text,
+                           nameOf(parameter.type)),
+                "give a number, or %rank, %ranks, %block, %blocks or %sub for each core's own");
 }
 
 class ArgumentBinder {
@@ -94,11 +69,10 @@ public:
         prologue.push_back(setParameter(part, position));
     }
     if (!missing_.empty())
-      throw Fault(Code::Input,
-                  formatText("no --arg gives the value of {}", llvm::join(missing_, ", ")),
-                  formatText("{}\ncomplete this command: {}\na pointer without --in starts as "
-                             "zero; --out NAME=FILE saves one",
-                             signatures(), completeCommand(parts_, request_)));
+      refuseRequest(formatText("no --arg gives the value of {}", llvm::join(missing_, ", ")),
+                    formatText("{}\ncomplete this command: {}\na pointer without --in starts as "
+                               "zero; --out NAME=FILE saves one",
+                               signatures(), completeCommand(parts_, request_)));
     return prologues;
   }
 
@@ -114,13 +88,12 @@ private:
     for (const Kernel &part : parts_)
       for (const Parameter &parameter : part.parameters) {
         if (parameter.name == name && parameter.isPointer)
-          throw Fault(Code::Input, formatText("--arg {}: that parameter is a pointer", name),
-                      formatText("fill it with --in {}=FILE", name));
+          refuseRequest(formatText("--arg {}: that parameter is a pointer", name),
+                        formatText("fill it with --in {}=FILE", name));
         if (parameter.name == name)
           return;
       }
-    throw Fault(Code::Input, formatText("--arg {}: there is no such parameter", name),
-                signatures());
+    refuseRequest(formatText("--arg {}: there is no such parameter", name), signatures());
   }
 
   /// The parameters that are the same argument as this one, in the order of the entries.
@@ -134,8 +107,7 @@ private:
         continue;
       twins.push_back(&part.parameters[position]);
       if (twins.back()->isPointer != own.isPointer)
-        throw Fault(
-            Code::Input,
+        refuseRequest(
             formatText("parameter {} is a pointer in only one of the two functions", position + 1),
             signatures());
     }
@@ -147,8 +119,8 @@ private:
     const std::optional<int64_t> length = request_.inputLength(named.name, named.type);
     const auto [known, isNew] = tensors_.try_emplace(position, module_.globals.nextId());
     if (isNew && (module_.findGlobal(named.name) || module_.globals.size() >= maxGlobals))
-      throw Fault(Code::Input, formatText("no tensor can be made for the pointer {}", named.name),
-                  "its name is taken, or there are too many tensors");
+      refuseRequest(formatText("no tensor can be made for the pointer {}", named.name),
+                    "its name is taken, or there are too many tensors");
     if (isNew)
       module_.globals.add({.name = named.name,
                            .type = named.type,
@@ -156,7 +128,7 @@ private:
                            .growable = !length,
                            .location = part.location});
     if (!length && types::wide.contains(named.type) &&
-        readsAsContext(module_, part, part.parameters[position]))
+        part.parameters[position].role == ParameterRole::Context)
       fillContext(module_.globals[known->second], known->second, module_.ranks);
     return known->second;
   }
@@ -180,10 +152,18 @@ private:
     const Value target = Value::ofRegister(parameter.reg);
     if (parameter.isPointer)
       return {Opcode::Addr, 0, {target, TensorRef{tensorFor(part, position)}}, {}, part.location};
+    Value value = valueFor(part, position);
+    ElementType type = parameter.type;
+    // `mov` lacks the 8-bit and 4-bit floats, all of whose values f32 has.
+    if (isFloat(type) && !types::scalars.contains(type)) {
+      if (!value.reg)
+        value.constant = Scalar::ofDouble(coerce(value.constant, type).toDouble());
+      type = ElementType::F32;
+    }
     return {Opcode::Mov,
             0,
-            {target, valueFor(part, position)},
-            {{Attribute::Type, static_cast<Word>(parameter.type)}},
+            {target, value},
+            {{Attribute::Type, static_cast<Word>(type)}},
             part.location};
   }
 

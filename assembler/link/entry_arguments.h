@@ -1,7 +1,7 @@
 // The values of an entry's parameters.
 #pragma once
 
-#include "interp/run/entry.h"
+#include "assembler/link/entry.h"
 
 namespace ptovm {
 

@@ -14,7 +14,7 @@ namespace {
 
 using ElementTypes = llvm::SmallVector<ElementType, 4>;
 
-/// Those of the tiles and tensors that the instruction names.
+/// Those of the tiles and tensors that the instruction names, the result first.
 ElementTypes elementTypesOf(const Module &module, const Instruction &instruction) {
   ElementTypes met;
   for (size_t position = 0; position < instruction.operands.size(); ++position) {
@@ -40,9 +40,9 @@ std::optional<std::string> findUnfitOperand(const Module &module, const Instruct
     const ElementTypes met = elementTypesOf(module, instruction);
     const auto fits = [&](ElementType type) { return canHold(type, value->constant); };
     if (!met.empty() && llvm::none_of(met, fits))
-      return formatText("{} works on {} here, which cannot hold {}",
+      return formatText("{} works on {} here, which cannot hold {}: it becomes {}",
                         infoOf(instruction.opcode).mnemonic, nameOf(met.back()),
-                        toString(value->constant));
+                        toString(value->constant), toString(coerce(value->constant, met.back())));
   }
   return std::nullopt;
 }
@@ -83,19 +83,21 @@ std::optional<double> parseFloatOfType(llvm::StringRef text, ElementType type) {
 }
 
 Diagnostics findUnfitConstants(const Module &module, CodeIndex first, GlobalId firstGlobal) {
-  Diagnostics errors;
-  // PTO IR gives each constant a type of its own, from which an instruction converts it.
-  if (module.looseShapes)
-    return errors;
-  const auto refuse = [&](const std::optional<std::string> &why, LocationId location) {
-    if (why && errors.size() < maxReportedErrors)
-      errors.emplace_back(Code::Assembly, *why).at(location);
+  Diagnostics found;
+  const auto report = [&](const std::optional<std::string> &why, LocationId location,
+                          Severity severity) {
+    if (why && found.size() < maxReportedErrors)
+      found.emplace_back(Code::Assembly, *why).at(location).severity = severity;
   };
-  for (const Global &global : llvm::ArrayRef(module.globals).drop_front(indexOf(firstGlobal)))
-    refuse(findUnfitInitialValue(module, global), global.location);
-  for (const CodeIndex index : IdRange(first, module.code.nextId()))
-    refuse(findUnfitOperand(module, module.code[index]), module.code[index].location);
-  return errors;
+  for (const GlobalId id : IdRange(firstGlobal, module.globals.nextId()))
+    report(findUnfitInitialValue(module, module.globals[id]), module.globals[id].location,
+           Severity::Error);
+  // PTO IR gives each constant a type of its own, from which an instruction converts it.
+  if (!module.looseShapes)
+    for (const CodeIndex index : IdRange(first, module.code.nextId()))
+      report(findUnfitOperand(module, module.code[index]), module.code[index].location,
+             Severity::Warning);
+  return found;
 }
 
 } // namespace ptovm

@@ -1,4 +1,4 @@
-// Numbers that are given a type. One that the type cannot hold is an error, never another number.
+// Numbers that are given a type. One that the type cannot hold never silently becomes another.
 #pragma once
 
 #include "isa/module/module.h"
@@ -11,9 +11,10 @@ std::optional<int64_t> parseIntegerOfWidth(llvm::StringRef text, unsigned bits);
 /// A float that the type can hold. Only one that is spelled `inf` or `nan` may be that.
 std::optional<double> parseFloatOfType(llvm::StringRef text, ElementType type);
 
-/// An error for each constant operand that the elements which it meets cannot hold, and for each
-/// initial value that overflows a float type, from the given ids on. `module` has been verified.
-/// The verifier does not apply this rule, because stored bytecode may break it and must still load.
+/// From the given ids on: an error for each initial value that overflows a float type, and a
+/// warning for each constant operand that the elements which it meets cannot hold. Such an operand
+/// is converted as a register would be. `module` has been verified; the verifier leaves this rule
+/// out because stored bytecode may break it and must still load.
 Diagnostics findUnfitConstants(const Module &module, CodeIndex first = {},
                                GlobalId firstGlobal = {});
 

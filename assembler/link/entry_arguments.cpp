@@ -2,6 +2,7 @@
 
 #include "assembler/builder/literals.h"
 #include "assembler/link/entry_choice.h"
+#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/table/gm_address.h"
 

@@ -1,6 +1,7 @@
 // Declarations, kernels and functions. printer.cpp spells instructions and operands.
 #include "isa/module/disassembler.h"
 
+#include "isa/module/operands.h"
 #include "isa/module/printer.h"
 #include "isa/support/format.h"
 
@@ -103,8 +104,11 @@ private:
     if (type.pad != PadKind::Custom)
       return formatText("pad={}", wordAt(padKindWords, indexOf(type.pad)));
     const Scalar value = *type.padValue();
-    if (value.bits != type.customPad || value.bits == 0 || std::isnan(value.toDouble()))
-      return "pad_bits=0x" + llvm::utohexstr(type.customPad);
+    // Bytecode may hold bits beyond the type's, which mean nothing and which assembly refuses.
+    const bool fits = fitsWidth(static_cast<int64_t>(type.customPad), bitsOf(type.element));
+    const uint64_t bits = fits ? type.customPad : value.bits;
+    if (value.bits != bits || value.bits == 0 || std::isnan(value.toDouble()))
+      return "pad_bits=0x" + llvm::utohexstr(bits);
     return "pad=" + printer_.number(isInteger(value.type) ? Scalar::ofInteger(value.integer())
                                                           : Scalar::ofDouble(value.toDouble()));
   }

@@ -58,7 +58,7 @@ Module generateProgram(llvm::StringRef choices) {
     Module changed = module;
     mutate(changed, row.opcode, source);
     if (verify(changed).empty() && findForeignEvents(changed).empty() &&
-        findUnfitConstants(changed).empty())
+        !hasError(findUnfitConstants(changed)))
       module = std::move(changed);
   }
   return module;

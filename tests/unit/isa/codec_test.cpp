@@ -5,6 +5,7 @@
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
+#include "tests/unit/support/scratch_folder.h"
 #include "tests/unit/support/text.h"
 
 #include <doctest/doctest.h>
@@ -48,10 +49,82 @@ TEST_CASE("a file of version 1 still loads, runs and means what its source says"
   const Module module = assembleText(bytes);
   CHECK(disassemble(module, Locations::Omit) ==
         disassemble(assembleText(bytecodeFixture("version1.pto")), Locations::Omit));
-  CHECK((encode(module) == bytes));
+  CHECK((encode(module) == bytecodeFixture("version2.ptob")));
   const CommandResult run = runPtovm({"run", sourcePath("tests/bytecode/version1.ptob")});
   CHECK(run.status == 0);
   CHECK(mentions(run.out, "rank 1 has 2.5"));
+}
+
+TEST_CASE("a file of version 2 loads whole") {
+  for (const char *name : {"version2.ptob", "version2-entry.ptob"}) {
+    const std::string bytes = bytecodeFixture(name);
+    CHECK(bytes[8] == 2);
+    CHECK((encode(assembleText(bytes)) == bytes));
+  }
+}
+
+TEST_CASE("an entry of version 1 gets the roles, the pairing and the language of its source") {
+  const std::string old = bytecodeFixture("version1-entry.ptob");
+  REQUIRE(old[8] == 1);
+  CHECK((encode(assembleText(old)) == bytecodeFixture("version2-entry.ptob")));
+
+  const std::string source = bytecodeFixture("version1-entry.pto");
+  for (const std::string &program :
+       {old, bytecodeFixture("version2-entry.ptob"), source, disassemble(assembleText(source))}) {
+    const CommandResult run = runOnSource("run", program, {"--ranks", "2", "--blocks", "3"});
+    CHECK_MESSAGE(run.status == 0, run.err);
+    CHECK(llvm::count(run.out, '\n') == 12);
+    CHECK(mentions(run.out, "rank 0 of 2, block 1 of 3, sub 0, table 0"));
+    CHECK(mentions(run.out, "rank 1 of 2, block 2 of 3, sub 1, table 0"));
+    CHECK(mentions(run.err, "[sync-auto]"));
+  }
+}
+
+TEST_CASE("bytecode and disassembly keep that one block was asked for") {
+  const auto assumesBlocks = [](const std::string &program) {
+    const CommandResult run = runOnSource("run", program);
+    REQUIRE(run.status == 0);
+    return llvm::StringRef(run.err).contains("[blocks]");
+  };
+  const Module silent = assembleText("mov %n, %blocks");
+  CHECK(assumesBlocks(encode(silent)));
+  CHECK(assumesBlocks(disassemble(silent)));
+  CHECK(assumesBlocks(".if 0\n.blocks 1\n.endif\nmov %n, %blocks"));
+  for (const Module &stated : {assembleText(".blocks 1\nmov %n, %blocks"),
+                               assembleText("mov %n, %blocks", {.blocks = 1})}) {
+    CHECK_FALSE(assumesBlocks(encode(stated)));
+    CHECK_FALSE(assumesBlocks(disassemble(stated)));
+  }
+}
+
+TEST_CASE("bytecode is the same wherever the standard library lies, and points at this host's") {
+  const ScratchFolder folder;
+  const auto assembleWith = [&](const std::string &library, llvm::StringRef contents) {
+    folder.write(library + "/outer.pto", ".include \"inner/most.pto\"\n");
+    folder.write(library + "/inner/most.pto", "\nnop\n");
+    Assembly assembly = assemble(contents, "test.pto", {.standardLibrary = folder.path(library)});
+    REQUIRE(assembly.ok());
+    return std::move(assembly.module);
+  };
+  const Module here = assembleWith("here", ".include <outer.pto>");
+  const Module there = assembleWith("over/./thère/", ".include <outer.pto>");
+  CHECK((encode(here) == encode(there)));
+  CHECK(disassemble(here) == disassemble(there));
+  CHECK(mentions(disassemble(here), "\"<stdlib>/inner/most.pto\""));
+
+  for (const Module &module :
+       {here, assembleWith("here", encode(there)), assembleWith("here", disassemble(there))}) {
+    const SourceLocation &place = module.sources.locations[module.code.front().location];
+    CHECK(module.sources.files[place.file].path == folder.path("here/inner/most.pto"));
+    CHECK(place.line == 2);
+  }
+}
+
+TEST_CASE("the command stores no path of the standard library") {
+  const CommandResult result = runOnSource("asm", ".include <collectives.pto>\nnop", {"-o", "-"});
+  REQUIRE(result.status == 0);
+  CHECK(llvm::StringRef(result.out).contains("<stdlib>/barrier.pto"));
+  CHECK_FALSE(llvm::StringRef(result.out).contains("/stdlib/"));
 }
 
 TEST_CASE("nothing that bytecode stores is renumbered") {
@@ -80,19 +153,27 @@ TEST_CASE("bytecode that is cut short, changed or newer is refused as such") {
   }
   CHECK(mentions(refusalOf(bytes + "x"), "corrupt"));
   std::string newer = bytes;
-  newer[8] = 2;
-  CHECK(mentions(refusalOf(newer), "version 2, newer than version 1"));
+  newer[8] = 3;
+  CHECK(mentions(refusalOf(newer), "version 3, newer than version 2"));
+  newer[8] = 0;
+  CHECK(mentions(refusalOf(newer), "there is no version 0"));
 }
 
 TEST_CASE("damage behind a right checksum is refused, or leaves a module that can be printed") {
-  const std::string payload = bytecodeFixture("version1.ptob").substr(bytecodeHeaderBytes);
-  const size_t beforeSources = payload.find("version1.pto");
+  std::string name;
+  SUBCASE("version 1") { name = "version1.ptob"; }
+  SUBCASE("version 1, with roles to recover") { name = "version1-entry.ptob"; }
+  SUBCASE("version 2") { name = "version2-entry.ptob"; }
+  const std::string bytes = bytecodeFixture(name);
+  const auto version = static_cast<uint32_t>(bytes[8]);
+  const std::string payload = bytes.substr(bytecodeHeaderBytes);
+  const size_t beforeSources = payload.find("version1");
   size_t refused = 0;
   for (size_t index = 0; index < beforeSources; ++index) {
     for (const char byte : {'\x01', '\x7F'}) {
       std::string changed = payload;
       changed[index] = byte;
-      const Assembly assembly = assemble(sealBytecode(changed), "test.ptob", {});
+      const Assembly assembly = assemble(sealBytecode(changed, version), "test.ptob", {});
       refused += assembly.ok() ? 0U : 1U;
       CHECK_FALSE((assembly.ok() ? disassemble(assembly.module)
                                  : renderToString(assembly.diagnostics, assembly.module.sources))

@@ -4,10 +4,7 @@
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
-
-#include <cmath>
 
 namespace ptovm {
 namespace {
@@ -47,20 +44,6 @@ std::optional<std::string> findUnfitOperand(const Module &module, const Instruct
   return std::nullopt;
 }
 
-std::optional<std::string> findUnfitInitialValue(const Module &module, const Global &global) {
-  using Kind = Initializer::Kind;
-  const Kind kind = global.initializer.kind;
-  if (!isFloat(global.type) || (kind != Kind::Fill && kind != Kind::List))
-    return std::nullopt;
-  for (const Expression &argument : global.initializer.arguments)
-    for (const RankId rank : IdRange(RankId{argument.postfix.size() == 1 ? 1 : module.ranks}))
-      if (const auto value = llvm::expectedToStdOptional(argument.evaluate(rank, module.ranks));
-          value && !canHold(global.type, *value))
-        return formatText("{} is {}, which cannot hold {}", global.name, nameOf(global.type),
-                          toString(*value));
-  return std::nullopt;
-}
-
 } // namespace
 
 std::optional<int64_t> parseIntegerOfWidth(llvm::StringRef text, unsigned bits) {
@@ -73,30 +56,16 @@ std::optional<int64_t> parseIntegerOfWidth(llvm::StringRef text, unsigned bits) 
   return static_cast<int64_t>(isNegative ? 0 - magnitude : magnitude);
 }
 
-std::optional<double> parseFloatOfType(llvm::StringRef text, ElementType type) {
-  double number = 0;
-  if (text.empty() || !llvm::to_float(text, number) ||
-      (std::isinf(number) && !text.contains_insensitive("inf")) ||
-      !canHold(type, Scalar::ofDouble(number)))
-    return std::nullopt;
-  return number;
-}
-
-Diagnostics findUnfitConstants(const Module &module, CodeIndex first, GlobalId firstGlobal) {
+Diagnostics findUnfitOperands(const Module &module, CodeIndex first) {
   Diagnostics found;
-  const auto report = [&](const std::optional<std::string> &why, LocationId location,
-                          Severity severity) {
-    if (why && found.size() < maxReportedErrors)
-      found.emplace_back(Code::Assembly, *why).at(location).severity = severity;
-  };
-  for (const GlobalId id : IdRange(firstGlobal, module.globals.nextId()))
-    report(findUnfitInitialValue(module, module.globals[id]), module.globals[id].location,
-           Severity::Error);
   // PTO IR gives each constant a type of its own, from which an instruction converts it.
-  if (!module.looseShapes)
-    for (const CodeIndex index : IdRange(first, module.code.nextId()))
-      report(findUnfitOperand(module, module.code[index]), module.code[index].location,
-             Severity::Warning);
+  if (module.looseShapes)
+    return found;
+  for (const CodeIndex index : IdRange(first, module.code.nextId()))
+    if (const std::optional<std::string> why = findUnfitOperand(module, module.code[index]);
+        why && found.size() < maxReportedErrors)
+      found.emplace_back(Code::Assembly, *why).at(module.code[index].location).severity =
+          Severity::Warning;
   return found;
 }
 

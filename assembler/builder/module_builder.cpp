@@ -18,8 +18,7 @@ namespace ptovm {
 ModuleBuilder::ModuleBuilder(const AssemblyOptions &options) : ModuleBuilder(options, Module()) {}
 
 ModuleBuilder::ModuleBuilder(const AssemblyOptions &options, Module module)
-    : options_(options), module_(std::move(module)), symbols_(module_),
-      firstGlobal_(module_.globals.nextId()) {
+    : options_(options), module_(std::move(module)), symbols_(module_) {
   setArch(module_.arch);
   setRanks(module_.ranks);
   module_.blocks = options_.blocks.value_or(module_.blocks);
@@ -240,8 +239,7 @@ Assembly ModuleBuilder::finish() && {
   Assembly assembly{std::move(module_), std::move(diagnostics_)};
   admit(assembly, options_);
   if (assembly.ok())
-    llvm::append_range(assembly.diagnostics,
-                       findUnfitConstants(assembly.module, first, firstGlobal_));
+    llvm::append_range(assembly.diagnostics, findUnfitOperands(assembly.module, first));
   return assembly;
 }
 

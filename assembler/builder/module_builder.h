@@ -118,7 +118,6 @@ private:
   AssemblyOptions options_;
   Module module_;
   Symbols symbols_;
-  GlobalId firstGlobal_; ///< Those before it came with the module.
   Diagnostics diagnostics_;
   std::vector<Body> bodies_;
   std::vector<size_t> openBodies_;

@@ -2,7 +2,6 @@
 
 #include "assembler/builder/literals.h"
 #include "assembler/link/entry_choice.h"
-#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/table/gm_address.h"
 
@@ -44,11 +43,9 @@ Value parseArgument(const Parameter &parameter, llvm::StringRef text) {
   if (text.starts_with("%"))
     if (const auto special = findWordAs<SpecialRegister>(specialRegisterWords, text.drop_front()))
       return Value::ofRegister(registerOf(*special));
-  if (isFloat(parameter.type))
-    if (const std::optional<double> number = parseFloatOfType(text, parameter.type))
-      return {std::nullopt, Scalar::ofDouble(*number)};
-  if (const auto integer = parseIntegerArgument(text, parameter.type);
-      integer && canHold(parameter.type, Scalar::ofInteger(*integer)))
+  if (double number = 0; isFloat(parameter.type) && !text.empty() && llvm::to_float(text, number))
+    return {std::nullopt, Scalar::ofDouble(number)};
+  if (const auto integer = parseIntegerArgument(text, parameter.type))
     return Value::ofInteger(*integer);
   refuseRequest(formatText("--arg {}: '{}' is not a value of type {}", parameter.name, text,
                            nameOf(parameter.type)),

@@ -1,7 +1,6 @@
 #include "assembler/text/lexer.h"
 
 #include "assembler/builder/source_text.h"
-#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/spaces.h"
 #include "isa/support/text.h"
@@ -105,8 +104,6 @@ Scalar parseFloatLiteral(llvm::StringRef literal, bool isHex) {
                                                            ? " is beyond the range of a float"
                                                            : " is not a number")};
   const Scalar number = Scalar::ofDouble(value);
-  if (isSingle && !canHold(ElementType::F32, number))
-    throw SyntaxError{literal, quoteSource(literal) + " is beyond the range of f32"};
   return isSingle ? Scalar::ofDouble(convert(number, ElementType::F32).toDouble()) : number;
 }
 

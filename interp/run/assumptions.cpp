@@ -71,15 +71,15 @@ llvm::StringRef nameOf(RunAssumption::Kind kind) {
 }
 
 RunAssumptions assumptionsOfLaunch(const Module &module, llvm::ArrayRef<Kernel> entries,
-                                   Overrides overrides) {
+                                   bool isSyncGiven) {
   RunAssumptions assumed;
   for (const Kernel &entry : entries)
-    if (!overrides.sync && entry.sync == SyncMode::Auto && isFromPtoIr(module, entry))
+    if (!isSyncGiven && entry.sync == SyncMode::Auto && isFromPtoIr(module, entry))
       assumed.push_back({RunAssumption::Kind::SyncAuto, entry.name,
                          formatText("the pipes of @{} are in order, which was not checked; --sync "
                                     "manual checks them as written",
                                     entry.name)});
-  if (!overrides.blocks && !module.statesBlocks && readsItsBlock(module))
+  if (!module.statesBlocks && readsItsBlock(module))
     assumed.push_back({RunAssumption::Kind::Blocks, "",
                        "the launch has 1 block, though the kernel reads its block's index or the "
                        "count; --blocks N sets it"});

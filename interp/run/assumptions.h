@@ -18,14 +18,9 @@ using RunAssumptions = std::vector<RunAssumption>;
 /// Such as `sync-auto`. The names are a public contract.
 llvm::StringRef nameOf(RunAssumption::Kind kind);
 
-/// The directives that the user overrode, with `--sync` and `--blocks`.
-struct Overrides {
-  bool sync = false;
-  bool blocks = false;
-};
-
 /// Those that are known before the run. `entries` is what `bindEntry` returned for `module`.
+/// `isSyncGiven` says that the user chose the mode, with `--sync`.
 RunAssumptions assumptionsOfLaunch(const Module &module, llvm::ArrayRef<Kernel> entries,
-                                   Overrides overrides);
+                                   bool isSyncGiven);
 
 } // namespace ptovm

@@ -153,7 +153,7 @@ bool fitsWidth(int64_t value, unsigned bits) {
 
 bool canHold(ElementType type, Scalar number) {
   if (isFloat(type))
-    return !std::isfinite(number.toDouble()) || std::isfinite(convert(number, type).toDouble());
+    return true;
   const std::optional<int64_t> integer = exactInteger(number);
   return integer && fitsWidth(*integer, bitsOf(type));
 }

@@ -38,8 +38,8 @@ std::optional<int64_t> exactInteger(Scalar number);
 /// As a signed or as an unsigned number.
 bool fitsWidth(int64_t value, unsigned bits);
 
-/// Whether an integer type has the number, as a signed or as an unsigned one, or whether a float
-/// type can round it without overflow.
+/// An integer type must have the number, as a signed or as an unsigned one. A float type rounds
+/// any: kernels write a mask's minus infinity as -1e9.
 bool canHold(ElementType type, Scalar number);
 
 /// The instruction's forms, such as `tadd d, a, b`, for a message.

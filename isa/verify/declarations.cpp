@@ -37,7 +37,7 @@ Objection checkInitialValues(const Global &global, RankId rank, uint32_t ranks) 
       return formatText("{}, on rank {}", llvm::toString(value.takeError()), indexOf(rank));
     if (kind == Kind::Random)
       range.push_back(*value);
-    else if (kind != Kind::Iota && isInteger(global.type) && !canHold(global.type, *value))
+    else if (kind != Kind::Iota && !canHold(global.type, *value))
       return formatText("{} is {}, which cannot hold {}", global.name, nameOf(global.type),
                         toString(*value));
   }

@@ -18,9 +18,7 @@ LoadedProgram::LoadedProgram(ProgramRequest request, llvm::StringRef contents,
 }
 
 LinkedProgram LoadedProgram::decode(Module module, llvm::ArrayRef<Kernel> entries) const {
-  const AssemblyOptions &given = request_.assembly;
-  RunAssumptions assumed =
-      assumptionsOfLaunch(module, entries, {given.sync.has_value(), given.blocks.has_value()});
+  RunAssumptions assumed = assumptionsOfLaunch(module, entries, request_.assembly.sync.has_value());
   return {std::make_shared<const Program>(std::move(module)), std::move(assumed)};
 }
 

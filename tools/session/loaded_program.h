@@ -2,9 +2,9 @@
 // for each way in which they are bound.
 #pragma once
 
+#include "assembler/link/entry.h"
 #include "interp/engine/program.h"
 #include "interp/run/assumptions.h"
-#include "interp/run/entry.h"
 #include "tools/session/program_request.h"
 
 #include <deque>

@@ -66,7 +66,7 @@ AssemblyOptions resolvedAssemblyOptions(const ProgramRequest &request,
   AssemblyOptions options = request.assembly;
   for (std::string &folder : options.includeFolders)
     folder = surroundings.resolve(folder);
-  options.includeFolders.push_back(standardLibraryFolder());
+  options.standardLibrary = standardLibraryFolder();
   return options;
 }
 

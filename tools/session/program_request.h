@@ -14,7 +14,7 @@ struct ProgramRequest {
 
 void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly);
 
-/// The request's, with its folders resolved and the standard library after them.
+/// The request's, with its folders resolved and the standard library found.
 AssemblyOptions resolvedAssemblyOptions(const ProgramRequest &request,
                                         const Surroundings &surroundings);
 

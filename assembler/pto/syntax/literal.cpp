@@ -9,12 +9,6 @@
 namespace ptovm::ir {
 namespace {
 
-[[noreturn]] void refuseRange(llvm::StringRef text, const Type &type, std::string help = {}) {
-  throw Error(text,
-              formatText("{} cannot hold {}", type.isBool ? "i1" : nameOf(type.element), text),
-              std::move(help));
-}
-
 uint64_t bitsOfLiteral(llvm::StringRef text, const Type &type) {
   if (text == "true" || text == "false")
     return text == "true" ? 1 : 0;
@@ -23,7 +17,8 @@ uint64_t bitsOfLiteral(llvm::StringRef text, const Type &type) {
     return static_cast<uint64_t>(*integer) & llvm::maxUIntN(width);
   if (!parseIntegerOfWidth(text, 64))
     throw Error(text, formatText("expected an integer of at most 64 bits, not '{}'", text));
-  refuseRange(text, type,
+  throw Error(text,
+              formatText("{} cannot hold {}", type.isBool ? "i1" : nameOf(type.element), text),
               formatText("{} can be read as {} to {}", countOf(width, "bit"), llvm::minIntN(width),
                          llvm::maxUIntN(width)));
 }
@@ -34,12 +29,10 @@ Scalar literalValue(llvm::StringRef text, const Type &type) {
   // MLIR prints the floats that have no decimal spelling as their bits.
   if (isInteger(type.element) || text.starts_with("0x"))
     return Scalar::fromBits(bitsOfLiteral(text, type), type.element);
-  if (const std::optional<double> number = parseFloatOfType(text, type.element))
-    return roundedTo(type.element, *number);
-  if (double ignored = 0; text.getAsDouble(ignored))
+  double number = 0;
+  if (text.getAsDouble(number))
     throw Error(text, formatText("expected a float, not '{}'", text));
-  refuseRange(text, type,
-              "an infinity is written as its bits, such as 0x7C00 : f16 or 0x7F800000 : f32");
+  return roundedTo(type.element, number);
 }
 
 void checkTypedLiteral(llvm::StringRef text, llvm::StringRef typeName) {

@@ -1,6 +1,5 @@
 #include "tests/fuzz/targets/generator.h"
 
-#include "assembler/builder/literals.h"
 #include "interp/io/files.h"
 #include "interp/state/random.h"
 #include "isa/module/event_pipes.h"
@@ -57,8 +56,7 @@ Module generateProgram(llvm::StringRef choices) {
   for (size_t change = 0; change < mostChanges && !source.isSpent(); ++change) {
     Module changed = module;
     mutate(changed, row.opcode, source);
-    if (verify(changed).empty() && findForeignEvents(changed).empty() &&
-        !hasError(findUnfitConstants(changed)))
+    if (verify(changed).empty() && findForeignEvents(changed).empty())
       module = std::move(changed);
   }
   return module;

@@ -1,4 +1,4 @@
-// A number that its type cannot hold is reported, in both languages and in --arg.
+// An integer that its type cannot hold is reported, in both languages. A float is rounded.
 #include "isa/module/disassembler.h"
 #include "isa/support/format.h"
 #include "tests/unit/support/commands.h"
@@ -28,6 +28,7 @@ TEST_CASE("a constant of PTO IR may fit its type as a signed or as an unsigned n
       {"18446744073709551615 : i64", "-1"},
       {"-9223372036854775808 : index", "-9223372036854775808"},
       {"65519.0 : f16", "65504.0"},
+      {"-1.0e9 : f16", "-inf"},
       {"0x7C00 : f16", "inf"},
       {"1.0e-20 : f16", "0.0"}};
   for (const auto &[literal, value] : cases)
@@ -37,8 +38,7 @@ TEST_CASE("a constant of PTO IR may fit its type as a signed or as an unsigned n
 TEST_CASE("a constant of PTO IR that does not fit is an error at its place") {
   for (const char *literal :
        {"256 : i8", "-129 : i8", "256 : ui8", "0x100 : i8", "65536 : i16", "4294967296 : i32",
-        "-2147483649 : si32", "2 : i1", "18446744073709551615 : i8", "65520.0 : f16",
-        "-3.5e38 : f32", "1.0e39 : bf16", "1.0e999 : f64", "1000.0 : f8E4M3FN", "0x10000 : f16"}) {
+        "-2147483649 : si32", "2 : i1", "18446744073709551615 : i8", "0x10000 : f16"}) {
     CAPTURE(literal);
     const std::string refusal = refusalOf(printingConstant(literal));
     CHECK(mentions(refusal, "test.pto:2:21"));
@@ -61,19 +61,9 @@ TEST_CASE("so is a number in an attribute or a vector") {
   }
 }
 
-TEST_CASE("an argument that overflows a float type is refused") {
-  const auto statusWith = [](const std::string &value) {
-    return runOnSource("run", "func.func @f(%x: f16) { return }", {"--arg", "x=" + value}).status;
-  };
-  for (const char *value : {"65504", "-inf", "nan"})
-    CHECK(statusWith(value) == 0);
-  for (const char *value : {"65520", "1e9", "1e999"})
-    CHECK(statusWith(value) == 2);
-}
-
 TEST_CASE("in assembly a constant must fit the elements that it meets") {
-  const std::string declarations = ".global b, i8[32]\n.global w, i32[1]\n.tile %b, vec, i8[1,32]\n"
-                                   ".tile %h, vec, f16[1,16]\n";
+  const std::string declarations =
+      ".global b, i8[32]\n.global w, i32[1]\n.tile %b, vec, i8[1,32]\n";
   struct Case {
     const char *line;
     const char *fits;
@@ -85,19 +75,13 @@ TEST_CASE("in assembly a constant must fit the elements that it meets") {
                         {"twait.eq w[0], {}", "-1", "1 << 32"},
                         {"tsetval %b[0, 0], {}", "255", "256"},
                         {"tsetval %b[0, 0], {}", "1", "1.5"},
-                        {"texpands %h, {}", "-inf", "-1e9"},
-                        {"tadds %h, %h, {}", "65504", "65520"},
-                        {".global x, f16[2] = {}", "65504", "1e9"},
-                        {".global x, f32[2] = {1, {}}", "inf", "1e39"},
                         {".tile %p, vec, i8[1,32], pad={}", "255", "256"},
-                        {".tile %p, vec, f16[1,16], pad={}", "-65504", "-1e9"},
                         {".tile %p, vec, f16[1,16], pad_bits={}", "0xFFFF", "0x10000"},
-                        {"mov.f32 %r, f16_from_bits({})", "0xFC00", "0x13C00"},
-                        {"mov.f32 %r, {}", "3e38f", "1e39f"}};
+                        {"mov.f32 %r, f16_from_bits({})", "0xFC00", "0x13C00"}};
   for (const Case &each : cases) {
     CAPTURE(std::string(each.line));
-    CHECK(refusalOf(declarations + formatText(each.line, each.fits)) == "");
-    CHECK(mentions(refusalOf(declarations + formatText(each.line, each.overflows)), "test.pto:5:"));
+    CHECK(refusalOf(declarations + formatText(each.line, each.fits)).empty());
+    CHECK(mentions(refusalOf(declarations + formatText(each.line, each.overflows)), "test.pto:4:"));
   }
 }
 
@@ -106,7 +90,13 @@ TEST_CASE("such an operand is a warning and is converted, but such a declaration
       runOnSource("run", ".global b, i8[1]\nstgm b[0], 300\n.expect b[0] == 44");
   CHECK(run.status == 0);
   CHECK(mentions(run.err, "warning: stgm works on i8 here, which cannot hold 300: it becomes 44"));
-  CHECK(runOnSource("run", ".global h, f16[1] = 1e9").status == 2);
+  CHECK(runOnSource("run", ".global b, i8[1] = 300").status == 2);
+}
+
+TEST_CASE("a float that is too large for its type is an infinity") {
+  CHECK(refusalOf(".global h, f16[1] = -1e9\n.tile %h, vec, f16[1,16], pad=-1e9\ntexpands %h, -1e9")
+            .empty());
+  CHECK(runOnSource("run", ".global h, f16[1] = -1e9", {"--show", "h"}).out == "h = -inf\n");
 }
 
 TEST_CASE("padding bits beyond the type's, which bytecode may hold, are not disassembled") {

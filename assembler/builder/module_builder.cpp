@@ -32,7 +32,8 @@ void ModuleBuilder::setBlocks(uint32_t blocks) {
 }
 
 FileId ModuleBuilder::addFile(std::string path, std::string text, Language language) {
-  return module_.sources.files.add({validText(std::move(path)), std::move(text), language});
+  return module_.sources.files.add(
+      {validText(std::move(path)), validText(std::move(text)), language});
 }
 
 LocationId ModuleBuilder::addLocation(SourceLocation location) {

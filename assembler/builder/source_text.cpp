@@ -28,7 +28,7 @@ constexpr OddCharacter oddCharacters[] = {
     {"\u3002", "an ideographic full stop, not '.'"},
     {"\u3010", "a full-width bracket, not '['"},
     {"\u3011", "a full-width bracket, not ']'"},
-    {"\uFFFD", "which stands for bytes that are not UTF-8"},
+    {"\uFFFD", "left by an editor in place of bytes that were not UTF-8"},
 };
 
 } // namespace
@@ -36,7 +36,8 @@ constexpr OddCharacter oddCharacters[] = {
 llvm::Expected<std::string> decodeSource(llvm::StringRef contents) {
   llvm::Expected<SavedText> saved = SavedText::decode(contents);
   if (!saved)
-    return saved.takeError();
+    return llvm::createStringError("the file is neither bytecode nor text that ptovm reads: " +
+                                   llvm::toString(saved.takeError()));
   std::string text;
   text.reserve(saved->text().size());
   for (llvm::StringRef rest = saved->text(); !rest.empty();) {
@@ -45,7 +46,16 @@ llvm::Expected<std::string> decodeSource(llvm::StringRef contents) {
     if (!line.ending.empty())
       text += '\n';
   }
-  return validText(std::move(text));
+  return text;
+}
+
+std::optional<EncodingError> findEncodingError(llvm::StringRef text) {
+  const llvm::StringRef byte = afterUtf8(text).take_front();
+  if (byte.empty())
+    return std::nullopt;
+  return EncodingError{
+      byte, formatText("this text is not UTF-8: it has the byte 0x{}", llvm::toHex(byte)),
+      "save the file as UTF-8; only comments may be in another encoding"};
 }
 
 std::string SourceCharacter::number() const {

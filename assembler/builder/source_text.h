@@ -4,13 +4,23 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include <optional>
 #include <string>
 
 namespace ptovm {
 
-/// Valid UTF-8 with `\n` line ends and no byte-order mark. UTF-16 is converted, and bytes of
-/// another encoding become U+FFFD. It fails on a file that is not text.
+/// With `\n` line ends and no byte-order mark. UTF-16 is converted. Bytes that are not UTF-8 stay:
+/// a comment may hold them, and a lexer refuses them anywhere else. It fails on what is not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef contents);
+
+/// The error for text that is not UTF-8.
+struct EncodingError {
+  llvm::StringRef where; ///< The first such byte.
+  std::string message;
+  std::string help;
+};
+
+std::optional<EncodingError> findEncodingError(llvm::StringRef text);
 
 struct SourceCharacter {
   llvm::StringRef text;

@@ -15,6 +15,7 @@ namespace ptovm {
 IncludeFile findInclude(llvm::StringRef operand, llvm::StringRef includer,
                         const AssemblyOptions &options) {
   namespace fs = llvm::sys::fs;
+  requireUtf8(operand);
   const bool isLibrary = operand.starts_with("<") && operand.ends_with(">");
   if (!isLibrary && (operand.size() < 2 || !operand.starts_with("\"") || !operand.ends_with("\"")))
     Cursor(operand).failExpecting("\"file\" or <file>");

@@ -6,7 +6,6 @@
 #include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 #include <charconv>
@@ -26,12 +25,16 @@ size_t numberBytes(llvm::StringRef text) {
 }
 
 size_t closedQuoteBytes(llvm::StringRef text) {
-  if (const size_t bytes = quotedBytes(text))
+  const size_t bytes = quotedBytes(text);
+  // In GBK or Shift-JIS, the second byte of a character can look like a backslash before the quote.
+  requireUtf8(bytes == 0 ? text : text.take_front(bytes));
+  if (bytes != 0)
     return bytes;
   throw SyntaxError{text, formatText("the closing {} is missing", text.take_front())};
 }
 
 [[noreturn]] void failOnCharacter(llvm::StringRef text) {
+  requireUtf8(text[0] == '\'' ? text : firstCharacterOf(text).text);
   const llvm::StringRef where = text.take_front();
   if (text[0] == '\\')
     throw SyntaxError{text.take_front(1 + text.drop_front().take_while(isNameCharacter).size()),
@@ -43,7 +46,13 @@ size_t closedQuoteBytes(llvm::StringRef text) {
                                              : "outside comments and strings, code is ASCII"};
 }
 
-Token scanToken(llvm::StringRef text) {
+/// Whether `%2` after it takes a remainder. Anywhere else that is a name, as PTO IR has them.
+bool endsOperand(const Token &token) {
+  return token.kind == Token::Kind::Punctuation ? token.is(")") || token.is("]")
+                                                : token.kind != Token::Kind::End;
+}
+
+Token scanToken(llvm::StringRef text, const Token &previous) {
   using enum Token::Kind;
   if (text.empty())
     return {End, text};
@@ -53,14 +62,15 @@ Token scanToken(llvm::StringRef text) {
     return {Number, text.take_front(numberBytes(text))};
   if (isNameCharacter(first))
     return {Name, text.take_while(isNameCharacter)};
-  if (first == '%' && (llvm::isAlpha(second) || second == '_'))
+  if (first == '%' &&
+      (llvm::isAlpha(second) || second == '_' || (llvm::isDigit(second) && !endsOperand(previous))))
     return {Local, text.take_front(1 + text.drop_front().take_while(isNameCharacter).size())};
   if (first == '%' && second == '`')
     return {Local, text.take_front(1 + closedQuoteBytes(text.drop_front()))};
   if (first == '`' || first == '"')
     return {first == '"' ? String : Name, text.take_front(closedQuoteBytes(text))};
   if (first == '\'' && quotedBytes(text) != 0)
-    return {Number, text.take_front(quotedBytes(text))};
+    return {Number, text.take_front(closedQuoteBytes(text))};
   for (llvm::StringRef pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"})
     if (pair[0] == first && pair[1] == second)
       return {Punctuation, text.take_front(2)};
@@ -87,7 +97,7 @@ std::string resolveEscapes(llvm::StringRef quoted) {
     }
     rest = rest.drop_front();
   }
-  if (!llvm::json::isUTF8(text))
+  if (!isUtf8(text))
     throw SyntaxError{quoted, "the escapes of this text do not make UTF-8"};
   return text;
 }
@@ -137,13 +147,13 @@ Scalar Token::number() const {
   throw SyntaxError{text, quoteSource(text) + why};
 }
 
-Token Cursor::peekSecond() const { return scanToken(withoutLeadingSpace(rest_)); }
+Token Cursor::peekSecond() const { return scanToken(withoutLeadingSpace(rest_), token_); }
 
 Token Cursor::next() {
   const Token taken = token_;
   takenEnd_ = taken.text.end();
   rest_ = withoutLeadingSpace(rest_);
-  token_ = scanToken(rest_);
+  token_ = scanToken(rest_, taken);
   rest_ = rest_.drop_front(token_.text.size());
   return taken;
 }
@@ -187,6 +197,11 @@ llvm::StringRef Cursor::since(const Token &first) const {
 
 llvm::StringRef Cursor::remaining() const {
   return {token_.text.begin(), token_.text.size() + rest_.size()};
+}
+
+void requireUtf8(llvm::StringRef text) {
+  if (const std::optional<EncodingError> error = findEncodingError(text))
+    throw SyntaxError{error->where, error->message, error->help};
 }
 
 llvm::StringRef trimSpace(llvm::StringRef text) {

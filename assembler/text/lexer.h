@@ -61,6 +61,8 @@ private:
   const char *takenEnd_ = nullptr;
 };
 
+/// Throws a `SyntaxError` at the first byte that is not UTF-8.
+void requireUtf8(llvm::StringRef text);
 /// Without white space, wide kinds included, at either end.
 llvm::StringRef trimSpace(llvm::StringRef text);
 /// Bytes of the string or quoted name that starts `text`; 0 if it never closes.

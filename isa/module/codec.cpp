@@ -2,9 +2,9 @@
 
 #include "isa/module/version1.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/Support/Endian.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/LEB128.h>
 #include <llvm/Support/xxhash.h>
 
@@ -162,7 +162,7 @@ public:
     const uint64_t size = readNumber(rest_.size());
     text = rest_.take_front(size);
     rest_ = rest_.substr(size);
-    faulty_ |= text.size() != size || !llvm::json::isUTF8(text);
+    faulty_ |= text.size() != size || !isUtf8(text);
   }
   template <typename T>
   void read(std::optional<T> &value) {

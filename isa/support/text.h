@@ -13,6 +13,10 @@ inline constexpr llvm::StringLiteral utf8ByteOrderMark = "\xEF\xBB\xBF";
 /// Of a name that needs no backquotes.
 inline bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
 
+/// From the first byte that is not UTF-8 on; empty if all of `text` is UTF-8.
+llvm::StringRef afterUtf8(llvm::StringRef text);
+inline bool isUtf8(llvm::StringRef text) { return afterUtf8(text).empty(); }
+
 /// With U+FFFD in place of bytes that are not UTF-8.
 std::string validText(std::string text);
 

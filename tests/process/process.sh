@@ -105,6 +105,18 @@ if chown 12345:54321 kept/x.bin 2>/dev/null; then
   [[ $(<kept/x.bin) == ABC && $(stat -c %u:%g kept/x.bin) == 12345:54321 ]]
 fi
 
+echo "the REPL on a pipe"
+coproc repl { "$ptovm" repl; }
+for number in 1 2; do
+  printf 'print %s + 5\r\n' $number >&"${repl[1]}"
+  read -rt 20 answer <&"${repl[0]}"
+  [[ $answer == *"= $((number + 5))" ]]
+done
+echo quit >&"${repl[1]}"
+wait
+[[ $(printf '\357\273\277print 2 + 5\r\n' | iconv -f UTF-8 -t UTF-16BE | "$ptovm" repl) == *'= 7' ]]
+[[ $(echo 'print 2 + 5' | iconv -t UTF-16LE | status_of "$ptovm" repl) == 2 ]]
+
 echo "colour"
 on_terminal() { TERM=xterm script -qec "$1" /dev/null </dev/null || true; }
 unset NO_COLOR

@@ -1,10 +1,12 @@
 #include "tools/repl/input.h"
 
+#include "interp/state/fault.h"
 #include "isa/support/saved_text.h"
 #include "tools/repl/completion.h"
 #include "tools/repl/places.h"
 
 #include <llvm/LineEditor/LineEditor.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Process.h>
 
 #include <clocale>
@@ -35,28 +37,39 @@ private:
   struct sigaction previous_{};
 };
 
-void readLines(Repl &repl, LineDecoder::ByteSource source,
-               llvm::function_ref<void(llvm::StringRef)> execute) {
-  LineDecoder decoder(source);
-  while (!repl.wantsToQuit()) {
-    const std::optional<std::string> line = decoder.next();
-    if (!line)
-      break;
-    execute(*line);
-  }
+void forEachLine(const Repl &repl, llvm::StringRef bytes,
+                 llvm::function_ref<void(llvm::StringRef)> execute) {
+  llvm::Expected<SavedText> saved = SavedText::decode(bytes);
+  if (!saved)
+    throw Fault(Code::Input,
+                "the script is not text that ptovm reads: " + llvm::toString(saved.takeError()));
+  for (llvm::StringRef rest = saved->text(); !rest.empty() && !repl.wantsToQuit();)
+    execute(takeSavedLine(rest).text);
+}
+
+void reportOpenBlock(Repl &repl) {
   if (repl.isInsideBlock())
     repl.out() << "error: the input ended inside a block, which was not assembled\n";
 }
 
+/// No more than a line, since the writer may await its answer. Only UTF-16 is read to its end.
+std::string readPipedBytes() {
+  std::string bytes;
+  for (int byte = 0; (byte = std::getchar()) != EOF;) {
+    bytes += static_cast<char>(byte);
+    if ((byte == '\n' || byte == 0) && !llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+      break;
+  }
+  return bytes;
+}
+
 void readPipe(Repl &repl) {
-  const auto nextByte = []() -> std::optional<char> {
-    const int byte = std::getchar();
-    return byte == EOF ? std::nullopt : std::optional(static_cast<char>(byte));
-  };
-  readLines(repl, nextByte, [&](llvm::StringRef line) {
-    const InterruptCatcher catcher;
-    repl.execute(line);
-  });
+  for (std::string bytes; !repl.wantsToQuit() && !(bytes = readPipedBytes()).empty();)
+    forEachLine(repl, bytes, [&](llvm::StringRef line) {
+      const InterruptCatcher catcher;
+      repl.execute(line);
+    });
+  reportOpenBlock(repl);
 }
 
 void readTerminal(Repl &repl) {
@@ -104,11 +117,8 @@ void readStandardInput(Repl &repl) {
 }
 
 void readScript(Repl &repl, llvm::StringRef script) {
-  size_t taken = 0;
-  const auto nextByte = [&]() -> std::optional<char> {
-    return taken == script.size() ? std::nullopt : std::optional(script[taken++]);
-  };
-  readLines(repl, nextByte, [&](llvm::StringRef line) { repl.execute(line); });
+  forEachLine(repl, script, [&](llvm::StringRef line) { repl.execute(line); });
+  reportOpenBlock(repl);
 }
 
 } // namespace ptovm

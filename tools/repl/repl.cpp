@@ -1,6 +1,8 @@
 #include "tools/repl/repl.h"
 
 #include "assembler/builder/mnemonic.h"
+#include "assembler/builder/source_text.h"
+#include "assembler/text/lexer.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
 #include "interp/timing/finding_placer.h"
@@ -51,6 +53,8 @@ void Repl::dispatch(llvm::StringRef line) {
   if (text.empty())
     return;
   repeated_.clear();
+  if (const std::optional<EncodingError> error = findEncodingError(withoutComment(text)))
+    throw Fault(Code::Input, error->message, error->help);
 
   const llvm::StringRef word = firstWordOf(text);
   const llvm::StringRef rest = llvm::StringRef(text).drop_front(word.size()).trim();

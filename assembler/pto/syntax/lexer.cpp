@@ -18,8 +18,19 @@ size_t endOfRun(llvm::StringRef text, size_t from, bool (*belongs)(char)) {
   return std::min(text.find_if_not(belongs, from), text.size());
 }
 
+/// Of the character that starts `text`, which must be UTF-8.
+size_t characterBytes(llvm::StringRef text) {
+  if (text.empty() || llvm::isASCII(text[0]))
+    return 1;
+  const llvm::StringRef character = firstCharacterOf(text).text;
+  if (const std::optional<EncodingError> error = findEncodingError(character))
+    throw Error(error->where, error->message, error->help);
+  return character.size();
+}
+
 size_t endOfString(llvm::StringRef text, size_t quote) {
-  for (size_t at = quote + 1; at < text.size() && text[at] != '\n'; ++at) {
+  for (size_t at = quote + 1; at < text.size() && text[at] != '\n';
+       at += characterBytes(text.substr(at))) {
     if (text[at] == '"')
       return at + 1;
     if (text[at] == '\\')
@@ -44,7 +55,7 @@ size_t endOfAngles(llvm::StringRef text, size_t open) {
     } else if (rest[0] == '%') {
       break;
     } else {
-      ++at;
+      at += characterBytes(rest);
       depth += rest[0] == '<' ? 1U : 0U;
       if (rest[0] == '>' && --depth == 0)
         return at;
@@ -68,7 +79,7 @@ size_t endOfNumber(llvm::StringRef text) {
 }
 
 [[noreturn]] void refuseCharacter(llvm::StringRef text) {
-  const SourceCharacter character = firstCharacterOf(text);
+  const SourceCharacter character = firstCharacterOf(text.take_front(characterBytes(text)));
   if (llvm::isPrint(text[0]))
     throw Error(character.text, formatText("unexpected character '{}'", character.text));
   throw Error(character.text, "unexpected character " + character.number(),

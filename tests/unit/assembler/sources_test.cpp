@@ -36,7 +36,6 @@ TEST_CASE("however a file was saved, it is the same program on the same lines") 
                                   "\uFEFF" + windows,
                                   asUtf16("\uFEFF" + windows, false),
                                   asUtf16("\uFEFF" + windows, true),
-                                  asUtf16(cleanSource, false),
                                   cleanSource.drop_back().str(),
                                   cleanSourceWith(" ", "\t"),
                                   cleanSourceWith(" ", "\u00A0"),
@@ -58,6 +57,28 @@ TEST_CASE("a file that is not text is refused as such") {
                                        7)),
                  "neither bytecode nor text"));
   CHECK(mentions(refusalOf(asUtf16("\uFEFFnop", false) + "x"), "UTF-16"));
+}
+
+TEST_CASE("what is not UTF-8 in code or a string is refused at its first byte") {
+  // In GBK and Shift-JIS, the second byte of a character may be that of a backslash.
+  for (const std::string bytes : {"\xE9", "\x95\x5C"})
+    for (const llvm::StringRef line :
+         {"print \"a~\"", "print \"~", "mov %a~, 1", "mov %`~`, 1", "mov %a, '~'", "~", "nop~",
+          "a~: nop", ".include \"~\"", ".error \"~\"", ".global x~, i32[1]", ".macro m~\n.endm",
+          "module { ~ }", "module attributes {a = \"~\"} {}", "!t = !pto.ptr<~>"}) {
+      CAPTURE(line.str());
+      const std::string refusal = refusalOf(replaceEvery(line, "~", bytes));
+      CHECK(mentions(refusal, "test.pto:1:" + std::to_string(line.find('~') + 1) +
+                                  ": error: this text is not UTF-8"));
+      CHECK(llvm::StringRef(refusal).count("error:") == 1);
+      CHECK(isUtf8(refusal));
+    }
+  CHECK(refusalOf("print \"\uFFFD\" ; \xE9\n.if 0\n\xE9\n.endif").empty());
+  CHECK(refusalOf("// \xE9\nfunc.func @f() { return } // \x95\x5C").empty());
+}
+
+TEST_CASE("validText replaces only what is not UTF-8") {
+  CHECK(validText("\uFEFF\u4E2D\xFF!\xE4\xB8") == "\uFEFF\u4E2D\uFFFD!\uFFFD");
 }
 
 TEST_CASE("includes are found beside the file and in folders, and a library only once") {

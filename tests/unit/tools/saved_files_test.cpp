@@ -13,6 +13,8 @@
 namespace ptovm::test {
 namespace {
 
+enum class TextEncoding : uint8_t { EightBit, Utf16Little, Utf16Big };
+
 struct SaveStyle {
   TextEncoding encoding;
   const char *byteOrderMark;
@@ -34,7 +36,8 @@ std::vector<SaveStyle> everySaveStyle() {
     for (const char *byteOrderMark : {"", "\uFEFF"})
       for (const char *lineEnd : {"\n", "\r\n", "\r"})
         for (const char *endMark : {"", "\x1A"})
-          styles.push_back({encoding, byteOrderMark, lineEnd, endMark});
+          if (encoding == EightBit || *byteOrderMark != 0)
+            styles.push_back({encoding, byteOrderMark, lineEnd, endMark});
   return styles;
 }
 
@@ -177,19 +180,35 @@ TEST_CASE("a REPL script means the same in any encoding") {
   CHECK(llvm::StringRef(answers("print\u3000\"\\\"a\u3000b\"")).contains("\"a\u3000b"));
 }
 
-TEST_CASE("a line of a stream is given before any of the next is read") {
-  for (const SaveStyle &style : everySaveStyle()) {
-    const std::string bytes = style.save("first\nsecond");
-    size_t taken = 0;
-    const auto source = [&]() -> std::optional<char> {
-      return taken == bytes.size() ? std::nullopt : std::optional(bytes[taken++]);
-    };
-    LineDecoder decoder(source);
-    CHECK(decoder.next() == "first");
-    CHECK(taken == SaveStyle{style.encoding, style.byteOrderMark, "\n", ""}.save("first\n").size());
-    CHECK(decoder.next() == "second");
-    CHECK_FALSE(decoder.next());
+TEST_CASE("UTF-16 without a byte-order mark gets one error that says so") {
+  const ScratchFolder folder;
+  for (const bool bigEndian : {false, true}) {
+    const std::string bytes = asUtf16("nop\nnop\n", bigEndian);
+    for (const CommandResult &result :
+         {runPtovm({"run", "-"}, bytes), runPtovm({"fix", "-"}, bytes), runPtovm({"repl"}, bytes),
+          runPtovm({"run", "-"}, ".include \"" + folder.write("a.inc", bytes) + "\"")}) {
+      CHECK(result.status == 2);
+      CHECK(mentions(result.err, "UTF-16 without a byte-order mark"));
+      CHECK(llvm::StringRef(result.err).count("error:") == 1);
+    }
+    CHECK(mentions(testSavedFile(bytes).out, "UTF-16 without a byte-order mark"));
   }
+}
+
+TEST_CASE("fix and --update keep a comment that is not UTF-8") {
+  const std::string comment = "; caf\xE9 \x95\x5C\r\n";
+  const std::string faulty = ".global x, i32[1]\r\nstgm.bypass x[0], 1\r\nstgm.bypass x[0], 2\r\n";
+  CHECK(runPtovm({"fix", "-", "-o", "-"}, comment + faulty).out ==
+        comment + replaceEvery(faulty, "1\r\n", "1\r\ndsb.ddr\r\n"));
+  CHECK(updateSavedFile(comment + "print \"a\"\r\n;; output:\r\n") ==
+        comment + "print \"a\"\r\n;; output:\r\n;; a\r\n");
+}
+
+TEST_CASE("the REPL refuses a line that is not UTF-8, and goes on") {
+  CHECK(runPtovm({"repl"}, "caf\xE9\nprint 1 ; caf\xE9\n").out ==
+        "error: this text is not UTF-8: it has the byte 0xE9\n"
+        "help: save the file as UTF-8; only comments may be in another encoding\n" +
+            runPtovm({"repl"}, "print 1\n").out);
 }
 
 TEST_CASE("an empty .ptob is truncated bytecode, and an empty .pto has nothing to run") {

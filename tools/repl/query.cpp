@@ -1,6 +1,7 @@
 #include "tools/repl/query.h"
 
 #include "assembler/builder/symbols.h"
+#include "assembler/text/lexer.h"
 #include "interp/engine/operands.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
@@ -97,7 +98,8 @@ std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
 
 size_t skipName(llvm::StringRef text, size_t at) {
   at += text.substr(at).starts_with("%") ? 1U : 0U;
-  return at + text.substr(at).take_while(isNameCharacter).size();
+  const llvm::StringRef name = text.substr(at);
+  return at + (name.starts_with("`") ? quotedBytes(name) : name.take_while(isNameCharacter).size());
 }
 
 size_t skipBrackets(llvm::StringRef text, size_t at, char open, char close) {
@@ -107,10 +109,11 @@ size_t skipBrackets(llvm::StringRef text, size_t at, char open, char close) {
 }
 
 /// The length of the register, tile or tensor operand that starts the text; 0 if none does.
-size_t measureOperand(const Module &module, llvm::StringRef text) {
+/// After an operand, `%2` takes a remainder.
+size_t measureOperand(const Module &module, llvm::StringRef text, bool followsOperand) {
   size_t end = skipName(text, 0);
-  const bool isLocal = text[0] == '%' && end > 1 && !llvm::isDigit(text[1]);
-  if (!isLocal && !module.findGlobal(text.take_front(end)))
+  const bool isLocal = text[0] == '%' && end > 1 && !(followsOperand && llvm::isDigit(text[1]));
+  if (!isLocal && !module.findGlobal(text.take_front(end).trim('`')))
     return 0;
   end = skipBrackets(text, end, '[', ']');
   if (text.substr(end).starts_with("@"))
@@ -133,14 +136,18 @@ Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text
 }
 
 TypedExpression::TypedExpression(const Module &module, llvm::StringRef text) {
+  bool followsOperand = false;
   while (!text.empty()) {
-    if (const size_t length = measureOperand(module, text)) {
+    if (const size_t length = measureOperand(module, text, followsOperand)) {
+      followsOperand = true;
       const llvm::StringRef name = text.take_front(length);
       pieces_.push_back({std::exchange(tail_, {}), name.str(), parseOrFault(module, name)});
       text = text.drop_front(length);
       continue;
     }
     const size_t length = std::max<size_t>(text.take_while(isNameCharacter).size(), 1);
+    if (!llvm::isSpace(text[0]))
+      followsOperand = isNameCharacter(text[0]) || text[0] == ')' || text[0] == '\'';
     tail_ += text.take_front(length);
     text = text.drop_front(length);
   }

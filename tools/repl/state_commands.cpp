@@ -30,6 +30,15 @@ void printForEachCore(Repl &repl, llvm::StringRef ifNone,
     repl.out() << ifNone << '\n';
 }
 
+std::vector<CoreId> otherCoresWithQueuedWork(const Machine &machine, CoreId current) {
+  std::vector<CoreId> others;
+  for (CoreId id : IdRange(machine.coreCount()))
+    if (id != current &&
+        llvm::any_of(machine.core(id).queues, [](const auto &queue) { return !queue.empty(); }))
+      others.push_back(id);
+  return others;
+}
+
 /// The line's elements, in the type of its tensor.
 std::string spellLine(const Machine &machine, GmAddress line, const LineBytes &bytes) {
   const ElementType type = machine.module().globals[line.tensor()].type;
@@ -125,14 +134,25 @@ void command::posted(Repl &repl, llvm::StringRef) {
 
 void command::pipes(Repl &repl, llvm::StringRef) {
   const Machine &machine = repl.machine();
-  printForEachCore(repl, "every pipe is empty", [&](const Core &core, TextTable &table) {
-    for (const std::vector<PipeOp> &queue : core.queues)
-      for (const PipeOp &op : queue)
-        table.push_back(
-            {&op == &queue.front() ? nameOf(op.pipe).str() : "", describeQueued(machine, op),
-             describePlace(repl.module(), op.instruction),
-             machine.isPossible(Action::complete(core.id, op.id)) ? "can complete" : "waits"});
-  });
+  const Core &core = machine.core(repl.core());
+  TextTable table;
+  for (const std::vector<PipeOp> &queue : core.queues)
+    for (const PipeOp &op : queue)
+      table.push_back(
+          {&op == &queue.front() ? nameOf(op.pipe).str() : "", describeQueued(machine, op),
+           describePlace(repl.module(), op.instruction),
+           machine.isPossible(Action::complete(core.id, op.id)) ? "can complete" : "waits"});
+  const std::vector<CoreId> others = otherCoresWithQueuedWork(machine, core.id);
+  if (!table.empty())
+    repl.out() << describeCore(machine, core.id) << ":\n" << alignColumns(table);
+  else if (others.empty())
+    repl.out() << "every pipe is empty\n";
+  else
+    repl.out() << "every pipe of " << describeCore(machine, core.id) << " is empty\n";
+  if (!others.empty())
+    repl.out() << formatText(
+        "work is queued on {}; `core {}` chooses {}\n", countOf(others.size(), "other core"),
+        describeCore(machine, others.front()), others.size() == 1 ? "it" : "the first");
 }
 
 void command::flags(Repl &repl, llvm::StringRef) {

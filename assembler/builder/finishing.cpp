@@ -1,5 +1,6 @@
 #include "assembler/builder/finishing.h"
 
+#include "assembler/builder/vendor_names.h"
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
@@ -79,9 +80,12 @@ void reportUnwrittenRegisters(const Module &module, CodeIndex first,
       for (RegisterId other : IdRange(module.registers.nextId()))
         if (written[other] != 0)
           near.consider(module.registers[other]);
+      const std::string vendorHint = hintForVendorRegister(module.registers[reg]);
       diagnostics
-          .emplace_back(Code::Assembly, formatText("register %{} is read but never written{}",
-                                                   module.registers[reg], near.hint("%")))
+          .emplace_back(Code::Assembly,
+                        formatText("register %{} is read but never written{}",
+                                   module.registers[reg],
+                                   vendorHint.empty() ? near.hint("%") : vendorHint))
           .at(instruction.location);
     });
   }

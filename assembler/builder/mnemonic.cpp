@@ -85,7 +85,10 @@ std::string explainMnemonic(llvm::StringRef spelling, const MnemonicParts &parts
     Suggester near(llvm::join(parts.begin(), parts.begin() + count, "_"));
     for (const OpcodeInfo &row : allOpcodes())
       near.consider(row.mnemonic);
-    if (!near.best().empty())
+    // A first word such as `get` is near some instruction, though the whole name is near none.
+    const std::string modifiers = llvm::join(parts.begin() + count, parts.end(), ".");
+    if (!near.best().empty() &&
+        (!spelling.contains('_') || opcodeSpelled(near.best() + "." + modifiers)))
       return formatText("unknown instruction '{}'{}", spelling, near.hint());
   }
   return formatText("unknown instruction '{}'", spelling);
@@ -128,10 +131,14 @@ llvm::Expected<Mnemonic> findMnemonic(llvm::StringRef spelling) {
   if (!best)
     return llvm::createStringError(explainMnemonic(spelling, parts));
   Mnemonic mnemonic{best->opcode};
-  while (!rest.empty())
-    if (!takeSuffix(rest, mnemonic))
-      return llvm::createStringError(explainSuffix(*best, rest.front()));
-  return mnemonic;
+  while (!rest.empty() && takeSuffix(rest, mnemonic)) {
+  }
+  if (rest.empty())
+    return mnemonic;
+  // `wait_flag_dev` is the vendor's name for another instruction, not a `wait_flag`.
+  if (!translateVendorOperation(llvm::join(parts, "_")).empty())
+    return llvm::createStringError(explainMnemonic(spelling, parts));
+  return llvm::createStringError(explainSuffix(*best, rest.front()));
 }
 
 std::optional<Opcode> opcodeSpelled(llvm::StringRef spelling) {

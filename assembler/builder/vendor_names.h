@@ -13,7 +13,7 @@ struct VendorName {
   llvm::StringRef ours; ///< One or more words.
 };
 
-/// Functions and classes, other than those that assemble as they are.
+/// Functions, intrinsics and classes, other than those that assemble as they are.
 llvm::ArrayRef<VendorName> vendorOperations();
 /// Buffers and element types.
 llvm::ArrayRef<VendorName> vendorKeywords();
@@ -23,6 +23,8 @@ llvm::StringRef translateVendorOperation(llvm::StringRef spelling);
 /// Our word for a buffer or a type; empty if it is unknown.
 llvm::StringRef translateVendorKeyword(llvm::StringRef word);
 
+/// `; did you mean '%block'?` for a name such as `block_idx`, to end a message with, or nothing.
+std::string hintForVendorRegister(llvm::StringRef name);
 /// `; did you mean 'a' or 'b'?` for an operation, to end a message with, or nothing.
 std::string hintForVendorOperation(llvm::StringRef spelling);
 

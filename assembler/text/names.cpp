@@ -1,5 +1,6 @@
 #include "assembler/text/names.h"
 
+#include "assembler/builder/vendor_names.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
 
@@ -58,10 +59,10 @@ Scalar Names::constant(const Token &name) {
   Suggester near(key);
   for (const auto &entry : constants)
     near.consider(entry.getKey());
-  throw SyntaxError{
-      name.text,
-      formatText("unknown constant {}{}", quoteSource(key),
-                 symbols.locals.contains(key) ? "; did you mean '%" + key + "'?" : near.hint())};
+  std::string hint = symbols.locals.contains(key) ? "; did you mean '%" + key + "'?" : near.hint();
+  if (hint.empty())
+    hint = hintForVendorRegister(key);
+  throw SyntaxError{name.text, formatText("unknown constant {}{}", quoteSource(key), hint)};
 }
 
 GlobalId Names::global(const Token &name) const {
@@ -94,8 +95,12 @@ const Symbol &Names::requireLocal(const Token &name, const Symbol &sample) const
   for (const auto &entry : symbols.locals)
     if (entry.second.index() == sample.index())
       near.consider(entry.getKey());
+  std::string hint =
+      std::holds_alternative<RegisterId>(sample) ? hintForVendorRegister(name.content()) : "";
+  if (hint.empty())
+    hint = near.hint("%");
   throw SyntaxError{name.text, formatText("unknown {} {}{}", kindOf(sample).split(' ').second,
-                                          quoteSource(name.text), near.hint("%"))};
+                                          quoteSource(name.text), hint)};
 }
 
 RegisterId Names::reg(const Token &name) {

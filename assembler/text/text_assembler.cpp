@@ -3,6 +3,7 @@
 #include "assembler/text/code_parser.h"
 #include "assembler/text/declarations.h"
 #include "assembler/text/location_table.h"
+#include "assembler/text/other_language.h"
 
 #include <algorithm>
 
@@ -121,7 +122,9 @@ private:
 Assembly assembleText(std::string text, llvm::StringRef path, const AssemblyOptions &options) {
   ModuleBuilder builder(options);
   Definitions definitions;
-  return TextAssembler(builder, definitions).run(std::move(text), path, nullptr);
+  Assembly assembly = TextAssembler(builder, definitions).run(std::move(text), path, nullptr);
+  foldErrorsOfOtherLanguage(assembly);
+  return assembly;
 }
 
 Assembly assembleTypedInput(std::string text, const std::string &name, ModuleBuilder builder,

@@ -6,6 +6,9 @@
 #include "tools/golden/marker.h"
 #include "tools/support/shell_words.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 
 namespace ptovm {
@@ -61,6 +64,7 @@ void GoldenFile::readMarker(const Marker &marker, uint32_t number) {
   case MarkerKey::Run:
   case MarkerKey::Explore:
   case MarkerKey::Fix:
+    lastNamed_ = invocations_.size();
     invocations_.push_back({wordAt(markerKeyWords, static_cast<size_t>(marker.key)).str()});
     appendMarkerOptions(marker, invocations_.back().options);
     break;
@@ -77,7 +81,29 @@ void GoldenFile::readMarker(const Marker &marker, uint32_t number) {
     noteDefect(
         formatText("line {}: ';; output:' must stand alone, with the output below it", number));
     break;
+  case MarkerKey::ExpectLine:
+  case MarkerKey::ExpectOutcomes:
+    readVerdict(marker, number);
+    break;
   }
+}
+
+void GoldenFile::readVerdict(const Marker &marker, uint32_t number) {
+  Invocation *invocation = invocations_.empty() ? nullptr : &invocations_[lastNamed_];
+  if (marker.key == MarkerKey::ExpectLine && invocation)
+    invocation->verdict.lines.push_back({number, marker.text.str()});
+  else if (marker.key == MarkerKey::ExpectLine)
+    noteDefect(formatText("line {}: ';; expect-line:' must follow its command, such as ';; run:'",
+                          number));
+  else if (!invocation || invocation->command != "explore")
+    noteDefect(formatText("line {}: ';; expect-outcomes:' must follow its ';; explore:'", number));
+  else
+    for (const llvm::StringRef outcome : llvm::split(marker.text, '|'))
+      invocation->verdict.outcomes.push_back({number, outcome.trim().str()});
+}
+
+bool GoldenFile::statesVerdict() const {
+  return llvm::any_of(invocations_, [](const Invocation &each) { return !each.verdict.empty(); });
 }
 
 void GoldenFile::noteDefect(std::string defect) {
@@ -87,6 +113,7 @@ void GoldenFile::noteDefect(std::string defect) {
 
 GoldenFile::Invocation &GoldenFile::script() {
   const auto found = std::ranges::find(invocations_, "repl", &Invocation::command);
+  lastNamed_ = static_cast<size_t>(found - invocations_.begin());
   return found != invocations_.end() ? *found : invocations_.emplace_back(Invocation{"repl"});
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/support/saved_text.h"
+#include "tools/golden/stated_verdict.h"
 
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@ public:
     std::string command; ///< `run`, `explore`, `fix` or `repl`.
     std::vector<std::string> options;
     std::string input; ///< The REPL's script.
+    StatedVerdict verdict;
   };
   struct DemandedError {
     uint32_t line = 0;
@@ -28,6 +30,8 @@ public:
   /// In file order; the script stands where its first line does.
   const std::vector<Invocation> &invocations() const { return invocations_; }
   const std::vector<DemandedError> &errors() const { return errors_; }
+  /// Whether any command has a `StatedVerdict`.
+  bool statesVerdict() const;
   /// The `;; output:` block, in the form that `comparableOutput` gives.
   const std::optional<std::string> &output() const { return output_; }
   /// Why the file cannot be a test; empty if it can.
@@ -39,6 +43,7 @@ public:
 private:
   void readLine(llvm::StringRef line, uint32_t number);
   void readMarker(const Marker &marker, uint32_t number);
+  void readVerdict(const Marker &marker, uint32_t number);
   void readOutputBlock(llvm::StringRef rest);
   /// The first one stands, since it may be the cause of the others.
   void noteDefect(std::string defect);
@@ -50,6 +55,7 @@ private:
   size_t blockHeaderEnd_ = 0;  ///< Just after `;; output:`.
   size_t blockEnd_ = 0;        ///< After its last line and that line's end.
   std::vector<Invocation> invocations_;
+  size_t lastNamed_ = 0; ///< The invocation of the last line that named one.
   std::vector<DemandedError> errors_;
   std::optional<std::string> output_;
   std::string defect_;

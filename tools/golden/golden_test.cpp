@@ -44,7 +44,8 @@ public:
       if (!metErrors_.contains(demanded.line))
         failure_ += formatText("line {}: expected an assembly error containing '{}'\n",
                                demanded.line, demanded.text);
-    if (failure_.empty() && !hasExpectations_ && file_.errors().empty() && !file_.output())
+    if (failure_.empty() && !hasExpectations_ && file_.errors().empty() && !file_.output() &&
+        !file_.statesVerdict())
       failure_ = "it checks nothing: add an .expect, a ';; error:' or an ';; output:' block\n";
     return failure_;
   }
@@ -85,6 +86,7 @@ private:
       failure_ += formatText(
           "'ptovm {}' exited with status {}{}", joinForShell(arguments), indexOf(verdict),
           llvm::StringRef(failure_).contains(text) ? ", likewise\n" : ":\n" + text);
+    failure_ += findContradictions(invocation.verdict, text);
     return text;
   }
 

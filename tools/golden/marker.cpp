@@ -80,9 +80,13 @@ std::optional<std::string> nearlyMarkerKey(llvm::StringRef comment) {
   const std::string key = Suggester(word).considerWords(markerKeyWords).best();
   if (key.empty())
     return std::nullopt;
+  const MarkerKey meant = *findWordAs<MarkerKey>(markerKeyWords, key);
+  // With a space, as in `expect outcome`, it is prose.
+  if (meant == MarkerKey::ExpectLine || meant == MarkerKey::ExpectOutcomes)
+    return word.contains(' ') ? std::nullopt : std::optional(key);
   // Two edits from a short key lie words of prose, such as `fixme` and `export`.
   const bool isSlip = word.edit_distance(key) <= 1 || std::ranges::is_permutation(word, key) ||
-                      findWordAs<MarkerKey>(markerKeyWords, key) == MarkerKey::ReplOptions;
+                      meant == MarkerKey::ReplOptions;
   return isSlip ? std::optional(key) : std::nullopt;
 }
 

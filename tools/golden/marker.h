@@ -8,9 +8,19 @@
 
 namespace ptovm {
 
-enum class MarkerKey : uint8_t { Run, Explore, Fix, Repl, ReplOptions, Error, Output };
+enum class MarkerKey : uint8_t {
+  Run,
+  Explore,
+  Fix,
+  Repl,
+  ReplOptions,
+  Error,
+  Output,
+  ExpectLine,
+  ExpectOutcomes
+};
 inline constexpr llvm::StringLiteral markerKeyWords =
-    "run explore fix repl repl-options error output";
+    "run explore fix repl repl-options error output expect-line expect-outcomes";
 
 struct Marker {
   MarkerKey key{};

@@ -20,26 +20,32 @@ std::string crossPartners(const Core &core, CrossMode mode) {
   return core.kind == CoreKind::Cube ? "a vector core of the block" : "the block's cube core";
 }
 
-Blockage describeWaitingOp(const Core &core, const PipeOp &op) {
+Blockage describeWaitingOp(const Phrasebook &phrases, const Core &core, const PipeOp &op) {
   Blockage blockage{op.pipe, op.instruction};
   if (op.kind == PipeOp::Kind::WaitFlag) {
     blockage.reason = "waits for flag " + describeFlag(op.flag);
-    blockage.advice = formatText("insert `set_flag {}, {}, {}` where it runs before this wait",
-                                 nameOf(op.flag.from), nameOf(op.flag.to), op.flag.id);
+    const auto [from, to, id] = op.flag;
+    const SyncStep set{.kind = SyncStep::Kind::SetFlag, .pipe = from, .to = to, .id = id};
+    blockage.advice = formatText("insert {} where it runs before this wait", phrases.quote(set));
   } else if (op.kind == PipeOp::Kind::WaitCross) {
     const std::string partners = crossPartners(core, op.cross.mode);
     blockage.reason = formatText("waits for {} from {}", describeCrossFlag(op.cross), partners);
-    blockage.advice =
-        op.inner ? partners + " must reach the matching instruction as often as this core"
-                 : partners + " must run a `set_cross_core` of this mode and id for each wait";
+    blockage.advice = op.inner
+                          ? partners + " must reach the matching instruction as often as this core"
+                          : formatText("{} must run a {} of this mode and id for each wait",
+                                       partners, phrases.quote(Opcode::SetCrossCore));
   } else if (op.kind != PipeOp::Kind::Work) {
     blockage.reason = formatText("waits for an earlier rls_buf of id {}", op.mutex.id);
   } else if (op.pipe == Pipe::M) {
     blockage.reason = "waits for the unit flags of its accumulator to be cleared";
-    blockage.advice = "read all of the earlier result with unit=final, or insert `setfpc.unitflag`";
+    blockage.advice =
+        phrases.hasModifiers()
+            ? "read all of the earlier result with unit=final, or insert `setfpc.unitflag`"
+            : "read all of the earlier result with the final phase";
   } else {
     blockage.reason = "waits for the unit flags of the accumulator to be set";
-    blockage.advice = "give the last matmul into this tile unit=final";
+    blockage.advice = formatText("give the last matmul into this tile {}",
+                                 phrases.hasModifiers() ? "unit=final" : "the final phase");
   }
   return blockage;
 }
@@ -50,7 +56,8 @@ Blockage describeParked(const Machine &machine, const Core &core) {
   if (core.spin.watches.empty()) {
     blockage.reason = "spins in a loop that reads nothing new";
     blockage.advice =
-        "a loop that polls through the cache needs a `dcci` of the line in each round";
+        formatText("a loop that polls through the cache needs a {} of the line in each round",
+                   machine.phrasebook().quote(Opcode::Dcci));
     return blockage;
   }
   const Watch &watch = core.spin.watches.front();
@@ -131,7 +138,7 @@ std::vector<Blockage> describeBlockages(const Machine &machine, CoreId id) {
             queue,
             [&](const PipeOp &each) { return each.holdsPipe() || !isSignalled(core, each); });
         op != queue.end() && !isSignalled(core, *op))
-      waits.emplace_back(op->id, describeWaitingOp(core, *op));
+      waits.emplace_back(op->id, describeWaitingOp(machine.phrasebook(), core, *op));
   // The oldest wait comes first: the others are usually its consequences.
   llvm::sort(waits, llvm::less_first());
   std::vector<Blockage> blockages;

@@ -8,6 +8,7 @@
 #include "interp/engine/release_ledger.h"
 #include "interp/engine/write_ledger.h"
 #include "interp/state/global_memory.h"
+#include "isa/module/phrasebook.h"
 
 #include <map>
 
@@ -27,6 +28,8 @@ public:
     std::optional<uint64_t> garbageSeed;
     /// For the REPL: the last launch never ends, so that typed instructions can still run.
     bool staysOpen = false;
+    /// Of the language in which findings give their help. Without one, they give it in words.
+    const Spelling *spelling = nullptr;
   };
 
   Machine(std::shared_ptr<const Program> program, Options options);
@@ -34,6 +37,7 @@ public:
   const Program &program() const { return *program_; }
   const std::shared_ptr<const Program> &sharedProgram() const { return program_; }
   const Module &module() const { return program_->module(); }
+  Phrasebook phrasebook() const { return {module(), options_.spelling}; }
   const GlobalMemory &memory() const { return memory_; }
   /// For loading inputs before `start`.
   GlobalMemory &memory() { return memory_; }

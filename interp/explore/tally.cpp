@@ -72,12 +72,8 @@ void Tally::add(Diagnostics findings) {
       cutShort(std::move(finding.message), std::move(finding.help));
       continue;
     }
-    // The two lines of a race come in either order, and the sites after them may differ.
-    FindingKey key{finding.code, {}};
-    for (const Site &site : llvm::ArrayRef(finding.sites).take_front(2))
-      key.second.push_back(site.location);
-    llvm::sort(key.second);
-    findings_.try_emplace(std::move(key), std::move(finding));
+    FindingIdentity identity = identityOf(finding);
+    findings_.try_emplace(std::move(identity), std::move(finding));
   }
 }
 

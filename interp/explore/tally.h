@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/explore/explore.h"
+#include "isa/diag/finding_identity.h"
 
 #include <map>
 
@@ -39,15 +40,13 @@ public:
   Exploration finish() &&;
 
 private:
-  using FindingKey = std::pair<Code, std::vector<LocationId>>;
-
   const Module &module_;
   const ExploreOptions &options_;
   RunAssumptions assumed_;
   std::map<Digest, Outcome> outcomes_;
   uint64_t elements_ = 0;
   bool full_ = false;
-  std::map<FindingKey, Diagnostic> findings_;
+  std::map<FindingIdentity, Diagnostic> findings_;
   Diagnostics limits_;
 };
 

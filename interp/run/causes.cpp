@@ -2,7 +2,6 @@
 
 #include "interp/engine/describe.h"
 #include "interp/run/lost_lines.h"
-#include "isa/module/sync_text.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,7 +16,7 @@ namespace {
 /// leaves later ranks lacking only the `dsb`. This drops their finding, which is on the same lines
 /// and names a later step, unless the program expects it.
 void dropLaterSteps(Diagnostics &findings) {
-  std::set<std::set<LocationId>> races;
+  std::set<std::vector<LocationId>> races;
   for (const Diagnostic &finding : findings)
     if (finding.code == Code::CoreRace)
       races.insert(identityOf(finding).second);
@@ -28,24 +27,24 @@ void dropLaterSteps(Diagnostics &findings) {
 }
 
 struct HalfWords {
-  llvm::StringRef missing; ///< The mnemonic of the lost half.
-  llvm::StringRef done;    ///< What the other half does to the flag.
+  Opcode missing;
+  llvm::StringRef done; ///< What the other half does to the flag.
 };
 
 HalfWords wordsFor(SyncStep::Kind missing) {
   switch (missing) {
   case SyncStep::Kind::SetFlag:
-    return {"set_flag", "awaited"};
+    return {Opcode::SetFlag, "awaited"};
   case SyncStep::Kind::SetCross:
-    return {"set_cross_core", "awaited"};
+    return {Opcode::SetCrossCore, "awaited"};
   case SyncStep::Kind::WaitCross:
-    return {"wait_cross_core", "set"};
+    return {Opcode::WaitCrossCore, "set"};
   case SyncStep::Kind::GetBuf:
-    return {"get_buf", "released"};
+    return {Opcode::GetBuf, "released"};
   case SyncStep::Kind::RlsBuf:
-    return {"rls_buf", "taken"};
+    return {Opcode::RlsBuf, "taken"};
   default:
-    return {"wait_flag", "set"};
+    return {Opcode::WaitFlag, "set"};
   }
 }
 
@@ -57,47 +56,43 @@ std::string describeSubject(const SyncStep &step) {
   return "flag " + describeFlag({step.pipe, step.to, *step.id});
 }
 
-/// A module does not record its language, but the line of a flag shows it.
-Dialect dialectOf(const Module &module, CodeIndex instruction) {
-  const llvm::StringRef line = module.sources.locations[module.code[instruction].location].lineText;
-  return module.looseShapes && line.ltrim(" \t\"").starts_with("pto.") ? Dialect::PtoIr
-                                                                       : Dialect::Assembly;
-}
-
 class CauseWriter {
 public:
-  CauseWriter(const Module &module, const LostLine &line)
-      : module_(module), line_(line), first_(line.restoration.insertions.front()),
-        words_(wordsFor(first_.step.kind)), anchor_(line.restoration.line) {}
+  CauseWriter(const Machine &machine, const LostLine &line)
+      : module_(machine.module()), phrases_(machine.phrasebook()), line_(line),
+        first_(line.restoration.insertions.front()), words_(wordsFor(first_.step.kind)),
+        anchor_(line.restoration.line) {}
 
   /// Makes a finding the cause, with the line to restore as its advice.
   void advise(Diagnostic &finding) const {
-    const Dialect dialect = dialectOf(module_, line_.restoration.partner);
     std::vector<std::string> lines;
     lines.reserve(line_.restoration.insertions.size());
     for (const Insertion &insertion : line_.restoration.insertions)
-      lines.push_back("`" + spell(insertion.step, module_, dialect).front() + "`");
+      lines.push_back(phrases_.quote(insertion.step));
     finding.explains = module_.code[line_.restoration.partner].location;
-    finding.insertions = line_.restoration.insertions;
+    finding.repairs = {{.insertions = line_.restoration.insertions}};
     finding.help = formatText("insert {} {} line {}", llvm::join(lines, " and "), side(),
                               module_.sources.locations[anchor_].line);
-    if (line_.mayBeSurplus)
-      finding.help += formatText(", or remove this {} if it is one too many",
-                                 infoOf(module_.code[line_.restoration.partner].opcode).mnemonic);
+    if (line_.surplus.empty())
+      return;
+    finding.repairs.push_back({.removals = line_.surplus});
+    finding.help += formatText(", or remove this {} if it is one too many",
+                               phrases_.name(module_.code[line_.restoration.partner].opcode));
   }
 
   /// It has the code of its symptom, so it is allowed and expected along with that.
   Diagnostic write(const Diagnostic &symptom) const {
     Diagnostic cause(symptom.code,
                      formatText("{} is {}, but its {} is missing", describeSubject(first_.step),
-                                words_.done, words_.missing));
+                                words_.done, phrases_.name(words_.missing)));
     cause.expected = symptom.expected;
     const LocationId partner = module_.code[line_.restoration.partner].location;
     const auto site = std::ranges::find(symptom.sites, partner, &Site::location);
     cause.at(partner, formatText("{} here", words_.done),
              (site != symptom.sites.end() ? *site : symptom.sites.front()).actor);
     if (anchor_ != partner)
-      cause.at(anchor_, formatText("the {} belongs {} this line", words_.missing, side()));
+      cause.at(anchor_,
+               formatText("the {} belongs {} this line", phrases_.name(words_.missing), side()));
     advise(cause);
     return cause;
   }
@@ -108,25 +103,27 @@ private:
   }
 
   const Module &module_;
+  Phrasebook phrases_;
   const LostLine &line_;
   const Insertion &first_;
   HalfWords words_;
   LocationId anchor_;
 };
 
-void explain(const LostLine &line, const Module &module, Diagnostics &findings) {
-  const auto symptom = std::ranges::find(findings, identityOf(line.symptom), identityOf);
+void explain(const LostLine &line, const Machine &machine, Diagnostics &findings) {
+  const auto symptom =
+      std::ranges::find(findings, identityInTrials(line.symptom), identityInTrials);
   if (symptom == findings.end())
     return;
   std::vector<Diagnostic *> cured;
   for (Diagnostic &finding : findings)
-    if (!finding.explains && line.cured.contains(identityOf(finding)))
+    if (!finding.explains && line.cured.contains(identityInTrials(finding)))
       cured.push_back(&finding);
 
-  const CauseWriter writer(module, line);
+  const CauseWriter writer(machine, line);
   // A short finding that stands alone at the unmatched line needs no other to introduce it.
   if (cured == std::vector{&*symptom} && symptom->sites.size() <= 2 &&
-      symptom->sites[0].location == module.code[line.restoration.partner].location)
+      symptom->sites[0].location == machine.module().code[line.restoration.partner].location)
     return writer.advise(*symptom);
   Diagnostic cause = writer.write(*symptom);
   for (Diagnostic *finding : cured)
@@ -144,7 +141,7 @@ void putCausesFirst(Diagnostics &findings, const Simulation &simulation) {
   if (simulation.checker() && !simulation.options().staysOpen && simulation.hasEnded() &&
       llvm::any_of(findings, isSymptom))
     for (const LostLine &line : findLostLines(simulation))
-      explain(line, simulation.machine().module(), findings);
+      explain(line, simulation.machine(), findings);
   putCausesFirst(findings);
 }
 

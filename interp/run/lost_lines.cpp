@@ -3,7 +3,7 @@
 #include "interp/run/expectations.h"
 #include "interp/run/restored_module.h"
 #include "interp/run/unwritten_results.h"
-#include "isa/module/sync_text.h"
+#include "isa/module/sync_steps.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -74,7 +74,7 @@ struct Trial {
 
   Trial(const Diagnostics &symptoms, const Module &module, LocationId firstAdded) {
     for (const Diagnostic &symptom : symptoms) {
-      findings.insert(identityOf(symptom));
+      findings.insert(identityInTrials(symptom));
       errors += symptom.isError() ? 1U : 0U;
       for (const Unmatched &half : symptom.unmatched) {
         open.push_back({half.missing, hasVariableId(module.code[half.instruction])});
@@ -181,15 +181,21 @@ private:
            llvm::is_contained(llvm::make_first_range(trial.findings), Code::CoreRace);
   }
 
-  /// Whether the half that is there may be the mistake, as a first token too many is.
-  bool doesAsWellWithout(const Attempt &attempt, const Trial::OpenHalf &half) {
+  /// The half that is there, if it may be the mistake, as a first token too many is.
+  std::vector<Removal> findSurplus(const Attempt &attempt, const Trial::OpenHalf &half) {
     const LocationId partner = module_.code[attempt.restoration.partner].location;
+    const auto isPartner = [&](const Instruction &instruction) {
+      return instruction.location == partner && idOperandOf(instruction);
+    };
     Module without = withHalvesRestored(module_, restored_);
-    for (Instruction &instruction : without.code)
-      if (instruction.location == partner && idOperandOf(instruction))
-        instruction = {Opcode::Nop, 0, {}, {}, partner};
+    std::ranges::replace_if(without.code, isPartner, Instruction{Opcode::Nop, 0, {}, {}, partner});
     const std::optional<Trial> trial = run(std::move(without), attempt.trial.errors);
-    return trial && !trial->leavesOpen(half) && trial->errors <= attempt.trial.errors;
+    std::vector<Removal> surplus;
+    if (trial && !trial->leavesOpen(half) && trial->errors <= attempt.trial.errors)
+      for (const CodeIndex index : IdRange(module_.code.nextId()))
+        if (isPartner(module_.code[index]))
+          surplus.push_back({index});
+    return surplus;
   }
 
   /// A loop that has its line back may still lack its first tokens or its last waits, and only now
@@ -225,10 +231,11 @@ private:
       attempts.push_back(std::move(*best));
     } while (attempts.back().trial.leavesOpen(half));
 
-    const bool isSurplus = attempts.size() == 1 && doesAsWellWithout(attempts.front(), half);
+    const std::vector<Removal> surplus =
+        attempts.size() == 1 ? findSurplus(attempts.front(), half) : std::vector<Removal>();
     restored_ = std::move(restored);
     for (Attempt &attempt : attempts) {
-      LostLine line{std::move(attempt.restoration), symptom, {}, isSurplus};
+      LostLine line{std::move(attempt.restoration), symptom, {}, surplus};
       std::ranges::set_difference(current_.findings, attempt.trial.findings,
                                   std::inserter(line.cured, line.cured.end()));
       current_ = std::move(attempt.trial);
@@ -247,7 +254,7 @@ private:
     for (LostLine &line : found_)
       std::erase_if(line.cured, [&](const FindingIdentity &cured) {
         if (cured.first == Code::PipeRace || cured.first == Code::FlagMisuse ||
-            cured == identityOf(line.symptom))
+            cured == identityInTrials(line.symptom))
           return false;
         if (!control) {
           trials_ = 0;
@@ -271,13 +278,8 @@ private:
 
 } // namespace
 
-FindingIdentity identityOf(const Diagnostic &finding) {
-  FindingIdentity identity{finding.code, {}};
-  // Where the cores stand in a deadlock says little about why.
-  if (finding.code != Code::Deadlock)
-    for (const Site &site : llvm::ArrayRef(finding.sites).take_front(2))
-      identity.second.insert(site.location);
-  return identity;
+FindingIdentity identityInTrials(const Diagnostic &finding) {
+  return finding.code == Code::Deadlock ? FindingIdentity{Code::Deadlock, {}} : identityOf(finding);
 }
 
 std::vector<LostLine> findLostLines(const Simulation &simulation) {

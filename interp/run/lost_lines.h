@@ -2,22 +2,22 @@
 // again, and sees which findings go away. So it knows no rule of order of its own.
 #pragma once
 
-#include "interp/check/report/restorations.h"
+#include "interp/run/restorations.h"
 #include "interp/run/simulation.h"
+#include "isa/diag/finding_identity.h"
 
 #include <set>
 
 namespace ptovm {
 
-/// A finding as two runs of one source know it: its code and its first two places.
-using FindingIdentity = std::pair<Code, std::set<LocationId>>;
-FindingIdentity identityOf(const Diagnostic &finding);
+/// Its identity, but with all deadlocks alike: where the cores stand in one says little about why.
+FindingIdentity identityInTrials(const Diagnostic &finding);
 
 struct LostLine {
   Restoration restoration;
   Diagnostic symptom; ///< The finding that showed a half to be unmatched.
   std::set<FindingIdentity> cured;
-  bool mayBeSurplus = false; ///< Taking the other half out does as well.
+  std::vector<Removal> surplus; ///< The other half, if taking that out does as well.
 };
 
 /// For a checked run that has ended. If a half was unmatched, it costs a few times that run.

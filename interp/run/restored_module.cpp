@@ -1,48 +1,19 @@
 #include "interp/run/restored_module.h"
 
-#include "interp/check/report/places.h"
 #include "isa/analysis/control_flow.h"
-#include "isa/module/sync_text.h"
-
-#include <llvm/Support/ErrorHandling.h>
+#include "isa/analysis/places.h"
+#include "isa/module/sync_steps.h"
 
 #include <map>
 
 namespace ptovm {
-namespace {
-
-Instruction instructionOf(const SyncStep &step, const Module &module) {
-  using enum SyncStep::Kind;
-  const Value id =
-      step.model ? idGivenBy(module.code[*step.model]) : Value::ofInteger(step.id.value_or(0));
-  const Value mode = Value::ofInteger(step.mode);
-  switch (step.kind) {
-  case SetFlag:
-  case WaitFlag:
-    return {step.kind == SetFlag ? Opcode::SetFlag : Opcode::WaitFlag, 0, {step.pipe, step.to, id}};
-  case SetCross:
-    return {Opcode::SetCrossCore, 0, {step.pipe, mode, id}};
-  case WaitCross:
-    return {Opcode::WaitCrossCore, 0, {mode, id}};
-  case GetBuf:
-  case RlsBuf:
-    return {step.kind == GetBuf ? Opcode::GetBuf : Opcode::RlsBuf,
-            0,
-            {step.pipe, id},
-            {{Attribute::Mutex, Word{step.mode}}}};
-  default:
-    llvm_unreachable("only these steps are halves of a pair");
-  }
-}
-
-} // namespace
 
 Module withHalvesRestored(const Module &module, llvm::ArrayRef<Restoration> restorations) {
   Module restored = module;
   std::multimap<std::pair<CodeIndex, Insertion::Place>, Instruction> added;
   for (const Restoration &restoration : restorations)
     for (const Insertion &insertion : restoration.insertions) {
-      Instruction half = instructionOf(insertion.step, module);
+      Instruction half = *instructionOf(insertion.step, module);
       half.location = restored.sources.locations.add(module.sources.locations[restoration.line]);
       for (const CodeIndex anchor : anchorsBeside(module, insertion, restoration.line)) {
         const bool endsCode = leavesBody(module.code[anchor]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/check/report/restorations.h"
+#include "interp/run/restorations.h"
 
 namespace ptovm {
 

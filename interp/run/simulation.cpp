@@ -12,7 +12,8 @@ namespace ptovm {
 Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions &options,
                        Observers observers)
     : options_(std::make_shared<RunOptions>(options)),
-      machine_(std::move(program), {options.schedule.garbageSeed(), options.staysOpen}),
+      machine_(std::move(program),
+               {options.schedule.garbageSeed(), options.staysOpen, options.spelling}),
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
       views_(machine_.module(), options_->inputs),

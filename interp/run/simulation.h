@@ -25,7 +25,8 @@ struct RunOptions {
   std::vector<TensorResult> results;
   /// Files that tensors will be compared with. They have no source: only their shapes count.
   std::vector<TensorInput> comparedShapes;
-  RunAssumptions assumed; ///< Before the run, by `assumptionsOfLaunch`.
+  RunAssumptions assumed;             ///< Before the run, by `assumptionsOfLaunch`.
+  const Spelling *spelling = nullptr; ///< As in `Machine::Options`.
   /// Once it is true, the next step of any run with these options throws `Cancelled`.
   const std::atomic<bool> *cancel = nullptr;
 };

@@ -50,8 +50,8 @@ struct Diagnostic {
   std::string message;
   std::string help;
   std::vector<Site> sites; ///< The main one first.
-  /// `help` in a form that `ptovm fix` can apply. Empty when no insertion can help.
-  std::vector<Insertion> insertions;
+  /// `help` in a form that `ptovm fix` can apply. Any one is enough, and the best comes first.
+  std::vector<Repair> repairs;
   std::vector<Unmatched> unmatched; ///< The likeliest cause first.
   /// A lost line is known by the place of its other half. One finding `explains` it, and those that
   /// go away when it is restored have the same place in `follows`.

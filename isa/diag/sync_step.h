@@ -1,10 +1,11 @@
-// One step of synchronisation that a finding asks for. It is data: each language spells it in its
-// own way (`isa/module/sync_text.h`).
+// The edits that a finding asks for: steps of synchronisation to insert, and others to remove. They
+// are data, and each front end spells them in its own way (`isa/module/spelling.h`).
 #pragma once
 
 #include "isa/support/ids.h"
 
 #include <optional>
+#include <vector>
 
 namespace ptovm {
 
@@ -42,6 +43,18 @@ struct Insertion {
   SyncStep step;
 
   bool operator==(const Insertion &) const = default;
+};
+
+struct Removal {
+  CodeIndex instruction{};
+
+  bool operator==(const Removal &) const = default;
+};
+
+/// Edits that are made together or not at all. Moving or narrowing a step takes one of each kind.
+struct Repair {
+  std::vector<Insertion> insertions;
+  std::vector<Removal> removals;
 };
 
 /// A set, a wait, a `get_buf` or an `rls_buf` that ran without its other half.

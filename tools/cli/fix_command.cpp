@@ -30,6 +30,7 @@ public:
       writeJsonReport(console, verdict, result.findings, result.sources,
                       [&](JsonObjectStream &report) {
                         report.add("inserted", result.addedLines);
+                        report.add("removed", result.removedStatements);
                         report.add("diff", diff);
                         report.add("assumed", jsonOfAssumptions(result.assumed));
                       });
@@ -60,7 +61,12 @@ private:
   }
 
   std::string summaryOf(const FixResult &result) const {
-    const std::string lines = countOf(result.addedLines, "line");
+    std::string edits;
+    if (result.addedLines > 0)
+      edits = "inserting " + countOf(result.addedLines, "line");
+    if (result.removedStatements > 0)
+      edits += (edits.empty() ? "removing " : " and removing ") +
+               countOf(result.removedStatements, "statement");
     const std::string unwritten =
         output_.empty() ? "" : formatText("; '{}' was not written", output_);
     const Verdict verdict = verdictOf(result.findings);
@@ -70,12 +76,12 @@ private:
       return formatText(
           "not fixed: no insertion into this file can help with what is left ({}){}{}",
           countFindings(result.findings),
-          result.addedLines > 0 ? "; the lines are numbered as after the diff" : "", unwritten);
-    if (result.addedLines == 0)
+          edits.empty() ? "" : "; the lines are numbered as after the diff", unwritten);
+    if (edits.empty())
       return "nothing to fix";
     if (output_.empty())
-      return formatText("fixed by inserting {}; -o FILE writes the result", lines);
-    return formatText("fixed by inserting {}", lines);
+      return formatText("fixed by {}; -o FILE writes the result", edits);
+    return formatText("fixed by {}", edits);
   }
 
   ProgramRequest program_;

@@ -3,83 +3,79 @@
 #include "isa/support/saved_text.h"
 #include "isa/support/spaces.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
-namespace {
 
-/// Also of a name in another script, and of one that a macro's argument is pasted into.
-bool isLabelCharacter(char c) {
-  return llvm::isAlnum(c) || !llvm::isASCII(c) || llvm::StringRef("_.$\\@()").contains(c);
-}
-
-size_t countLabelBytes(llvm::StringRef line) {
-  llvm::StringRef rest = line;
-  while (true) {
-    const llvm::StringRef name = withoutLeadingSpace(rest);
-    llvm::StringRef after = withoutLeadingSpace(name.drop_while(isLabelCharacter));
-    if (after.size() == name.size() || !after.consume_front(":"))
-      return line.size() - rest.size();
-    rest = withoutLeadingSpace(after);
-  }
-}
-
-/// Whether a line of MLIR goes on with the operation above it.
-bool continuesOperation(llvm::StringRef line) {
-  line = withoutLeadingSpace(line).rtrim();
-  if (line.empty() || line.starts_with("//") || llvm::StringRef("}^\"").contains(line[0]))
-    return false;
-  if (line[0] == '%')
-    return !line.take_until([](char c) { return c == '(' || c == '[' || c == '<' || c == '{'; })
-                .contains('=');
-  const llvm::StringRef word =
-      line.take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
-  return !word.contains('.') && word != "return" && word != "call";
-}
-
-} // namespace
-
-Draft::Draft(llvm::StringRef text, Dialect dialect) : dialect_(dialect) {
+Draft::Draft(llvm::StringRef text, const Spelling &spelling) : spelling_(&spelling) {
   while (!text.empty()) {
     const auto [line, ending] = takeSavedLine(text);
-    lines_.push_back({LineId{nextId_++}, std::nullopt, line.str(), ending.str(),
-                      dialect == Dialect::Assembly ? countLabelBytes(line) : 0});
+    if (lines_.empty() && !ending.empty())
+      usualEnding_ = ending;
+    endsOpen_ = ending.empty();
+    lines_.push_back(
+        {LineId{nextId_++}, std::nullopt, line.str(), endsOpen_ ? usualEnding_ : ending.str()});
   }
   originalLines_ = lines_.size();
-  if (!lines_.empty() && !lines_.front().ending.empty())
-    usualEnding_ = lines_.front().ending;
+  findStatements();
+}
+
+void Draft::findStatements() {
+  std::string whole;
+  std::vector<size_t> starts;
+  for (const Line &line : lines_) {
+    starts.push_back(whole.size());
+    whole.append(line.text).push_back('\n');
+  }
+  const auto lineAndColumnOf = [&](const char *place) {
+    const auto offset = static_cast<size_t>(place - whole.data());
+    const auto line = static_cast<size_t>(llvm::upper_bound(starts, offset) - starts.begin()) - 1;
+    return std::pair(line, offset - starts[line]);
+  };
+  for (const SourceStatement &statement : spelling_->statementsIn(whole)) {
+    const auto [first, begin] = lineAndColumnOf(statement.text.begin());
+    const auto [last, end] = lineAndColumnOf(statement.text.end());
+    Line &line = lines_[first];
+    if (line.statements.count++ == 0) {
+      line.statements.begin = begin;
+      line.statements.isDirective = statement.isDirective;
+      if (!withoutLeadingSpace(llvm::StringRef(line.text).take_front(begin)).empty())
+        line.labelBytes = begin;
+    }
+    line.statements.lastLine = last - first;
+    line.statements.end = end;
+  }
 }
 
 void Draft::forEachOutputLine(
     llvm::function_ref<void(const Line &, llvm::StringRef, llvm::StringRef)> visit) const {
-  const bool endsOpen = llvm::any_of(lines_, [](const Line &line) { return line.ending.empty(); });
   for (size_t position = 0; position < lines_.size(); ++position) {
     const Line &line = lines_[position];
-    const bool isLast = position + 1 == lines_.size();
-    const llvm::StringRef ending = isLast && endsOpen    ? llvm::StringRef()
-                                   : line.ending.empty() ? usualEnding_
-                                                         : line.ending;
     const bool labelsAreOut = position > 0 && lines_[position - 1].followsLabels;
     if (line.followsLabels && !labelsAreOut) {
       const Line &labelled = *std::find_if(&line, lines_.data() + lines_.size(),
-                                           [](const Line &later) { return !later.patch; });
+                                           [](const Line &later) { return !later.addition; });
       visit(labelled, llvm::StringRef(labelled.text).take_front(labelled.labelBytes).rtrim(),
-            ending);
+            line.ending);
     }
-    if (labelsAreOut && !line.patch)
-      visit(line, indentationAt(position) + line.text.substr(line.labelBytes), ending);
-    else
-      visit(line, line.text, ending);
+    if (!labelsAreOut || line.addition)
+      visit(line, line.text, line.ending);
+    else if (line.text.size() > line.labelBytes)
+      visit(line, indentationAt(position) + line.text.substr(line.labelBytes), line.ending);
   }
 }
 
 std::string Draft::text() const {
   std::string whole;
+  size_t lastEnding = 0;
   forEachOutputLine([&](const Line &, llvm::StringRef text, llvm::StringRef ending) {
     whole += text;
+    lastEnding = whole.size();
     whole += ending;
   });
+  if (endsOpen_)
+    whole.resize(lastEnding);
   return whole;
 }
 
@@ -93,59 +89,75 @@ LineId Draft::lineAt(uint32_t number) const {
   return found;
 }
 
+size_t Draft::positionOf(LineId line) const {
+  return static_cast<size_t>(std::ranges::find(lines_, line, &Line::id) - lines_.begin());
+}
+
 // A labelled line or a directive says little about it, so the next instruction decides.
 std::string Draft::indentationAt(size_t position) const {
   const auto showsIt = [](const Line &line) {
-    const llvm::StringRef statement = withoutLeadingSpace(line.text);
-    return line.labelBytes == 0 && !statement.empty() &&
-           !llvm::StringRef(".;/").contains(statement[0]);
+    return line.labelBytes == 0 && line.statements.count > 0 && !line.statements.isDirective;
   };
   const llvm::ArrayRef<Line> lines = lines_;
   const Line *model = llvm::find_if(lines.drop_front(position), showsIt);
   if (model == lines.end())
     model = llvm::find_if(lines, showsIt);
-  if (model == lines.end())
-    return "    ";
-  return model->text.substr(0, model->text.size() - withoutLeadingSpace(model->text).size());
-}
-
-size_t Draft::endOfStatement(size_t position) const {
-  do
-    ++position;
-  while (dialect_ == Dialect::PtoIr && position < lines_.size() &&
-         continuesOperation(lines_[position].text));
-  return position;
+  return model == lines.end() ? "    " : model->text.substr(0, model->statements.begin);
 }
 
 LineId Draft::add(LineId anchor, Insertion::Place place, llvm::ArrayRef<std::string> statements) {
-  const auto found = llvm::find_if(lines_, [&](const Line &line) { return line.id == anchor; });
-  const auto position = static_cast<size_t>(found - lines_.begin());
+  const size_t position = positionOf(anchor);
+  const Line &found = lines_[position];
   const bool isBefore = place == Insertion::Place::Before;
 
   Line added;
-  added.patch = PatchId{nextId_};
-  added.ending = found->ending.empty() ? usualEnding_ : found->ending;
-  added.followsLabels = found->followsLabels || (isBefore && found->labelBytes > 0);
+  added.addition = nextLineId();
+  added.ending = found.ending;
+  added.followsLabels = found.followsLabels || (isBefore && found.labelBytes > 0);
   const std::string indentation = indentationAt(position);
-  size_t target = isBefore ? position : endOfStatement(position);
+  size_t target =
+      isBefore ? position : std::min(position + found.statements.lastLine + 1, lines_.size());
   for (const std::string &statement : statements) {
     added.id = LineId{nextId_++};
     added.text = indentation + statement;
+    added.statements = {.count = 1, .begin = indentation.size(), .end = added.text.size()};
     lines_.insert(lines_.begin() + static_cast<ptrdiff_t>(target++), added);
   }
   return added.id;
 }
 
-void Draft::remove(PatchId patch) {
-  llvm::erase_if(lines_, [&](const Line &line) { return line.patch == patch; });
+bool Draft::canRemove(LineId line) const {
+  const llvm::ArrayRef<Line> rest = llvm::ArrayRef(lines_).drop_front(positionOf(line));
+  return !rest.empty() && rest.front().statements.count == 1 &&
+         llvm::all_of(rest.drop_front().take_front(rest.front().statements.lastLine),
+                      [](const Line &later) { return later.statements.count == 0; });
 }
 
-std::vector<PatchId> Draft::patches() const {
-  std::vector<PatchId> found;
+void Draft::remove(LineId line) {
+  const auto first = lines_.begin() + static_cast<ptrdiff_t>(positionOf(line));
+  const Statements statement = std::exchange(first->statements, {});
+  const auto last = first + static_cast<ptrdiff_t>(statement.lastLine);
+  const llvm::StringRef before = llvm::StringRef(first->text).take_front(statement.begin);
+  const llvm::StringRef after =
+      withoutLeadingSpace(llvm::StringRef(last->text).drop_front(statement.end));
+  const bool isEmptied = after.empty() && first->labelBytes == 0;
+  first->text = after.empty() ? before.rtrim().str() : before.str() + after.str();
+  removed_ += first->addition ? 0U : 1U;
+  lines_.erase(isEmptied ? first : first + 1, last + 1);
+}
+
+std::vector<AddedLines> Draft::additions() const {
+  llvm::MapVector<LineId, AddedLines> found;
   for (const Line &line : lines_)
-    if (line.patch && !llvm::is_contained(found, *line.patch))
-      found.push_back(*line.patch);
-  return found;
+    if (line.addition)
+      found[*line.addition].push_back(line.id);
+  const auto additions = llvm::make_second_range(found);
+  return {additions.begin(), additions.end()};
+}
+
+size_t Draft::addedLineCount() const {
+  return static_cast<size_t>(
+      llvm::count_if(lines_, [](const Line &line) { return line.addition.has_value(); }));
 }
 
 } // namespace ptovm

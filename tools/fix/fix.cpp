@@ -1,8 +1,10 @@
 #include "tools/fix/fix.h"
 
-#include "interp/run/conclusion.h"
+#include "isa/diag/finding_identity.h"
 #include "isa/diag/main_file.h"
+#include "isa/diag/refusal.h"
 #include "tools/fix/remedy.h"
+#include "tools/session/run.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,36 +29,34 @@ constexpr unsigned mostRemedies = 8;
 /// A line and the macro uses around it. Lines of the main file go by their ids, which never move.
 using LineChain = std::vector<std::pair<FileId, uint32_t>>;
 /// A finding as every draft of one program knows it.
-using FindingName = std::pair<Code, std::set<LineChain>>;
+using FindingName = IdentityBy<LineChain>;
 
 /// One run of one draft.
 class Review {
 public:
-  Review(Draft text, Runnable runnable, const ScheduleSpec &schedule)
-      : draft(std::move(text)), program(std::move(runnable.program)) {
-    runnable.options.schedule = schedule;
-    runnable.options.isReplay = schedule.kind != ScheduleSpec::Kind::Eager;
-    Simulation simulation(program, runnable.options);
-    simulation.run();
-    Conclusion conclusion = concludeRun(simulation);
-    findings = std::move(conclusion.findings);
-    assumed = std::move(conclusion.assumed);
+  Review(Draft text, const PreparedRun &prepared)
+      : draft(std::move(text)), program(prepared.program()) {
+    RunResult result = runPrepared(prepared);
+    if (result.wasCancelled)
+      throw Cancelled();
+    findings = std::move(result.findings);
+    assumed = std::move(result.assumed);
+    // No command repeats a run of a text that is in no file.
+    for (Diagnostic &finding : findings)
+      finding.reproduce.clear();
   }
 
   FindingName nameOf(const Diagnostic &finding) const {
-    FindingName name{finding.code, {}};
-    for (const Site &site : llvm::ArrayRef(finding.sites).take_front(2))
-      name.second.insert(chainOf(site.location));
-    return name;
+    return identityOf(finding, [&](LocationId location) { return chainOf(location); });
   }
 
   /// Leaves out flag ids, which change as the free ones are used up.
   auto adviceOf(const Diagnostic &finding) const {
     std::vector<std::tuple<LineChain, SyncStep::Kind, Pipe, Pipe>> advice;
-    advice.reserve(finding.insertions.size());
-    for (const auto &[place, anchor, step] : finding.insertions)
-      advice.emplace_back(chainOf(program->module().code[anchor].location), step.kind, step.pipe,
-                          step.to);
+    for (const Repair &repair : llvm::ArrayRef(finding.repairs).take_front(1))
+      for (const auto &[place, anchor, step] : repair.insertions)
+        advice.emplace_back(chainOf(program->module().code[anchor].location), step.kind, step.pipe,
+                            step.to);
     return advice;
   }
 
@@ -99,32 +99,45 @@ private:
 class Fixer {
 public:
   explicit Fixer(const FixRequest &request)
-      : request_(request), draft_(request.text, request.dialect) {}
+      : request_(request), draft_(request.text, request.spelling) {}
 
   FixResult fix() {
-    for (bool changed = true; changed;) {
-      changed = false;
-      // What has been added since may let a remedy work that failed.
-      failed_.clear();
-      for (const ScheduleSpec &schedule : schedulesToFixUnder())
-        changed |= repairUnder(schedule);
+    repairAll();
+    if (hasPutOffRemoval_) {
+      mayRemove_ = true;
+      repairAll();
     }
     std::set<FindingName> left;
     FixResult result = conclude(left);
-    if (!removeNeedlessPatches(left))
+    if (!removeNeedlessAdditions(left))
       return result;
     left.clear();
     return conclude(left);
   }
 
 private:
+  void repairAll() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      // What has been added since may let a remedy work that failed.
+      failed_.clear();
+      hasPutOffRemoval_ = false;
+      for (const ScheduleSpec &schedule : schedulesToFixUnder())
+        changed |= repairUnder(schedule);
+    }
+  }
+
   std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
     if (request_.onProgress)
       request_.onProgress(draft_.addedLineCount());
-    std::optional<Runnable> runnable = request_.load(draft.text());
-    if (!runnable)
+    std::optional<LoadedProgram> loaded;
+    try {
+      loaded.emplace(request_.program, draft.text(),
+                     Surroundings{llvm::nulls(), {}, request_.original.surroundings().folder});
+    } catch (const Refusal &) {
       return std::nullopt;
-    return Review(draft, std::move(*runnable), schedule);
+    }
+    return Review(draft, request_.original.variant(*loaded, schedule));
   }
 
   /// Returns the run of the first remedy that answers the advice and breaks nothing.
@@ -133,16 +146,23 @@ private:
     const FindingName name = before.nameOf(finding);
     unsigned &used = remediesUsed_[name];
     // Added lines can be the subject of new findings, so their number needs a bound of its own.
-    if (used >= mostRemedies || finding.insertions.empty() || failed_.contains(name) ||
+    if (used >= mostRemedies || finding.repairs.empty() || failed_.contains(name) ||
         draft_.addedLineCount() > 16 * draft_.originalLineCount())
       return std::nullopt;
     const bool excusesDeadlock =
         restoresHalf(finding) &&
         std::ranges::count(before.findings, Code::Deadlock, &Diagnostic::code) > 0;
-    for (const Remedy &remedy :
-         remediesFor(finding, before.program->module(), draft_, used >= mostNarrowRemedies)) {
+    std::vector<Patch> remedies;
+    for (const Repair &repair : finding.repairs) {
+      if (repair.removals.empty() || mayRemove_)
+        llvm::append_range(remedies, remediesFor(finding, repair, before.program->module(), draft_,
+                                                 used >= mostNarrowRemedies));
+      else
+        hasPutOffRemoval_ = true;
+    }
+    for (const Patch &remedy : remedies) {
       Draft patched = draft_;
-      apply(remedy, patched);
+      remedy.applyTo(patched);
       std::optional<Review> after = review(patched, schedule);
       const auto persists = [&](const Diagnostic &other) {
         return other.isError() && after->nameOf(other) == name &&
@@ -156,19 +176,6 @@ private:
     }
     failed_.insert(name);
     return std::nullopt;
-  }
-
-  static void apply(const Remedy &remedy, Draft &draft) {
-    // Statements that go after one line keep the order in which they were advised.
-    std::map<LineId, LineId> lastAfter;
-    for (const Patch &patch : remedy) {
-      if (patch.place == Insertion::Place::Before) {
-        draft.add(patch.anchor, patch.place, patch.statements);
-        continue;
-      }
-      LineId &last = lastAfter.try_emplace(patch.anchor, patch.anchor).first->second;
-      last = draft.add(last, patch.place, patch.statements);
-    }
   }
 
   bool repairUnder(const ScheduleSpec &schedule) {
@@ -197,13 +204,13 @@ private:
     });
   }
 
-  bool removeNeedlessPatches(const std::set<FindingName> &tolerated) {
+  bool removeNeedlessAdditions(const std::set<FindingName> &tolerated) {
     const size_t added = draft_.addedLineCount();
     for (size_t before = SIZE_MAX; draft_.addedLineCount() < before;) {
       before = draft_.addedLineCount();
-      for (const PatchId patch : draft_.patches()) {
+      for (const AddedLines &addition : draft_.additions()) {
         Draft shorter = draft_;
-        shorter.remove(patch);
+        Patch{.removed = addition}.applyTo(shorter);
         if (reportsOnly(shorter, tolerated))
           draft_ = std::move(shorter);
       }
@@ -212,7 +219,7 @@ private:
   }
 
   FixResult conclude(std::set<FindingName> &names) const {
-    FixResult result{draft_.text(), draft_.addedLineCount()};
+    FixResult result{draft_.text(), draft_.addedLineCount(), draft_.removedCount()};
     for (const ScheduleSpec &schedule : schedulesToFixUnder())
       if (const std::optional<Review> run = review(draft_, schedule)) {
         for (const Diagnostic &finding : run->findings)
@@ -229,6 +236,9 @@ private:
   Draft draft_;
   std::map<FindingName, unsigned> remediesUsed_;
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
+  /// The author's own statements go only once no insertion helps.
+  bool mayRemove_ = false;
+  bool hasPutOffRemoval_ = false;
 };
 
 } // namespace

@@ -1,21 +1,18 @@
-// Inserts the synchronisation that a program's findings ask for, and keeps only what is needed.
+// Inserts the synchronisation that a program's findings ask for, and keeps only what is needed. As
+// a last resort it removes a half that is one too many.
 #pragma once
 
-#include "interp/run/simulation.h"
 #include "tools/fix/draft.h"
+#include "tools/session/prepared_run.h"
 
 namespace ptovm {
 
-struct Runnable {
-  std::shared_ptr<const Program> program;
-  RunOptions options; ///< Its schedule is ignored.
-};
-
 struct FixRequest {
-  llvm::StringRef text; ///< It must assemble.
-  Dialect dialect = Dialect::Assembly;
-  /// Assembles a version of the text. The result is empty if that has errors.
-  std::function<std::optional<Runnable>(llvm::StringRef)> load;
+  llvm::StringRef text;     ///< It must assemble.
+  const Spelling &spelling; ///< Of its language.
+  /// Each version of the text is assembled as `program` says, and run as `original` is.
+  const ProgramRequest &program;
+  const PreparedRun &original;
   /// Told how many lines have been added, before each run.
   std::function<void(size_t)> onProgress;
 };
@@ -23,6 +20,7 @@ struct FixRequest {
 struct FixResult {
   std::string text;
   size_t addedLines = 0;
+  size_t removedStatements = 0;
   /// What the new text still reports under any of the schedules that were tried.
   Diagnostics findings;
   SourceMap sources;      ///< Of the new text.

@@ -1,9 +1,6 @@
 #include "tools/fix/fix_file.h"
 
-#include "assembler/builder/source_text.h"
-#include "assembler/pto/translate.h"
 #include "interp/state/fault.h"
-#include "isa/diag/refusal.h"
 #include "isa/module/codec.h"
 #include "isa/support/saved_text.h"
 #include "tools/support/line_diff.h"
@@ -14,7 +11,7 @@ namespace {
 llvm::StringRef requireText(llvm::StringRef contents, llvm::StringRef path) {
   if (isBytecode(contents))
     throw Fault(Code::Input, formatText("'{}' is bytecode, and fix edits text", path),
-                "fix its source, or the assembly that disasm prints");
+                "fix its source, or the assembly that disasm --no-locations prints");
   return contents;
 }
 
@@ -27,28 +24,14 @@ FileFixer::FileFixer(const ProgramRequest &program, llvm::StringRef contents,
 
 FixedFile FileFixer::fix(std::function<void(size_t)> onProgress) const {
   const SavedText saved = llvm::cantFail(SavedText::decode(contents_));
-  const Surroundings silent{llvm::nulls(), std::nullopt, original_.surroundings().folder};
-  FixRequest request{saved.text(), looksLikePtoIr(llvm::cantFail(decodeSource(saved.text())))
-                                       ? Dialect::PtoIr
-                                       : Dialect::Assembly};
-  request.load = [&](llvm::StringRef version) -> std::optional<Runnable> {
-    try {
-      const PreparedRun prepared = original_.withProgram({program_, version, silent});
-      return Runnable{prepared.program(), prepared.options()};
-    } catch (const Refusal &) {
-      return std::nullopt;
-    }
-  };
-  request.onProgress = std::move(onProgress);
-
   FixedFile fixed;
   try {
-    fixed = {fixProgram(request)};
+    fixed = {fixProgram(
+        {saved.text(), *original_.options().spelling, program_, original_, std::move(onProgress)})};
   } catch (const Cancelled &) {
     fixed.text = saved.text();
     fixed.findings = {Cancelled::finding()};
   }
-  original_.requireUnchangedFiles();
   fixed.contents = saved.encode(fixed.text);
   // `patch` matches the file's very bytes, marks included. UTF-16 is beyond it, and only shown.
   fixed.hunks =

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tools/fix/fix.h"
-#include "tools/session/prepared_run.h"
 
 namespace ptovm {
 
@@ -13,7 +12,7 @@ struct FixedFile : FixResult {
 
 class FileFixer {
 public:
-  /// Refuses a program that cannot be fixed or run. All arguments must outlive it.
+  /// Refuses a program that cannot be fixed or run. All but `request` must outlive it.
   FileFixer(const ProgramRequest &program, llvm::StringRef contents, const RunRequest &request,
             const Surroundings &surroundings);
 

@@ -1,101 +1,89 @@
 #include "tools/fix/remedy.h"
 
-#include "interp/check/report/advice.h"
-#include "interp/check/report/free_flags.h"
-#include "interp/check/report/places.h"
+#include "isa/analysis/free_flags.h"
+#include "isa/analysis/places.h"
 #include "isa/diag/main_file.h"
+#include "isa/module/sync_steps.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
 namespace {
 
-using Plan = std::vector<Insertion>;
-
 /// Steps that do all that these do, whatever the pipes and the registers are.
-Plan broaden(Plan plan) {
-  for (Insertion &insertion : plan) {
+Repair broaden(Repair repair) {
+  for (Insertion &insertion : repair.insertions) {
     SyncStep &step = insertion.step;
     if (step.kind == SyncStep::Kind::Handover || step.kind == SyncStep::Kind::PipeBarrier)
       step = drainStep;
     else if (step.kind == SyncStep::Kind::Dcci)
       step.model.reset();
   }
-  return plan;
+  return repair;
 }
 
 /// The advice itself, and before it each id in turn where it could not tell which is free, as when
 /// registers hold them. A run then tells. Programs count their slots from 0, so the top goes first.
-std::vector<Plan> narrowPlans(const Plan &advice, const Module &module) {
-  std::vector<Plan> plans;
-  const auto open = llvm::find_if(advice, [](const Insertion &insertion) {
+std::vector<Repair> narrowPlans(const Repair &advice, const Module &module) {
+  std::vector<Repair> plans;
+  const auto open = llvm::find_if(advice.insertions, [](const Insertion &insertion) {
     return insertion.step.kind == SyncStep::Kind::Handover && !insertion.step.id;
   });
-  if (open != advice.end()) {
+  if (open != advice.insertions.end()) {
+    const auto position = static_cast<size_t>(open - advice.insertions.begin());
     const std::vector<uint8_t> ids = usableFlagIds(module, open->step.pipe, open->step.to);
     for (const uint8_t id : llvm::reverse(ids))
-      plans.emplace_back(advice)[static_cast<size_t>(open - advice.begin())].step.id = id;
+      plans.emplace_back(advice).insertions[position].step.id = id;
   }
   plans.push_back(advice);
   return plans;
 }
 
 /// The lines of the main file that an instruction comes from: the use of a macro before its body.
-std::vector<LineId> anchorsOf(CodeIndex instruction, const Module &module, const Draft &draft) {
-  std::vector<LineId> lines;
+std::vector<LocationId> anchorsOf(CodeIndex instruction, const Module &module) {
+  std::vector<LocationId> lines;
   for (const LocationId location : module.sources.chainFrom(module.code[instruction].location))
     if (isInMainFile(module.sources, location))
-      lines.insert(lines.begin(), draft.lineAt(module.sources.locations[location].line));
+      lines.insert(lines.begin(), location);
   return lines;
-}
-
-Remedy remedyAt(size_t depth, const Plan &plan, const Module &module, const Draft &draft) {
-  Remedy remedy;
-  for (const Insertion &insertion : plan) {
-    const std::vector<LineId> anchors = anchorsOf(insertion.anchor, module, draft);
-    remedy.push_back({anchors[std::min(depth, anchors.size() - 1)], insertion.place,
-                      spell(insertion.step, module, draft.dialect())});
-  }
-  return remedy;
-}
-
-/// A run has tried the lost half at just this line.
-Remedy restorationOf(const Diagnostic &finding, const Module &module, const Draft &draft) {
-  Remedy remedy;
-  for (const Insertion &half : finding.insertions) {
-    const LocationId line = lineBeside(module, half, finding.sites.front().location);
-    remedy.push_back({draft.lineAt(module.sources.locations[line].line), half.place,
-                      spell(half.step, module, draft.dialect())});
-  }
-  return remedy;
 }
 
 } // namespace
 
 bool restoresHalf(const Diagnostic &finding) {
-  return !finding.insertions.empty() &&
+  return !finding.repairs.empty() &&
          (finding.code == Code::FlagMisuse || finding.code == Code::Deadlock);
 }
 
-std::vector<Remedy> remediesFor(const Diagnostic &finding, const Module &module, const Draft &draft,
-                                bool onlyBroad) {
-  if (restoresHalf(finding))
-    return {restorationOf(finding, module, draft)};
-  size_t depths = 0;
-  for (const Insertion &insertion : finding.insertions)
-    depths = std::max(depths, anchorsOf(insertion.anchor, module, draft).size());
+std::vector<Patch> remediesFor(const Diagnostic &finding, const Repair &repair,
+                               const Module &module, const Draft &draft, bool onlyBroad) {
+  std::vector<Patch> remedies;
+  const auto offer = [&](const Repair &plan, LineChoice lineOf) {
+    if (std::optional<Patch> patch = patchFor(plan, module, draft, lineOf);
+        patch && !llvm::is_contained(remedies, *patch))
+      remedies.push_back(std::move(*patch));
+  };
+  if (restoresHalf(finding)) {
+    // A run has tried the lost half at just this line.
+    offer(repair, [&](const Insertion &half) {
+      return lineBeside(module, half, finding.sites.front().location);
+    });
+    return remedies;
+  }
 
-  std::vector<Plan> plans;
+  size_t depths = 1;
+  for (const Insertion &insertion : repair.insertions)
+    depths = std::max(depths, anchorsOf(insertion.anchor, module).size());
+  std::vector<Repair> plans;
   if (!onlyBroad)
-    plans = narrowPlans(finding.insertions, module);
-  plans.push_back(broaden(finding.insertions));
-
-  std::vector<Remedy> remedies;
-  for (const Plan &plan : plans)
+    plans = narrowPlans(repair, module);
+  plans.push_back(broaden(repair));
+  for (const Repair &plan : plans)
     for (size_t depth = 0; depth < depths; ++depth)
-      if (Remedy remedy = remedyAt(depth, plan, module, draft);
-          !remedy.empty() && !llvm::is_contained(remedies, remedy))
-        remedies.push_back(std::move(remedy));
+      offer(plan, [&](const Insertion &insertion) {
+        const std::vector<LocationId> anchors = anchorsOf(insertion.anchor, module);
+        return anchors[std::min(depth, anchors.size() - 1)];
+      });
   return remedies;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/session/prepared_run.h"
 
+#include "assembler/spelling_of.h"
 #include "assembler/text/operand_query.h"
 #include "interp/engine/operands.h"
 #include "interp/io/files.h"
@@ -82,6 +83,7 @@ PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
     : request_(std::move(request)), surroundings_(surroundings), options_(request_.run),
       files_(std::move(files)), guard_(surroundings) {
   const ResourceLimits &limits = loaded.request().assembly.limits;
+  options_.spelling = &spellingOf(loaded.module());
   options_.assemblyWarnings = loaded.warnings();
   options_.maxMemoryBytes = static_cast<int64_t>(limits.memoryBytes);
   if (surroundings.json || surroundings.keepsOutput)
@@ -92,6 +94,13 @@ PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
   guard_.protectProgram(loaded.request().path, module().sources);
   addOutputs();
   addShows();
+}
+
+PreparedRun PreparedRun::variant(const LoadedProgram &loaded, const ScheduleSpec &schedule) const {
+  RunRequest request = request_;
+  request.run.schedule = schedule;
+  request.run.isReplay = schedule.kind != ScheduleSpec::Kind::Eager;
+  return {loaded, std::move(request), surroundings_, files_};
 }
 
 TensorFile PreparedRun::fileOf(const TensorArgument &argument) {

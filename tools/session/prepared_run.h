@@ -30,10 +30,9 @@ public:
   /// `surroundings` must outlive it.
   PreparedRun(const LoadedProgram &loaded, RunRequest request, const Surroundings &surroundings)
       : PreparedRun(loaded, std::move(request), surroundings, {}) {}
-  /// The same request and files for another version of the program.
-  PreparedRun withProgram(const LoadedProgram &loaded) const {
-    return {loaded, request_, surroundings_, files_};
-  }
+  /// The same request and files for another version of the program. Any schedule but the eager one
+  /// is judged alone.
+  PreparedRun variant(const LoadedProgram &loaded, const ScheduleSpec &schedule) const;
 
   const RunRequest &request() const { return request_; }
   const Surroundings &surroundings() const { return surroundings_; }

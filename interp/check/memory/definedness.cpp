@@ -9,9 +9,13 @@ namespace ptovm {
 namespace {
 
 constexpr unsigned maxTrailDepth = 6;
-constexpr llvm::StringLiteral adviceOnHoles =
-    "write those elements first, for instance with `texpands` or `tfillpad`, or keep them out of "
-    "the valid region";
+
+std::string adviceOnHoles(const Machine &machine) {
+  const Phrasebook phrases = machine.phrasebook();
+  return formatText("write those elements first, for instance with {} or {}, or keep them out of "
+                    "the valid region",
+                    phrases.quote(Opcode::TExpands), phrases.quote(Opcode::TFillPad));
+}
 
 } // namespace
 
@@ -105,7 +109,7 @@ std::optional<Diagnostic> Definedness::checkResult(const Machine &machine, Buffe
   Diagnostic finding(Code::Uninitialized,
                      formatText("{} is {}, but holds bytes that nothing has defined", what, use));
   addSites(machine, trail, finding);
-  return finding.withHelp(adviceOnHoles.str());
+  return finding.withHelp(adviceOnHoles(machine));
 }
 
 void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
@@ -126,7 +130,7 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
     if (hole->second.trail)
       finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
     addSites(machine, hole->second.trail.get(), finding);
-    return finding.withHelp(adviceOnHoles.str());
+    return finding.withHelp(adviceOnHoles(machine));
   };
   reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, explain);
 }

@@ -66,7 +66,8 @@ void Judge::report(const Hazard &hazard) {
   if (mayHaveLostStep(hazard.earlier, hazard.gap, clock_))
     return reportForgotten(context_.reporter, touch_.party(),
                            "whether this access follows one long before it",
-                           "order that work with a flag, a barrier or a `dsb` now and then");
+                           formatText("order that work with a flag, a barrier or a {} now and then",
+                                      context_.reporter.machine.phrasebook().quote(Opcode::Dsb)));
   if (context_.staleReads && hazard.code == Code::StaleRead && hazard.gap == Gap::Refresh)
     return context_.staleReads->push_back(hazard);
   const std::optional<FindingId> finding = context_.reporter.report(hazard);

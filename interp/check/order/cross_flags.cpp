@@ -189,7 +189,8 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
       report(last.setter,
              formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
                         describeCrossFlag(last.flag), describeCore(machine, core)),
-             formatText("that core needs {} more `wait_cross_core`", left));
+             formatText("that core needs {} more {}", left,
+                        machine.phrasebook().quote(Opcode::WaitCrossCore)));
     }
   }
 }

@@ -8,8 +8,8 @@
 namespace ptovm {
 namespace {
 
-std::string waitTextOf(PipeFlag flag) {
-  return formatText("wait_flag {}, {}, {}", nameOf(flag.from), nameOf(flag.to), flag.id);
+SyncStep waitFor(PipeFlag flag) {
+  return {.kind = SyncStep::Kind::WaitFlag, .pipe = flag.from, .to = flag.to, .id = flag.id};
 }
 
 Unmatched unpaired(CodeIndex instruction, SyncStep::Kind missing, Pipe pipe, BufferMutex mutex) {
@@ -21,10 +21,9 @@ Unmatched unpaired(CodeIndex instruction, SyncStep::Kind missing, Pipe pipe, Buf
 } // namespace
 
 Unmatched FlagAudit::unawaited(const OpenFlag &raised) const {
-  const auto [from, to, id] = raised.flag;
-  Unmatched set{raised.last, {.kind = SyncStep::Kind::WaitFlag, .pipe = from, .to = to, .id = id}};
+  Unmatched set{raised.last, waitFor(raised.flag)};
   for (const OpenFlag &open : open_)
-    if (open.flag.from == from && open.flag.to == to && open.balance > 0)
+    if (open.flag.from == raised.flag.from && open.flag.to == raised.flag.to && open.balance > 0)
       set.idsAtEdge |= 1U << open.flag.id;
   return set;
 }
@@ -43,7 +42,8 @@ void FlagAudit::enqueue(const Machine &machine, Findings &findings, CoreId core,
 void FlagAudit::reportTaken(const Machine &machine, Findings &findings, CoreId core,
                             const PipeOp &op, const OpenFlag &open) {
   findings.report(machine.module(), Code::FlagMisuse, op.instruction, open.last, [&] {
-    const llvm::StringRef user = infoOf(machine.module().code[op.instruction].opcode).mnemonic;
+    const Phrasebook phrases = machine.phrasebook();
+    const std::string user = phrases.name(machine.module().code[op.instruction].opcode);
     const bool isSet = open.balance > 0;
     Diagnostic finding(Code::FlagMisuse,
                        formatText("{} needs flag {} for itself, but the program has {}", user,
@@ -52,9 +52,9 @@ void FlagAudit::reportTaken(const Machine &machine, Findings &findings, CoreId c
     finding.sites = {siteOf(machine, {core, op.pipe, op.instruction}, "uses the flag inside"),
                      siteOf(machine, {core, isSet ? open.flag.from : open.flag.to, open.last},
                             isSet ? "raised here" : "awaited here")};
-    return finding.withHelp(formatText("move the matching {} before the {}, or use an id from 3 up",
-                                       isSet ? "`" + waitTextOf(open.flag) + "`" : "`set_flag`",
-                                       user));
+    return finding.withHelp(formatText(
+        "move the matching {} before the {}, or use an id from 3 up",
+        isSet ? phrases.quote(waitFor(open.flag)) : phrases.quote(Opcode::SetFlag), user));
   });
 }
 
@@ -88,9 +88,9 @@ void FlagAudit::useFlag(const Machine &machine, Findings &findings, CoreId core,
                        siteOf(machine, {core, op.pipe, open->last}, "still raised from here")};
       if (!open->inner)
         finding.unmatched = {unawaited(*open)};
-      return finding.withHelp(formatText(
-          "a flag is one bit: remove one set, use another id, or insert `{}` between them",
-          waitTextOf(op.flag)));
+      return finding.withHelp(
+          formatText("a flag is one bit: remove one set, use another id, or insert {} between them",
+                     machine.phrasebook().quote(waitFor(op.flag))));
     });
   }
   if ((step > 0) == (open->balance > 0) && op.inner == open->inner)
@@ -120,8 +120,11 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
           else if (op.kind == PipeOp::Kind::GetBuf)
             finding.unmatched = {
                 unpaired(held->get, SyncStep::Kind::RlsBuf, held->pipe, held->mutex)};
-          return finding.withHelp("follow each `get_buf` with one `rls_buf` of the same pipe, id "
-                                  "and mode before the id is used again");
+          const Phrasebook phrases = machine.phrasebook();
+          return finding.withHelp(formatText("follow each {} with one {} of the same pipe, id and "
+                                             "mode before the id is used again",
+                                             phrases.quote(Opcode::GetBuf),
+                                             phrases.quote(Opcode::RlsBuf)));
         });
   };
   if (op.kind == PipeOp::Kind::GetBuf) {
@@ -145,23 +148,21 @@ void FlagAudit::useMutex(const Machine &machine, Findings &findings, CoreId core
 }
 
 void FlagAudit::reportLeftovers(const Machine &machine, Findings &findings, CoreId core) const {
-  const auto report = [&](Party party, const std::string &what, const std::string &cure,
-                          const Unmatched &half) {
+  const auto report = [&](Party party, const std::string &what, const Unmatched &half) {
     findings.report(machine.module(), Code::FlagMisuse, party.instruction, [&] {
       Diagnostic finding(Code::FlagMisuse, what + " when the program ends");
       finding.sites = {siteOf(machine, party, "nothing undoes this")};
       finding.unmatched = {half};
-      return finding.withHelp(formatText(
-          "it would upset the next kernel on this core: insert `{}` before the end", cure));
+      return finding.withHelp(
+          formatText("it would upset the next kernel on this core: insert {} before the end",
+                     machine.phrasebook().quote(half.missing)));
     });
   };
   for (const OpenFlag &open : open_)
     report({core, open.flag.from, open.last},
-           formatText("flag {} is still raised", describeFlag(open.flag)), waitTextOf(open.flag),
-           unawaited(open));
+           formatText("flag {} is still raised", describeFlag(open.flag)), unawaited(open));
   for (const HeldMutex &held : held_)
     report({core, held.pipe, held.get}, formatText("mutex {} is still held", held.mutex.id),
-           formatText("rls_buf {}, {}", nameOf(held.pipe), held.mutex.id),
            unpaired(held.get, SyncStep::Kind::RlsBuf, held.pipe, held.mutex));
 }
 

@@ -13,8 +13,9 @@ void UnitFlagOrder::reportRace(const Machine &machine, Findings &findings, const
     Diagnostic finding(Code::PipeRace, "m sets unit flags and fix clears them in no fixed order");
     finding.sites = {siteOf(machine, matmul, "marks its blocks full"),
                      siteOf(machine, reset, "clears every unit flag")};
-    Advice(machine.module(), finding)
-        .orderPipes(isClearFirst ? reset : matmul, isClearFirst ? matmul : reset);
+    Advice(machine, finding)
+        .orderPipes(isClearFirst ? reset : matmul, isClearFirst ? matmul : reset,
+                    findings.freeFlags());
     return finding;
   });
 }
@@ -74,8 +75,11 @@ void UnitFlagOrder::reportLeftovers(const Machine &machine, Findings &findings,
                      countOf(group.blocks.count(), "block"), fill.launch + 1));
       finding.sites = {
           siteOf(machine, {fill.stamp.core, Pipe::M, fill.instruction}, "marks them full")};
-      return finding.withHelp("the next flagged matmul on them waits for ever: read all of them "
-                              "with `unit=final`, or clear them with `setfpc.unitflag`");
+      return finding.withHelp(
+          "the next flagged matmul on them waits for ever: read all of them with " +
+          std::string(machine.phrasebook().hasModifiers()
+                          ? "`unit=final`, or clear them with `setfpc.unitflag`"
+                          : "the final phase"));
     });
   }
 }

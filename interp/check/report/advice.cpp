@@ -1,16 +1,15 @@
 #include "interp/check/report/advice.h"
 
-#include "interp/check/report/free_flags.h"
-#include "isa/module/sync_text.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
-namespace {
 
-// Next to the access its operand's registers still hold, so the operand serves as written.
-SyncStep cleaningOf(CodeIndex access) { return {.kind = SyncStep::Kind::Dcci, .model = access}; }
-
-} // namespace
+// Next to the access its operand's registers still hold, so the operand serves as written. A
+// language that cannot name it is advised to clean the whole cache.
+SyncStep Advice::cleaningOf(CodeIndex access) const {
+  const SyncStep ofLine{.kind = SyncStep::Kind::Dcci, .model = access};
+  return phrases_.canSpell(ofLine) ? ofLine : SyncStep{.kind = SyncStep::Kind::Dcci};
+}
 
 void Advice::say(llvm::StringRef text) {
   if (!finding_.help.empty())
@@ -19,22 +18,22 @@ void Advice::say(llvm::StringRef text) {
 }
 
 void Advice::insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<SyncStep> steps) {
+  finding_.repairs.resize(1);
   std::string list;
   for (const SyncStep &step : steps) {
-    finding_.insertions.push_back({place, anchor, step});
-    for (const std::string &line : spell(step, module_, Dialect::Assembly))
-      list += formatText("{}`{}`", list.empty() ? "" : " and ", line);
+    finding_.repairs.front().insertions.push_back({place, anchor, step});
+    list += (list.empty() ? "" : " and ") + phrases_.quote(step);
   }
   const Instruction &instruction = module_.code[anchor];
   const SourceLocation &location = module_.sources.locations[instruction.location];
   const bool isInMainFile = location.file == FileId{};
   say(formatText(
       "insert {} {} the {} at {}{}", list, place == Insertion::Place::Before ? "before" : "after",
-      infoOf(instruction.opcode).mnemonic,
+      phrases_.name(instruction.opcode),
       isInMainFile ? "line " : module_.sources.files[location.file].path + ":", location.line));
 }
 
-void Advice::orderPipes(Party first, Party second) {
+void Advice::orderPipes(Party first, Party second, FreeFlags &freeFlags) {
   const Pipe from = first.pipe;
   const Pipe to = second.pipe;
   SyncStep step = drainStep;
@@ -44,13 +43,14 @@ void Advice::orderPipes(Party first, Party second) {
     step = {.kind = SyncStep::Kind::Handover,
             .pipe = from,
             .to = to,
-            .id = freeFlagId(module_, from, to, second.instruction)};
+            .id = freeFlags.idAt(module_, from, to, second.instruction)};
   insert(Insertion::Place::Before, second.instruction, step);
 }
 
 void Advice::publish(CodeIndex store, bool waits) {
   if (!module_.profile().has(Feature::Dcci))
-    return say("this profile has no `dcci`: move the data with `tstore`, or end the launch first");
+    return say(formatText("this profile has no {}: move the data with {}, or end the launch first",
+                          phrases_.quote(Opcode::Dcci), phrases_.quote(Opcode::TStore)));
   std::vector<SyncStep> steps{cleaningOf(store)};
   if (waits && module_.profile().has(Feature::Dsb))
     steps.push_back(fenceStep);
@@ -59,7 +59,8 @@ void Advice::publish(CodeIndex store, bool waits) {
 
 void Advice::refresh(CodeIndex access) {
   if (!module_.profile().has(Feature::Dcci))
-    return say("this profile has no `dcci`: read the data with `tload`");
+    return say(formatText("this profile has no {}: read the data with {}",
+                          phrases_.quote(Opcode::Dcci), phrases_.quote(Opcode::TLoad)));
   insert(Insertion::Place::Before, access, cleaningOf(access));
 }
 

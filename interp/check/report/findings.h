@@ -3,6 +3,7 @@
 
 #include "interp/check/clock/party.h"
 #include "interp/engine/machine.h"
+#include "isa/analysis/free_flags.h"
 
 #include <map>
 #include <tuple>
@@ -30,6 +31,8 @@ public:
     report(module, code, instruction, instruction, make);
   }
   Diagnostic &edit(FindingId finding) { return state_.edit().diagnostics[indexOf(finding)]; }
+  /// For the advice of a finding that is being made.
+  FreeFlags &freeFlags() { return state_.edit().freeFlags; }
 
 private:
   struct State {
@@ -37,6 +40,7 @@ private:
     std::map<std::tuple<Code, CodeIndex, CodeIndex>, FindingId> byInstructions;
     std::map<std::tuple<Code, std::string, std::string>, FindingId> byLines;
     std::map<Code, size_t> countOfCode;
+    FreeFlags freeFlags;
   };
 
   Shared<State> state_;

@@ -2,8 +2,8 @@
 
 #include "interp/check/report/advice.h"
 #include "interp/check/report/describe_bytes.h"
-#include "interp/check/report/places.h"
 #include "interp/engine/describe.h"
+#include "isa/analysis/places.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -20,15 +20,13 @@ llvm::StringRef verbOf(const Touch &touch) {
   return touch.route == Atomic || touch.isPipeAtomic() ? "updates" : "writes";
 }
 
-bool isInLoop(const Module &module, CodeIndex instruction) {
-  return innermost(loopsIn(module, {CodeIndex{}, module.code.nextId()}), instruction).has_value();
-}
-
 class HazardWriter {
 public:
-  HazardWriter(const Machine &machine, const SyncTrail &trail, const Hazard &hazard)
-      : machine_(machine), module_(machine.module()), trail_(trail), hazard_(hazard),
-        finding_(hazard.code, {}), advice_(module_, finding_) {}
+  HazardWriter(const Machine &machine, const SyncTrail &trail, const Hazard &hazard,
+               FreeFlags &freeFlags)
+      : machine_(machine), module_(machine.module()), trail_(trail), freeFlags_(freeFlags),
+        hazard_(hazard), finding_(hazard.code, {}), phrases_(machine.phrasebook()),
+        advice_(machine, finding_) {}
 
   Diagnostic write();
 
@@ -61,6 +59,7 @@ private:
   void insertAhead(const std::optional<SyncTrail::Release> &signal, std::string label,
                    CodeIndex access, llvm::ArrayRef<SyncStep> steps);
   void adviseOrder();
+  void adviseSignal();
   void adviseFence();
   void noteMisdirectedFlag();
 
@@ -75,8 +74,10 @@ private:
   const Machine &machine_;
   const Module &module_;
   const SyncTrail &trail_;
+  FreeFlags &freeFlags_;
   Hazard hazard_;
   Diagnostic finding_;
+  Phrasebook phrases_;
   Advice advice_;
 };
 
@@ -151,7 +152,7 @@ void HazardWriter::adviseOrder() {
     if (first().inner && second().inner && first().instruction == second().instruction &&
         hazard_.buffer.isGm() && first().writes() != second().writes())
       advice_.say("the source and the destination of a transfer must not overlap");
-    advice_.orderPipes(first().party(), second().party());
+    advice_.orderPipes(first().party(), second().party(), freeFlags_);
     if (first().pipe() != second().pipe())
       noteMisdirectedFlag();
     return;
@@ -180,18 +181,29 @@ void HazardWriter::adviseOrder() {
     return advice_.say("wait for a value that only the awaited sender can bring about: count every "
                        "sender, give each a word of its own, or take back the last round's count");
   }
-  advice_.say(isOneRank() ? "have one core signal the other: `set_cross_core` and "
-                            "`wait_cross_core`, `syncall`, or a flag in GM that the other polls"
-                          : "have one rank signal the other: `pipe_barrier all`, `dsb.ddr` and "
-                            "`tnotify`, then `twait`");
+  adviseSignal();
+}
+
+void HazardWriter::adviseSignal() {
+  advice_.say(
+      isOneRank()
+          ? formatText("have one core signal the other: {} and {}, {}, or a flag in GM that the "
+                       "other polls",
+                       phrases_.quote(Opcode::SetCrossCore), phrases_.quote(Opcode::WaitCrossCore),
+                       phrases_.quote(Opcode::SyncAll))
+          : formatText("have one rank signal the other: {}, {} and {}, then {}",
+                       phrases_.quote(drainStep), phrases_.quote(fenceStep),
+                       phrases_.quote(Opcode::TNotify), phrases_.quote(Opcode::TWait)));
   for (const Touch *touch : {&first(), &second()})
-    if (!touch->writes() && !touch->isOnPipe() && isInLoop(module_, touch->instruction))
+    if (!touch->writes() && !touch->isOnPipe() && phrases_.hasModifiers() &&
+        isInLoop(module_, touch->instruction))
       advice_.say("or mark the load `.flag` if it is meant to race");
 }
 
 void HazardWriter::adviseFence() {
   if (!module_.profile().has(Feature::Dsb))
-    return advice_.say("this profile has no `dsb`: end the launch between the two");
+    return advice_.say(formatText("this profile has no {}: end the launch between the two",
+                                  phrases_.quote(Opcode::Dsb)));
   if (isOneCore())
     return advice_.insert(Place::Before, second().instruction, fenceStep);
   const bool isCached = first().isCachedStore();
@@ -246,10 +258,17 @@ void HazardWriter::writeClobber() {
     return advice_.publish(store.instruction, true);
   if (isOneCore() || hazard_.knownEpoch >= first().issued)
     return adviseOrder();
-  advice_.say(store.inner
-                  ? "`tnotify.set` rewrites a whole line: give each sender its own 64 bytes, "
-                    "or use `tnotify.add`"
-                  : "give each core its own 64-byte line, or write with `stgm.bypass`");
+  if (store.inner)
+    return advice_.say(phrases_.hasModifiers()
+                           ? "`tnotify.set` rewrites a whole line: give each sender its own 64 "
+                             "bytes, or use `tnotify.add`"
+                           : formatText("a {} that sets rewrites a whole line: give each sender "
+                                        "its own 64 bytes, or use one that adds",
+                                        phrases_.quote(Opcode::TNotify)));
+  advice_.say("give each core its own 64-byte line" +
+              (phrases_.canName(Opcode::StgmBypass)
+                   ? ", or write with " + phrases_.quote(Opcode::StgmBypass)
+                   : ""));
 }
 
 void HazardWriter::writeStaleRead() {
@@ -315,7 +334,7 @@ void HazardWriter::writeVendorOrder() {
   addAccess(second());
   addAccess(first());
   if (wantsFlag)
-    advice_.orderPipes(first().party(), second().party());
+    advice_.orderPipes(first().party(), second().party(), freeFlags_);
   else
     adviseFence();
 }
@@ -350,8 +369,9 @@ Diagnostic HazardWriter::write() {
 
 } // namespace
 
-Diagnostic explainHazard(const Machine &machine, const SyncTrail &trail, const Hazard &hazard) {
-  return HazardWriter(machine, trail, hazard).write();
+Diagnostic explainHazard(const Machine &machine, const SyncTrail &trail, const Hazard &hazard,
+                         FreeFlags &freeFlags) {
+  return HazardWriter(machine, trail, hazard, freeFlags).write();
 }
 
 } // namespace ptovm

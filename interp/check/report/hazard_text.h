@@ -6,6 +6,7 @@
 
 namespace ptovm {
 
-Diagnostic explainHazard(const Machine &machine, const SyncTrail &trail, const Hazard &hazard);
+Diagnostic explainHazard(const Machine &machine, const SyncTrail &trail, const Hazard &hazard,
+                         FreeFlags &freeFlags);
 
 } // namespace ptovm

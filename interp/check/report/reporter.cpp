@@ -8,9 +8,9 @@
 namespace ptovm {
 
 std::optional<FindingId> Reporter::report(const Hazard &hazard) const {
-  return findings.report(machine.module(), hazard.code, hazard.earlier.instruction,
-                         hazard.later.instruction,
-                         [&] { return explainHazard(machine, trail, hazard); });
+  return findings.report(
+      machine.module(), hazard.code, hazard.earlier.instruction, hazard.later.instruction,
+      [&] { return explainHazard(machine, trail, hazard, findings.freeFlags()); });
 }
 
 void Reporter::reportLostStore(const Touch &store, Buffer buffer, ByteRange bytes,
@@ -25,7 +25,7 @@ void Reporter::reportLostStore(const Touch &store, Buffer buffer, ByteRange byte
     if (dropper)
       finding.sites.push_back(siteOf(machine, {dropper->core, Pipe::S, dropper->instruction},
                                      "invalidates the cache without writing it back"));
-    Advice(machine.module(), finding).publish(store.instruction, false);
+    Advice(machine, finding).publish(store.instruction, false);
     return finding;
   });
 }
@@ -40,9 +40,10 @@ void Reporter::reportDroppedWrite(const event::ScalarAccess &store) const {
                    describeElements(machine, store.address, bytesOf(store.value.type)),
                    store.address.offset() % 128));
     finding.sites = {siteOf(machine, {origin.core, Pipe::S, origin.instruction}, "dropped")};
-    return finding.withHelp(
-        "move the word into the first 32 bytes of a 128-byte block, or write it "
-        "with `stgm`, `dcci` and `dsb.ddr`");
+    const Phrasebook phrases = machine.phrasebook();
+    return finding.withHelp(formatText(
+        "move the word into the first 32 bytes of a 128-byte block, or write it with {}, {} and {}",
+        phrases.quote(Opcode::Stgm), phrases.quote(Opcode::Dcci), phrases.quote(fenceStep)));
   });
 }
 

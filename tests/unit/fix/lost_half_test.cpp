@@ -2,7 +2,7 @@
 #include "interp/explore/workers.h"
 #include "isa/diag/main_file.h"
 #include "isa/module/disassembler.h"
-#include "isa/module/sync_text.h"
+#include "isa/module/sync_steps.h"
 #include "isa/support/format.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"

@@ -1,6 +1,6 @@
-#include "interp/check/report/places.h"
+#include "isa/analysis/places.h"
 
-#include "isa/analysis/control_flow.h"
+#include "isa/analysis/stretch.h"
 #include "isa/diag/main_file.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -20,6 +20,12 @@ CodeIndex neighbourOf(CodeIndex anchor, Insertion::Place side) {
   return side == Insertion::Place::After ? following(anchor) : preceding(anchor);
 }
 
+/// The graph steps over every call.
+ControlFlow localFlowFrom(const Module &module, CodeIndex entry) {
+  size_t noCopies = 0;
+  return {module, entry, noCopies};
+}
+
 } // namespace
 
 std::vector<CodeRange> codeRangesOf(const Module &module) {
@@ -33,12 +39,19 @@ std::vector<CodeRange> codeRangesOf(const Module &module) {
 }
 
 std::vector<CodeRange> loopsIn(const Module &module, CodeRange range) {
+  const ControlFlow flow = localFlowFrom(module, range.begin);
   std::vector<CodeRange> loops;
-  for (const CodeIndex index : IdRange(range.begin, range.end))
-    if (const std::optional<CodeIndex> target = localTargetOf(module.code[index]);
-        target && range.contains(*target) && *target <= index)
-      loops.push_back({*target, following(index)});
+  for (const Stretch &loop : findLoops(flow, SIZE_MAX)) {
+    const auto [first, last] = std::ranges::minmax(
+        loop.nodes.getArrayRef(), {}, [&](NodeId node) { return flow.codeIndexOf(node); });
+    if (range.contains(flow.codeIndexOf(first)) && range.contains(flow.codeIndexOf(last)))
+      loops.push_back({flow.codeIndexOf(first), following(flow.codeIndexOf(last))});
+  }
   return loops;
+}
+
+bool isInLoop(const Module &module, CodeIndex instruction) {
+  return !localFlowFrom(module, instruction).predecessorsOf(NodeId{}).empty();
 }
 
 std::optional<CodeRange> innermost(llvm::ArrayRef<CodeRange> loops, CodeIndex index) {

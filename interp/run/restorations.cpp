@@ -1,7 +1,7 @@
-#include "interp/check/report/restorations.h"
+#include "interp/run/restorations.h"
 
-#include "interp/check/report/places.h"
-#include "isa/module/sync_text.h"
+#include "isa/analysis/places.h"
+#include "isa/module/sync_steps.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,9 +23,7 @@ Direction opposite(Direction direction) {
 }
 
 /// The ways in which a round's number becomes a slot, or one slot the other.
-bool mayComputeSlot(const Instruction &instruction) {
-  return instruction.has(Trait::Alternates);
-}
+bool mayComputeSlot(const Instruction &instruction) { return instruction.has(Trait::Alternates); }
 
 class Guesser {
 public:
@@ -132,10 +130,11 @@ private:
   std::set<CodeIndex> findRacers() const {
     std::set<CodeIndex> racers;
     for (const Diagnostic &finding : findings_)
-      for (const auto &[place, anchor, step] : finding.insertions)
-        if (missing_.kind == StepKind::WaitFlag && step.kind == StepKind::Handover &&
-            step.to == missing_.to)
-          racers.insert(anchor);
+      for (const Repair &repair : finding.repairs)
+        for (const auto &[place, anchor, step] : repair.insertions)
+          if (missing_.kind == StepKind::WaitFlag && step.kind == StepKind::Handover &&
+              step.to == missing_.to)
+            racers.insert(anchor);
     return racers;
   }
 
@@ -310,11 +309,6 @@ bool sharePipes(const SyncStep &a, const SyncStep &b) {
   return (areAmong(StepKind::SetFlag, StepKind::WaitFlag) && a.pipe == b.pipe && a.to == b.to) ||
          areAmong(StepKind::SetCross, StepKind::WaitCross) ||
          areAmong(StepKind::GetBuf, StepKind::RlsBuf);
-}
-
-bool hasVariableId(const Instruction &instruction) {
-  const Value *id = idOperandOf(instruction);
-  return id && id->reg;
 }
 
 std::vector<Restoration> guessRestorations(const Module &module, const Unmatched &unmatched,

@@ -14,8 +14,6 @@ struct Restoration {
 
 /// Whether two steps are halves of one flag or mutex, whatever their ids.
 bool sharePipes(const SyncStep &a, const SyncStep &b);
-/// Whether a register gives the instruction its id, which can then be any.
-bool hasVariableId(const Instruction &instruction);
 
 /// The likeliest first. The races among `findings` show what the lost half guarded.
 std::vector<Restoration> guessRestorations(const Module &module, const Unmatched &unmatched,

@@ -17,8 +17,10 @@ struct CodeRange {
 /// Every section, and then every function.
 std::vector<CodeRange> codeRangesOf(const Module &module);
 
-/// From the target of each backward branch to that branch.
+/// From the first instruction of each loop to its last, the smallest loop first.
 std::vector<CodeRange> loopsIn(const Module &module, CodeRange range);
+/// Whether it can run again before its section or function ends.
+bool isInLoop(const Module &module, CodeIndex instruction);
 std::optional<CodeRange> innermost(llvm::ArrayRef<CodeRange> loops, CodeIndex index);
 
 struct Place {

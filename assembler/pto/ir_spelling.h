@@ -1,0 +1,9 @@
+#pragma once
+
+#include "isa/module/spelling.h"
+
+namespace ptovm {
+
+const Spelling &ptoIrSpelling();
+
+} // namespace ptovm

@@ -1,0 +1,17 @@
+#include "assembler/spelling_of.h"
+
+#include "assembler/pto/ir_spelling.h"
+#include "assembler/text/text_spelling.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+
+const Spelling &spellingOf(const Module &module) {
+  const bool isPtoIr = llvm::any_of(module.kernels, [&](const Kernel &kernel) {
+    return module.sources.languageAt(kernel.location) == Language::PtoIr;
+  });
+  return isPtoIr ? ptoIrSpelling() : assemblySpelling();
+}
+
+} // namespace ptovm

@@ -1,0 +1,59 @@
+#include "isa/module/phrasebook.h"
+
+#include "isa/module/sync_steps.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ErrorHandling.h>
+
+namespace ptovm {
+
+bool Phrasebook::canSpell(const SyncStep &step) const {
+  return spelling_ && spell(step, module_, *spelling_);
+}
+
+std::string Phrasebook::quote(const SyncStep &step) const {
+  const auto statements = spelling_ ? spell(step, module_, *spelling_) : std::nullopt;
+  return statements ? "`" + llvm::join(*statements, "` and `") + "`" : describe(step);
+}
+
+std::string Phrasebook::name(Opcode opcode) const {
+  return (spelling_ ? spelling_->nameOf(opcode) : std::nullopt)
+      .value_or(infoOf(opcode).mnemonic.str());
+}
+
+std::string Phrasebook::describe(const SyncStep &step) const {
+  using enum SyncStep::Kind;
+  const uint32_t modelLine =
+      step.model ? module_.sources.locations[module_.code[*step.model].location].line : 0;
+  const std::string id = step.model ? formatText("with the id from line {}", modelLine)
+                         : step.id  ? formatText("with id {}", *step.id)
+                                    : "with a free id";
+  const llvm::StringRef pipe = nameOf(step.pipe);
+  switch (step.kind) {
+  case SetFlag:
+    return formatText("a set of the flag {} -> {} {}", pipe, nameOf(step.to), id);
+  case WaitFlag:
+    return formatText("a wait for the flag {} -> {} {}", pipe, nameOf(step.to), id);
+  case Handover:
+    return formatText("a set and a wait of the flag {} -> {} {}", pipe, nameOf(step.to), id);
+  case SetCross:
+    return formatText("a set on {} of the cross-core flag of mode {} {}", pipe, step.mode, id);
+  case WaitCross:
+    return formatText("a wait on {} for the cross-core flag of mode {} {}", pipe, step.mode, id);
+  case GetBuf:
+    return formatText("a get on {} of the mutex {}", pipe, id);
+  case RlsBuf:
+    return formatText("a release on {} of the mutex {}", pipe, id);
+  case PipeBarrier:
+    return step.pipe == Pipe::All ? "a barrier on all pipes" : formatText("a barrier on {}", pipe);
+  case Dsb:
+    return "a fence for GM";
+  case Dcci:
+    return step.model ? formatText("a cleaning of the cache line that line {} uses", modelLine)
+                      : "a cleaning of the whole cache";
+  }
+  llvm_unreachable("every kind is described");
+}
+
+} // namespace ptovm

@@ -1,0 +1,31 @@
+// The pieces of a finding's help that are written in the program's own language.
+#pragma once
+
+#include "isa/module/spelling.h"
+
+namespace ptovm {
+
+class Phrasebook {
+public:
+  /// Without a spelling it gives each step in words, and each instruction by its mnemonic.
+  Phrasebook(const Module &module, const Spelling *spelling)
+      : module_(module), spelling_(spelling) {}
+
+  bool canSpell(const SyncStep &step) const;
+  bool canName(Opcode opcode) const { return !spelling_ || spelling_->nameOf(opcode); }
+  bool hasModifiers() const { return !spelling_ || spelling_->hasModifiers(); }
+
+  /// Its statements in backquotes, joined by "and". A step that cannot be spelled is described.
+  std::string quote(const SyncStep &step) const;
+  /// The language's word for it, or else its mnemonic.
+  std::string name(Opcode opcode) const;
+  std::string quote(Opcode opcode) const { return "`" + name(opcode) + "`"; }
+
+private:
+  std::string describe(const SyncStep &step) const;
+
+  const Module &module_;
+  const Spelling *spelling_;
+};
+
+} // namespace ptovm

@@ -1,0 +1,36 @@
+// How a source language writes synchronisation. Each front end implements `Spelling`; the
+// interpreter and the tools know a language only through it.
+#pragma once
+
+#include "isa/module/module.h"
+
+namespace ptovm {
+
+struct SourceStatement {
+  /// Without its labels and the comment after it. One that holds others ends where they begin.
+  llvm::StringRef text;
+  bool isDirective = false; ///< It need not be indented as the code around it is.
+};
+
+class Spelling {
+public:
+  virtual ~Spelling() = default;
+
+  /// One statement for a step that is no handover and that the module's profile can run. Empty if
+  /// the language has none for it.
+  virtual std::optional<std::string> statementFor(const SyncStep &step,
+                                                  const Module &module) const = 0;
+  /// What the language calls an instruction. Empty if it has no word for it.
+  virtual std::optional<std::string> nameOf(Opcode opcode) const = 0;
+  /// Whether it has the modifiers of the instruction table, such as `.flag` and `unit=final`.
+  virtual bool hasModifiers() const = 0;
+  /// In order, as pieces of `text`, whose lines end in `\n`. None if the text cannot be read.
+  virtual std::vector<SourceStatement> statementsIn(llvm::StringRef text) const = 0;
+};
+
+/// A statement for each part of the step. Empty if the profile or the language lacks one of them:
+/// no other step is ever put in its place. `module` is the one that the step's model is in.
+std::optional<std::vector<std::string>> spell(const SyncStep &step, const Module &module,
+                                              const Spelling &spelling);
+
+} // namespace ptovm

@@ -99,7 +99,7 @@ private:
 class Fixer {
 public:
   explicit Fixer(const FixRequest &request)
-      : request_(request), draft_(request.text, request.spelling) {}
+      : request_(request), draft_(request.text, *request.original.options().spelling) {}
 
   FixResult fix() {
     repairAll();

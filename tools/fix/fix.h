@@ -8,8 +8,7 @@
 namespace ptovm {
 
 struct FixRequest {
-  llvm::StringRef text;     ///< It must assemble.
-  const Spelling &spelling; ///< Of its language.
+  llvm::StringRef text; ///< It must assemble.
   /// Each version of the text is assembled as `program` says, and run as `original` is.
   const ProgramRequest &program;
   const PreparedRun &original;

@@ -26,8 +26,7 @@ FixedFile FileFixer::fix(std::function<void(size_t)> onProgress) const {
   const SavedText saved = llvm::cantFail(SavedText::decode(contents_));
   FixedFile fixed;
   try {
-    fixed = {fixProgram(
-        {saved.text(), *original_.options().spelling, program_, original_, std::move(onProgress)})};
+    fixed = {fixProgram({saved.text(), program_, original_, std::move(onProgress)})};
   } catch (const Cancelled &) {
     fixed.text = saved.text();
     fixed.findings = {Cancelled::finding()};

@@ -83,7 +83,8 @@ PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
     : request_(std::move(request)), surroundings_(surroundings), options_(request_.run),
       files_(std::move(files)), guard_(surroundings) {
   const ResourceLimits &limits = loaded.request().assembly.limits;
-  options_.spelling = &spellingOf(loaded.module());
+  if (!options_.spelling)
+    options_.spelling = &spellingOf(loaded.module());
   options_.assemblyWarnings = loaded.warnings();
   options_.maxMemoryBytes = static_cast<int64_t>(limits.memoryBytes);
   if (surroundings.json || surroundings.keepsOutput)

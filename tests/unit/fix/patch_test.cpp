@@ -126,7 +126,8 @@ public:
 FixResult fixedWith(const Spelling &spelling, llvm::StringRef text) {
   const Surroundings silent{llvm::nulls()};
   const ProgramRequest program{"test.pto"};
-  return fixProgram({text, spelling, program, PreparedRun({program, text, silent}, {}, silent)});
+  const PreparedRun original({program, text, silent}, {.run = {.spelling = &spelling}}, silent);
+  return fixProgram({text, program, original});
 }
 
 TEST_CASE("patch: fix inserts nothing in place of a step that the language lacks") {

@@ -17,6 +17,10 @@
 #include <type_traits>
 #include <vector>
 
+namespace ptovm::api {
+struct Access; ///< For the library's own use.
+}
+
 #pragma GCC visibility push(default)
 
 namespace ptovm::api {

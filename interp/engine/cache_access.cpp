@@ -27,7 +27,11 @@ IssueId Transition::post(PostedWrite write) {
   return core.posted.emplace_back(write).id;
 }
 
-void Transition::report(event::ScalarAccess &&access) {
+inline void Transition::report(ScalarKind kind, GmAddress address, Scalar value, bool hit,
+                               IssueId posted, Scalar previous) {
+  if (observers_.empty() && !writes_)
+    return;
+  event::ScalarAccess access{origin(), kind, address, value, previous, posted, hit};
   if (writes_)
     writes_->name(access);
   emit(access);
@@ -81,7 +85,7 @@ Scalar Transition::cachedLoad(GmAddress address, ElementType type) {
   admit(address, type);
   const auto [line, hit] = fill(address);
   const Scalar value = loadElement(line.bytes.data() + address.offsetInLine(), 0, type);
-  report({origin(), ScalarKind::CachedLoad, address, value, {}, {}, hit});
+  report(ScalarKind::CachedLoad, address, value, hit);
   return value;
 }
 
@@ -91,35 +95,35 @@ void Transition::cachedStore(GmAddress address, Scalar value) {
   const auto [line, hit] = fill(address);
   storeElement(line.bytes.data() + address.offsetInLine(), 0, value);
   line.dirty = true;
-  report({origin(), ScalarKind::CachedStore, address, value, {}, {}, hit});
+  report(ScalarKind::CachedStore, address, value, hit);
 }
 
 void Transition::preload(GmAddress address) {
   admit(address, ElementType::U8);
   const bool hit = fill(address).second;
-  report({origin(), ScalarKind::Preload, address, {0, ElementType::U8}, {}, {}, hit});
+  report(ScalarKind::Preload, address, {0, ElementType::U8}, hit);
 }
 
 Scalar Transition::bypassLoad(GmAddress address, ElementType type) {
   admit(address, type);
   watch(address, bytesOf(type));
   const Scalar value = machine.memory().load(address, type);
-  report({origin(), ScalarKind::BypassLoad, address, value});
+  report(ScalarKind::BypassLoad, address, value);
   return value;
 }
 
 void Transition::bypassStore(GmAddress address, Scalar value) {
   admit(address, value.type);
   if (program.profile().has(Feature::BypassWindow) && address.raw() % 128 >= 32)
-    return report({origin(), ScalarKind::DroppedStore, address, value});
+    return report(ScalarKind::DroppedStore, address, value);
   const IssueId id = post({.kind = PostedWrite::Kind::Store, .address = address, .value = value});
-  report({origin(), ScalarKind::BypassStore, address, value, {}, id});
+  report(ScalarKind::BypassStore, address, value, false, id);
 }
 
 void Transition::postAddend(GmAddress address, Scalar value) {
   admit(address, value.type);
   const IssueId id = post({.kind = PostedWrite::Kind::Addend, .address = address, .value = value});
-  report({origin(), ScalarKind::PostedAdd, address, value, {}, id});
+  report(ScalarKind::PostedAdd, address, value, false, id);
 }
 
 Scalar Transition::updateAtomically(GmAddress address, ElementType type,
@@ -132,7 +136,7 @@ Scalar Transition::updateAtomically(GmAddress address, ElementType type,
   noteGmAccess(Buffer(address), bytesAt(address, type), changes);
   if (changes)
     globalMemory().store(address, value);
-  report({origin(), ScalarKind::Atomic, address, value, previous});
+  report(ScalarKind::Atomic, address, value, false, {}, previous);
   return previous;
 }
 

@@ -4,12 +4,8 @@
 
 namespace ptovm {
 
-Transition::Transition(Machine &machine, CoreId id, Observers observers)
-    : machine(machine), program(machine.program()), core(machine.cores_[id].edit()),
-      machine_(machine), observers_(observers) {
-  if (!machine.ledgers_)
-    return;
-  Machine::Ledgers &ledgers = machine.ledgers_->edit();
+void Transition::takeUpLedgers() {
+  Machine::Ledgers &ledgers = machine_.ledgers_->edit();
   releases_ = &ledgers.releases;
   writes_ = &ledgers.writes;
 }

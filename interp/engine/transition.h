@@ -10,7 +10,12 @@ namespace ptovm {
 
 class Transition final : public Storage {
 public:
-  Transition(Machine &machine, CoreId id, Observers observers);
+  Transition(Machine &whole, CoreId id, Observers observers)
+      : machine(whole), program(whole.program()), core(whole.cores_[id].edit()), machine_(whole),
+        observers_(observers) {
+    if (whole.ledgers_)
+      takeUpLedgers();
+  }
 
   const Machine &machine;
   const Program &program;
@@ -63,6 +68,8 @@ public:
   void unpark(Core &sleeper);
 
 private:
+  void takeUpLedgers();
+
   Core &editOther(CoreId id);
 
   // turn.cpp
@@ -79,7 +86,9 @@ private:
   std::pair<CacheLine &, bool> fill(GmAddress address);
   void removeLine(GmAddress line, bool evicted, bool discards);
   IssueId post(PostedWrite write);
-  void report(event::ScalarAccess &&access);
+  /// Makes the event only if something takes it.
+  void report(event::ScalarAccess::Kind kind, GmAddress address, Scalar value, bool hit = false,
+              IssueId posted = {}, Scalar previous = {});
 
   // pipes.cpp
   void enqueue(PipeOp op);

@@ -53,7 +53,7 @@ void Transition::plan() {
   sequence.continues = false;
   Issue issue(*this);
   dispatchIssue(issue);
-  if (!sequence.continues)
+  if (!sequence.continues && !issue.instruction.attributes.empty())
     planEvents(*this, issue.instruction, Attribute::Record);
   std::ranges::reverse(sequence.steps);
 }
@@ -67,8 +67,10 @@ void Transition::stepInstruction() {
     machine_.instructions_ += instruction.opcode == Opcode::Halt ? 0 : 1;
     sequence.started = sequence.continues = true;
     emit(event::Issued{origin()});
-    planEvents(*this, instruction, Attribute::Wait);
-    std::ranges::reverse(sequence.steps);
+    if (!instruction.attributes.empty()) {
+      planEvents(*this, instruction, Attribute::Wait);
+      std::ranges::reverse(sequence.steps);
+    }
   }
   if (sequence.steps.empty())
     plan();

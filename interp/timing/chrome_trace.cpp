@@ -29,8 +29,7 @@ Json chromeEvent(const char *phase, llvm::StringRef name, TraceLane lane, int64_
 
 class ChromeEventWriter {
 public:
-  ChromeEventWriter(const Trace &trace, const Machine &machine,
-                    llvm::function_ref<void(const Json &)> add)
+  ChromeEventWriter(const Trace &trace, const Machine &machine, llvm::function_ref<void(Json)> add)
       : trace_(trace), machine_(machine), add_(add) {}
 
   void write() {
@@ -53,7 +52,7 @@ private:
     const auto name = [&](llvm::StringRef kind, TraceLane lane, llvm::StringRef value) {
       Json event = chromeEvent("M", kind, lane, 0);
       event["args"]["name"] = value;
-      add_(event);
+      add_(std::move(event));
     };
     for (TraceLane lane : lanes) {
       const Core &core = machine_.core(lane.core);
@@ -84,7 +83,7 @@ private:
       arguments["bytes"] = slice.bytes;
     if (!slice.finished)
       arguments["finished"] = false;
-    add_(event);
+    add_(std::move(event));
   }
 
   void writeArrow(const Arrow &arrow, size_t id) {
@@ -94,7 +93,7 @@ private:
       event["cat"] = "flow";
       event["bp"] = "e";
       event["id"] = id;
-      add_(event);
+      add_(std::move(event));
     }
   }
 
@@ -104,7 +103,7 @@ private:
       event["cat"] = "finding";
       event["s"] = scope;
       event["args"] = {{"message", mark.finding.message}, {"help", mark.finding.help}};
-      add_(event);
+      add_(std::move(event));
     };
     for (SliceId id : mark.slices)
       write(trace_.slices[id].lane, trace_.slices[id].start, "t");
@@ -115,24 +114,26 @@ private:
   void writeNotice(llvm::StringRef notice, int64_t time) {
     Json event = chromeEvent("i", notice, {}, time);
     event["s"] = "g";
-    add_(event);
+    add_(std::move(event));
   }
 
   const Trace &trace_;
   const Machine &machine_;
-  llvm::function_ref<void(const Json &)> add_;
+  llvm::function_ref<void(Json)> add_;
 };
 
 } // namespace
 
 void writeChromeTrace(llvm::raw_ostream &out, const Trace &trace, const Machine &machine) {
-  const Json about{{"time", "logical: from dependencies and sizes, not cycles"},
-                   {"cut", trace.isCut}};
-  out << R"({"otherData":)" << jsonText(about) << R"(,"traceEvents":)";
-  streamJsonArray(out, [&](llvm::function_ref<void(const Json &)> add) {
-    ChromeEventWriter(trace, machine, add).write();
-  });
-  out << "}\n";
+  {
+    JsonObjectStream file(out);
+    file.add("otherData",
+             {{"time", "logical: from dependencies and sizes, not cycles"}, {"cut", trace.isCut}});
+    streamJsonArray(file.begin("traceEvents"), [&](llvm::function_ref<void(Json)> add) {
+      ChromeEventWriter(trace, machine, add).write();
+    });
+  }
+  out << '\n';
 }
 
 } // namespace ptovm

@@ -23,11 +23,6 @@ const Instruction &internInnerInstruction(Opcode opcode,
 
 } // namespace
 
-Issue::Issue(Transition &transition)
-    : transition(transition), core(transition.core), module(transition.program.module()),
-      profile(transition.program.profile()), instruction(module.code[core.frame.pc]),
-      operands(transition.operands()) {}
-
 std::optional<int64_t> Issue::option(Attribute attribute) const {
   if (const Operand *value = instruction.find(attribute))
     return operands.integer(std::get<Value>(*value));

@@ -8,7 +8,10 @@ namespace ptovm {
 
 class Issue {
 public:
-  explicit Issue(Transition &transition);
+  explicit Issue(Transition &turn)
+      : transition(turn), core(turn.core), module(turn.program.module()),
+        profile(turn.program.profile()), instruction(module.code[core.frame.pc]),
+        operands(turn.operands()) {}
 
   Transition &transition;
   Core &core;

@@ -1,5 +1,6 @@
 #include "assembler/text/location_table.h"
 
+#include "isa/module/version1.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -87,6 +88,8 @@ void LocationTable::applyTo(Module &module) const {
   };
   moveAll(module.globals, module.tiles, module.events, module.fifos, module.code, module.kernels,
           module.expectations, module.expectedFindings);
+  if (isDisassemblyOfVersion1(module))
+    upgradeFromVersion1(module);
 }
 
 } // namespace ptovm

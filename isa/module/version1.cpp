@@ -1,6 +1,8 @@
 // These rules are frozen with the format, and do not follow the front ends.
 #include "isa/module/version1.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <map>
 #include <set>
 
@@ -74,10 +76,17 @@ bool hasRoomForSections(const Module &module) {
 
 } // namespace
 
+bool isDisassemblyOfVersion1(const Module &module) {
+  return llvm::any_of(module.kernels, [&](const Kernel &kernel) {
+    return kernel.isEntry && module.sources.languageAt(kernel.location) != Language::PtoIr &&
+           declaresIrFunction(module.sources.locations[kernel.location]);
+  });
+}
+
 void upgradeFromVersion1(Module &module) {
   if (!hasRoomForSections(module))
     return;
-  module.statesBlocks = module.blocks != 1;
+  module.statesBlocks |= module.blocks != 1;
   SourceMap &sources = module.sources;
   for (Kernel &kernel : module.kernels) {
     if (sources.locations.contains(kernel.location))

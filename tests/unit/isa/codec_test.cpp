@@ -70,7 +70,8 @@ TEST_CASE("an entry of version 1 gets the roles, the pairing and the language of
 
   const std::string source = bytecodeFixture("version1-entry.pto");
   for (const std::string &program :
-       {old, bytecodeFixture("version2-entry.ptob"), source, disassemble(assembleText(source))}) {
+       {old, bytecodeFixture("version2-entry.ptob"), source, disassemble(assembleText(source)),
+        bytecodeFixture("version1-entry.disasm")}) {
     const CommandResult run = runOnSource("run", program, {"--ranks", "2", "--blocks", "3"});
     CHECK_MESSAGE(run.status == 0, run.err);
     CHECK(llvm::count(run.out, '\n') == 12);

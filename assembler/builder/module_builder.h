@@ -1,4 +1,4 @@
-// The one way to make a module. A front end declares, emits and calls `finish`; mistakes gather as
+// What a front end makes its module with. It declares, emits and calls `finish`; mistakes gather as
 // diagnostics, so no call fails and one run reports many.
 //
 // Any text is a valid name. Registers, tiles, views, events and FIFOs share the `%` namespace, and

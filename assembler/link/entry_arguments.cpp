@@ -2,6 +2,7 @@
 
 #include "assembler/builder/literals.h"
 #include "assembler/link/entry_choice.h"
+#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/table/gm_address.h"
 
@@ -145,12 +146,24 @@ private:
     return {};
   }
 
+  /// The other read-only registers fit any type.
+  void requireRoomForBlocks(const Parameter &parameter, const Value &value) const {
+    const bool isCount = value.reg == registerOf(SpecialRegister::Blocks);
+    const int64_t most = int64_t{module_.blocks} - (isCount ? 0 : 1);
+    if ((isCount || value.reg == registerOf(SpecialRegister::Block)) &&
+        !canHold(parameter.type, Scalar::ofInteger(most)))
+      refuseRequest(formatText("{} is {}, which cannot hold {}", parameter.name,
+                               nameOf(parameter.type), most),
+                    "run fewer blocks, or widen the parameter");
+  }
+
   Instruction setParameter(const Kernel &part, size_t position) {
     const Parameter &parameter = part.parameters[position];
     const Value target = Value::ofRegister(parameter.reg);
     if (parameter.isPointer)
       return {Opcode::Addr, 0, {target, TensorRef{tensorFor(part, position)}}, {}, part.location};
     Value value = valueFor(part, position);
+    requireRoomForBlocks(parameter, value);
     ElementType type = parameter.type;
     // `mov` lacks the 8-bit and 4-bit floats, all of whose values f32 has.
     if (isFloat(type) && !types::scalars.contains(type)) {

@@ -164,9 +164,9 @@ TensorFile TensorFile::open(const std::string &path) {
 }
 
 TensorFile::TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format)
-    : name_(contents->getBufferIdentifier()), contents_(std::move(contents)) {
+    : name_(formatText("'{}'", contents->getBufferIdentifier())), contents_(std::move(contents)) {
   if (format == TensorFormat::Npy)
-    header_ = parseNpyHeader(contents_->getBuffer(), name_);
+    header_ = parseNpyHeader(contents_->getBuffer(), contents_->getBufferIdentifier());
   else
     raw_ = {std::make_shared<MappedTensorSource>(contents_, 0), std::ssize(contents_->getBuffer())};
 }
@@ -183,7 +183,7 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
     const int64_t bytes = bytesOf(tensor.type, tensor.elementCount());
     if (raw_.bytes != bytes)
       throw Fault(Code::Input,
-                  formatText("'{}' has {} bytes, but {} is {} and takes {}", name_, raw_.bytes,
+                  formatText("{} has {} bytes, but {} is {} and takes {}", name_, raw_.bytes,
                              tensor.name, tensor.typeText(), bytes),
                   contents_ && contents_->getBuffer().starts_with("PK\3\4")
                       ? "it starts as a ZIP archive, which numpy.savez and torch.save write; save "
@@ -194,7 +194,7 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
 
   const auto mismatch = [&](std::string help) {
     return Fault(Code::Input,
-                 formatText("'{}' holds {} of shape {}, but {} is {}", name_, header_->typeName(),
+                 formatText("{} holds {} of shape {}, but {} is {}", name_, header_->typeName(),
                             header_->shapeText(), tensor.name, tensor.typeText()),
                  std::move(help));
   };

@@ -45,7 +45,7 @@ public:
   void requireUnchanged() const;
 
 private:
-  std::string name_;
+  std::string name_;                                   ///< For messages; a path is in quotes.
   std::shared_ptr<const llvm::MemoryBuffer> contents_; ///< Null if it is no real file.
   RawTensor raw_;                                      ///< Unless it has a header.
   std::optional<NpyHeader> header_;

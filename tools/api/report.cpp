@@ -47,9 +47,7 @@ Report Access::reportOf(Diagnostics findings, const RunAssumptions &assumed,
   state.findings = publicFindings(state.diagnostics, *state.sources);
   for (const RunAssumption &assumption : assumed)
     state.assumed.push_back({nameOf(assumption.kind).str(), assumption.message});
-  Report report;
-  report.verdict_ = std::make_shared<const Report::State>(std::move(state));
-  return report;
+  return Report(std::make_shared<const Report::State>(std::move(state)));
 }
 
 Result
@@ -62,12 +60,8 @@ Access::resultOf(llvm::function_ref<RunResult(const Surroundings &, const RunLis
   if (ran.recorded.statistics)
     out << toText(*ran.recorded.statistics);
 
-  Result result;
-  static_cast<Report &>(result) =
-      reportOf(std::move(ran.findings), ran.assumed, sourcesOf(ran.machine().sharedProgram()));
-  result.state_ =
-      std::make_shared<const Result::State>(Result::State{ran.machine(), std::move(output)});
-  return result;
+  return {reportOf(std::move(ran.findings), ran.assumed, sourcesOf(ran.machine().sharedProgram())),
+          std::make_shared<const Result::State>(Result::State{ran.machine(), std::move(output)})};
 }
 
 Report::Status Report::status() const {

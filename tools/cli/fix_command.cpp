@@ -11,6 +11,7 @@ class FixCommand final : public Command {
 public:
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::Checks);
+    options.named("PROGRAM").help = "Assembly or PTO IR; - is standard input";
     options.text("-o,--output", "FILE", "Where the fixed program goes; without it, nothing changes",
                  output_);
   }

@@ -13,7 +13,9 @@ class ReplSubcommand final : public Command {
 public:
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::SingleRun);
-    options.named("PROGRAM").isRequired = false;
+    Option &program = options.named("PROGRAM");
+    program.help = "Assembly, PTO IR or bytecode; without one, an empty scratch pad";
+    program.isRequired = false;
   }
 
   Verdict execute(Console &console) override {

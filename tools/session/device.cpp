@@ -48,9 +48,17 @@ RunResult Device::launch(const LoadedProgram &program, RunRequest request,
       throw Fault(Code::Input, formatText("{} is given both as an input and as a tensor of the "
                                           "device",
                                           binding.name));
+    const auto checkType = [&binding](const Global &tensor) {
+      if (tensor.growable)
+        throw Fault(
+            Code::Input,
+            formatText("{} has grow=on, but a tensor of the device keeps its size", tensor.name));
+      if (binding.checkType)
+        binding.checkType(tensor);
+    };
     for (const RankId rank : IdRange(RankId{ranks_}))
-      request.inputs.push_back({binding.name, rank, "the device's tensor",
-                                contentsOf(binding.tensor, rank), binding.checkType});
+      request.inputs.push_back(
+          {binding.name, rank, "the device's tensor", contentsOf(binding.tensor, rank), checkType});
   }
   RunResult result = runPrepared({program, std::move(request), surroundings}, listener);
   if (result.machine().status() == Machine::Status::Finished && !result.wasCancelled)

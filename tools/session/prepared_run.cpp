@@ -22,6 +22,10 @@ Buffer bufferNamedBy(const TensorArgument &argument, llvm::StringRef option, con
   }
 }
 
+std::string describeSource(const TensorArgument &argument) {
+  return argument.bytes ? argument.path : formatText("'{}'", argument.path);
+}
+
 /// A pointer parameter is flat, so its file may have any shape.
 TensorFile::Fit fitOfTensor(const Module &module, const Global &tensor) {
   return isPointerParameter(module, tensor) ? TensorFile::Fit::Length : TensorFile::Fit::Shape;
@@ -151,7 +155,7 @@ void PreparedRun::addInputs() {
                                        });
     options_.inputs.insert(place,
                            {id, argument.rank, file.sourceFor(tensor, fitOfTensor(module, tensor)),
-                            formatText("'{}'", argument.path), file.shape()});
+                            describeSource(argument), file.shape()});
   }
 }
 
@@ -175,9 +179,8 @@ void PreparedRun::addComparisons() {
     for (const RankId rank : wanted.ranks)
       options_.results.push_back(TensorResult::whole({rank, id}, TensorResult::Use::Compared));
     if (std::vector<TensorInput> &shapes = options_.comparedShapes; !wanted.file.shape().empty())
-      shapes.insert(
-          argument.rank ? shapes.end() : shapes.begin(),
-          {id, argument.rank, nullptr, formatText("'{}'", argument.path), wanted.file.shape()});
+      shapes.insert(argument.rank ? shapes.end() : shapes.begin(),
+                    {id, argument.rank, nullptr, describeSource(argument), wanted.file.shape()});
     // The program's own `.allow expect` is about its own lines.
     if (!llvm::is_contained(options_.allowed, Code::Expect))
       comparisons_.push_back(std::move(wanted));

@@ -81,4 +81,16 @@ TEST_CASE("fix says why an entry cannot be bound") {
   CHECK(mentions(result.err, "no --arg gives the value of n"));
 }
 
+TEST_CASE("a parameter that takes the count of blocks must have room for it") {
+  const auto statusWith = [](const char *role, const char *blocks) {
+    return runOnSource("run", std::string(".entry f\n.arg %i, u8, role=") + role + "\nnop",
+                       {"--blocks", blocks})
+        .status;
+  };
+  CHECK(statusWith("blocks", "255") == 0);
+  CHECK(statusWith("blocks", "256") == 2);
+  CHECK(statusWith("block", "256") == 0);
+  CHECK(statusWith("block", "257") == 2);
+}
+
 } // namespace ptovm::test

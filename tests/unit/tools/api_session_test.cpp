@@ -15,6 +15,10 @@ namespace {
 
 using ApiStatus = api::Result::Status;
 
+// It would have no verdict to give.
+static_assert(!std::is_default_constructible_v<api::Result>);
+static_assert(!std::is_default_constructible_v<api::Fix>);
+
 constexpr const char *unorderedCopy = ".global x, f32[8] = 3\n.global y, f32[8]\n"
                                       ".tile %t, vec, f32[1,8]\ntload %t, x\ntstore y, %t\n";
 constexpr const char *twoWriters = ".blocks 2\n.global x, i64[1]\n"
@@ -205,6 +209,9 @@ TEST_CASE("a launch refuses tensors that do not fit") {
   refuses({{"x", api::Device().tensor(std::vector<float>(2))}}, "another device");
   refuses({{"x", pair}}, "both", api::RunSettings().setInput("x", std::vector<float>(2)));
   CHECK_THROWS_AS(api::Device(2).launch(program, {}), api::Error);
+  CHECK_THROWS_WITH_AS(
+      device.launch(api::Program::fromText(".global x, f32[2], grow=on"), {{"x", pair}}),
+      doctest::Contains("keeps its size"), api::Error);
   CHECK_THROWS_AS(api::Device(0), api::Error);
 }
 

@@ -45,7 +45,8 @@ TEST_CASE("explore prints different outcomes as different rows") {
 TEST_CASE("fix lists no option that it refuses") {
   const std::string help = runPtovm({"fix", "--help"}).out;
   CHECK(mentions(help, "--in "));
-  for (const char *option : {"--no-check", "--show", "--compare", "--rtol", "--mismatches"})
+  for (const char *option :
+       {"--no-check", "--show", "--compare", "--rtol", "--mismatches", "bytecode"})
     CHECK_FALSE(mentions(help, option));
 }
 

@@ -189,6 +189,8 @@ private:
   friend struct Access;
   struct State;
 
+  explicit Report(std::shared_ptr<const State> verdict) : verdict_(std::move(verdict)) {}
+
   std::shared_ptr<const State> verdict_;
 };
 
@@ -216,6 +218,8 @@ private:
   friend struct Access;
   struct State;
 
+  Result(Report report, std::shared_ptr<const State> state)
+      : Report(std::move(report)), state_(std::move(state)) {}
   size_t tensorSize(const std::string &name, uint32_t rank, ValueType type) const;
   void copyBytes(const std::string &name, uint32_t rank, ValueType type, void *room,
                  size_t size) const;

@@ -3,6 +3,12 @@ ptovm_library(ptovm_interp
   FOLDERS state kernels semantics engine schedule check io run explore timing debug
   LINKS ptovm_isa Threads::Threads)
 
+# One unity file each, since their parts share most headers and call each other in the hot loop.
+foreach(folder IN ITEMS engine check)
+  file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set_property(SOURCE ${parts} PROPERTY UNITY_GROUP ${folder})
+endforeach()
+
 # kernels/simd/ is compiled once for each instruction set, and kernels/dispatch.h chooses among them
 # at run time. The library's own copy is the portable one.
 file(GLOB simd_sources CONFIGURE_DEPENDS kernels/simd/*.cpp)

@@ -49,12 +49,12 @@ TEST_CASE("a constant of PTO IR that does not fit is an error at its place") {
 }
 
 TEST_CASE("so is a number in an attribute or a vector") {
+  const char *segments = "%a = \"pto.alloc_tile\"() <{operandSegmentSizes = array<i8: 256, 0, 0>}> "
+                         ": () -> !pto.tile_buf<vec, 1x8xf32>";
   for (const char *op : {"%a = \"arith.constant\"() <{value = 256 : i8}> : () -> i8",
                          "%a = arith.constant dense<[1, 256]> : vector<2xi8>",
                          "pto.barrier <PIPE_ALL> {any = 256 : i8}",
-                         "pto.barrier <PIPE_ALL> {any = [1 : i8, 256 : i8]}",
-                         "%a = \"pto.alloc_tile\"() <{operandSegmentSizes = array<i8: 256, 0, 0>}> "
-                         ": () -> !pto.tile_buf<vec, 1x8xf32>"}) {
+                         "pto.barrier <PIPE_ALL> {any = [1 : i8, 256 : i8]}", segments}) {
     CAPTURE(op);
     CHECK(
         mentions(refusalOf(formatText("func.func @f() { {}\nreturn }", op)), "i8 cannot hold 256"));

@@ -166,7 +166,7 @@ TEST_CASE("damage behind a right checksum is refused, or leaves a module that ca
   SUBCASE("version 1, with roles to recover") { name = "version1-entry.ptob"; }
   SUBCASE("version 2") { name = "version2-entry.ptob"; }
   const std::string bytes = bytecodeFixture(name);
-  const auto version = static_cast<uint32_t>(bytes[8]);
+  const auto version = uint32_t{static_cast<uint8_t>(bytes[8])};
   const std::string payload = bytes.substr(bytecodeHeaderBytes);
   const size_t beforeSources = payload.find("version1");
   size_t refused = 0;

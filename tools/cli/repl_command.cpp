@@ -32,7 +32,7 @@ public:
     llvm::raw_ostream &out = console.json || console.keepsOutput ? kept : console.out;
     // Scripts may run side by side in one process, so they cannot share what Ctrl-C sets.
     std::atomic<bool> scriptInterrupt = false;
-    std::atomic<bool> &interrupt = console.input ? scriptInterrupt : interruptFlag();
+    std::atomic<bool> &interrupt = console.input ? scriptInterrupt : interruptRequest();
     Repl repl({hasProgram ? prepared.program() : nullptr,
                resolvedAssemblyOptions(program_, console), prepared.options(), request_.hasSchedule,
                &interrupt},

@@ -107,7 +107,7 @@ void readTerminal(Repl &repl) {
 
 } // namespace
 
-std::atomic<bool> &interruptFlag() { return interruptWasPressed; }
+std::atomic<bool> &interruptRequest() { return interruptWasPressed; }
 
 void readStandardInput(Repl &repl) {
   if (llvm::sys::Process::StandardInIsUserInput() && repl.out().is_displayed())

@@ -6,7 +6,7 @@
 namespace ptovm {
 
 /// What Ctrl-C sets while `readStandardInput` runs.
-std::atomic<bool> &interruptFlag();
+std::atomic<bool> &interruptRequest();
 
 /// On a terminal: with a prompt, editing, history and completion.
 void readStandardInput(Repl &repl);

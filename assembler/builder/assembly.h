@@ -6,6 +6,10 @@
 
 namespace ptovm {
 
+/// The cores that a C++ kernel runs on.
+enum class CoreChoice : uint8_t { Vector, Cube, Mixed };
+inline constexpr llvm::StringLiteral coreChoiceWords = "vector cube mixed";
+
 /// What the command line can override.
 struct AssemblyOptions {
   std::optional<Arch> arch;
@@ -16,6 +20,11 @@ struct AssemblyOptions {
   std::vector<std::string> includeFolders;                  ///< Searched in order.
   std::string standardLibrary;                              ///< The folder that is searched last.
   ResourceLimits limits;
+
+  // Only C++ reads these.
+  std::string entry; ///< A kernel's name or a template instance; empty for all kernels.
+  std::optional<CoreChoice> core;
+  std::vector<std::string> compilerFlags; ///< Further arguments of Clang, from `ptovm cc`.
 };
 
 struct Assembly {

@@ -12,8 +12,8 @@
 
 namespace ptovm {
 
-enum class Language : uint8_t { Assembly, PtoIr };
-inline constexpr llvm::StringLiteral languageWords = "assembly pto_ir";
+enum class Language : uint8_t { Assembly, PtoIr, Cxx };
+inline constexpr llvm::StringLiteral languageWords = "assembly pto_ir cxx";
 
 struct SourceFile {
   std::string path;

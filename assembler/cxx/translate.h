@@ -1,0 +1,14 @@
+// The front end for C++ kernels.
+#pragma once
+
+#include "assembler/builder/assembly.h"
+
+namespace ptovm {
+
+/// Whether the file's name says that it is C++.
+bool isCxxPath(llvm::StringRef path);
+
+/// One entry for each kernel of the file, or only for the one that `options.entry` names.
+Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOptions &options);
+
+} // namespace ptovm

@@ -1,0 +1,4 @@
+// Signals between cores.
+#pragma once
+
+#include "pipes.h"

@@ -1,0 +1,4 @@
+// Instructions between devices.
+#pragma once
+
+#include "toolkit.h"

@@ -1,0 +1,4 @@
+// Conversion between element types.
+#pragma once
+
+#include "toolkit.h"

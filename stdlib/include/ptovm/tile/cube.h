@@ -1,0 +1,4 @@
+// The cube's instructions.
+#pragma once
+
+#include "toolkit.h"

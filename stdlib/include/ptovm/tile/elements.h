@@ -1,0 +1,46 @@
+// The tile API's own element type, and padding values.
+#pragma once
+
+#include "enums.h"
+
+namespace pto {
+
+struct int4b_t {
+  uint8_t storage;
+
+  int4b_t() = default;
+  PTOVM_INLINE explicit int4b_t(int32_t value) : storage(static_cast<uint8_t>(value & 15)) {}
+  PTOVM_INLINE operator int8_t() const { return static_cast<int8_t>(((storage & 15) ^ 8) - 8); }
+};
+
+template <typename T, typename... Choices>
+inline constexpr bool isSupportType = ptovm_kit::isOneOf<T, Choices...>;
+
+/// Pads with the encoding of `value`.
+template <typename T>
+PTOVM_INLINE constexpr PadValue PadValueCustom(T value) {
+  static_assert(sizeof(T) <= 4, "a padding value has at most 32 bits");
+  using Bits = std::conditional_t<sizeof(T) == 1, uint8_t,
+                                  std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>;
+  return PadValue{static_cast<uint64_t>(PadValue::CustomBase) | __builtin_bit_cast(Bits, value)};
+}
+
+PTOVM_INLINE constexpr PadValue PadValueCustom16(uint16_t bits) { return PadValueCustom(bits); }
+
+template <auto Value>
+inline constexpr PadValue PadCustom = PadValueCustom(
+    static_cast<std::conditional_t<std::is_integral_v<decltype(Value)>, uint32_t, float>>(Value));
+
+PTOVM_INLINE constexpr bool isCustomPadValue(PadValue pad) { return pad >= PadValue::CustomBase; }
+
+PTOVM_INLINE constexpr uint32_t getCustomPadBits(PadValue pad) {
+  return static_cast<uint32_t>(pad);
+}
+
+} // namespace pto
+
+namespace ptovm_kit {
+PTOVM_ELEMENT_WORD(pto::int4b_t, "i4");
+template <>
+inline constexpr int elementBits<pto::int4b_t> = 4;
+} // namespace ptovm_kit

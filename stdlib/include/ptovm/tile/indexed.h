@@ -1,0 +1,4 @@
+// Gathers from GM and scatters to it.
+#pragma once
+
+#include "toolkit.h"

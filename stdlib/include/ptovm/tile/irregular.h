@@ -1,0 +1,4 @@
+// Sorts, gathers, quantisation and other irregular instructions.
+#pragma once
+
+#include "toolkit.h"

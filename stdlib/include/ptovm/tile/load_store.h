@@ -1,0 +1,4 @@
+// Transfers between GM and tiles.
+#pragma once
+
+#include "toolkit.h"

@@ -1,0 +1,4 @@
+// Moves between tiles.
+#pragma once
+
+#include "toolkit.h"

@@ -1,0 +1,4 @@
+// The compiler's own copies and fills.
+#pragma once
+
+#include "toolkit.h"

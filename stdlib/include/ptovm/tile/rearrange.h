@@ -1,0 +1,4 @@
+// Transposing, joining and padding tiles.
+#pragma once
+
+#include "toolkit.h"

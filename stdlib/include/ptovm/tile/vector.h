@@ -1,0 +1,4 @@
+// Vector arithmetic.
+#pragma once
+
+#include "toolkit.h"

@@ -157,7 +157,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   const Instruction &instruction = execution.instruction;
   const QuantOperands quant = quantOperandsOf(instruction);
   const bool scaled = quant.kind != Quantisation::None;
-  const bool adds = instruction.has(Attribute::Add);
+  const std::optional<ReduceOp> atomic = atomicOpOf(instruction);
   if (auto missing = findMissingMode(execution.profile, from.type, to.type, scaled))
     throw Fault(Code::BadOperand, std::move(missing->message), std::move(missing->help));
   FixpipeMode mode{.from = from.type,
@@ -166,7 +166,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
                    .honoursShift =
                        scaled && from.type == ElementType::I32 && !execution.profile.isA5(),
                    .saturation = instruction.word<Attribute::Saturate>().value_or(Saturation::On)};
-  if (from.type == to.type && !scaled && !mode.relu && !adds)
+  if (from.type == to.type && !scaled && !mode.relu && !atomic)
     return execution.copy(to, from);
   if (scaled)
     mode.words = readQuantWords(execution, quant, acc, part, to.type);
@@ -180,8 +180,8 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   for (int64_t row = 0; row < rows; ++row)
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));
-  if (adds)
-    execution.accumulate(to, result, ReduceOp::Sum);
+  if (atomic)
+    execution.accumulate(to, result, *atomic);
   else
     execution.scatter(to, result);
 }

@@ -21,7 +21,7 @@ void requireLoadableRows(const Execution &execution, const TileValue &tile) {
 
 /// What the DMA writes in the rest of the last 32-byte block of each row, if anything.
 std::optional<Scalar> loadPadding(const TileType &tile, const TensorValue &tensor) {
-  if (tile.space == Space::Vec && !isBoxed(tile.layout))
+  if (!isBoxed(tile.layout))
     return tile.padValue();
   if (tile.space == Space::Mat && isBoxed(tile.layout) && !isBoxed(tensor.layout) &&
       tile.fractalBytes == 512)
@@ -76,12 +76,7 @@ void execTStore(Execution &execution) {
   const Window to = windowOf(execution.tensor(0), tile.valid);
   if (tile.type.space == Space::Acc)
     return storeAccumulator(execution, to, tile);
-  if (!execution.instruction.has(Attribute::Add))
-    return execution.copy(to, windowOf(tile));
-  thread_local WorkArray addendArray;
-  std::byte *addends = addendArray.bytes(bytesOf(to.type, tile.valid.rows * tile.valid.cols));
-  execution.gather(windowOf(tile), addends);
-  execution.accumulate(to, addends, ReduceOp::Sum);
+  storeToGm(execution, to, windowOf(tile));
 }
 
 void execTStoreFp(Execution &execution) { execTStore(execution); }

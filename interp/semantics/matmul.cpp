@@ -69,6 +69,20 @@ const uint32_t *unpackIntegers(Execution &execution, const Window &window, Packi
   return packed;
 }
 
+/// Rounds f32 factors as `settf32mode` asks. Infinities and NaNs stay as they are.
+void shortenFloats(const Execution &execution, llvm::MutableArrayRef<uint32_t> factors) {
+  constexpr uint32_t exponentMask = 0x7F800000;
+  const int64_t mode = execution.latch(Latch::Tf32Mode);
+  if (mode == 0)
+    return;
+  const uint32_t unit = execution.profile.isA5() ? 1U << 13 : 1U << 12;
+  for (uint32_t &bits : factors) {
+    const bool tieGoesDown = mode == 1 && (bits & unit) == 0;
+    if ((bits & exponentMask) != exponentMask)
+      bits = (bits + unit / 2 - (tieGoesDown ? 1U : 0U)) & ~(unit - 1);
+  }
+}
+
 const uint32_t *unpackFactor(Execution &execution, const Window &window, Packing packing,
                              WorkArray &array) {
   if (isInteger(window.type))
@@ -83,7 +97,9 @@ const uint32_t *unpackFactor(Execution &execution, const Window &window, Packing
       isWide ? reinterpret_cast<std::byte *>(wide) : narrowArray.bytes(bytesOf(window.type, count));
   transfer(inPanels ? panelWindowLike(window) : denseWindowLike(window), {packed}, window,
            backingToRead(execution, window));
-  if (!isWide)
+  if (isWide)
+    shortenFloats(execution, {wide, static_cast<size_t>(count)});
+  else
     convertRow(wide, ElementType::F32, packed, window.type, count);
   return wide;
 }

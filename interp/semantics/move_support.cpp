@@ -1,5 +1,6 @@
 #include "interp/semantics/move_support.h"
 
+#include "isa/module/cube_operands.h"
 #include "isa/module/operands.h"
 
 namespace ptovm {
@@ -45,6 +46,16 @@ void copyBetweenTiles(Execution &execution, const Window &to, const Window &from
                    execution.module.tiles[*to.tile].name, execution.module.tiles[*from.tile].name,
                    execution.mnemonic()),
         formatText("give %{} bytes of its own", execution.module.tiles[*to.tile].name));
+}
+
+void storeToGm(Execution &execution, const Window &to, const Window &from) {
+  const std::optional<ReduceOp> op = atomicOpOf(execution.instruction);
+  if (!op)
+    return execution.copy(to, from);
+  thread_local WorkArray operandArray;
+  std::byte *operands = operandArray.bytes(bytesOf(to.type, to.rows.count * to.cols.count));
+  execution.gather(from, operands);
+  execution.accumulate(to, operands, *op);
 }
 
 std::byte *WorkArray::bytes(int64_t size) {

@@ -16,6 +16,9 @@ Rect extractedPart(const Instruction &instruction, llvm::ArrayRef<OperandValue> 
 /// without being the same elements.
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from);
 
+/// Copies to GM, or combines with it if the instruction says so.
+void storeToGm(Execution &execution, const Window &to, const Window &from);
+
 /// A host array that is reused from one instruction to the next, aligned for any vector.
 class WorkArray {
 public:

@@ -114,7 +114,9 @@ void execTExtract(Execution &execution) {
   for (size_t target = 0; target < source; ++target) {
     const TileValue &to = execution.tile(target);
     const Rect part = extractedPart(execution.instruction, execution.operands(), target);
-    windowInside(execution, from, {wholeOf(splitOf(execution), to.type.shape), part.row, part.col});
+    if (!execution.module.looseShapes)
+      windowInside(execution, from,
+                   {wholeOf(splitOf(execution), to.type.shape), part.row, part.col});
     requireBoxOrigin(execution, to.type, from.type, part.row, part.col);
     moveTilePart(execution, to, 0, 0, from, part);
   }

@@ -88,7 +88,8 @@ enum class Latch : uint8_t {
   Img2colRepeatB,
   Img2colPaddingA,
   Img2colPaddingB,
+  Tf32Mode, ///< The operand of the last `settf32mode`.
 };
-using Latches = std::array<int64_t, 8>;
+using Latches = std::array<int64_t, 9>;
 
 } // namespace ptovm

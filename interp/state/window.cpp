@@ -110,6 +110,14 @@ Window windowOfBoxedTensor(const TensorValue &tensor) {
   return windowOfWhole(tensor, foldDimensions(all.drop_back().take_back(2)), foldDimensions(cols));
 }
 
+/// A column-major tensor's leading dimensions give further columns.
+Window windowOfColumns(const TensorValue &tensor) {
+  llvm::SmallVector<Dimension, maxDimensions> cols = tensor.dimensions;
+  const Dimension rows = cols[cols.size() - 2];
+  cols.erase(cols.end() - 2);
+  return windowOfWhole(tensor, foldDimensions(rows), foldDimensions(cols));
+}
+
 Window windowFromOrigin(const TensorValue &tensor, Extent extent) {
   llvm::ArrayRef<Dimension> room = tensor.dimensions;
   // A last dimension of extent 1 pairs with the one column of a tile, and otherwise does not count.
@@ -235,6 +243,9 @@ Window windowOf(const TensorValue &tensor, Extent extent) {
     return whole;
   if (isBoxed(tensor.layout) && extent.rows <= whole.rows.count && extent.cols <= whole.cols.count)
     return whole.slice({extent});
+  if (tensor.layout == Layout::DN && tensor.dimensions.size() > 2)
+    if (Window columns = windowOfColumns(tensor); columns.extent() == extent)
+      return columns;
   TensorValue squeezed = tensor;
   llvm::erase_if(squeezed.dimensions, [](const Dimension &each) { return each.extent == 1; });
   if (extent.cols == 1)

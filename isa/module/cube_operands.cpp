@@ -29,4 +29,10 @@ QuantOperands quantOperandsOf(const Instruction &instruction) {
           .word = findOperand(instruction, "word")};
 }
 
+std::optional<ReduceOp> atomicOpOf(const Instruction &instruction) {
+  if (const std::optional<Extremum> kept = instruction.word<Attribute::Extreme>())
+    return kept == Extremum::Max ? ReduceOp::Max : ReduceOp::Min;
+  return instruction.has(Attribute::Add) ? std::optional(ReduceOp::Sum) : std::nullopt;
+}
+
 } // namespace ptovm

@@ -28,4 +28,7 @@ struct QuantOperands {
 
 QuantOperands quantOperandsOf(const Instruction &instruction);
 
+/// How a store combines with what GM holds; empty if it overwrites.
+std::optional<ReduceOp> atomicOpOf(const Instruction &instruction);
+
 } // namespace ptovm

@@ -16,6 +16,7 @@ enum class AtomicOp : uint8_t { Add, Sub, Min, Max, And, Or, Xor, Exch, Cas, Inc
 enum class Participants : uint8_t { Vector, Cube, Mix };
 enum class NotifyOp : uint8_t { Set, Add };
 enum class ReduceOp : uint8_t { Sum, Max, Min };
+enum class Extremum : uint8_t { Max, Min };
 enum class Split : uint8_t { None, Rows, Cols };
 enum class UnitFlag : uint8_t { Off, Partial, Final };
 enum class Quantisation : uint8_t { None, Scalar, Vector };

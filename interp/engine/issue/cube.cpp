@@ -48,14 +48,6 @@ std::optional<FmatrixMode> manualModeOf(const Issue &issue) {
   return isManual(mode) ? std::optional(mode) : std::nullopt;
 }
 
-void refuseShortFloats(const Issue &issue, llvm::StringRef format) {
-  if (issue.integer(0) != 0)
-    throw Fault(
-        Code::BadOperand,
-        formatText("{} is not modelled: how it rounds is not published for every product", format),
-        "mode 0 keeps all the bits of f32");
-}
-
 } // namespace
 
 void chooseDestinationCore(const Issue &issue, Work &work) {
@@ -65,7 +57,8 @@ void chooseDestinationCore(const Issue &issue, Work &work) {
       !issue.is<TileRef>(1))
     return;
   const bool toVector = target->type.space == Space::Vec;
-  if (issue.tile(1).type.space != (toVector ? Space::Acc : Space::Vec))
+  const Space source = issue.tile(1).type.space;
+  if (toVector ? source != Space::Acc && source != Space::Mat : source != Space::Vec)
     return;
   const CoreKind kind = toVector ? CoreKind::Vector : CoreKind::Cube;
   const Machine &machine = issue.transition.machine;
@@ -136,7 +129,18 @@ void issueSetImg2colPadding(Issue &issue) {
     latchMarginValue(issue, *mode, issue.tile(0));
 }
 
-void issueSetHf32Mode(Issue &issue) { refuseShortFloats(issue, "HF32"); }
-void issueSetTf32Mode(Issue &issue) { refuseShortFloats(issue, "TF32"); }
+void issueSetHf32Mode(Issue &issue) {
+  if (issue.integer(0) != 0)
+    throw Fault(Code::BadOperand,
+                "HF32 is not modelled: how it rounds is not published for every product",
+                "mode 0 keeps all the bits of f32");
+}
+
+void issueSetTf32Mode(Issue &issue) {
+  const int64_t mode = issue.integer(0);
+  if (mode < 0 || mode > 2)
+    throw Fault(Code::BadOperand, formatText("the mode of settf32mode is 0, 1 or 2, not {}", mode));
+  issue.latch(Latch::Tf32Mode) = mode;
+}
 
 } // namespace ptovm

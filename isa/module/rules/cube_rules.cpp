@@ -21,4 +21,10 @@ void requireLayout(RuleContext &context, size_t position, std::initializer_list<
                           context.nameOf(position), names, nameOf(layout)));
 }
 
+void checkAtomicStore(RuleContext &context, size_t position) {
+  if (context.instruction.has(Attribute::Add) && context.instruction.has(Attribute::Extreme))
+    context.fail(formatText("{} takes only one of .add, .max and .min", context.mnemonic()));
+  context.requireType(position, types::addable);
+}
+
 } // namespace ptovm

@@ -15,6 +15,9 @@ std::string shapeText(Extent shape);
 
 void requireLayout(RuleContext &context, size_t position, std::initializer_list<Layout> allowed);
 
+/// For a store that combines elements of the type of operand `position` with GM.
+void checkAtomicStore(RuleContext &context, size_t position);
+
 /// The modifiers and the conversion of a move from tile `source` to operand 0.
 void checkFixpipeOptions(RuleContext &context, size_t source);
 

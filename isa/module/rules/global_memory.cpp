@@ -1,4 +1,5 @@
 // The static rules of the instructions that move tiles to and from GM.
+#include "isa/module/cube_operands.h"
 #include "isa/module/rules/cube_rules.h"
 #include "isa/module/rules/vector_rules.h"
 #include "isa/support/format.h"
@@ -93,8 +94,8 @@ void checkStore(RuleContext &context) {
   const std::optional<Layout> to = declaredLayout(context, 0);
   context.requireListedType(tile.element);
   checkFixpipeOptions(context, 1);
-  if (context.instruction.has(Attribute::Add)) {
-    context.requireType(0, types::addable);
+  if (atomicOpOf(context.instruction)) {
+    checkAtomicStore(context, 0);
     if (tile.space != Space::Acc)
       context.requireSameType(0, 1);
   }

@@ -141,7 +141,7 @@ void checkExtract(RuleContext &context) {
   const size_t source = *findOperand(context.instruction, "a");
   for (size_t target = 0; target < source; ++target) {
     checkRoutedMove(context, target, source, &Route::extracts);
-    if (!context.instruction.has(Attribute::Split))
+    if (!context.instruction.has(Attribute::Split) && !isCompilerOutput(context))
       requireFitInside(context, target, source);
     if (source > 1) {
       context.requireSpace(source, Space::Vec);

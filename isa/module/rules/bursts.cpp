@@ -1,0 +1,69 @@
+// The static rules of the copies and fills that count in bytes.
+#include "isa/module/cube_operands.h"
+#include "isa/module/rules/cube_rules.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// An empty side is GM, or the value of a fill.
+struct BurstRoute {
+  std::optional<Space> from;
+  std::optional<Space> to;
+  Feature needs = Feature::Base;
+};
+
+constexpr BurstRoute burstRoutes[] = {
+    {std::nullopt, Space::Vec},
+    {std::nullopt, Space::Mat},
+    {Space::Vec, std::nullopt},
+    {Space::Mat, std::nullopt, Feature::CubeMte3},
+    {Space::Vec, Space::Vec},
+    {Space::Vec, Space::Mat, Feature::A5Tiles},
+    {Space::Mat, Space::Vec, Feature::A5Tiles},
+    {Space::Mat, Space::Left},
+    {Space::Mat, Space::Right},
+    {Space::Mat, Space::Bias},
+    {Space::Mat, Space::Scaling, Feature::Fixpipe},
+    {Space::Mat, Space::ScaleLeft, Feature::A5Tiles},
+    {Space::Mat, Space::ScaleRight, Feature::A5Tiles},
+};
+
+void requireBurstRoute(RuleContext &context) {
+  const auto spaceOf = [&](size_t position) {
+    return context.isTile(position) ? std::optional(context.tile(position).space) : std::nullopt;
+  };
+  const std::optional<Space> to = spaceOf(0);
+  const std::optional<Space> from = spaceOf(1);
+  const std::string way = (from ? formatText(" from {}", nameOf(*from)) : "") +
+                          (to ? formatText(" to {}", nameOf(*to)) : "");
+  const BurstRoute *route = llvm::find_if(
+      burstRoutes, [&](const BurstRoute &each) { return each.from == from && each.to == to; });
+  if (route == std::end(burstRoutes))
+    return context.fail(formatText("{} has no route{}", context.mnemonic(), way));
+  context.requireFeature(route->needs, context.mnemonic().str() + way);
+  if (context.instruction.has(Attribute::ToSub) && (from != Space::Mat || to != Space::Vec))
+    context.fail("sub= chooses a vector core, so it needs a move from mat to vec");
+}
+
+} // namespace
+
+void checkBursts(RuleContext &context) {
+  const Instruction &instruction = context.instruction;
+  const size_t tile = context.isTile(0) ? 0 : 1;
+  requireBurstRoute(context);
+  context.requireListedType(context.typeOf(tile));
+  if (atomicOpOf(instruction))
+    checkAtomicStore(context, tile);
+  const auto *margins = std::get_if<ValueList>(instruction.find(Attribute::Margins));
+  if (margins && margins->size() != 2)
+    context.fail("pads= takes 2 numbers of bytes: [before, after]");
+  if (!margins && instruction.has(Attribute::PadValue))
+    context.fail("pad= needs pads=, which says how many bytes it fills");
+  if (margins && bitsOf(context.typeOf(tile)) < 8)
+    context.fail("pads= needs a tile whose elements are whole bytes");
+}
+
+} // namespace ptovm

@@ -9,6 +9,6 @@
 #include "../ptovm/tile/irregular.h"
 #include "../ptovm/tile/load_store.h"
 #include "../ptovm/tile/move.h"
-#include "../ptovm/tile/raw_copy.h"
+#include "../ptovm/tile/raw_cube.h"
 #include "../ptovm/tile/rearrange.h"
 #include "../ptovm/tile/vector.h"

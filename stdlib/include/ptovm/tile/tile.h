@@ -146,6 +146,11 @@ struct Tile {
   PTOVM_INLINE bool GetKAligned() const { return kAligned_; }
   PTOVM_INLINE void SetKAligned(bool aligned) { kAligned_ = aligned; }
 
+  PTOVM_INLINE void SetMadTF32Mode(RoundMode ties = RoundMode::CAST_ROUND) {
+    ptovm_kit::issue("settf32mode", ties);
+  }
+  PTOVM_INLINE void ResetMadMode() { ptovm_kit::issue("settf32mode", 0); }
+
   PTOVM_INLINE long address() const { return (long)data_; }
   PTOVM_INLINE long validRows() const {
     return ValidRow == DYNAMIC ? long{RowMaskInternal} : ValidRow;

@@ -1,0 +1,205 @@
+// What a move between two tiles covers, for each pair of buffers.
+#pragma once
+
+#include "conv_tile.h"
+
+namespace ptovm_kit {
+
+enum class Move { Whole, Extract, Insert };
+
+/// a5's vector unit moves pairs of nibbles as bytes, and counts their columns so.
+template <typename T>
+using VectorElement =
+    std::conditional_t<elementBits<typename T::DType> == 4, uint8_t, typename T::DType>;
+
+/// How many of a tile's `declared` rows or columns a move from L1 fills: all, or for a compact tile
+/// the boxes that hold valid ones. It need not read past the `available` ones of its source.
+template <typename T>
+PTOVM_INLINE long filledExtent(long declared, long valid, long box, long available) {
+  const long filled = T::Compact == pto::CompactMode::Normal ? wholeUnits(valid, box) : declared;
+  return greater(valid, lesser(lesser(filled, declared), available));
+}
+
+template <typename Dst, typename Src>
+PTOVM_INLINE Operand filledFromMat(const Dst &dst, long row, long col) {
+  // A bias that is widened is computed with, so what was never loaded must stay out of it.
+  if constexpr (sizeof(typename Dst::DType) != sizeof(typename Src::DType))
+    return validRegion(dst);
+  else
+    return region(dst,
+                  filledExtent<Dst>(Dst::Rows, dst.validRows(), Dst::InnerRows, Src::Rows - row),
+                  filledExtent<Dst>(Dst::Cols, dst.validCols(), Dst::InnerCols, Src::Cols - col));
+}
+
+/// A filter lies in L1 as a right tile does, with as many columns as it has output channels.
+template <typename Dst, typename Src>
+PTOVM_INLINE void extractFilter(const Dst &dst, const Src &src, long row, long col) {
+  static_assert(Dst::Loc == pto::TileType::Right, "a filter moves only to a Right tile");
+  constexpr long height = perBlock<typename Src::DType>;
+  const long cols = Src::totalDimCount == 4 ? src.GetShape(1) * src.GetShape(2) : src.GetShape(3);
+  issue("move_bursts", byteOf(dst), byteOf(src, 32 * (row / height * cols + col / 16 * 16)),
+        unitsIn(dst.validRows(), height), 32 * wholeUnits(dst.validCols(), 16), 32 * Dst::Cols,
+        32 * cols);
+}
+
+/// The scalar unit copies element by element, between two flags of id 0.
+template <typename Dst, typename Src>
+PTOVM_INLINE void moveByScalarUnit(Dst &dst, long toRow, long toCol, Src &src, long fromRow,
+                                   long fromCol, long rows, long cols) {
+  using Bits = std::conditional_t<sizeof(typename Src::DType) == 1, uint8_t, typename Src::DType>;
+  const Operand to = region<Dst, Bits>(dst, dst.validRows(), dst.validCols());
+  const Operand from = region<Src, Bits>(src, src.validRows(), src.validCols());
+  pto::PtoSetWaitFlag<PIPE_V, PIPE_S>();
+  for (long index = 0; index < rows * cols; ++index) {
+    const Operand value = __ptovm_out();
+    issue("tgetval", value, __ptovm_cell(from, fromRow + index / cols, fromCol + index % cols));
+    issue("tsetval", __ptovm_cell(to, toRow + index / cols, toCol + index % cols), value);
+  }
+  pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
+}
+
+/// `Part` is the smaller tile. a5 moves whole blocks of an nz one.
+template <Move Kind, typename Dst, typename Src, typename Part>
+PTOVM_INLINE void moveVectorPart(Dst &dst, Src &src, const Part &part, long row, long col) {
+  constexpr bool inserts = Kind == Move::Insert;
+  using Element = std::conditional_t<isNz<Src>, typename Src::DType, VectorElement<Src>>;
+  if constexpr (Part::ValidRow == 1 && Part::ValidCol == 1 && !(onA5 && inserts && isNz<Src>)) {
+    moveByScalarUnit(dst, inserts ? row : 0, inserts ? col : 0, src, inserts ? 0 : row,
+                     inserts ? 0 : col, 1, 1);
+  } else {
+    const long rows = part.validRows();
+    const long cols = wholeUnits(part.validCols(), onA5 && isNz<Src> ? perBlock<Element> : 1);
+    issue(inserts ? "tinsert" : "textract",
+          region<Dst, Element>(dst, inserts ? dst.validRows() : rows,
+                               inserts ? dst.validCols() : cols),
+          region<Src, Element>(src, inserts ? rows : src.validRows(),
+                               inserts ? cols : src.validCols()),
+          row, col);
+  }
+}
+
+template <typename Dst, typename Src>
+PTOVM_INLINE void extractIntoBoxes(Dst &dst, Src &src, long row, long col) {
+  constexpr long packing = elementBits<typename Src::DType> == 4 ? 2 : 1;
+  const long rows = dst.validRows(), cols = dst.validCols();
+  if ((rows == 1 && cols == 1) || (!onA5 && col % perBlock<typename Src::DType> != 0))
+    moveByScalarUnit(dst, 0, 0, src, row, col, rows, cols);
+  else
+    issue("textract", region<Dst, VectorElement<Src>>(dst, rows, cols / packing),
+          region<Src, VectorElement<Src>>(src, src.validRows(), src.validCols()), row,
+          col / packing);
+}
+
+template <typename Dst, typename Src>
+PTOVM_INLINE void moveVector(const Dst &dst, const Src &src) {
+  constexpr bool makesBoxes = isNd<Src> && Dst::isBoxedLayout;
+  const long rows = makesBoxes && isNz<Dst> ? src.validRows()
+                    : makesBoxes            ? dst.validRows()
+                                            : lesser(dst.validRows(), src.validRows());
+  const long cols = makesBoxes ? dst.validCols() : lesser(dst.validCols(), src.validCols());
+  using Element = std::conditional_t<sizeof(typename Dst::DType) == sizeof(typename Src::DType),
+                                     VectorElement<Src>, typename Dst::DType>;
+  issue("tmov", region<Dst, Element>(dst, rows, cols),
+        region<Src, VectorElement<Src>>(src, rows, cols));
+}
+
+/// The way from UB to L1 changes no layout: bytes land in the order of the source.
+template <typename Dst, typename Src>
+PTOVM_INLINE void extractToMat(const Dst &dst, const Src &src, long row, long col) {
+  constexpr long size = sizeof(typename Src::DType), width = 32 / size;
+  static_assert(isNd<Src> || isNz<Src>, "a move from Vec to Mat takes an ND or an NZ tile");
+  if constexpr (isNd<Src>) {
+    issue("move_bursts", byteOf(dst), byteOf(src, (row * src.validCols() + col) * size), 1,
+          dst.validRows() * dst.validCols() * size / 32 * 32, 0, 0);
+  } else {
+    const long length = 32 * wholeUnits(dst.validRows(), 16);
+    issue("move_bursts", byteOf(dst),
+          byteOf(src, 32 * (col / width * Src::Rows + row) + col % width * size),
+          unitsIn(dst.validCols(), width), length, length, length + 32 * (Src::Rows - Dst::Rows));
+  }
+}
+
+/// Moves `lines` rows or columns, each `across` elements long, in runs of whole boxes.
+template <typename Dst, typename Src>
+PTOVM_INLINE void insertBoxes(const Dst &dst, long dstLines, long line, long offset, const Src &src,
+                              long srcLines, long lines, long across) {
+  constexpr long width = perBlock<typename Src::DType>;
+  issue("move_bursts",
+        byteOf(dst, 32 * (offset / width * dstLines + line) + offset % width * 32 / width),
+        byteOf(src), unitsIn(across, width), 32 * lines, 32 * dstLines, 32 * srcLines);
+}
+
+template <typename Dst, typename Src>
+PTOVM_INLINE void insertToMat(const Dst &dst, const Src &src, long row, long col) {
+  constexpr long size = sizeof(typename Src::DType);
+  const long rows = src.validRows(), cols = src.validCols();
+  if constexpr (isZn<Src>) {
+    const long pitch = Src::Compact == pto::CompactMode::Null
+                           ? Src::Cols
+                           : wholeUnits(cols, 16) + (Src::Compact == pto::CompactMode::RowPlusOne);
+    insertBoxes(dst, Dst::Cols, col, row, src, pitch, cols, rows);
+  } else if constexpr (isNz<Src>) {
+    insertBoxes(dst, Dst::isRowMajor ? Dst::Cols : Dst::Rows, row, col, src, Src::Rows, rows, cols);
+  } else {
+    static_assert(isNd<Src>, "TINSERT from Vec to Mat takes an ND, NZ or ZN tile");
+    const bool isShort = cols * size < 32;
+    issue("move_bursts", byteOf(dst, (row * Dst::Cols + col) * size), byteOf(src),
+          isShort ? 1 : rows, isShort ? wholeUnits(rows * cols * size, 32) : cols * size / 32 * 32,
+          Dst::Cols * size, Src::Cols * size);
+  }
+}
+
+/// What is valid in the source decides, unless a part of it is extracted for one core.
+template <Move Kind, auto... Choices, typename Dst, typename Src, typename Scale>
+PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &scale, long row,
+                                  long col) {
+  constexpr auto cores = chosen<pto::AccToVecMode, Choices...>;
+  constexpr long rowParts = cores == pto::AccToVecMode::DualModeSplitM ? 2 : 1;
+  constexpr long colParts = cores == pto::AccToVecMode::DualModeSplitN ? 2 : 1;
+  constexpr bool splits = rowParts * colParts > 1;
+  long rows = src.validRows(), cols = src.validCols();
+  if constexpr (splits && isNz<Dst>) {
+    rows = Src::Rows;
+    cols = lesser(Src::Cols, wholeUnits(cols, 16 * colParts));
+  }
+  const long partRows = lesser(Dst::Rows, unitsIn(rows, rowParts));
+  const long partCols = lesser(Dst::Cols, unitsIn(cols, colParts));
+  const Operand from = region(src, rows, cols);
+  if constexpr (Kind == Move::Whole)
+    issueFixpipe<Choices...>("tmov", "tmov_fp", region(dst, partRows, partCols), from, scale);
+  else if constexpr (Kind == Move::Insert)
+    issueFixpipe<Choices...>("tinsert", "tinsert_fp", validRegion(dst), from, scale, row, col);
+  else
+    issueFixpipe<Choices...>(
+        "textract", "textract_fp",
+        region(dst, splits ? partRows : dst.validRows(), splits ? partCols : dst.validCols()), from,
+        scale, row, col);
+}
+
+template <Move Kind, auto... Choices, typename Dst, typename Src, typename Scale = NoScale>
+PTOVM_INLINE void moveTile(Dst &dst, Src &src, long row, long col, const Scale &scale = {}) {
+  using pto::TileType;
+  constexpr bool fromVec = Src::Loc == TileType::Vec;
+  static_assert(Src::Loc == TileType::Acc || (isOneOf<Scale, NoScale> && sizeof...(Choices) == 0),
+                "only a move from an Acc tile can quantise, rectify or choose a core");
+  if constexpr (Src::Loc == TileType::Acc)
+    moveAccumulator<Kind, Choices...>(dst, src, scale, row, col);
+  else if constexpr (pto::is_conv_tile_v<Src>)
+    extractFilter(dst, src, row, col);
+  else if constexpr (fromVec && Dst::Loc == TileType::Mat && Kind == Move::Insert)
+    insertToMat(dst, src, row, col);
+  else if constexpr (fromVec && Dst::Loc == TileType::Mat)
+    extractToMat(dst, src, row, col);
+  else if constexpr (fromVec && Kind == Move::Whole)
+    moveVector(dst, src);
+  else if constexpr (Kind == Move::Insert)
+    moveVectorPart<Kind>(dst, src, src, row, col);
+  else if constexpr (fromVec)
+    moveVectorPart<Kind>(dst, src, dst, row, col);
+  else if constexpr (Kind == Move::Whole)
+    issue("tmov", filledFromMat<Dst, Src>(dst, 0, 0), validRegion(src));
+  else
+    issue("textract", filledFromMat<Dst, Src>(dst, row, col), validRegion(src), row, col);
+}
+
+} // namespace ptovm_kit

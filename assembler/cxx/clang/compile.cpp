@@ -1,0 +1,201 @@
+#include "assembler/cxx/clang/compile.h"
+
+#include "assembler/builder/source_text.h"
+#include "assembler/cxx/clang/clang_errors.h"
+#include "assembler/cxx/clang/clang_flags.h"
+#include "assembler/cxx/clang/clang_program.h"
+#include "assembler/cxx/clang/rewriter.h"
+#include "isa/support/format.h"
+#include "isa/support/text.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace ptovm::cxx {
+namespace {
+
+/// As a string of C and of YAML. Other bytes than ASCII stay, since a path need not be UTF-8.
+std::string quotedPath(llvm::StringRef path) {
+  return '"' +
+         replaceEvery(replaceEvery(replaceEvery(path, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") +
+         '"';
+}
+
+std::string withoutEscapes(llvm::StringRef text) {
+  std::string plain;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool isEscape = text[at] == '\\' && at + 1 < text.size();
+    const char c = text[isEscape ? ++at : at];
+    plain += isEscape && c == 'n' ? '\n' : c;
+  }
+  return plain;
+}
+
+/// Clang lists the headers that it entered, except system headers, which ptovm's own are. One in
+/// UTF-16 stops it first.
+std::vector<std::string> headersIn(llvm::StringRef list, llvm::StringRef log) {
+  std::vector<std::string> paths;
+  for (const llvm::StringRef line : llvm::split(list, '\n'))
+    paths.push_back(withoutEscapes(line));
+  paths.emplace_back(
+      log.split("byte order mark detected in '").second.split("', but encoding").first);
+  return paths;
+}
+
+/// Clang sees rewritten files in place of the saved ones, through an overlay. Which headers need
+/// that is known only after a run, so it is run again if there were any.
+class Compilation {
+public:
+  Compilation(std::string folder, const AssemblyOptions &options, Compiled &result)
+      : folder_(std::move(folder)), options_(options), result_(result) {}
+
+  llvm::Error run(const Unit &unit, Side side) {
+    llvm::Expected<std::string> clang = findClang();
+    if (!clang)
+      return clang.takeError();
+    std::vector<std::string> arguments = clangFlagsFor(side, options_);
+    arguments.insert(arguments.end(),
+                     {"-ivfsoverlay", inFolder("overlay"), "-Xclang", "-header-include-file",
+                      "-Xclang", inFolder("headers"), "-o", inFolder("bitcode"), "-x", "c++"});
+    addMainFile(unit, arguments);
+    for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
+      write("overlay",
+            formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
+                       llvm::join(overlay_, ", ")));
+      write("headers", "");
+      write("log", "");
+      if (writeError_)
+        return llvm::createStringError(
+            formatText("cannot write in {}: {}", folder_, writeError_.message()));
+      llvm::Expected<int> status = runClang(*clang, arguments, inFolder("log"));
+      if (!status)
+        return llvm::createStringError("Clang failed: " + llvm::toString(status.takeError()));
+      const size_t replaced = overlay_.size();
+      if (llvm::Error error = addHeaders())
+        return error;
+      if (overlay_.size() == replaced)
+        return finish(*status);
+    }
+    return llvm::createStringError(
+        limitExceeded(options_.limits, &ResourceLimits::includeDepth, "the nesting of headers")
+            .message);
+  }
+
+private:
+  std::string inFolder(llvm::StringRef name) const { return folder_ + "/" + name.str(); }
+
+  void write(llvm::StringRef name, llvm::StringRef text) {
+    std::error_code error;
+    llvm::raw_fd_ostream out(inFolder(name), error);
+    if (!error) {
+      out << text;
+      out.close();
+      error = out.error();
+      out.clear_error();
+    }
+    if (error)
+      writeError_ = error;
+  }
+
+  std::string read(llvm::StringRef name) const {
+    const auto buffer = llvm::MemoryBuffer::getFile(inFolder(name));
+    return buffer ? (*buffer)->getBuffer().str() : "";
+  }
+
+  void replace(llvm::StringRef path, llvm::StringRef text) {
+    const std::string name = formatText("source{}", overlay_.size());
+    write(name, text);
+    llvm::SmallString<128> absolute(path);
+    llvm::sys::fs::make_absolute(absolute);
+    overlay_.push_back(formatText(R"({"type": "file", "name": {}, "external-contents": {}})",
+                                  quotedPath(absolute), quotedPath(inFolder(name))));
+  }
+
+  void addMainFile(const Unit &unit, std::vector<std::string> &arguments) {
+    const std::string path = asClangPath(unit.path);
+    const std::string text = rewriteForClang(unit.text) + "\n\n" + unit.appendix + "\n";
+    // Clang's driver looks for its input on the disk, and takes `@name` for a file of options.
+    if (llvm::sys::fs::is_regular_file(path) && !llvm::sys::path::filename(path).starts_with("@")) {
+      replace(path, text);
+      arguments.push_back(path);
+    } else {
+      write("main", formatText("#line 1 {}\n{}", quotedPath(path), text));
+      arguments.insert(arguments.end(),
+                       {inFolder("main"), "-iquote", llvm::sys::path::parent_path(path).str()});
+    }
+    known_.insert(sourceNameOf(path));
+  }
+
+  llvm::Error addHeaders() {
+    for (const std::string &path : headersIn(read("headers"), read("log"))) {
+      const std::string name = sourceNameOf(path);
+      if (!llvm::sys::fs::is_regular_file(path) || !known_.insert(name).second)
+        continue;
+      const auto buffer = llvm::MemoryBuffer::getFile(path);
+      const llvm::StringRef saved = buffer ? (*buffer)->getBuffer() : "";
+      if (saved.size() > options_.limits.sourceBytes)
+        return llvm::createStringError(
+            limitExceeded(options_.limits, &ResourceLimits::sourceBytes, name).message);
+      llvm::Expected<std::string> text =
+          buffer ? decodeSource(saved) : llvm::errorCodeToError(buffer.getError());
+      if (!text)
+        return llvm::createStringError(
+            formatText("cannot include '{}': {}", name, llvm::toString(text.takeError())));
+      // Clang reads CR LF itself.
+      if (const std::string rewritten = rewriteForClang(*text);
+          rewritten != replaceEvery(saved, "\r\n", "\n"))
+        replace(path, rewritten);
+      result_.sources.files.push_back({validText(name), std::move(*text), Language::Cxx});
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error finish(int status) {
+    if (status == 0)
+      result_.bitcode = read("bitcode");
+    if (!result_.bitcode.empty())
+      return llvm::Error::success();
+    const std::string log = read("log");
+    result_.errors = readClangErrors(log, result_.sources);
+    if (result_.errors.empty())
+      return llvm::createStringError(formatText("Clang ended with status {} and no result: {}",
+                                                status, llvm::StringRef(log).split('\n').first));
+    return llvm::Error::success();
+  }
+
+  std::string folder_;
+  const AssemblyOptions &options_;
+  Compiled &result_;
+  std::vector<std::string> overlay_;
+  llvm::StringSet<> known_;
+  std::error_code writeError_;
+};
+
+llvm::Error compileInTemporaryFolder(const Unit &unit, Side side, const AssemblyOptions &options,
+                                     Compiled &result) {
+  llvm::SmallString<128> folder;
+  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("ptovm", folder))
+    return llvm::createStringError("cannot make a temporary folder for Clang: " + error.message());
+  const auto removal =
+      llvm::make_scope_exit([&] { (void)llvm::sys::fs::remove_directories(folder); });
+  llvm::sys::fs::make_absolute(folder);
+  return Compilation(std::string(folder), options, result).run(unit, side);
+}
+
+} // namespace
+
+Compiled compile(const Unit &unit, Side side, const AssemblyOptions &options) {
+  Compiled result;
+  result.sources.files.push_back(
+      {validText(sourceNameOf(asClangPath(unit.path))), unit.text, Language::Cxx});
+  if (llvm::Error error = compileInTemporaryFolder(unit, side, options, result))
+    result.errors.emplace_back(
+        Code::Assembly,
+        validText(formatText("{}: {}", unit.path, llvm::toString(std::move(error)))));
+  return result;
+}
+
+} // namespace ptovm::cxx

@@ -1,0 +1,15 @@
+// Turns the two pieces of syntax that only the vendor's compiler has into standard C++.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace ptovm::cxx {
+
+/// Blanks `[aicore]`, and turns `k<<<config>>>(arguments)` into
+/// `k(arguments), ::__ptovm_launch(config)`. It also blanks `#line`, so that findings show the file
+/// that was read. Every token keeps its line, and only what follows a launch changes its column.
+std::string rewriteForClang(llvm::StringRef text);
+
+} // namespace ptovm::cxx

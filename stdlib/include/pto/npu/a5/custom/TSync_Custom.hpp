@@ -1,1 +1,2 @@
 #include <pto/pto-inst.hpp>
+#include <ptovm/tile/block_sync.h>

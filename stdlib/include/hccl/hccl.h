@@ -1,0 +1,1 @@
+#include "hccl_comm.h"

@@ -1,7 +1,9 @@
-// Rearrangements of vec tiles: transposing, joining, interleaving and padding.
+// Rearrangements of vec tiles: transposing, permuting, joining, interleaving and padding.
 #include "interp/semantics/move_support.h"
 #include "interp/semantics/vector_frame.h"
 #include "isa/support/multiples.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -104,7 +106,55 @@ void padMatTile(Execution &execution) {
   padAround(execution, tile, tile.type.shape.rows, {tile.valid.rows, cols}, {0, tile.type.element});
 }
 
+/// The elements of a tile's storage that `tpermute` visits. The last dimension gives the columns.
+Window permutedWindow(const Execution &execution, const TileValue &tile,
+                      llvm::ArrayRef<Scalar> steps, int64_t first) {
+  const int64_t size = flattened(tile).valid.cols;
+  auto requireBelow = [&](int64_t number, int64_t limit) {
+    if (number < 0 || number >= limit)
+      throw Fault(Code::OutOfBounds, formatText("tpermute reaches outside the {} elements of {}",
+                                                size, execution.nameOf(tile)));
+    return number;
+  };
+  Window window = flatWindowOf(tile, 0, size);
+  int64_t last = requireBelow(first, size);
+  window.base += bytesOf(window.type, first);
+  window.rows = {1, 0, {}};
+  const llvm::ArrayRef<Scalar> shape = execution.list(2);
+  for (size_t index = shape.size(); index-- > 0;) {
+    const int64_t count = requireBelow(shape[index].integer(), size + 1);
+    const int64_t step = count == 1 ? 1 : requireBelow(steps[index].integer(), size);
+    last = requireBelow(last + (count - 1) * step, size);
+    if (index + 1 == shape.size()) {
+      window.cols = Axis::strided(count, step);
+    } else if (count > 1) {
+      window.rows.levels.push_back({count, step});
+      window.rows.count = requireBelow(window.rows.count * count, size / window.cols.count + 1);
+    }
+  }
+  if (window.rows.levels.empty())
+    window.rows = Axis::strided(1, 0);
+  return window;
+}
+
 } // namespace
+
+void execTPermute(Execution &execution) {
+  if (llvm::any_of(execution.list(2), [](Scalar count) { return count.integer() == 0; }))
+    return;
+  const bool copies = execution.isTile(1);
+  const Window to = permutedWindow(execution, execution.tile(0), execution.list(3),
+                                   execution.integer(copies ? 5 : 4));
+  VectorFrame frame(execution);
+  if (!copies)
+    return execution.fill(to, frame.scalar(1, to.type));
+  const TileValue d = flattened(execution.tile(0));
+  const TileValue a = flattened(execution.tile(1));
+  frame.declareOutput(d, d.valid);
+  frame.declareSource(a, a.valid, Aliasing::Never);
+  frame.useTmpOnA2A3();
+  execution.copy(to, permutedWindow(execution, a, execution.list(4), execution.integer(6)));
+}
 
 void execTTrans(Execution &execution) {
   const TileValue &from = execution.tile(1);

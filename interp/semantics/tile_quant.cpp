@@ -103,13 +103,30 @@ void storeBoxedExponents(VectorFrame &frame, const TileValue &target, const Bloc
 }
 
 /// Writes one value for each group; into a one-row tile, packed in row-major order.
-void storePerGroup(VectorFrame &frame, const TileValue &target, const BlockOut &values) {
+void storePerGroup(VectorFrame &frame, const TileValue &target, const BlockOut &values,
+                   Rounding rounding = Rounding::Rint) {
   const Extent extent = target.type.shape.rows == 1
                             ? Extent{1, values.extent.rows * values.extent.cols}
                             : values.extent;
   frame.declareOutput(target, extent);
-  const BlockIn converted = frame.as(target.type.element, values, values.extent);
+  const ElementType type = target.type.element;
+  const BlockOut converted =
+      type == values.type ? values
+                          : convertBlock(frame.temporary(type, values.extent), values, rounding);
   mapBlock(MapOp::Copy, frame.write(target, extent), converted);
+}
+
+/// Each two rows as one, whose elements come from them in turn.
+BlockOut interleaveRowPairs(VectorFrame &frame, const BlockOut &exponents) {
+  const auto [rows, cols] = exponents.extent;
+  if (rows % 2 != 0)
+    throw Fault(Code::BadOperand,
+                formatText("tquant.interleaved needs an even number of groups, not {}", rows));
+  const BlockOut pairs = frame.temporary(exponents.type, {rows / 2, 2 * cols});
+  for (int64_t row = 0; row < rows; ++row)
+    for (int64_t col = 0; col < cols; ++col)
+      pairs.set(row / 2, 2 * col + row % 2, BlockIn(exponents).at(row, col));
+  return pairs;
 }
 
 void quantiseGroups(Execution &execution, ElementType element) {
@@ -153,9 +170,14 @@ void quantiseGroups(Execution &execution, ElementType element) {
   storeMxElements(frame.write(d, domain),
                   frame.as(roundsProduct ? ElementType::BF16 : a.type, scaled, domain));
 
-  storePerGroup(frame, retyped(execution.tile(2), ElementType::E8M0), exponents);
-  storePerGroup(frame, flattened(execution.tile(3)), maxima);
-  storePerGroup(frame, flattened(execution.tile(4)), factors);
+  storePerGroup(frame, retyped(execution.tile(2), ElementType::E8M0),
+                instruction.has(Attribute::Interleaved) ? interleaveRowPairs(frame, exponents)
+                                                        : exponents);
+  auto perGroup = [&](const TileValue &tile) {
+    return downColumns && tile.type.shape.cols >= domain.cols ? tile : flattened(tile);
+  };
+  storePerGroup(frame, perGroup(execution.tile(3)), maxima, Rounding::Trunc);
+  storePerGroup(frame, perGroup(execution.tile(4)), factors);
   if (execution.has(5))
     storeBoxedExponents(frame, flattened(execution.tile(5)), exponents);
 }

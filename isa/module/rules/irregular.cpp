@@ -50,7 +50,8 @@ void checkComparingGather(RuleContext &context) {
 
 void checkAffineQuant(RuleContext &context, bool hasOffset) {
   requireVectorTiles(context);
-  refuseForeignAttributes(context, {Attribute::Algorithm, Attribute::ScaleAxis}, "to integers");
+  refuseForeignAttributes(
+      context, {Attribute::Algorithm, Attribute::ScaleAxis, Attribute::Interleaved}, "to integers");
   context.requireType(0, hasOffset ? types::u8 : types::i8);
   context.requireType(1, types::f32);
   context.requireType(2, types::f32);
@@ -73,10 +74,13 @@ void checkBlockQuant(RuleContext &context, bool toFourBits) {
   context.requireType(2, e8m0 | bytes);
   context.requireType(3, floats | bf16);
   context.requireType(4, floats | bf16);
+  const bool downColumns = context.instruction.word<Attribute::ScaleAxis>() == ScaleGroups::Rows;
+  if (context.instruction.has(Attribute::Interleaved) && !downColumns)
+    context.fail("tquant.interleaved needs groups=rows");
   if (!context.has(5))
     return;
   context.requireType(5, e8m0 | bytes);
-  if (context.instruction.word<Attribute::ScaleAxis>() == ScaleGroups::Rows)
+  if (downColumns)
     context.fail("the order of exp_zz for groups=rows is not published, so it is not modelled");
 }
 
@@ -172,6 +176,16 @@ void checkRandom(RuleContext &context) {
   if (context.instruction.form == 0 && (std::get<ValueList>(operands[1]).size() != 2 ||
                                         std::get<ValueList>(operands[2]).size() != 4))
     context.fail("trandom takes a key of 2 words and a counter of 4");
+}
+
+void checkPermute(RuleContext &context) {
+  requireVectorTiles(context, {0, 1});
+  requireOneDataType(context, 0, {2, 3, 4, 5, 6});
+  const auto &operands = context.instruction.operands;
+  for (const Operand &operand : operands)
+    if (const auto *steps = std::get_if<ValueList>(&operand);
+        steps && (steps->empty() || steps->size() != std::get<ValueList>(operands[2]).size()))
+      context.fail("tpermute needs a shape, and one step for each of its dimensions");
 }
 
 } // namespace ptovm

@@ -58,6 +58,17 @@ using is_Zn_layout = std::bool_constant<T::isRowMajor && T::isInnerColMajor>;
 template <typename T>
 using is_Zz_layout = std::bool_constant<T::isRowMajor && T::isInnerRowMajor>;
 
+template <typename T>
+PTOVM_INLINE constexpr TileLayoutCustom GetTileLayoutCustom() {
+  if (!T::isBoxedLayout)
+    return T::isRowMajor ? TileLayoutCustom::ND : TileLayoutCustom::DN;
+  if (T::SFractalSize != TileConfig::fractalABSize)
+    return TileLayoutCustom::NONE;
+  if (T::isRowMajor)
+    return T::isInnerRowMajor ? TileLayoutCustom::ZZ : TileLayoutCustom::ZN;
+  return T::isInnerRowMajor ? TileLayoutCustom::NZ : TileLayoutCustom::NONE;
+}
+
 /// How many elements lie before this one.
 template <typename T>
 PTOVM_INLINE size_t GetTileOffset(int row, int col) {

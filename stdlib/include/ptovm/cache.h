@@ -14,6 +14,10 @@ PTOVM_INLINE void dcci(const volatile void *address, long extent, long target = 
     __ptovm_do("dcci", __ptovm_word("target", "all ub - atomic", target), __ptovm_pointer(address));
 }
 
+// The machine has no instruction cache, so a preload of code is done at once.
+PTOVM_INLINE void preload(const volatile void *, long = 1) {}
+PTOVM_INLINE int64_t get_icache_prl_st() { return 0; }
+
 PTOVM_INLINE void dci() { __ptovm_do("dci"); }
 
 PTOVM_INLINE void dsb(long domain) {

@@ -9,6 +9,7 @@ inline constexpr int DYNAMIC = -1;
 
 // The vector unit works on blocks, in repeats.
 inline constexpr int BLOCK_BYTE_SIZE = 32;
+inline constexpr uint32_t BLOCK_SIZE = 32;
 inline constexpr int BLOCK_LEN = 16;
 inline constexpr int REPEAT_BYTE = 256;
 inline constexpr int REPEAT_MAX = 255;

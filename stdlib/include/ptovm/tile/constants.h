@@ -12,6 +12,7 @@ inline constexpr int BLOCK_BYTE_SIZE = 32;
 inline constexpr uint32_t BLOCK_SIZE = 32;
 inline constexpr int BLOCK_LEN = 16;
 inline constexpr int REPEAT_BYTE = 256;
+inline constexpr int CCE_VL = 256;
 inline constexpr int REPEAT_MAX = 255;
 inline constexpr int REPEAT_STRIDE_MAX = 255;
 inline constexpr uint64_t BLOCK_MAX_PER_REPEAT = 8;

@@ -83,6 +83,17 @@ EventId ModuleBuilder::addEvent(EventDecl event) {
   return declare(module_.events, std::move(event));
 }
 
+PrivateId ModuleBuilder::addPrivate(PrivateDecl object) {
+  object.name = symbols_.addPrivate(validText(std::move(object.name)), module_.privates.nextId());
+  return module_.privates.add(std::move(object));
+}
+
+void ModuleBuilder::addVariable(std::string name, ElementType type, bool isPointer,
+                                std::variant<Value, PrivateId> home, LabelId begin, LabelId end) {
+  variables_.push_back({validText(std::move(name)), type, isPointer, home,
+                        static_cast<CodeIndex>(begin), static_cast<CodeIndex>(end)});
+}
+
 void ModuleBuilder::addExpectation(Expectation expectation) {
   module_.expectations.push_back(std::move(expectation));
 }
@@ -208,14 +219,32 @@ void ModuleBuilder::resolveLabels(CodeIndex first) {
       auto *target = std::get_if<CodeIndex>(&operand);
       if (!target)
         continue;
-      const LabelState *label = &labels_[static_cast<LabelId>(*target)];
-      while (label->sameAs)
-        label = &labels_[*label->sameAs];
-      if (!label->offset && !hasErrors())
+      const std::optional<CodeIndex> place = placeOf(static_cast<LabelId>(*target));
+      if (!place && !hasErrors())
         error(module_.code[index].location, "the target is never defined");
-      const size_t base = label->body ? indexOf(bodies_[*label->body].begin) : 0;
-      *target = label->offset ? static_cast<CodeIndex>(base + *label->offset) : index;
+      *target = place.value_or(index);
     }
+  }
+}
+
+std::optional<CodeIndex> ModuleBuilder::placeOf(LabelId label) const {
+  const LabelState *state = &labels_[label];
+  while (state->sameAs)
+    state = &labels_[*state->sameAs];
+  if (!state->offset)
+    return std::nullopt;
+  const size_t base = state->body ? indexOf(bodies_[*state->body].begin) : 0;
+  return static_cast<CodeIndex>(base + *state->offset);
+}
+
+void ModuleBuilder::resolveVariables() {
+  const CodeIndex last = module_.code.nextId();
+  for (Variable &variable : variables_) {
+    variable.begin = placeOf(static_cast<LabelId>(variable.begin)).value_or(last);
+    variable.end =
+        std::min(last, placeOf(static_cast<LabelId>(variable.end)).value_or(CodeIndex{}));
+    if (variable.begin < variable.end)
+      module_.variables.push_back(std::move(variable));
   }
 }
 
@@ -230,6 +259,7 @@ Assembly ModuleBuilder::finish() && {
   addMissingSections();
   layOutCode();
   resolveLabels(first);
+  resolveVariables();
   if (module_.launches.empty())
     for (KernelId id : IdRange(module_.kernels.nextId()))
       if (!kernel(id).isEntry)

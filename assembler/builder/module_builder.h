@@ -55,6 +55,13 @@ public:
   ViewId addView(ViewDecl view);
   EventId addEvent(EventDecl event);
   FifoId addFifo(FifoDecl fifo);
+  /// Private objects have a namespace of their own, in which a repeated name gets a number.
+  PrivateId addPrivate(PrivateDecl object);
+  /// For contents that hold the address of a later object.
+  PrivateDecl &privateObject(PrivateId id) { return module_.privates[id]; }
+  /// It holds from `begin` up to `end`. `finish` drops it if no code lies between them.
+  void addVariable(std::string name, ElementType type, bool isPointer,
+                   std::variant<Value, PrivateId> home, LabelId begin, LabelId end);
   void addConstant(Constant constant) { module_.constants.push_back(std::move(constant)); }
   void addExpectation(Expectation expectation);
   void expectFinding(ExpectedFinding finding) { module_.expectedFindings.push_back(finding); }
@@ -114,6 +121,8 @@ private:
   void layOutCode();
   void appendBody(Body &body);
   void resolveLabels(CodeIndex first);
+  std::optional<CodeIndex> placeOf(LabelId label) const;
+  void resolveVariables();
 
   AssemblyOptions options_;
   Module module_;
@@ -123,6 +132,7 @@ private:
   std::vector<size_t> openBodies_;
   IdVector<LabelId, LabelState> labels_;
   std::vector<TileId> tilesToPlace_;
+  std::vector<Variable> variables_; ///< Their ranges hold labels.
   std::vector<RegisterId> assumedWritten_;
 };
 

@@ -22,12 +22,21 @@ Symbols::Symbols(const Module &module) {
     locals[module.registers[id]] = id;
   for (GlobalId id : IdRange(module.globals.nextId()))
     globals[module.globals[id].name] = id;
+  for (PrivateId id : IdRange(module.privates.nextId()))
+    privates[module.privates[id].name] = id;
 }
 
 std::string Symbols::addLocal(llvm::StringRef name, Symbol symbol) {
   std::string unique = name.str();
   while (!locals.try_emplace(unique, symbol).second)
     unique = formatText("{}.{}", name, ++repeats_[name]);
+  return unique;
+}
+
+std::string Symbols::addPrivate(llvm::StringRef name, PrivateId id) {
+  std::string unique = name.str();
+  while (!privates.try_emplace(unique, id).second)
+    unique = formatText("{}.{}", name, ++repeats_["&" + name.str()]);
   return unique;
 }
 

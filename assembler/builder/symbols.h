@@ -16,11 +16,13 @@ llvm::StringRef kindOf(const Symbol &symbol);
 struct Symbols {
   llvm::StringMap<Symbol> locals; ///< Without their `%`.
   llvm::StringMap<GlobalId> globals;
+  llvm::StringMap<PrivateId> privates;
 
   explicit Symbols(const Module &module);
 
   /// Enters `symbol` under `name`, or under a numbered name if that is taken, and returns which.
   std::string addLocal(llvm::StringRef name, Symbol symbol);
+  std::string addPrivate(llvm::StringRef name, PrivateId id);
 
 private:
   llvm::StringMap<uint32_t> repeats_;

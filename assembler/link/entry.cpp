@@ -42,6 +42,13 @@ public:
     std::erase_if(module_.labels, [&](const Label &label) { return !moved_[label.target]; });
     for (Label &label : module_.labels)
       label.target = moved_[label.target].value_or(CodeIndex{});
+    for (Variable &variable : module_.variables) {
+      const std::optional<CodeIndex> last = moved_[preceding(variable.end)];
+      variable.begin = moved_[variable.begin].value_or(module_.code.nextId());
+      variable.end = last ? following(*last) : CodeIndex{};
+    }
+    std::erase_if(module_.variables,
+                  [](const Variable &variable) { return variable.begin >= variable.end; });
   }
 
 private:

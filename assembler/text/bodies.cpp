@@ -82,8 +82,11 @@ void CodeParser::parseArgument(const Statement &statement, OperandParser &parser
   Parameter parameter{.reg = parser.parseDestination()};
   parameter.name = builder_.module().registers[parameter.reg];
   parser.expect(",");
-  parameter.type = parser.parseType(types::scalars);
+  parameter.takesAnyType = parser.acceptKeyword("void");
+  parameter.type = parameter.takesAnyType ? ElementType::U8 : parser.parseType(types::scalars);
   parameter.isPointer = parser.accept("*");
+  if (parameter.takesAnyType && !parameter.isPointer)
+    parser.expect("*");
   parser.parseOptions(".arg", "name role", [&](llvm::StringRef key) {
     if (key == "name")
       parameter.name = parser.parseText();

@@ -133,6 +133,8 @@ void DeclarationParser::parseDeclaration(const Statement &statement, OperandPars
     return parseView(parser);
   case Directive::Event:
     return parseEvent(parser, statement.location);
+  case Directive::Private:
+    return; // PrivateParser takes it.
   case Directive::Fifo:
     return parseFifo(parser, statement.location);
   default:

@@ -4,6 +4,7 @@
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
+#include "isa/table/private_address.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -147,7 +148,10 @@ bool ExpressionParser::parseUnary() {
   }
   if (first.kind == Token::Kind::Local)
     return parseLocal();
-  if (first.kind == Token::Kind::Number)
+  if (accept("&"))
+    terms.push_back({Operator::Constant, Scalar::ofInteger(privateAddress(names_.privateObject(
+                                             expect(Token::Kind::Name, "a private object"))))});
+  else if (first.kind == Token::Kind::Number)
     terms.push_back({Operator::Constant, next().number()});
   else if (first.kind == Token::Kind::Name && peekSecond().is("("))
     parseCall();

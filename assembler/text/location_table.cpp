@@ -86,8 +86,8 @@ void LocationTable::applyTo(Module &module) const {
   auto moveAll = [&](auto &...tables) {
     (llvm::for_each(tables, [&](auto &entry) { move(entry.location); }), ...);
   };
-  moveAll(module.globals, module.tiles, module.events, module.fifos, module.code, module.kernels,
-          module.expectations, module.expectedFindings);
+  moveAll(module.globals, module.tiles, module.events, module.fifos, module.privates, module.code,
+          module.kernels, module.expectations, module.expectedFindings);
   if (isDisassemblyOfVersion1(module))
     upgradeFromVersion1(module);
 }

@@ -59,6 +59,8 @@ Scalar Names::constant(const Token &name) {
   Suggester near(key);
   for (const auto &entry : constants)
     near.consider(entry.getKey());
+  if (symbols.privates.contains(key))
+    near.consider("&" + key);
   std::string hint = symbols.locals.contains(key) ? "; did you mean '%" + key + "'?" : near.hint();
   if (hint.empty())
     hint = hintForVendorRegister(key);
@@ -76,6 +78,18 @@ GlobalId Names::global(const Token &name) const {
   for (const ViewDecl &view : module.views)
     near.consider("%" + view.name);
   throw SyntaxError{name.text, formatText("unknown tensor {}{}", quoteSource(key), near.hint())};
+}
+
+PrivateId Names::privateObject(const Token &name) const {
+  const std::string key = name.content();
+  if (const auto found = symbols.privates.find(key); found != symbols.privates.end())
+    return found->second;
+  failQuietlyOn(name);
+  Suggester near(key);
+  for (const PrivateDecl &object : module.privates)
+    near.consider(object.name);
+  throw SyntaxError{name.text,
+                    formatText("unknown private object {}{}", quoteSource(key), near.hint())};
 }
 
 const Symbol *Names::findLocal(const Token &name) const {

@@ -45,6 +45,7 @@ public:
 
   Scalar constant(const Token &name);
   GlobalId global(const Token &name) const;
+  PrivateId privateObject(const Token &name) const;
   RegisterId reg(const Token &name);
   /// Null if nothing has this `%name`.
   const Symbol *findLocal(const Token &name) const;

@@ -112,7 +112,9 @@ std::optional<SourceLine> takeLine(llvm::StringRef &text, uint32_t &number,
     line.number = ++number;
   }
   line.directive = directiveOf(line.code);
-  const bool takesList = line.directive == Directive::Global || line.directive == Directive::Expect;
+  const bool takesList = line.directive == Directive::Global ||
+                         line.directive == Directive::Private ||
+                         line.directive == Directive::Expect;
   if (!takesList || !line.code.contains('{') || line.code.contains('}'))
     return line;
   std::string joined = line.code.str();

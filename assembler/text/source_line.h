@@ -18,7 +18,7 @@ enum class Directive : uint8_t {
   // The machine.
   Arch, Ranks, Blocks, Shapes, Scratch,
   // Declarations.
-  Global, Tile, View, Event, Fifo, Reg, File, Loc,
+  Global, Tile, View, Event, Private, Fifo, Reg, File, Loc, Var,
   // The rest, taken in order.
   Expect, Allow, Assert, Kernel, Entry, Arg, Launch, Core, Exit, Sync, Func, Endfunc, For, Endfor,
   Label, Instruction,
@@ -27,8 +27,9 @@ enum class Directive : uint8_t {
 inline constexpr llvm::StringLiteral directiveWords =
     ".if .ifdef .ifndef .ifeq .ifne .ifb .ifnb .ifc .ifnc .elseif .else .endif "
     ".macro .endm .exitm .rept .irp .endr .include .equ .param .set .error "
-    ".arch .ranks .blocks .shapes .scratch .global .tile .view .event .fifo .reg .file .loc "
-    ".expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .func .endfunc .for "
+    ".arch .ranks .blocks .shapes .scratch .global .tile .view .event .private .fifo .reg "
+    ".file .loc .var .expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .func "
+    ".endfunc .for "
     ".endfor";
 
 llvm::StringRef nameOf(Directive directive);

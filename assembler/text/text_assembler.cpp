@@ -4,6 +4,7 @@
 #include "assembler/text/declarations.h"
 #include "assembler/text/location_table.h"
 #include "assembler/text/other_language.h"
+#include "assembler/text/privates.h"
 
 #include <algorithm>
 
@@ -90,7 +91,19 @@ private:
       locations_.takeReference(statement);
     forEachParsed(Directive::Arch, Directive::Scratch, &DeclarationParser::parseSetting);
     names_.knowsMachine = true;
+    forEach(Directive::Private, Directive::Private, [&](Statement &statement) {
+      OperandParser parser(statement.operands, names_);
+      privates_.parseHead(statement, parser);
+    });
     forEachParsed(Directive::Global, Directive::Reg, &DeclarationParser::parseDeclaration);
+    forEach(Directive::Private, Directive::Private, [&](Statement &statement) {
+      OperandParser parser(statement.operands, names_);
+      privates_.parseContents(statement, parser);
+    });
+    forEach(Directive::Var, Directive::Var, [&](Statement &statement) {
+      OperandParser parser(statement.operands, names_);
+      privates_.parseVariable(parser);
+    });
     forEachParsed(Directive::Expect, Directive::Assert, &DeclarationParser::parseCheck);
   }
 
@@ -112,6 +125,7 @@ private:
   Definitions &definitions_;
   Names names_;
   DeclarationParser declarations_{builder_, names_};
+  PrivateParser privates_{builder_, names_};
   Expansion expansion_;
   LocationTable locations_;
   llvm::StringSet<> excusedRegisters_;

@@ -4,6 +4,7 @@
 #include "interp/engine/readiness.h"
 #include "interp/engine/sections.h"
 #include "interp/engine/transition.h"
+#include "isa/support/text.h"
 
 namespace ptovm {
 namespace {
@@ -79,6 +80,7 @@ void Machine::beginLaunch(Observers observers) {
     // It may have halted inside a call.
     memory_.budget().refund(std::ssize(core.frame.returns) * Frame::bytesPerCall);
     core.frame.returns.clear();
+    memory_.budget().refund(std::exchange(core.frame.privates, {}).heldBytes());
     place(core);
     busyCores_ += isBusy(core) ? 1U : 0U;
     affected_.push_back(id);
@@ -122,6 +124,9 @@ void Machine::close(Observers observers) {
 }
 
 void Machine::stop(Diagnostic fault, Observers observers) {
+  for (const Shared<Core> &each : cores_)
+    if (!each->unfinishedLine.empty())
+      announce(event::Printed{each->id, validText(each->unfinishedLine)}, observers);
   status_ = Status::Faulted;
   fault_ = std::make_shared<Diagnostic>(std::move(fault));
   announce(event::Stopped{}, observers);

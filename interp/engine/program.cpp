@@ -1,6 +1,7 @@
 #include "interp/engine/program.h"
 
 #include "isa/analysis/control_flow.h"
+#include "isa/module/operands.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -20,7 +21,7 @@ std::optional<Decoded::Op> fastFormOf(const Instruction &instruction) {
       {Opcode::Sel, Op::Sel}, {Opcode::Beq, Op::Beq}, {Opcode::Bne, Op::Bne},
       {Opcode::Blt, Op::Blt}, {Opcode::Ble, Op::Ble}, {Opcode::Bgt, Op::Bgt},
       {Opcode::Bge, Op::Bge}, {Opcode::Jmp, Op::Beq}};
-  if (instruction.word<Attribute::Type>().value_or(ElementType::I64) != ElementType::I64)
+  if (isFloat(instruction.word<Attribute::Type>().value_or(ElementType::I64)))
     return std::nullopt;
   for (const auto &[opcode, op] : forms)
     if (opcode == instruction.opcode)
@@ -99,17 +100,37 @@ private:
     return entry->second;
   }
 
+  Decoded decodeAccess(const Instruction &instruction) {
+    const bool loads = instruction.has(Trait::Load);
+    const TensorRef &place = *tensorOperandOf(instruction);
+    const auto *pointer = std::get_if<Pointer>(&place.base);
+    const Value &value = std::get<Value>(instruction.operands[loads ? 0 : 1]);
+    // A slot would round a float constant to f32.
+    if (!pointer || place.rank || isFloat(value.constant.type))
+      return {};
+    return {.op = loads ? Decoded::Op::Load : Decoded::Op::Store,
+            .type = module_.typeOf(place, instruction),
+            .a = slotOf({pointer->address.reg, {}}),
+            .b = slotOf({std::nullopt, pointer->address.constant}),
+            .c = slotOf(value)};
+  }
+
   Decoded decode(const Instruction &instruction, CodeIndex index) {
     const bool isRegisterOnly =
         infoOf(instruction.opcode).instructionClass == InstructionClass::Register;
     const Edges edges = edgesOf(module_, index);
     if (!isRegisterOnly || edges.callee)
       lastEffect_ = index;
+    if (instruction.has(Trait::ByAddress))
+      return decodeAccess(instruction);
     const std::optional<Decoded::Op> op = fastFormOf(instruction);
     if (!op)
       return {.op = isRegisterOnly ? Decoded::Op::Rare : Decoded::Op::Other};
 
-    Decoded decoded{.op = *op};
+    Decoded decoded{.op = *op,
+                    .type = instruction.word<Attribute::Type>().value_or(ElementType::I64)};
+    if (decoded.type != ElementType::I64)
+      decoded.narrowOp = std::exchange(decoded.op, Decoded::Op::Narrow);
     decoded.comparison = instruction.word<Attribute::Compare>().value_or(Comparison::Eq);
     if (edges.branch) {
       decoded.result = static_cast<uint32_t>(*edges.branch);

@@ -35,10 +35,15 @@ struct Decoded {
     Ble,
     Bgt,
     Bge,
-    Rare,  ///< Typed arithmetic, calls and asserts, which go by the instruction itself.
-    Other, ///< Not a register instruction.
+    Narrow, ///< `narrowOp` on integers of `type`.
+    Rare,   ///< Float arithmetic, calls and asserts, which go by the instruction itself.
+    Load,   ///< An `ld` from `a + b`, which counts as `Other` unless that is private memory.
+    Store,  ///< Likewise an `st` of `c`.
+    Other,  ///< Not a register instruction.
   };
   Op op = Op::Other;
+  Op narrowOp = Op::Other;
+  ElementType type = ElementType::I64;
   Comparison comparison{};
   /// A backward branch over an instruction that could wait for another core.
   bool mayPoll = false;

@@ -1,14 +1,65 @@
-// The register instructions. They emit no events, so this one loop serves every mode.
+// The register instructions and private memory. They emit no events, so this one loop serves every
+// mode.
 #include "interp/engine/transition.h"
 #include "interp/engine/typed_scalar.h"
+#include "isa/table/private_address.h"
 
 namespace ptovm {
 namespace {
 
 constexpr size_t maxCallDepth = 65536;
 
-/// Runs until the budget is spent, or it meets what it leaves to its caller: a `Rare` or `Other`
-/// instruction, a zero divisor, or a taken branch that `mayPoll`.
+/// Empty for a division that may trap. Out of line, so that it takes no registers of the loop.
+LLVM_ATTRIBUTE_NOINLINE std::optional<Scalar> computeNarrow(const Decoded &decoded, uint64_t left,
+                                                            uint64_t right) {
+  using Op = Decoded::Op;
+  const auto typed = [&](auto bits) {
+    return Scalar::fromBits(static_cast<uint64_t>(bits), decoded.type);
+  };
+  const Scalar a = typed(left);
+  const Scalar b = typed(right);
+  const unsigned unused = 64 - bitsOf(decoded.type);
+  // Only u64 needs it: the others are extended to where a signed comparison is right.
+  const uint64_t bias = decoded.type == ElementType::U64 ? uint64_t{1} << 63 : 0;
+  const auto x = static_cast<int64_t>(a.bits ^ bias);
+  const auto y = static_cast<int64_t>(b.bits ^ bias);
+  // clang-format off
+  switch (decoded.narrowOp) {
+  case Op::Mov: return a;
+  case Op::Add: return typed(left + right);
+  case Op::Sub: return typed(left - right);
+  case Op::Mul: return typed(left * right);
+  case Op::And: return typed(left & right);
+  case Op::Or:  return typed(left | right);
+  case Op::Xor: return typed(left ^ right);
+  case Op::Shl: return typed(left << right % 64);
+  case Op::Shr: return typed(left << unused >> unused >> right % 64);
+  case Op::Sar: return typed(static_cast<int64_t>(left << unused) >> unused >> right % 64);
+  case Op::Min: return x < y ? a : b;
+  case Op::Max: return x < y ? b : a;
+  case Op::Cmp: return Scalar::ofInteger(holds(decoded.comparison, x, y) ? 1 : 0);
+  default: break;
+  }
+  // clang-format on
+  if (b.integer() <= 0 || (bias != 0 && a.integer() < 0))
+    return std::nullopt;
+  return typed(decoded.narrowOp == Op::Div ? a.integer() / b.integer() : a.integer() % b.integer());
+}
+
+int64_t addressOfAccess(const Decoded &access, const Frame &frame) {
+  return static_cast<int64_t>(frame.registers[indexOf(access.a)] +
+                              frame.registers[indexOf(access.b)]);
+}
+
+/// Whether the next instruction is for this file to run.
+bool isSilent(const Decoded &next, const Frame &frame) {
+  if (next.op == Decoded::Op::Load || next.op == Decoded::Op::Store)
+    return spaceOfAddress(addressOfAccess(next, frame)) == AddressSpace::Private;
+  return next.op != Decoded::Op::Other;
+}
+
+/// Runs until the budget is spent, or it meets what it leaves to its caller: an op after
+/// `Narrow`, a zero divisor, or a taken branch that `mayPoll`.
 // NOLINTNEXTLINE(readability-function-size): splitting the switch would slow the hottest loop.
 uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget) {
   using Op = Decoded::Op;
@@ -73,7 +124,15 @@ uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget)
       }
       continue;
     }
+    case Op::Narrow:
+      if (const std::optional<Scalar> value = computeNarrow(*next, bits(a), bits(b))) {
+        set(value->bits, value->type);
+        continue;
+      }
+      break;
     case Op::Rare:
+    case Op::Load:
+    case Op::Store:
     case Op::Other:
       break;
     default:
@@ -121,21 +180,38 @@ CodeIndex runRareInstruction(Transition &transition) {
 
 } // namespace
 
+void Transition::accessPrivateMemory(const Decoded &access) {
+  Frame &frame = core.frame;
+  const int64_t address = addressOfAccess(access, frame);
+  uint64_t &bits = frame.registers[indexOf(access.c)];
+  ElementType &type = frame.registerTypes[indexOf(access.c)];
+  if (access.op == Decoded::Op::Store) {
+    frame.privates.store(program.module(), address, coerce({bits, type}, access.type),
+                         globalMemory().budget());
+  } else {
+    bits = frame.privates.load(program.module(), address, access.type).bits;
+    type = access.type;
+  }
+  frame.pc = following(frame.pc);
+}
+
 uint32_t Transition::runRegisterInstructions(uint32_t budget) {
   const Decoded *code = program.decoded();
   Frame &frame = core.frame;
-  while (!core.spin.parked && code[indexOf(frame.pc)].op != Decoded::Op::Other) {
+  while (!core.spin.parked && isSilent(code[indexOf(frame.pc)], frame)) {
     const uint32_t left = runFastInstructions(code, frame, budget);
     machine_.instructions_ += budget - left;
     budget = left;
     const Decoded &stop = code[indexOf(frame.pc)];
-    if (budget == 0 || stop.op == Decoded::Op::Other)
+    if (budget == 0 || !isSilent(stop, frame))
       break;
     --budget;
     ++machine_.instructions_;
     if (stop.mayPoll) {
       frame.pc = CodeIndex{stop.result};
       lookForSpin();
+    } else if (stop.op == Decoded::Op::Load || stop.op == Decoded::Op::Store) {
+      accessPrivateMemory(stop);
     } else {
       frame.pc = runRareInstruction(*this);
     }

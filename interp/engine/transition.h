@@ -38,6 +38,7 @@ public:
   void noteGmAccess(Buffer buffer, ByteRange range, bool written) override;
   void setRegister(RegisterId reg, Scalar value) override;
   void print(std::string line) override;
+  CoreId owner() const override { return core.id; }
 
   // turn.cpp
   bool takeTurn(uint32_t budget, bool isLastPiece);
@@ -80,6 +81,7 @@ private:
   // scalar_loop.cpp
   /// Returns the budget that is left.
   uint32_t runRegisterInstructions(uint32_t budget);
+  void accessPrivateMemory(const Decoded &access);
 
   // cache_access.cpp
   void admit(GmAddress address, ElementType type);

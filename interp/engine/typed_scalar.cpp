@@ -11,7 +11,22 @@ Scalar negateTyped(Scalar a) {
   return Scalar::fromBits(isFloat(a.type) ? a.bits ^ signBit : -a.bits, a.type);
 }
 
+/// Empty unless the opcode counts bits.
+std::optional<unsigned> countBits(Opcode opcode, Scalar a) {
+  const unsigned width = bitsOf(a.type);
+  const uint64_t bits = a.bits << (64 - width) >> (64 - width);
+  if (opcode == Opcode::Clz)
+    return width - static_cast<unsigned>(std::bit_width(bits));
+  if (opcode == Opcode::Ctz)
+    return std::min(width, static_cast<unsigned>(std::countr_zero(bits)));
+  if (opcode == Opcode::Popcnt)
+    return static_cast<unsigned>(std::popcount(bits));
+  return std::nullopt;
+}
+
 Scalar computeUnary(Opcode opcode, Scalar a) {
+  if (const std::optional<unsigned> count = countBits(opcode, a))
+    return {*count, a.type};
   const bool hasSign = !isUnsigned(a.type) && (a.bits >> (bitsOf(a.type) - 1) & 1) != 0;
   if (opcode == Opcode::Neg || (opcode == Opcode::Abs && hasSign))
     return negateTyped(a);

@@ -11,10 +11,10 @@
 namespace ptovm {
 namespace {
 
-using VariableSet = std::set<Variable>;
+using VariableSet = std::set<FlowVariable>;
 
-bool holdsAny(const VariableSet &set, llvm::ArrayRef<Variable> variables) {
-  return llvm::any_of(variables, [&](Variable variable) { return set.contains(variable); });
+bool holdsAny(const VariableSet &set, llvm::ArrayRef<FlowVariable> variables) {
+  return llvm::any_of(variables, [&](FlowVariable variable) { return set.contains(variable); });
 }
 
 /// Whether its results come from registers alone.
@@ -38,14 +38,14 @@ void addComputedFrom(const Module &module, VariableSet &set) {
 /// The registers whose values the text of the program does not settle.
 VariableSet findUnsettled(const Module &module) {
   VariableSet unsettled;
-  for (const Variable special : IdRange(Variable{specialRegisterCount}))
+  for (const FlowVariable special : IdRange(FlowVariable{specialRegisterCount}))
     unsettled.insert(special);
   VariableSet written;
   VariableSet rewritten;
   for (const Instruction &instruction : module.code) {
     const Parameter *parameter = parameterSetBy(module, instruction);
     const Dataflow flow(module, instruction);
-    for (const Variable output : flow.outputs) {
+    for (const FlowVariable output : flow.outputs) {
       if (parameter ? !parameter->isPointer : !onlyComputes(instruction))
         unsettled.insert(output);
       if (!written.insert(output).second || llvm::is_contained(flow.inputs, output))
@@ -66,8 +66,8 @@ VariableSet findUnsettled(const Module &module) {
 
 /// The registers that follow from the count of blocks or ranks.
 VariableSet findCounts(const Module &module) {
-  VariableSet counts{static_cast<Variable>(registerOf(SpecialRegister::Blocks)),
-                     static_cast<Variable>(registerOf(SpecialRegister::Ranks))};
+  VariableSet counts{static_cast<FlowVariable>(registerOf(SpecialRegister::Blocks)),
+                     static_cast<FlowVariable>(registerOf(SpecialRegister::Ranks))};
   addComputedFrom(module, counts);
   return counts;
 }
@@ -84,22 +84,23 @@ VariableSet findParametersOf(const Module &module, GlobalId tensor) {
     if (const Parameter *parameter = parameterSetBy(module, instruction))
       if (const TensorRef *target = tensorOperandOf(instruction);
           target && *target == TensorRef{tensor})
-        parameters.insert(static_cast<Variable>(parameter->reg));
+        parameters.insert(static_cast<FlowVariable>(parameter->reg));
   return parameters;
 }
 
 /// What decides where the instruction's operands that go through `pointers` begin.
-Variables findAddressing(const Module &module, const Instruction &instruction,
-                         const VariableSet &pointers) {
-  Variables addressing;
+FlowVariables findAddressing(const Module &module, const Instruction &instruction,
+                             const VariableSet &pointers) {
+  FlowVariables addressing;
   for (const Operand &operand : instruction.operands)
     if (const auto *tensor = std::get_if<TensorRef>(&operand))
-      if (const Variables variables = variablesOf(module, *tensor); holdsAny(pointers, variables))
+      if (const FlowVariables variables = variablesOf(module, *tensor);
+          holdsAny(pointers, variables))
         addressing.append(variables);
   for (const AttributeValue &attribute : instruction.attributes)
     if (const auto *offset = std::get_if<Value>(&attribute.value);
         !addressing.empty() && attribute.attribute == Attribute::Offset && offset && offset->reg)
-      addressing.push_back(static_cast<Variable>(*offset->reg));
+      addressing.push_back(static_cast<FlowVariable>(*offset->reg));
   return addressing;
 }
 
@@ -123,7 +124,7 @@ PointerUses usesOf(const Module &module, const VariableSet &pointers,
     uses.instructions.push_back(index);
     uses.growsWithLaunch |= shapesPointer(instruction) && holdsAny(varying.counts, flow.inputs);
     // A pointer that is no address here is being stored, and anything may follow from that.
-    const Variables addressing = findAddressing(module, instruction, pointers);
+    const FlowVariables addressing = findAddressing(module, instruction, pointers);
     uses.mayRoam |= addressing.empty() || holdsAny(varying.unsettled, addressing);
   }
   return uses;

@@ -47,6 +47,7 @@ Module withHalvesRestored(const Module &module, llvm::ArrayRef<Restoration> rest
   for (Kernel &kernel : restored.kernels)
     llvm::for_each(kernel.sections, moveRange);
   llvm::for_each(restored.functions, moveRange);
+  llvm::for_each(restored.variables, moveRange);
   for (Label &label : restored.labels)
     label.target = moved[label.target];
   return restored;

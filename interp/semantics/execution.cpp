@@ -238,6 +238,9 @@ void execute(Execution &execution) {
   case Opcode::id:                                                                                 \
     return exec##id(execution);
 #include "isa/table/instructions.def"
+  case Opcode::Ld:
+  case Opcode::St:
+    return execUbAccess(execution);
   case Opcode::TPutAsync:
   case Opcode::TGetAsync:
     return execution.copy(windowOf(execution.tensor(0)), windowOf(execution.tensor(1)));

@@ -20,6 +20,8 @@ public:
   virtual void noteGmAccess(Buffer buffer, ByteRange range, bool written) = 0;
   virtual void setRegister(RegisterId reg, Scalar value) = 0;
   virtual void print(std::string line) = 0;
+  /// The core whose pipe does the work.
+  virtual CoreId owner() const = 0;
 
 protected:
   ~Storage() = default;
@@ -74,6 +76,7 @@ public:
   /// Writes an `out` operand. The scalar unit waits for an instruction that has one.
   void setResult(size_t position, Scalar value);
   void print(std::string line) { storage_.print(std::move(line)); }
+  CoreId core() const { return storage_.owner(); }
 
   /// False in an unchecked run, where looking for complaints would be wasted.
   bool isObserved() const { return footprint_ != nullptr; }
@@ -95,6 +98,9 @@ private:
 
 #define WORK_INSN(id, ...) void exec##id(Execution &execution);
 #include "isa/table/instructions.def"
+
+/// An `ld` or `st` whose address lies in UB.
+void execUbAccess(Execution &execution);
 
 /// Runs the `exec` function of the instruction's row.
 void execute(Execution &execution);

@@ -18,4 +18,14 @@ void execTSetVal(Execution &execution) {
   storeElement(execution.write(cell), cell.offset(0, 0), coerce(execution.scalar(1), cell.type));
 }
 
+void execUbAccess(Execution &execution) {
+  const Scalar value = execution.scalar(1);
+  const Window cell{Buffer(execution.core(), Space::Vec), execution.integer(0), value.type,
+                    Axis::strided(1, 1), Axis::strided(1, 1)};
+  if (execution.instruction.has(Trait::Load))
+    execution.setResult(0, loadElement(execution.read(cell), 0, cell.type));
+  else
+    storeElement(execution.write(cell), 0, value);
+}
+
 } // namespace ptovm

@@ -49,6 +49,7 @@ void hashFrame(Hasher &hasher, const Frame &frame) {
   hasher.addAll(frame.fifos);
   frame.tileOverhangs.hash(hasher);
   frame.viewOverhangs.hash(hasher);
+  frame.privates.hash(hasher);
 }
 
 /// Most counters are zero, so only the others are worth hashing.

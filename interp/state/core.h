@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/state/data_cache.h"
+#include "interp/state/private_memory.h"
 #include "interp/state/scratchpad.h"
 #include "interp/state/step.h"
 
@@ -44,6 +45,7 @@ struct Frame {
   std::vector<FifoBinding> fifos;
   OverhangTable tileOverhangs;
   OverhangTable viewOverhangs;
+  PrivateMemory privates;
 
   /// What each of `returns` takes of the memory budget.
   static constexpr int64_t bytesPerCall = sizeof(CodeIndex);
@@ -94,6 +96,7 @@ struct Core {
   uint64_t issued = 0;
   int64_t asyncPosted = 0; ///< Asynchronous transfers, whose events count from 1.
   int64_t asyncAwaited = 0;
+  std::string unfinishedLine; ///< What `printf` has written since its last newline.
 
   DataCache cache;
   std::vector<PostedWrite> posted;                   ///< Oldest first.

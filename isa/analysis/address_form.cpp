@@ -48,7 +48,7 @@ void AddressExpander::add(NodeId node, const Value &value, uint64_t factor) {
   form.constant += value.constant.bits * factor;
   if (!value.reg)
     return;
-  const auto variable = static_cast<Variable>(*value.reg);
+  const auto variable = static_cast<FlowVariable>(*value.reg);
   const TermId source = terms_.valueBefore(node, variable);
   if (!terms_.instructionOf(source) || ++expansions_ > maxExpansions ||
       !addResult(terms_[source].node, factor))

@@ -12,7 +12,7 @@ struct AddressForm {
   static AddressForm of(Dependences &terms, NodeId node, const TensorRef &operand);
 
   std::optional<GlobalId> tensor;
-  std::map<Variable, uint64_t> factors;
+  std::map<FlowVariable, uint64_t> factors;
   uint64_t constant = 0;
 
   bool operator==(const AddressForm &) const = default;

@@ -3,12 +3,12 @@
 namespace ptovm {
 namespace {
 
-void addVariable(const std::optional<Value> &value, Variables &variables) {
+void addVariable(const std::optional<Value> &value, FlowVariables &variables) {
   if (value && value->reg)
-    variables.push_back(static_cast<Variable>(*value->reg));
+    variables.push_back(static_cast<FlowVariable>(*value->reg));
 }
 
-void addVariables(const Module &module, const Operand &operand, Variables &variables) {
+void addVariables(const Module &module, const Operand &operand, FlowVariables &variables) {
   if (const auto *value = std::get_if<Value>(&operand)) {
     addVariable(*value, variables);
   } else if (const auto *list = std::get_if<ValueList>(&operand)) {
@@ -25,17 +25,17 @@ void addVariables(const Module &module, const Operand &operand, Variables &varia
 
 } // namespace
 
-std::optional<Variable> baseOf(const Module &module, const TensorRef &tensor) {
+std::optional<FlowVariable> baseOf(const Module &module, const TensorRef &tensor) {
   if (const auto *view = std::get_if<ViewId>(&tensor.base))
-    return static_cast<Variable>(module.registers.size() + indexOf(*view));
+    return static_cast<FlowVariable>(module.registers.size() + indexOf(*view));
   if (const auto *pointer = std::get_if<Pointer>(&tensor.base); pointer && pointer->address.reg)
-    return static_cast<Variable>(*pointer->address.reg);
+    return static_cast<FlowVariable>(*pointer->address.reg);
   return std::nullopt;
 }
 
-Variables variablesOf(const Module &module, const TensorRef &tensor) {
-  Variables variables;
-  if (const std::optional<Variable> base = baseOf(module, tensor))
+FlowVariables variablesOf(const Module &module, const TensorRef &tensor) {
+  FlowVariables variables;
+  if (const std::optional<FlowVariable> base = baseOf(module, tensor))
     variables.push_back(*base);
   addVariable(tensor.rank, variables);
   for (const Subscript &subscript : tensor.subscripts) {
@@ -54,8 +54,8 @@ Dataflow::Dataflow(const Module &module, const Instruction &instruction) {
     const auto *tile = std::get_if<TileRef>(&operand);
     if (!tile)
       continue;
-    const auto contents =
-        static_cast<Variable>(module.registers.size() + module.views.size() + indexOf(tile->tile));
+    const auto contents = static_cast<FlowVariable>(module.registers.size() + module.views.size() +
+                                                    indexOf(tile->tile));
     if (kind == Src || kind == Upd || kind == Cell)
       inputs.push_back(contents);
     if (kind == Dst || kind == Upd || instruction.has(Trait::WritesCell))

@@ -8,23 +8,23 @@
 namespace ptovm {
 
 /// A register, a view or the contents of a tile, numbered in that order.
-enum class Variable : uint32_t {};
-using Variables = llvm::SmallVector<Variable, 4>;
+enum class FlowVariable : uint32_t {};
+using FlowVariables = llvm::SmallVector<FlowVariable, 4>;
 
 inline size_t variableCount(const Module &module) {
   return module.registers.size() + module.views.size() + module.tiles.size();
 }
 
 /// The view or the pointer register behind an operand; empty for a global or a constant address.
-std::optional<Variable> baseOf(const Module &module, const TensorRef &tensor);
+std::optional<FlowVariable> baseOf(const Module &module, const TensorRef &tensor);
 /// All that decides where the operand lies.
-Variables variablesOf(const Module &module, const TensorRef &tensor);
+FlowVariables variablesOf(const Module &module, const TensorRef &tensor);
 
 struct Dataflow {
   Dataflow(const Module &module, const Instruction &instruction);
 
-  Variables inputs;
-  Variables outputs;
+  FlowVariables inputs;
+  FlowVariables outputs;
 };
 
 inline bool isLoad(const Instruction &instruction) { return instruction.has(Trait::Load); }

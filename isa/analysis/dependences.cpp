@@ -17,8 +17,8 @@ Dependences::Dependences(const ControlFlow &flow, const Stretch &stretch)
     if (instruction.opcode == Opcode::Stgm && spills_.size() < maxSpills &&
         !spillOf(instruction, Opcode::Stgm))
       spills_.push_back(tensorOperandOf(instruction));
-    Variables &outputs = outputs_[node] = Dataflow(flow.module(), instruction).outputs;
-    if (const std::optional<Variable> spill = spillOf(instruction, Opcode::Stgm))
+    FlowVariables &outputs = outputs_[node] = Dataflow(flow.module(), instruction).outputs;
+    if (const std::optional<FlowVariable> spill = spillOf(instruction, Opcode::Stgm))
       outputs.push_back(*spill);
     written_.insert(outputs.begin(), outputs.end());
   }
@@ -26,11 +26,12 @@ Dependences::Dependences(const ControlFlow &flow, const Stretch &stretch)
     deciders_ = findDeciders(flow, stretch);
 }
 
-std::optional<Variable> Dependences::spillOf(const Instruction &instruction, Opcode opcode) const {
+std::optional<FlowVariable> Dependences::spillOf(const Instruction &instruction,
+                                                 Opcode opcode) const {
   if (instruction.opcode == opcode)
     for (const auto &[position, word] : llvm::enumerate(spills_))
       if (*word == *tensorOperandOf(instruction))
-        return static_cast<Variable>(variableCount(flow_.module()) + position);
+        return static_cast<FlowVariable>(variableCount(flow_.module()) + position);
   return std::nullopt;
 }
 
@@ -47,11 +48,11 @@ const Instruction *Dependences::instructionOf(TermId id) const {
 TermId Dependences::addResult(NodeId node) {
   const auto [entry, isNew] = results_.try_emplace(node, terms_.nextId());
   if (isNew)
-    incomplete_.emplace_back(terms_.add({Term::Kind::Result, node}), Variable{});
+    incomplete_.emplace_back(terms_.add({Term::Kind::Result, node}), FlowVariable{});
   return entry->second;
 }
 
-TermId Dependences::addCarried(Variable variable) {
+TermId Dependences::addCarried(FlowVariable variable) {
   const auto [entry, isNew] = carried_.try_emplace(variable, terms_.nextId());
   if (isNew)
     incomplete_.emplace_back(terms_.add({Term::Kind::Carried}), variable);
@@ -59,7 +60,7 @@ TermId Dependences::addCarried(Variable variable) {
 }
 
 llvm::SmallVector<TermId, 2> Dependences::addWritesUpTo(llvm::ArrayRef<NodeId> nodes,
-                                                        Variable variable) {
+                                                        FlowVariable variable) {
   llvm::SmallSetVector<TermId, 2> writes;
   llvm::SetVector<NodeId> visited(nodes.begin(), nodes.end());
   for (size_t next = 0; next < visited.size(); ++next) {
@@ -83,7 +84,7 @@ llvm::SmallVector<TermId, 2> Dependences::addWritesUpTo(llvm::ArrayRef<NodeId> n
   return writes.takeVector();
 }
 
-TermId Dependences::addValueBefore(NodeId node, Variable variable) {
+TermId Dependences::addValueBefore(NodeId node, FlowVariable variable) {
   if (!isWritten(variable))
     return outsideTerm;
   if (node == stretch_.head)
@@ -114,9 +115,9 @@ void Dependences::completeTerms() {
     }
     const NodeId node = terms_[id].node;
     llvm::SmallVector<TermId, 4> inputs;
-    for (const Variable variable : Dataflow(flow_.module(), flow_.instructionOf(node)).inputs)
+    for (const FlowVariable variable : Dataflow(flow_.module(), flow_.instructionOf(node)).inputs)
       inputs.push_back(addValueBefore(node, variable));
-    if (const std::optional<Variable> spill = spillOf(flow_.instructionOf(node), Opcode::Ldgm))
+    if (const std::optional<FlowVariable> spill = spillOf(flow_.instructionOf(node), Opcode::Ldgm))
       inputs.push_back(addValueBefore(node, *spill));
     setInputs(id, inputs);
     for (const NodeId branch : deciders_.lookup(node)) {
@@ -133,7 +134,7 @@ TermId Dependences::resultOf(NodeId node) {
   return id;
 }
 
-TermId Dependences::valueBefore(NodeId node, Variable variable) {
+TermId Dependences::valueBefore(NodeId node, FlowVariable variable) {
   const TermId id = addValueBefore(node, variable);
   completeTerms();
   return id;

@@ -37,14 +37,14 @@ public:
   const Term &operator[](TermId id) const { return terms_[id]; }
   /// Null unless the term is a result.
   const Instruction *instructionOf(TermId id) const;
-  bool isWritten(Variable variable) const { return written_.contains(variable); }
+  bool isWritten(FlowVariable variable) const { return written_.contains(variable); }
 
   /// Of a cached load from a word that the stretch also stores to, as it does with a spill.
   std::optional<TermId> storedValueOf(TermId load) const;
 
   /// These add the term, and all that it depends on.
   TermId resultOf(NodeId node);
-  TermId valueBefore(NodeId node, Variable variable);
+  TermId valueBefore(NodeId node, FlowVariable variable);
 
   enum class Via : uint8_t { Data, DataAndBranches };
   /// The `sources`, and all that depends on them through terms that it `passes`.
@@ -55,27 +55,27 @@ public:
 private:
   /// The variable that stands for the word, if the instruction has that opcode and the word has
   /// one.
-  std::optional<Variable> spillOf(const Instruction &instruction, Opcode opcode) const;
+  std::optional<FlowVariable> spillOf(const Instruction &instruction, Opcode opcode) const;
   TermId addResult(NodeId node);
-  TermId addCarried(Variable variable);
-  TermId addValueBefore(NodeId node, Variable variable);
+  TermId addCarried(FlowVariable variable);
+  TermId addValueBefore(NodeId node, FlowVariable variable);
   /// The writes that can be the last before one of `nodes` is left.
-  llvm::SmallVector<TermId, 2> addWritesUpTo(llvm::ArrayRef<NodeId> nodes, Variable variable);
+  llvm::SmallVector<TermId, 2> addWritesUpTo(llvm::ArrayRef<NodeId> nodes, FlowVariable variable);
   void setInputs(TermId id, llvm::ArrayRef<TermId> inputs);
   void completeTerms();
 
   const ControlFlow &flow_;
   const Stretch &stretch_;
-  llvm::DenseMap<NodeId, Variables> outputs_;
+  llvm::DenseMap<NodeId, FlowVariables> outputs_;
   std::vector<const TensorRef *> spills_;
-  llvm::DenseSet<Variable> written_;
+  llvm::DenseSet<FlowVariable> written_;
   llvm::DenseMap<NodeId, NodeIds> deciders_;
   IdVector<TermId, Term> terms_;
   llvm::DenseMap<NodeId, TermId> results_;
-  llvm::DenseMap<Variable, TermId> carried_;
-  llvm::DenseMap<std::pair<NodeId, Variable>, TermId> values_;
+  llvm::DenseMap<FlowVariable, TermId> carried_;
+  llvm::DenseMap<std::pair<NodeId, FlowVariable>, TermId> values_;
   /// Results and carried variables that lack their inputs.
-  std::vector<std::pair<TermId, Variable>> incomplete_;
+  std::vector<std::pair<TermId, FlowVariable>> incomplete_;
 };
 
 } // namespace ptovm

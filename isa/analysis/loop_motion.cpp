@@ -119,7 +119,7 @@ void LoopMotion::findWork(Dependences &terms, const TermSet &counters) {
     const bool stores = isStore(instruction);
     const TensorRef *place = stores || isLoad(instruction) ? tensorOperandOf(instruction) : nullptr;
     const bool movesOn =
-        place && llvm::any_of(variablesOf(flow.module(), *place), [&](Variable each) {
+        place && llvm::any_of(variablesOf(flow.module(), *place), [&](FlowVariable each) {
           return advancing_.contains(terms.valueBefore(node, each));
         });
     const bool storesData =

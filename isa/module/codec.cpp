@@ -48,6 +48,8 @@ STORED(TileDecl, r.name, r.type, r.count, r.address, r.valid, r.location)
 STORED(ViewDecl, r.name, r.type, r.dimensions, r.layout)
 STORED(EventDecl, r.name, r.from, r.to, r.id, r.location)
 STORED(FifoDecl, r.name, r.direction, r.slotBytes, r.slots, r.localSlots, r.flag, r.location)
+STORED(PrivateDecl, r.name, r.bytes, r.contents, r.isConstant, r.location)
+STORED(Variable, r.name, r.type, r.isPointer, r.home, r.begin, r.end)
 STORED(Section, r.kind, r.block, r.sub, r.rank, r.begin, r.end)
 STORED(Function, r.name, r.begin, r.end)
 STORED(Label, r.name, r.target)
@@ -75,6 +77,17 @@ auto fieldsSinceVersion2([[maybe_unused]] R &r) {
     return std::tie(r.language);
   else if constexpr (std::is_same_v<Record, Module>)
     return std::tie(r.statesBlocks);
+  else
+    return std::tie();
+}
+
+template <typename R>
+auto fieldsSinceVersion3([[maybe_unused]] R &r) {
+  using Record = std::remove_const_t<R>;
+  if constexpr (std::is_same_v<Record, Parameter>)
+    return std::tie(r.takesAnyType);
+  else if constexpr (std::is_same_v<Record, Module>)
+    return std::tie(r.privates, r.variables);
   else
     return std::tie();
 }
@@ -134,6 +147,7 @@ private:
     const auto writeAll = [&](const auto &...fields) { (this->write(fields), ...); };
     std::apply(writeAll, storedFields(record));
     std::apply(writeAll, fieldsSinceVersion2(record));
+    std::apply(writeAll, fieldsSinceVersion3(record));
   }
   void writeNumber(uint64_t value) {
     uint8_t buffer[10];
@@ -197,6 +211,8 @@ public:
     std::apply(readAll, storedFields(record));
     if (version_ >= 2)
       std::apply(readAll, fieldsSinceVersion2(record));
+    if (version_ >= 3)
+      std::apply(readAll, fieldsSinceVersion3(record));
   }
 
 private:

@@ -135,6 +135,38 @@ private:
     print(line, tile.location);
   }
 
+  /// The bytes have no type, so they are shown as the words that they most likely are.
+  ElementType likelyTypeOf(const PrivateDecl &object) const {
+    const int64_t size = std::ssize(object.contents);
+    const auto divides = [&](int64_t unit) { return object.bytes % unit == 0 && size % unit == 0; };
+    for (int64_t index = 0; divides(8) && index < size / 8; ++index)
+      if (module_.privateAt(loadElement(object.contents.data(), index, ElementType::I64).integer()))
+        return ElementType::I64;
+    return divides(4) && size > 0 ? ElementType::I32 : ElementType::U8;
+  }
+
+  void printPrivate(const PrivateDecl &object) {
+    const ElementType type = likelyTypeOf(object);
+    std::vector<std::string> values;
+    for (int64_t index = 0; index < std::ssize(object.contents) / bytesOf(type); ++index)
+      values.push_back(printer_.numberOrAddress(
+          Scalar::ofInteger(loadElement(object.contents.data(), index, type).integer())));
+    print(formatText(".private {}, {}[{}]{}{}", spellName(object.name), nameOf(type),
+                     object.bytes / bytesOf(type),
+                     values.empty() ? "" : " = {" + llvm::join(values, ", ") + "}",
+                     object.isConstant ? ", constant=on" : ""),
+          object.location);
+  }
+
+  void printVariable(const Variable &variable) {
+    const auto *object = std::get_if<PrivateId>(&variable.home);
+    print(formatText(".var {}, {}{}, {}, {}, {}", spellText(variable.name), nameOf(variable.type),
+                     variable.isPointer ? "*" : "",
+                     object ? "[" + spellName(module_.privates[*object].name) + "]"
+                            : printer_.operand(std::get<Value>(variable.home)),
+                     indexOf(variable.begin), indexOf(variable.end)));
+  }
+
   void printDeclarations() {
     startParagraph();
     for (const Global &global : module_.globals) {
@@ -157,6 +189,8 @@ private:
                        spellName(fifo.name), wordAt(fifoDirectionWords, indexOf(fifo.direction)),
                        fifo.slotBytes, fifo.slots, fifo.localSlots, fifo.flag),
             fifo.location);
+    for (const PrivateDecl &object : module_.privates)
+      printPrivate(object);
   }
 
   void printKernel(const Kernel &kernel) {
@@ -167,8 +201,8 @@ private:
     for (const Parameter &parameter : kernel.parameters) {
       const std::string &reg = module_.registers[parameter.reg];
       print(formatText(
-          ".arg %{}, {}{}{}{}", spellName(reg), nameOf(parameter.type),
-          parameter.isPointer ? "*" : "",
+          ".arg %{}, {}{}{}{}", spellName(reg),
+          parameter.takesAnyType ? "void" : nameOf(parameter.type), parameter.isPointer ? "*" : "",
           parameter.name == reg ? "" : ", name=" + spellText(parameter.name),
           parameter.role == ParameterRole::Plain
               ? ""
@@ -238,6 +272,8 @@ private:
       if (line.size() > lineWidth || index + 1 == module_.registers.size())
         print(std::exchange(line, {}));
     }
+    for (const Variable &variable : module_.variables)
+      printVariable(variable);
     const SourceMap &sources = module_.sources;
     for (FileId id : IdRange(sources.files.nextId())) {
       const SourceFile &file = sources.files[id];

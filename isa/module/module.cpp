@@ -2,6 +2,7 @@
 
 #include "isa/support/format.h"
 #include "isa/support/multiples.h"
+#include "isa/table/private_address.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -81,6 +82,16 @@ std::optional<GlobalId> Module::findGlobal(llvm::StringRef name) const {
     if (globals[id].name == name)
       return id;
   return std::nullopt;
+}
+
+std::optional<PrivateId> Module::privateAt(int64_t address) const {
+  if (spaceOfAddress(address) != AddressSpace::Private)
+    return std::nullopt;
+  const PrivateId id = nearestPrivate(address);
+  const int64_t offset = address - privateAddress(id);
+  if (!privates.contains(id) || offset < 0 || offset > privates[id].bytes)
+    return std::nullopt;
+  return id;
 }
 
 ElementType Module::typeOf(const TensorRef &tensor, const Instruction &instruction) const {

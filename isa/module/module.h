@@ -54,6 +54,15 @@ struct Global {
   std::string elementText(int64_t position) const;
 };
 
+/// Bytes that each core has to itself, afresh in each launch, at `privateAddress`.
+struct PrivateDecl {
+  std::string name;
+  int64_t bytes = 0;
+  std::vector<std::byte> contents; ///< The first bytes; the rest start as zero.
+  bool isConstant = false;
+  LocationId location{};
+};
+
 struct TileDecl {
   std::string name; ///< Without `%`, as are all names.
   TileType type;
@@ -124,6 +133,16 @@ struct Label {
   CodeIndex target{};
 };
 
+/// Where a variable of the source lives over a range of code, for debuggers.
+struct Variable {
+  std::string name;
+  ElementType type = ElementType::I64; ///< Of its elements, if it is an array or a pointer.
+  bool isPointer = false;
+  std::variant<Value, PrivateId> home;
+  CodeIndex begin{};
+  CodeIndex end{};
+};
+
 /// What a parameter holds when the user gives it nothing: no value or zeros, the core's own
 /// `%block`, `%blocks` or `%sub`, or PyPTO's communication context for this count of ranks.
 enum class ParameterRole : uint8_t { Plain, Block, Blocks, Sub, Context };
@@ -139,6 +158,8 @@ struct Parameter {
   ElementType type = ElementType::I64;
   bool isPointer = false;
   ParameterRole role = ParameterRole::Plain;
+  /// A pointer to bytes, to `void` or to a struct, which an input of any element type suits.
+  bool takesAnyType = false;
 };
 
 struct Kernel {
@@ -194,11 +215,13 @@ struct Module {
   IdVector<TileId, TileDecl> tiles;
   IdVector<EventId, EventDecl> events;
   IdVector<FifoId, FifoDecl> fifos;
+  IdVector<PrivateId, PrivateDecl> privates;
 
   IdVector<CodeIndex, Instruction> code;
   IdVector<KernelId, Kernel> kernels;
   std::vector<Function> functions;
   std::vector<Label> labels;
+  std::vector<Variable> variables;
   std::vector<KernelId> launches; ///< Always explicit: the assembler fills in file order.
 
   std::vector<Expectation> expectations;
@@ -213,6 +236,8 @@ struct Module {
   const Profile &profile() const { return profileOf(arch); }
   int64_t capacity(Space space) const;
   std::optional<GlobalId> findGlobal(llvm::StringRef name) const;
+  /// The object that holds the address, or ends just before it.
+  std::optional<PrivateId> privateAt(int64_t address) const;
 
   /// The element type of an operand of `instruction`; `U8` for a pointer with no type suffix.
   ElementType typeOf(const TensorRef &tensor, const Instruction &instruction) const;

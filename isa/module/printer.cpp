@@ -3,6 +3,7 @@
 #include "isa/support/format.h"
 #include "isa/support/overloaded.h"
 #include "isa/support/text.h"
+#include "isa/table/private_address.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -96,13 +97,24 @@ std::string Printer::expression(const Expression &expression) const {
   return take(0);
 }
 
+std::string Printer::numberOrAddress(Scalar constant) const {
+  const auto id = isInteger(constant.type) ? module_.privateAt(constant.integer()) : std::nullopt;
+  if (!id)
+    return number(constant);
+  const int64_t offset = constant.integer() - privateAddress(*id);
+  return "&" + spellName(module_.privates[*id].name) +
+         (offset == 0 ? "" : formatText(" + {}", offset));
+}
+
 std::string Printer::value(const Value &value) const {
   if (!value.reg)
-    return number(value.constant);
+    return numberOrAddress(value.constant);
   std::string name = "%" + spellName(module_.registers[*value.reg]);
   const int64_t offset = value.constant.integer();
   if (offset == 0)
     return name;
+  if (module_.privateAt(offset))
+    return numberOrAddress(value.constant) + " + " + name;
   return formatText("{} {} {}", name, offset < 0 ? "-" : "+",
                     offset < 0 ? 0 - value.constant.bits : value.constant.bits);
 }
@@ -132,7 +144,8 @@ std::string Printer::tensor(const TensorRef &tensor) const {
   text += tensor.subscripts.empty() ? "" : "]";
   if (!tensor.rank)
     return text;
-  const bool isSum = tensor.rank->reg && tensor.rank->constant != Scalar{};
+  const bool isSum = (tensor.rank->reg && tensor.rank->constant != Scalar{}) ||
+                     module_.privateAt(tensor.rank->constant.integer());
   return formatText(isSum ? "{}@({})" : "{}@{}", text, value(*tensor.rank));
 }
 

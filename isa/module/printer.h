@@ -16,6 +16,8 @@ public:
   explicit Printer(const Module &module) : module_(module) {}
 
   std::string number(Scalar number) const;
+  /// `&name + 4` for an address in private memory.
+  std::string numberOrAddress(Scalar constant) const;
   std::string expression(const Expression &expression) const;
   std::string operand(const Operand &operand) const;
   std::string instruction(const Instruction &instruction) const;

@@ -17,6 +17,7 @@ enum class ViewId : uint32_t {};
 enum class TileId : uint32_t {};
 enum class EventId : uint32_t {};
 enum class FifoId : uint32_t {};
+enum class PrivateId : uint32_t {};
 enum class KernelId : uint32_t {};
 enum class RankId : uint32_t {};
 

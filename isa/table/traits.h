@@ -18,6 +18,7 @@ enum class Trait : uint8_t {
   Store,      ///< Writes GM, other than by a returning atomic.
   ReadsCell,  ///< Reads one element of a tile.
   WritesCell, ///< Writes one element of a tile.
+  ByAddress,  ///< Reaches UB, private memory or GM, as its address decides.
   DropsCache, ///< Invalidates every line of the data cache.
 
   // Pipes, beyond the one in the row's own column.

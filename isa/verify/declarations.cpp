@@ -1,6 +1,7 @@
 // The rules of tensors, tiles, events, FIFOs, parameters and expectations.
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
+#include "isa/table/private_address.h"
 #include "isa/verify/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -167,6 +168,19 @@ Objection checkFifo(const FifoDecl &fifo) {
     return formatText("slot_size= of %{} must be from 1 to {}", fifo.name, unboundedScratchBytes);
   if (fifo.slots < 1 || fifo.slots > maxSlots || fifo.localSlots < 1 || fifo.localSlots > maxSlots)
     return formatText("slots= and local_slots= of %{} must be from 1 to {}", fifo.name, maxSlots);
+  return std::nullopt;
+}
+
+Objection checkPrivate(const Module &module, PrivateId id) {
+  const PrivateDecl &object = module.privates[id];
+  if (indexOf(id) == maxPrivates)
+    return formatText("a program has at most {} objects in private memory", maxPrivates);
+  if (object.bytes < 0 || object.bytes > maxPrivateBytes)
+    return formatText("{} has {} bytes, but an object in private memory has at most {}",
+                      object.name, object.bytes, maxPrivateBytes);
+  if (std::ssize(object.contents) > object.bytes)
+    return formatText("{} has {} bytes, but its values take {}", object.name, object.bytes,
+                      object.contents.size());
   return std::nullopt;
 }
 

@@ -14,6 +14,7 @@ std::optional<std::string> checkGlobal(const Module &module, const Global &globa
 std::optional<std::string> checkTile(const Module &module, const TileDecl &tile);
 std::optional<std::string> checkEvent(const EventDecl &event);
 std::optional<std::string> checkFifo(const FifoDecl &fifo);
+std::optional<std::string> checkPrivate(const Module &module, PrivateId id);
 std::optional<std::string> checkParameter(const Parameter &parameter);
 std::optional<std::string> checkExpectation(const Module &module, const Expectation &expectation);
 std::optional<std::string> checkStorageType(const Module &module, ElementType type);

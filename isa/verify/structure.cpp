@@ -18,6 +18,7 @@ public:
     checkSources();
     checkDeclarations();
     checkKernels();
+    checkVariables();
     checkExpectations();
     for (const Instruction &instruction : module_.code)
       checkInstruction(instruction);
@@ -90,6 +91,22 @@ private:
       checkLocation(fifo.location);
       require(fifo.direction <= FifoDirection::VectorToCube, "FIFO");
     }
+    for (const PrivateDecl &object : module_.privates)
+      checkLocation(object.location);
+  }
+
+  void checkVariables() {
+    for (const Variable &variable : module_.variables) {
+      checkType(variable.type);
+      require(variable.begin < variable.end && indexOf(variable.end) <= module_.code.size(),
+              "range of a variable");
+      if (const auto *value = std::get_if<Value>(&variable.home)) {
+        checkOperand(*value);
+        require(!value->reg || isInteger(value->constant.type), "variable");
+      } else {
+        require(module_.privates.contains(std::get<PrivateId>(variable.home)), "variable");
+      }
+    }
   }
 
   void checkInitializer(const Initializer &initializer) {
@@ -113,6 +130,9 @@ private:
       for (const Parameter &parameter : kernel.parameters) {
         checkType(parameter.type);
         requireWord(parameter.role, parameterRoleWords, "role of a parameter");
+        require(!parameter.takesAnyType ||
+                    (parameter.isPointer && parameter.type == ElementType::U8),
+                "pointer to any type");
         require(module_.registers.contains(parameter.reg) &&
                     indexOf(parameter.reg) >= specialRegisterCount,
                 "parameter");

@@ -124,6 +124,8 @@ private:
       refuse(checkEvent(event), event.location);
     for (const FifoDecl &fifo : module_.fifos)
       refuse(checkFifo(fifo), fifo.location);
+    for (const PrivateId id : IdRange(module_.privates.nextId()))
+      refuse(checkPrivate(module_, id), module_.privates[id].location);
     for (const Expectation &expectation : module_.expectations)
       if (!isRefused(expectation.operand))
         refuse(checkExpectation(module_, expectation), expectation.location);
@@ -155,6 +157,8 @@ private:
       claim("%", fifo.name, fifo.location);
     for (const Global &global : module_.globals)
       claim("tensor ", global.name, global.location);
+    for (const PrivateDecl &object : module_.privates)
+      claim("private object ", object.name, object.location);
     for (const Kernel &kernel : module_.kernels)
       claim("kernel ", kernel.name, kernel.location);
     for (const Function &function : module_.functions)

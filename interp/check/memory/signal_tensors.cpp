@@ -20,28 +20,28 @@ private:
   bool trace(const TensorRef &operand, std::vector<bool> &tensors);
 
   const Module &module_;
-  IdVector<Variable, std::vector<const Instruction *>> writers_;
+  IdVector<FlowVariable, std::vector<const Instruction *>> writers_;
 };
 
 bool TensorTracer::trace(const TensorRef &operand, std::vector<bool> &tensors) {
   if (writers_.empty()) {
     writers_.resize(variableCount(module_));
     for (const Instruction &instruction : module_.code)
-      for (const Variable output : Dataflow(module_, instruction).outputs)
+      for (const FlowVariable output : Dataflow(module_, instruction).outputs)
         writers_[output].push_back(&instruction);
   }
   bool found = false;
-  Variables pending;
+  FlowVariables pending;
   const auto follow = [&](const TensorRef &tensor) {
     if (const auto *global = std::get_if<GlobalId>(&tensor.base))
       found = tensors[indexOf(*global)] = true;
-    else if (const std::optional<Variable> base = baseOf(module_, tensor))
+    else if (const std::optional<FlowVariable> base = baseOf(module_, tensor))
       pending.push_back(*base);
   };
   follow(operand);
   std::vector<bool> seen(pending.empty() ? 0 : writers_.size());
   while (!pending.empty()) {
-    const Variable variable = pending.pop_back_val();
+    const FlowVariable variable = pending.pop_back_val();
     if (seen[indexOf(variable)])
       continue;
     seen[indexOf(variable)] = true;

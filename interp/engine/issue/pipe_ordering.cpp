@@ -53,6 +53,10 @@ void describeOrdering(Work &work, Pipe pipe) {
     const int64_t begin = tile.addressOf(tile.row, tile.col);
     work.claim = {begin, begin + bytesOf(tile.type.element)};
     work.followsClaims = true;
+  } else if (work.instruction->has(Trait::ByAddress)) {
+    const int64_t begin = std::get<Scalar>(work.operands[0]).integer();
+    work.claim = {begin, begin + bytesOf(std::get<Scalar>(work.operands[1]).type)};
+    work.followsClaims = true;
   } else if (pipe == Pipe::S) {
     // The scalar unit's accesses to UB keep their order, whatever instruction makes them.
     work.claim = {0, INT64_MAX};

@@ -1,6 +1,9 @@
-// The scalar unit's access to GM, and `print` and `halt`.
+// The scalar unit's access to memory, and printing and `halt`.
 #include "interp/engine/issue/issue.h"
+#include "isa/module/print_format.h"
 #include "isa/numeric/arithmetic.h"
+#include "isa/support/text.h"
+#include "isa/table/private_address.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -44,6 +47,42 @@ Scalar applyAtomic(AtomicOp op, Scalar held, Scalar value, Scalar replacement) {
   return held.bits == 0 || held.bits > value.bits ? value : typed(held.bits - 1);
 }
 
+/// Queues an `ld` or `st` on UB. Its operands are the address, and a value of its type.
+void enqueueUbAccess(const Issue &issue, int64_t address, Scalar value) {
+  const int64_t size = bytesOf(value.type);
+  const int64_t capacity = issue.module.capacity(Space::Vec);
+  if (address < 0 || address > capacity - size)
+    throw Fault(
+        Code::OutOfBounds,
+        formatText("address {} lies in no tensor and no private object, and UB has {} bytes",
+                   address, capacity));
+  if (!hasSpace(issue.core.kind, Space::Vec))
+    throw Fault(Code::BadOperand,
+                formatText("address {} lies in UB, which a {} core does not have", address,
+                           nameOf(issue.core.kind)),
+                "a null pointer is address 0 of UB");
+  if (address % size != 0)
+    throw Fault(Code::Misaligned,
+                formatText("byte {} of UB is not aligned to {} bytes, as {} needs", address, size,
+                           nameOf(value.type)));
+  Work work{.instruction = &issue.instruction, .operands = {Scalar::ofInteger(address), value}};
+  issue.enqueueWork(Pipe::S, std::move(work), issue.instruction.has(Trait::Load));
+}
+
+void endLine(const Issue &issue) {
+  issue.transition.print(validText(std::exchange(issue.core.unfinishedLine, {})));
+}
+
+void printText(const Issue &issue, llvm::StringRef text) {
+  constexpr size_t longestLine = size_t{1} << 20;
+  for (const char c : text) {
+    if (c != '\n')
+      issue.core.unfinishedLine += c;
+    if (c == '\n' || issue.core.unfinishedLine.size() == longestLine)
+      endLine(issue);
+  }
+}
+
 } // namespace
 
 void issueLdgm(Issue &issue) {
@@ -52,6 +91,32 @@ void issueLdgm(Issue &issue) {
 
 void issueStgm(Issue &issue) {
   issue.transition.cachedStore(issue.accessedAddress(0), storedValue(issue));
+}
+
+void issueLd(Issue &issue) {
+  const GmAddress address = issue.accessedAddress(1);
+  const ElementType type = issue.typeOf(1);
+  switch (spaceOfAddress(address.raw())) {
+  case AddressSpace::Ub:
+    return enqueueUbAccess(issue, address.raw(), {0, type});
+  case AddressSpace::Private:
+    return issue.setResult(0, issue.core.frame.privates.load(issue.module, address.raw(), type));
+  case AddressSpace::Gm:
+    return issue.setResult(0, issue.transition.cachedLoad(address, type));
+  }
+}
+
+void issueSt(Issue &issue) {
+  const GmAddress address = issue.accessedAddress(0);
+  switch (spaceOfAddress(address.raw())) {
+  case AddressSpace::Ub:
+    return enqueueUbAccess(issue, address.raw(), storedValue(issue));
+  case AddressSpace::Private:
+    return issue.core.frame.privates.store(issue.module, address.raw(), storedValue(issue),
+                                           issue.transition.globalMemory().budget());
+  case AddressSpace::Gm:
+    return issue.transition.cachedStore(address, storedValue(issue));
+  }
 }
 
 void issueDcci(Issue &issue) {
@@ -107,7 +172,22 @@ void issuePrint(Issue &issue) {
   issue.transition.print(std::move(line));
 }
 
+void issuePrintf(Issue &issue) {
+  issue.core.spin.wrote = true;
+  size_t next = 1;
+  for (const FormatPiece &piece : llvm::cantFail(parsePrintFormat(issue.operand<std::string>(0)))) {
+    printText(issue, piece.text);
+    ScalarList values;
+    while (values.size() < piece.valueCount())
+      values.push_back(issue.scalar(next++));
+    if (!values.empty())
+      printText(issue, convertValues(piece, values));
+  }
+}
+
 void issueHalt(Issue &issue) {
+  if (!issue.core.unfinishedLine.empty())
+    endLine(issue);
   if (issue.cursor() == 0 && planLeftoverCredits(issue))
     return issue.continueAt(1);
   issue.transition.halt();

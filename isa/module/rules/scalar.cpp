@@ -1,4 +1,5 @@
 // Rules of the scalar unit's own instructions.
+#include "isa/module/print_format.h"
 #include "isa/module/rules/rule_context.h"
 #include "isa/support/format.h"
 
@@ -59,6 +60,20 @@ void checkPrint(RuleContext &context) {
     context.fail(
         formatText("the text has {} for {}", countOf(places, "place"), countOf(values, "value")),
         "write one {} in the text for each value, or {:x} for hexadecimal");
+}
+
+void checkPrintf(RuleContext &context) {
+  auto pieces = parsePrintFormat(std::get<std::string>(context.instruction.operands[0]));
+  if (!pieces)
+    return context.fail(llvm::toString(pieces.takeError()));
+  size_t taken = 0;
+  for (const FormatPiece &piece : *pieces) {
+    taken += piece.valueCount();
+    if (piece.conversion == 's')
+      context.fail("printf has no conversion '%s'", "write the text in the format itself");
+  }
+  if (const size_t given = context.instruction.operands.size() - 1; taken != given)
+    context.fail(formatText("the format takes {}, not {}", countOf(taken, "value"), given));
 }
 
 void checkScalarAccess(RuleContext &context) {

@@ -1,4 +1,141 @@
-// Transposing, joining and padding tiles.
+// Transposing, joining, interleaving, padding and printing tiles.
 #pragma once
 
-#include "toolkit.h"
+#include "conv_order.h"
+
+namespace ptovm_kit {
+
+/// a2a3 reads each row's lengths on the scalar unit.
+template <typename... Tiles>
+PTOVM_INLINE void concatByLengths(Tiles &...tiles) {
+  if constexpr (onA2A3) {
+    pto::PtoSetWaitFlag<PIPE_MTE2, PIPE_S>();
+    pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
+  }
+  issue("tconcat", tiles...);
+}
+
+PTOVM_INLINE Operand printOption(pto::PrintFormat format) {
+  return word("format", "- w8p2 w10p6", format);
+}
+
+} // namespace ptovm_kit
+
+namespace pto {
+
+template <typename Dst, typename Src, typename Tmp, typename... Events>
+PTOVM_INLINE RecordEvent TTRANS(Dst &dst, Src &src, Tmp &tmp, Events &...events) {
+  TSYNC(events...);
+  if constexpr (is_conv_tile_v<Src>)
+    ptovm_kit::ConvReorder<Dst, Src, Tmp>(dst, src, tmp).run();
+  else if constexpr (ptovm_kit::onA2A3 && Dst::RowStride % 16 != 0)
+    ptovm_kit::issueAsScalarLoop("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src));
+  else
+    ptovm_kit::issue("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src), tmp);
+  return {};
+}
+
+template <typename Dst, typename A, typename B, typename... Events,
+          ptovm_kit::IfEvents<Events...> = 0>
+PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tconcat", dst, a, b);
+  // a2a3 leaves `b` to the scalar unit unless it starts on a 32-byte boundary.
+  if (ptovm_kit::onA2A3 && a.validCols() * sizeof(typename Dst::DType) % 32 != 0) {
+    PtoSetWaitFlag<PIPE_V, PIPE_S>();
+    PtoSetWaitFlag<PIPE_MTE2, PIPE_S>();
+  }
+  return {};
+}
+
+template <typename Dst, typename A, typename B, typename ALengths, typename BLengths,
+          typename... Events, ptovm_kit::IfTile<BLengths> = 0, ptovm_kit::IfEvents<Events...> = 0>
+PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, ALengths &aLengths, BLengths &bLengths,
+                                 Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::concatByLengths(dst, a, b, aLengths, bLengths);
+  return {};
+}
+
+template <typename Dst, typename A, typename B, typename Lengths, typename ALengths,
+          typename BLengths, typename... Events, ptovm_kit::IfTile<BLengths> = 0>
+PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, Lengths &lengths, ALengths &aLengths,
+                                 BLengths &bLengths, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::concatByLengths(dst, a, b, lengths, aLengths, bLengths);
+  return {};
+}
+
+template <typename... Tiles>
+PTOVM_INLINE void TCONCAT_IMPL(Tiles &...tiles) {
+  TCONCAT(tiles...);
+}
+
+template <typename Dst, typename Src, typename... Events>
+PTOVM_INLINE RecordEvent TINTERLEAVE(Dst &dst1, Dst &dst0, Src &src1, Src &src0,
+                                     Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tinterleave", dst1, dst0, src1, src0);
+  return {};
+}
+
+template <typename Dst, typename Src, typename... Events>
+PTOVM_INLINE RecordEvent TDEINTERLEAVE(Dst &dst1, Dst &dst0, Src &src1, Src &src0,
+                                       Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tdeinterleave", dst1, dst0, src1, src0);
+  return {};
+}
+
+template <typename Dst, typename Src, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
+PTOVM_INLINE RecordEvent TDEINTERLEAVE(Dst &dst1, Dst &dst0, Src &src, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tdeinterleave", dst1, dst0, src);
+  return {};
+}
+
+/// Zeroes the margins of `dst` in place.
+template <typename T, PadValue = PadValue::Zero, typename... Events,
+          std::enable_if_t<T::Loc == TileType::Mat, int> = 0>
+PTOVM_INLINE RecordEvent TFILLPAD(T &dst, T &, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tfillpad", dst, dst);
+  return {};
+}
+
+template <TFillPadMode Mode = TFillPadMode::Normal, typename Dst, typename Src, typename... Events,
+          std::enable_if_t<Dst::Loc == TileType::Vec, int> = 0>
+PTOVM_INLINE RecordEvent TFILLPAD(Dst &dst, Src &src, Events &...events) {
+  TSYNC(events...);
+  if constexpr (Mode == TFillPadMode::InPlace)
+    ptovm_kit::issue("tfillpad_inplace", dst,
+                     Dst::handle(&src, dst.address(), src.validRows(), src.validCols()));
+  else
+    ptovm_kit::issue(Mode == TFillPadMode::Expand ? "tfillpad_expand" : "tfillpad", dst,
+                     ptovm_kit::withElementsOf<Dst>(src));
+  return {};
+}
+
+template <typename Dst, typename Src, typename... Events>
+PTOVM_INLINE RecordEvent TFILLPAD_INPLACE(Dst &dst, Src &src, Events &...events) {
+  return TFILLPAD<TFillPadMode::InPlace>(dst, src, events...);
+}
+
+template <typename Dst, typename Src, typename... Events>
+PTOVM_INLINE RecordEvent TFILLPAD_EXPAND(Dst &dst, Src &src, Events &...events) {
+  return TFILLPAD<TFillPadMode::Expand>(dst, src, events...);
+}
+
+/// Prints a tile or a global tensor.
+template <PrintFormat Format = PrintFormat::Width8_Precision4, typename T>
+PTOVM_INLINE void TPRINT(T &shown) {
+  ptovm_kit::issue("tprint", shown, ptovm_kit::printOption(Format));
+}
+
+/// A tile outside UB passes through `scratch`.
+template <PrintFormat Format = PrintFormat::Width8_Precision4, typename T, typename Scratch>
+PTOVM_INLINE void TPRINT(T &shown, Scratch &scratch) {
+  ptovm_kit::issue("tprint", shown, scratch, ptovm_kit::printOption(Format));
+}
+
+} // namespace pto

@@ -1,0 +1,40 @@
+// For instructions that the vendor's library addresses otherwise than their tiles' types say.
+#pragma once
+
+#include "toolkit.h"
+
+namespace ptovm_kit {
+
+/// The bytes of a Vec tile as a row-major tile of another type and shape.
+template <typename Element, long Rows, long Cols, long Pitch = Cols, typename T>
+PTOVM_INLINE Operand recast(const T &tile, long validRows = Rows, long validCols = Cols) {
+  constexpr const char *buffer = bufferWord(T::Loc);
+  return __ptovm_tile(__ptovm_name(&tile), buffer, elementWord<Element>, "nd", Rows, Cols, Rows,
+                      Pitch, 512, "null", 0, tile.address(), validRows, validCols);
+}
+
+/// `tile` with the element type of `Like`, for instructions that only move bits.
+template <typename Like, typename T>
+PTOVM_INLINE Operand withElementsOf(const T &tile) {
+  using Element = typename Like::DType;
+  static_assert(sizeof(Element) == sizeof(typename T::DType), "the elements must have one size");
+  return pto::Tile<T::Loc, Element, T::Rows, T::Cols, T::BFractal, T::Rows, T::Cols, T::SFractal,
+                   T::SFractalSize>::handle(&tile, tile.address(), tile.validRows(),
+                                            tile.validCols());
+}
+
+/// The barrier with which a2a3's library ends some instructions.
+PTOVM_INLINE void closingBarrier() {
+  if constexpr (onA2A3)
+    pipe_barrier(PIPE_V);
+}
+
+/// An instruction that the library carries out as a scalar loop, between flags from and to v.
+template <typename... Operands>
+PTOVM_INLINE void issueAsScalarLoop(const char *mnemonic, const Operands &...operands) {
+  pto::PtoSetWaitFlag<PIPE_V, PIPE_S>();
+  issue(mnemonic, operands..., word("on", "s", 0));
+  pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
+}
+
+} // namespace ptovm_kit

@@ -13,6 +13,12 @@ struct MrgSortExecutedNumList {
   uint16_t mrgSortList3;
 };
 
+/// A pattern picks one in this many elements.
+template <MaskPattern Pattern>
+PTOVM_INLINE constexpr int GetTimesByMask() {
+  return Pattern == MaskPattern::P1111 ? 1 : Pattern <= MaskPattern::P1010 ? 2 : 4;
+}
+
 } // namespace pto
 
 namespace ptovm_kit {

@@ -99,6 +99,8 @@ template <typename T, PadValue = PadValue::Zero, typename... Events,
           std::enable_if_t<T::Loc == TileType::Mat, int> = 0>
 PTOVM_INLINE RecordEvent TFILLPAD(T &dst, T &, Events &...events) {
   TSYNC(events...);
+  if constexpr (T::Compact == CompactMode::RowAlignedPadding)
+    __ptovm_refuse("TFILLPAD is not supported with CompactMode::RowAlignedPadding");
   ptovm_kit::issue("tfillpad", dst, dst);
   return {};
 }

@@ -26,7 +26,8 @@ target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc)
 
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md
-  COMMENT "Writing docs/instructions.md")
+  COMMAND ptovm generate cxx -o ${PROJECT_SOURCE_DIR}/stdlib/include/ptovm/tile/vector_generated.h
+  COMMENT "Writing what is generated from the instruction table")
 
 # The C++ API. As a shared library it hides LLVM, so its users may link another version.
 if(PTOVM_BUILD_LIBRARY)

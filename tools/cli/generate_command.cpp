@@ -1,5 +1,6 @@
 #include "interp/state/fault.h"
 #include "tools/cli/report.h"
+#include "tools/manual/cxx_wrappers.h"
 #include "tools/manual/grammar.h"
 #include "tools/manual/reference.h"
 #include "tools/manual/shell_support.h"
@@ -24,10 +25,11 @@ class GenerateCommand final : public Command {
 public:
   void declare(OptionList &options) override {
     options
-        .add("WHAT", "man|bash|textmate|instructions",
-             "One of man, bash (completion), textmate (grammar) and instructions (Markdown)",
+        .add("WHAT", "man|bash|textmate|instructions|cxx",
+             "One of man, bash (completion), textmate (grammar), instructions (Markdown) and cxx "
+             "(a header)",
              [this](llvm::StringRef text) {
-               what_ = static_cast<What>(parseChoice(text, "man bash textmate instructions"));
+               what_ = static_cast<What>(parseChoice(text, "man bash textmate instructions cxx"));
              })
         .required();
     options.text("-o,--output", "FILE", "Write it to a file instead", output_);
@@ -47,6 +49,8 @@ public:
         return writeTextMateGrammar(out);
       case What::Instructions:
         return writeInstructionsPage(out, InstructionExamples(instructionExamplesFolder()));
+      case What::CxxWrappers:
+        return writeCxxWrappers(out);
       }
     });
     reportOutcome(console, Verdict::Ok, {}, {});
@@ -54,7 +58,7 @@ public:
   }
 
 private:
-  enum class What : uint8_t { ManPage, Completion, Grammar, Instructions };
+  enum class What : uint8_t { ManPage, Completion, Grammar, Instructions, CxxWrappers };
 
   What what_{};
   std::string output_ = "-";

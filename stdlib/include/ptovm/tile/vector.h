@@ -1,4 +1,65 @@
-// Vector arithmetic.
+// Vector arithmetic. Only the functions whose signatures do not follow from their rows are here.
 #pragma once
 
-#include "toolkit.h"
+#include "vector_generated.h"
+
+namespace pto {
+
+template <typename D, typename A, typename B, typename Tmp, typename... Events>
+PTOVM_INLINE RecordEvent TADDDEQRELU(D &d, A &a, B &b, float scale, Tmp &tmp, Events &...events) {
+  TSYNC(events...);
+  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("tadddeqrelu");
+  return ptovm_kit::issueWith<sync>("tadddeqrelu", d, a, b, scale, tmp);
+}
+
+template <typename D, typename A, typename... Events>
+PTOVM_INLINE RecordEvent TLRELU(D &d, A &a, typename A::DType slope, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tlrelu", d, a, slope);
+  return {};
+}
+
+template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
+PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Events &...events) {
+  TSYNC(events...);
+  ptovm_kit::issue("tcolsum", d, a);
+  // A single row is only copied.
+  if (ptovm_kit::onA2A3 && a.validRows() > 1)
+    pipe_barrier(PIPE_V);
+  return {};
+}
+
+template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0>
+PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Tmp &tmp, bool asTree, Events &...events) {
+  TSYNC(events...);
+  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("tcolsum");
+  return ptovm_kit::issueWith<sync>("tcolsum", d, a, tmp, ptovm_kit::switchIf("binary", asTree));
+}
+
+template <typename D, typename A, typename... Events>
+PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
+  using T = typename A::DType;
+  using ptovm_kit::InnerSync;
+  // a2a3 has an instruction that turns each element of a whole vector into a block of 32 bytes.
+  constexpr bool fillsBlocks = ptovm_kit::onA2A3 && (sizeof(T) == 2 || sizeof(T) == 4) &&
+                               D::Cols * sizeof(T) == BLOCK_BYTE_SIZE && A::Numel == D::Rows &&
+                               (A::isRowMajor ? A::Rows : A::Cols) == 1 && A::ValidRow == A::Rows &&
+                               A::ValidCol == A::Cols && D::ValidRow == D::Rows &&
+                               D::ValidCol == D::Cols;
+  TSYNC(events...);
+  if constexpr (fillsBlocks) {
+    using Column = Tile<A::Loc, T, A::Numel, 1, BLayout::ColMajor>;
+    return ptovm_kit::issueWith<InnerSync::None>("trowexpand", d,
+                                                 Column::handle(&a, a.address(), A::Numel, 1));
+  } else {
+    constexpr auto sync = ptovm_kit::onA2A3 ? InnerSync::StartsOnScalarUnit : InnerSync::None;
+    return ptovm_kit::issueWith<sync>("trowexpand", d, a);
+  }
+}
+
+template <typename D, typename A>
+PTOVM_INLINE void TCOLEXPAND_IMPL(D &d, A &a) {
+  TCOLEXPAND(d, a);
+}
+
+} // namespace pto

@@ -1,0 +1,109 @@
+#include "tools/manual/cxx_wrappers.h"
+
+#include "isa/support/format.h"
+#include "isa/support/words.h"
+#include "isa/table/opcode.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace ptovm {
+namespace {
+
+/// Their signatures in the tile API do not follow from their rows.
+constexpr llvm::StringLiteral handWrittenWrappers = "tadddeqrelu tcolsum tcvt tlrelu trowexpand";
+
+bool isGeneratedWrapper(const OpcodeInfo &info) {
+  // The rows of vector.def, which start with tadd.
+  constexpr auto end = static_cast<Opcode>(0x400);
+  return info.opcode >= Opcode::TAdd && info.opcode < end &&
+         !findWord(handWrittenWrappers, info.mnemonic);
+}
+
+std::string typeParameterOf(llvm::StringRef operand) {
+  return operand.take_front().upper() + operand.drop_front().str();
+}
+
+/// The four lists of one function.
+struct WrapperLists {
+  std::vector<std::string> templateParameters;
+  std::vector<std::string> parameters;
+  std::vector<std::string> tileTypes;
+  std::vector<std::string> arguments;
+
+  void addTile(llvm::StringRef name) {
+    tileTypes.push_back(typeParameterOf(name));
+    templateParameters.push_back("typename " + tileTypes.back());
+    parameters.push_back(formatText("{} &{}", tileTypes.back(), name));
+    arguments.push_back(name.str());
+  }
+};
+
+WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, bool withTmp) {
+  const Signature &signature = signatureOf(info.opcode);
+  WrapperLists lists;
+  // Every division takes an algorithm, even where it changes nothing.
+  if (signature.accepts(Attribute::Precise) || info.mnemonic.ends_with("div"))
+    lists.templateParameters.emplace_back("auto Algorithm = 0");
+  const bool hasSource = llvm::any_of(
+      form.operands, [](const OperandSpec &spec) { return spec.kind == OperandKind::Src; });
+  for (const OperandSpec &spec : form.operands) {
+    if (spec.kind == OperandKind::Num) {
+      lists.parameters.push_back(
+          formatText("typename {}::DType {}", hasSource ? "A" : "D", spec.name));
+      lists.arguments.push_back(spec.name.str());
+    } else if (withTmp || !spec.optional) {
+      lists.addTile(spec.name);
+    } else if (&spec != &form.operands.back()) {
+      lists.arguments.emplace_back("__ptovm_none()");
+    }
+  }
+  if (signature.accepts(Attribute::Compare)) {
+    lists.parameters.emplace_back("CmpMode mode");
+    lists.arguments.emplace_back("ptovm_kit::comparison(mode)");
+  }
+  if (signature.accepts(Attribute::Precise))
+    lists.arguments.emplace_back("ptovm_kit::precision<Algorithm>()");
+  lists.templateParameters.emplace_back("typename... Events");
+  if (signature.forms.size() > 1)
+    lists.templateParameters.push_back(
+        formatText("ptovm_kit::IfTile<{}> = 0", lists.tileTypes.back()));
+  return lists;
+}
+
+void writeWrapper(llvm::raw_ostream &out, const OpcodeInfo &info, const WrapperLists &lists) {
+  out << formatText(R"(template <{}, ptovm_kit::IfEvents<Events...> = 0>
+PTOVM_INLINE RecordEvent {}({}, Events &...events) {
+  TSYNC(events...);
+  constexpr auto sync = ptovm_kit::innerSyncOf<{}>("{}");
+  return ptovm_kit::issueWith<sync>("{}", {});
+}
+)",
+                    llvm::join(lists.templateParameters, ", "), info.mnemonic.upper(),
+                    llvm::join(lists.parameters, ", "), llvm::join(lists.tileTypes, ", "),
+                    info.mnemonic, info.mnemonic, llvm::join(lists.arguments, ", "));
+}
+
+} // namespace
+
+void writeCxxWrappers(llvm::raw_ostream &out) {
+  out << R"(// Written by `ptovm generate cxx` from isa/table/vector.def. Do not edit.
+// clang-format off
+#pragma once
+
+#include "vector_support.h"
+
+namespace pto {
+)";
+  for (const OpcodeInfo &info : llvm::make_filter_range(allOpcodes(), isGeneratedWrapper)) {
+    out << "\n/// " << info.summary << '\n';
+    for (const OperandForm &form : signatureOf(info.opcode).forms) {
+      if (llvm::any_of(form.operands, [](const OperandSpec &spec) { return spec.optional; }))
+        writeWrapper(out, info, listsOfWrapper(info, form, false));
+      writeWrapper(out, info, listsOfWrapper(info, form, true));
+    }
+  }
+  out << "\n} // namespace pto\n";
+}
+
+} // namespace ptovm

@@ -8,3 +8,4 @@
 #include "modes.h"
 #include "pipes.h"
 #include "qualifiers.h"
+#include "register_code.h"

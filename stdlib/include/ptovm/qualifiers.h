@@ -23,5 +23,6 @@
 #define __cc__
 #define __fbuf__
 #define __biasbuf__
+#define __ssbuf__
 
 #define __cce_get_tile_ptr(data) (data)

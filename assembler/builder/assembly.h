@@ -16,9 +16,10 @@ struct AssemblyOptions {
   std::optional<uint32_t> ranks;
   std::optional<uint32_t> blocks;
   std::optional<SyncMode> sync;
-  std::vector<std::pair<std::string, std::string>> defines; ///< `-D NAME=EXPRESSION`.
-  std::vector<std::string> includeFolders;                  ///< Searched in order.
-  std::string standardLibrary;                              ///< The folder that is searched last.
+  /// `-D NAME=EXPRESSION`. For C++, the value of `-D NAME` is empty and that of `-D NAME=` a space.
+  std::vector<std::pair<std::string, std::string>> defines;
+  std::vector<std::string> includeFolders; ///< Searched in order.
+  std::string standardLibrary;             ///< The folder that is searched last.
   ResourceLimits limits;
 
   // Only C++ reads these.

@@ -52,9 +52,20 @@ EntryList obviousEntries(const Module &module, const EntryList &entries,
                            completeCommand({*entries[0]}, request)));
 }
 
+std::string withoutSpaces(std::string text) {
+  std::erase_if(text, llvm::isSpace);
+  return text;
+}
+
 EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
+  // The instance of a template has commas of its own.
+  for (const Kernel *entry : entries)
+    if (withoutSpaces(entry->name) == withoutSpaces(names.str()))
+      return {entry};
+  llvm::SmallVector<llvm::StringRef> parts;
+  names.split(parts, ',', names.contains('<') ? 0 : -1);
   EntryList chosen;
-  for (const llvm::StringRef written : llvm::split(names, ',')) {
+  for (const llvm::StringRef written : parts) {
     const llvm::StringRef name = written.trim().ltrim('@');
     const auto found =
         llvm::find_if(entries, [&](const Kernel *entry) { return entry->name == name; });
@@ -74,7 +85,7 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
     if (kernel.isEntry)
       entries.push_back(&kernel);
   if (entries.empty() && (!request.entry.empty() || !request.arguments.empty()))
-    refuseRequest("--entry and --arg need a program with functions, as PTO IR has",
+    refuseRequest("--entry and --arg need a program with functions, as C++ and PTO IR have",
                   "-D NAME=VALUE overrides a .param of assembly");
   if (entries.empty())
     return {};
@@ -120,9 +131,10 @@ std::string describeEntry(const Kernel &entry) {
 
 std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &request) {
   std::string command = request.command;
+  const bool isInstance = llvm::StringRef(parts[0].name).contains('<');
   if (request.entry.empty())
-    command += formatText(" --entry {}{}{}", parts[0].name, parts.size() > 1 ? "," : "",
-                          parts.size() > 1 ? parts[1].name : "");
+    command += formatText(isInstance ? " --entry '{}{}{}'" : " --entry {}{}{}", parts[0].name,
+                          parts.size() > 1 ? "," : "", parts.size() > 1 ? parts[1].name : "");
   // A later part adds only the parameters beyond those of the earlier one.
   size_t position = 0;
   for (const Kernel &part : parts)

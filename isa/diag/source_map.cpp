@@ -1,6 +1,7 @@
 #include "isa/diag/source_map.h"
 
 #include "isa/support/text.h"
+#include "isa/support/words.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
@@ -18,6 +19,10 @@ std::string withFolderReplaced(llvm::StringRef path, llvm::StringRef from, llvm:
 }
 
 } // namespace
+
+bool namesCxx(llvm::StringRef path) {
+  return findWord(".cpp .cc .cxx .cce .asc", llvm::sys::path::extension(path).lower()).has_value();
+}
 
 void SourceMap::locateStandardLibrary(llvm::StringRef folder) {
   // Spelled as the paths of included files are.

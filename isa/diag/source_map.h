@@ -15,6 +15,9 @@ namespace ptovm {
 enum class Language : uint8_t { Assembly, PtoIr, Cxx };
 inline constexpr llvm::StringLiteral languageWords = "assembly pto_ir cxx";
 
+/// Whether the file's name says that it is C++.
+bool namesCxx(llvm::StringRef path);
+
 struct SourceFile {
   std::string path;
   /// The whole file as UTF-8. Bytecode does not keep it, so it may be empty.

@@ -40,6 +40,10 @@ AssemblyOptions assemblyOptionsOf(const AssemblySettings &settings,
   for (const std::string &folder : settings.includeFolders)
     options.named("-I").take(folder);
   giveAssignments(options, "--limit", settings.limits);
+  if (!settings.entry.empty())
+    options.named("--entry").take(settings.entry);
+  if (!settings.core.empty())
+    options.named("--core").take(settings.core);
   giveWords(options, settings.options, "asm");
   return assembly;
 }
@@ -50,6 +54,7 @@ RunRequest requestOf(const Program &program, const RunSettings &settings, llvm::
   request.words = Access::stateOf(program).words;
   request.run.cancel = settings.cancel;
   OptionList options;
+  options.recording(request.words, [&] { addEntryOption(options, request.entry); });
   addRunOptions(options, request, scope);
   if (search)
     addExploreOptions(options, *search);

@@ -19,7 +19,9 @@ llvm::ArrayRef<CommandInfo> allCommands() {
 }
 
 void addProgramOptions(OptionList &options, ProgramRequest &program) {
-  options.text("PROGRAM", "FILE", "Assembly, PTO IR or bytecode; - is standard input", program.path)
+  options
+      .text("PROGRAM", "FILE", "C++, assembly, PTO IR or bytecode; - is standard input",
+            program.path)
       .required();
   addAssemblyOptions(options, program.assembly);
 }

@@ -31,7 +31,8 @@ void printGoldenResult(llvm::raw_ostream &out, const GoldenResult &result) {
 class TestCommand final : public Command {
 public:
   void declare(OptionList &options) override {
-    options.texts("PATH", "FILE", "Test files, and folders to search for .pto files", paths_)
+    options
+        .texts("PATH", "FILE", "Test files, and folders to search for .pto and C++ tests", paths_)
         .required();
     options.toggle("--update", "Rewrite each ';; output:' block that differs", update_);
     options.text("--junit", "FILE", "Also write the results as JUnit XML", junit_);
@@ -78,7 +79,7 @@ private:
       paths.push_back(console.resolve(path));
     uint64_t matches = 0;
     std::vector<std::string> selected;
-    for (std::string &test : findGoldenTests(paths))
+    for (std::string &test : findGoldenTests(paths, CxxTests::Include))
       if (passesFilters(test) && parallel_.includes(matches++))
         selected.push_back(std::move(test));
     if (matches == 0)
@@ -88,22 +89,30 @@ private:
   }
 
   static Verdict summarize(const Console &console, llvm::ArrayRef<GoldenResult> results) {
-    const auto passed = std::ranges::count(results, true, &GoldenResult::passed);
-    const auto failed = std::ssize(results) - passed;
+    const auto isSkipped = [](const GoldenResult &result) { return !result.skipped.empty(); };
+    const auto skipped = llvm::count_if(results, isSkipped);
+    const auto failed = std::ranges::count(results, false, &GoldenResult::passed);
+    const auto passed = std::ssize(results) - failed - skipped;
+    const std::string why = skipped == 0 ? "" : llvm::find_if(results, isSkipped)->skipped;
+    if (skipped != 0 && skipped == std::ssize(results))
+      throw Fault(Code::Input, "no test can run: " + why);
     const Verdict verdict = failed == 0 ? Verdict::Ok : Verdict::Error;
     if (!console.json) {
-      console.out << formatText("{} passed, {} failed\n", passed, failed);
+      console.out << formatText("{} passed, {} failed{}\n", passed, failed,
+                                skipped == 0 ? "" : formatText(", {} skipped: {}", skipped, why));
       return verdict;
     }
     Json tests = Json::array();
     for (const GoldenResult &result : results)
       tests.push_back({{"file", result.path},
-                       {"passed", result.passed()},
+                       {"passed", result.passed() && !isSkipped(result)},
+                       {"skipped", isSkipped(result)},
                        {"updated", result.updated},
                        {"failure", result.failure}});
     writeJsonReport(console, verdict, {}, {}, [&](JsonObjectStream &report) {
       report.add("passed", passed);
       report.add("failed", failed);
+      report.add("skipped", skipped);
       report.add("tests", tests);
     });
     return verdict;

@@ -26,7 +26,7 @@ void appendMarkerOptions(const Marker &marker, std::vector<std::string> &options
 } // namespace
 
 // What is not text has no markers. It is bytecode, or the assembler will say what is wrong with it.
-GoldenFile::GoldenFile(llvm::StringRef contents)
+GoldenFile::GoldenFile(llvm::StringRef contents, bool isCxx)
     : saved_(llvm::expectedToOptional(SavedText::decode(contents)).value_or(SavedText())) {
   uint32_t number = 0;
   for (llvm::StringRef rest = saved_.text(); !rest.empty();) {
@@ -39,7 +39,7 @@ GoldenFile::GoldenFile(llvm::StringRef contents)
       readOutputBlock(rest);
       return;
     }
-    readLine(line.text, ++number);
+    readLine(isCxx ? cxxMarkerPartOf(line.text) : line.text, ++number);
   }
 }
 
@@ -83,6 +83,7 @@ void GoldenFile::readMarker(const Marker &marker, uint32_t number) {
     break;
   case MarkerKey::ExpectLine:
   case MarkerKey::ExpectOutcomes:
+  case MarkerKey::ExpectFindings:
     readVerdict(marker, number);
     break;
   }
@@ -92,14 +93,20 @@ void GoldenFile::readVerdict(const Marker &marker, uint32_t number) {
   Invocation *invocation = invocations_.empty() ? nullptr : &invocations_[lastNamed_];
   if (marker.key == MarkerKey::ExpectLine && invocation)
     invocation->verdict.lines.push_back({number, marker.text.str()});
-  else if (marker.key == MarkerKey::ExpectLine)
-    noteDefect(formatText("line {}: ';; expect-line:' must follow its command, such as ';; run:'",
-                          number));
+  else if (marker.key == MarkerKey::ExpectFindings && invocation)
+    invocation->verdict.findings.push_back({number, plainSpaces(marker.text)});
+  else if (marker.key != MarkerKey::ExpectOutcomes)
+    noteDefect(formatText("line {}: ';; {}:' must follow its command, such as ';; run:'", number,
+                          wordAt(markerKeyWords, static_cast<size_t>(marker.key))));
   else if (!invocation || invocation->command != "explore")
     noteDefect(formatText("line {}: ';; expect-outcomes:' must follow its ';; explore:'", number));
   else
     for (const llvm::StringRef outcome : llvm::split(marker.text, '|'))
       invocation->verdict.outcomes.push_back({number, outcome.trim().str()});
+}
+
+bool GoldenFile::hasMarkers() const {
+  return !invocations_.empty() || !errors_.empty() || output_ || !defect_.empty();
 }
 
 bool GoldenFile::statesVerdict() const {

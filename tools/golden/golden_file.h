@@ -25,11 +25,13 @@ public:
     std::string text;
   };
 
-  explicit GoldenFile(llvm::StringRef contents);
+  explicit GoldenFile(llvm::StringRef contents, bool isCxx = false);
 
   /// In file order; the script stands where its first line does.
   const std::vector<Invocation> &invocations() const { return invocations_; }
   const std::vector<DemandedError> &errors() const { return errors_; }
+  /// Whether it has a marker, or a near miss of one.
+  bool hasMarkers() const;
   /// Whether any command has a `StatedVerdict`.
   bool statesVerdict() const;
   /// The `;; output:` block, in the form that `comparableOutput` gives.

@@ -1,6 +1,8 @@
 #include "tools/golden/golden_suite.h"
 
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "tools/golden/golden_file.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -11,20 +13,26 @@
 namespace ptovm {
 namespace {
 
+bool isGoldenTest(const std::string &path, CxxTests cxx) {
+  return llvm::StringRef(path).ends_with_insensitive(".pto") ||
+         (cxx == CxxTests::Include && namesCxx(path) &&
+          GoldenFile(readFile(path, 0)->getBuffer(), /*isCxx=*/true).hasMarkers());
+}
+
 /// Hidden names belong to other tools: macOS leaves a `._a.pto` beside each file that it copies.
-void appendTestsUnder(const std::string &folder, std::vector<std::string> &tests) {
+void appendTestsUnder(const std::string &folder, CxxTests cxx, std::vector<std::string> &tests) {
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename().string();
     if (name.starts_with('.'))
       entry.disable_recursion_pending();
-    else if (llvm::StringRef(name).ends_with_insensitive(".pto") && entry->is_regular_file())
+    else if (entry->is_regular_file() && isGoldenTest(entry->path().string(), cxx))
       tests.push_back(entry->path().string());
   }
 }
 
 } // namespace
 
-std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
+std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths, CxxTests cxx) {
   std::vector<std::string> tests;
   for (const std::string &path : paths) {
     try {
@@ -32,7 +40,7 @@ std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths) {
         tests.push_back(path);
         continue;
       }
-      appendTestsUnder(path, tests);
+      appendTestsUnder(path, cxx, tests);
     } catch (const std::filesystem::filesystem_error &error) {
       throw Fault(Code::Input, formatText("cannot read '{}': {}", path, error.code().message()));
     }

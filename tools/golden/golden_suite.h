@@ -10,9 +10,13 @@
 
 namespace ptovm {
 
-/// Each file among `paths` and every .pto file under each folder, sorted, once each. What is hidden
-/// inside a folder is left out. Throws a `Fault` for a path that cannot be read.
-std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths);
+enum class CxxTests : uint8_t { Omit, Include };
+
+/// Each file among `paths` and every test under each folder, sorted, once each: a .pto file, or a
+/// C++ file that has markers. What is hidden inside a folder is left out. Throws a `Fault` for a
+/// path that cannot be read.
+std::vector<std::string> findGoldenTests(llvm::ArrayRef<std::string> paths,
+                                         CxxTests cxx = CxxTests::Omit);
 
 /// `report` gets the results in the order of `paths`, one call at a time, as they become known.
 void runGoldenTests(llvm::ArrayRef<std::string> paths, const GoldenSettings &settings,

@@ -1,6 +1,7 @@
 #include "tools/golden/golden_test.h"
 
 #include "assembler/builder/assembly.h"
+#include "assembler/cxx/clang/clang_program.h"
 #include "interp/io/files.h"
 #include "isa/support/spaces.h"
 #include "isa/support/text.h"
@@ -46,7 +47,9 @@ public:
                                demanded.line, demanded.text);
     if (failure_.empty() && !hasExpectations_ && file_.errors().empty() && !file_.output() &&
         !file_.statesVerdict())
-      failure_ = "it checks nothing: add an .expect, a ';; error:' or an ';; output:' block\n";
+      failure_ =
+          formatText("it checks nothing: add an {}, a ';; error:' or an ';; output:' block\n",
+                     namesCxx(name_) ? "assert" : ".expect");
     return failure_;
   }
 
@@ -72,6 +75,8 @@ private:
     surroundings.onAssembled = [&](const Assembly &assembly) {
       const Module &module = assembly.module;
       hasExpectations_ |= !module.expectations.empty() || !module.expectedFindings.empty();
+      hasExpectations_ |= namesCxx(name_) &&
+                          std::ranges::count(module.code, Opcode::Assert, &Instruction::opcode) > 0;
       refusedAsDemanded = !assembly.ok();
       for (const Diagnostic &diagnostic : assembly.diagnostics)
         if (diagnostic.isError() && !meetDemands(diagnostic, module.sources))
@@ -82,7 +87,8 @@ private:
     // The output must not depend on where the test or the standard library lies.
     text = replaceEvery(text, standardLibraryFolder(), "<stdlib>");
     text = normalizeOutput(replaceEvery(text, folder_ + "/", ""));
-    if (verdict != Verdict::Ok && !refusedAsDemanded)
+    const bool isStated = verdict == Verdict::Error && !invocation.verdict.findings.empty();
+    if (verdict != Verdict::Ok && !refusedAsDemanded && !isStated)
       failure_ += formatText(
           "'ptovm {}' exited with status {}{}", joinForShell(arguments), indexOf(verdict),
           llvm::StringRef(failure_).contains(text) ? ", likewise\n" : ":\n" + text);
@@ -119,11 +125,16 @@ private:
 };
 
 void judgeGoldenFile(GoldenResult &result, const GoldenSettings &settings) {
-  const GoldenFile file(readFile(result.path, 0)->getBuffer());
+  const GoldenFile file(readFile(result.path, 0)->getBuffer(), namesCxx(result.path));
   if (!file.defect().empty()) {
     result.failure = file.defect() + "\n";
     return;
   }
+  if (namesCxx(result.path))
+    if (llvm::Expected<std::string> clang = cxx::findClang(); !clang) {
+      result.skipped = llvm::toString(clang.takeError());
+      return;
+    }
   GoldenRun run(result.path, file, settings);
   result.failure = run.run();
   const std::string output = comparableOutput(run.output());

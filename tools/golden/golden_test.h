@@ -9,6 +9,7 @@ namespace ptovm {
 struct GoldenResult {
   std::string path;
   std::string failure; ///< The lines that explain it; empty if the test passed.
+  std::string skipped; ///< Why this machine cannot run it; empty if it ran.
   bool updated = false;
   double seconds = 0;
 

@@ -18,7 +18,10 @@ void writeJunit(llvm::raw_ostream &out, llvm::ArrayRef<GoldenResult> results) {
                       escapeXml(llvm::sys::path::parent_path(result.path)),
                       escapeXml(llvm::sys::path::filename(result.path)))
         << llvm::format("%.3f", result.seconds) << '"';
-    if (result.passed())
+    if (!result.skipped.empty())
+      out << formatText(">\n      <skipped message=\"{}\"/>\n    </testcase>\n",
+                        escapeXml(result.skipped));
+    else if (result.passed())
       out << "/>\n";
     else
       out << formatText(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n",

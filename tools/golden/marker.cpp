@@ -55,6 +55,12 @@ std::optional<llvm::StringRef> markerCommentOf(llvm::StringRef line) {
   return inString ? lastErrorComment(line) : std::nullopt;
 }
 
+llvm::StringRef cxxMarkerPartOf(llvm::StringRef line) {
+  while (!line.empty() && !(line.starts_with("//") && wholeLineCommentOf(line)))
+    line = line.substr(line.find("//", 1));
+  return line;
+}
+
 std::optional<llvm::StringRef> wholeLineCommentOf(llvm::StringRef line) {
   line = withoutLeadingSpace(line);
   line.consume_front("//");
@@ -82,7 +88,7 @@ std::optional<std::string> nearlyMarkerKey(llvm::StringRef comment) {
     return std::nullopt;
   const MarkerKey meant = *findWordAs<MarkerKey>(markerKeyWords, key);
   // With a space, as in `expect outcome`, it is prose.
-  if (meant == MarkerKey::ExpectLine || meant == MarkerKey::ExpectOutcomes)
+  if (meant >= MarkerKey::ExpectLine)
     return word.contains(' ') ? std::nullopt : std::optional(key);
   // Two edits from a short key lie words of prose, such as `fixme` and `export`.
   const bool isSlip = word.edit_distance(key) <= 1 || std::ranges::is_permutation(word, key) ||

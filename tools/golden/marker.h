@@ -17,10 +17,11 @@ enum class MarkerKey : uint8_t {
   Error,
   Output,
   ExpectLine,
-  ExpectOutcomes
+  ExpectOutcomes,
+  ExpectFindings
 };
 inline constexpr llvm::StringLiteral markerKeyWords =
-    "run explore fix repl repl-options error output expect-line expect-outcomes";
+    "run explore fix repl repl-options error output expect-line expect-outcomes expect-findings";
 
 struct Marker {
   MarkerKey key{};
@@ -29,6 +30,8 @@ struct Marker {
 
 /// What follows the line's `;;`, if it has one outside a string.
 std::optional<llvm::StringRef> markerCommentOf(llvm::StringRef line);
+/// A line of C++ from its `// ;;` on, since `;;` may also be code. Empty if it has none.
+llvm::StringRef cxxMarkerPartOf(llvm::StringRef line);
 /// What follows the `;;` of a line that holds nothing else. PTO IR needs `//` before it.
 std::optional<llvm::StringRef> wholeLineCommentOf(llvm::StringRef line);
 

@@ -71,6 +71,32 @@ std::string compareOutcomes(Claims claims, OutputLines lines) {
   return failure;
 }
 
+bool isHeadline(llvm::StringRef line, llvm::StringRef severity) {
+  return line.starts_with(severity) || line.contains(": " + severity.str());
+}
+
+std::string compareFindings(Claims claims, OutputLines lines) {
+  if (claims.empty())
+    return "";
+  const auto codeOf = [](llvm::StringRef line) {
+    return line.consume_back("]") ? line.rsplit(" [").second : "";
+  };
+  std::string failure;
+  llvm::SmallVector<llvm::StringRef> codes;
+  for (const StatedVerdict::Claim &claim : claims) {
+    const size_t known = codes.size();
+    llvm::SplitString(claim.text, codes, " \t,");
+    for (const llvm::StringRef code : llvm::drop_begin(codes, known))
+      if (llvm::none_of(lines, [&](llvm::StringRef line) { return codeOf(line) == code; }))
+        failure += formatText("line {}: the command reports no {}\n", claim.line, code);
+  }
+  for (const llvm::StringRef line : lines)
+    if (isHeadline(line, "error: ") && !llvm::is_contained(codes, codeOf(line)))
+      failure +=
+          formatText("line {}: this is not among these findings: {}\n", claims.front().line, line);
+  return failure;
+}
+
 } // namespace
 
 std::string findContradictions(const StatedVerdict &verdict, llvm::StringRef output) {
@@ -80,7 +106,8 @@ std::string findContradictions(const StatedVerdict &verdict, llvm::StringRef out
   output.split(lines, '\n');
   if (lines.back().empty())
     lines.pop_back();
-  return findMissingLine(verdict.lines, lines) + compareOutcomes(verdict.outcomes, lines);
+  return findMissingLine(verdict.lines, lines) + compareOutcomes(verdict.outcomes, lines) +
+         compareFindings(verdict.findings, lines);
 }
 
 } // namespace ptovm

@@ -19,8 +19,10 @@ struct StatedVerdict {
   std::vector<Claim> lines;
   /// Of `;; expect-outcomes:`. A search finds each, and no other.
   std::vector<Claim> outcomes;
+  /// Of `;; expect-findings:`, each a list of codes. The command reports these, and no other error.
+  std::vector<Claim> findings;
 
-  bool empty() const { return lines.empty() && outcomes.empty(); }
+  bool empty() const { return lines.empty() && outcomes.empty() && findings.empty(); }
 };
 
 /// A line for each way in which the command's text contradicts the verdict; empty if it holds.

@@ -10,6 +10,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <span>
+
 namespace ptovm {
 namespace {
 
@@ -24,6 +26,16 @@ Buffer bufferNamedBy(const TensorArgument &argument, llvm::StringRef option, con
 
 std::string describeSource(const TensorArgument &argument) {
   return argument.bytes ? argument.path : formatText("'{}'", argument.path);
+}
+
+/// What `--in P=&X` stands for.
+TensorFile addressesFor(const TensorArgument &argument, const Module &module) {
+  const GlobalId target = bufferNamedBy({argument.path.substr(1)}, "--in", module).tensor();
+  const auto words = std::make_shared<std::vector<int64_t>>();
+  for (const RankId rank : IdRange(RankId{module.ranks}))
+    words->push_back(GmAddress(rank, target, 0).raw());
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(*words));
+  return {RawTensor::inHostMemory({bytes.data(), bytes.size()}, words), describeSource(argument)};
 }
 
 /// A pointer parameter is flat, so its file may have any shape.
@@ -121,10 +133,14 @@ void PreparedRun::link(const LoadedProgram &loaded) {
     const auto input = std::ranges::find(request_.inputs, name, &TensorArgument::name);
     if (input == request_.inputs.end())
       return std::nullopt;
+    if (input->givesAddresses())
+      return int64_t{loaded.module().ranks} * 64 / bitsOf(type);
     return fileOf(*input).elementCount(type);
   };
+  const std::string &entry =
+      request_.entry.empty() ? loaded.request().assembly.entry : request_.entry;
   LinkedProgram linked =
-      loaded.link({request_.entry, request_.arguments, inputLength, request_.commandToRepeat()});
+      loaded.link({entry, request_.arguments, inputLength, request_.commandToRepeat()});
   program_ = std::move(linked.program);
   options_.assumed = std::move(linked.assumed);
 }
@@ -147,7 +163,8 @@ void PreparedRun::addInputs() {
     const Global &tensor = module.globals[id];
     if (argument.checkType)
       argument.checkType(tensor);
-    const TensorFile file = fileOf(argument);
+    const TensorFile file =
+        argument.givesAddresses() ? addressesFor(argument, module) : fileOf(argument);
     // One rank's file overrides the file for all ranks, in whichever order they were typed.
     const auto place = argument.rank ? options_.inputs.end()
                                      : llvm::find_if(options_.inputs, [](const TensorInput &input) {
@@ -201,7 +218,7 @@ void PreparedRun::addOutputs() {
   }
   // Only now, since --out may update an input in place.
   for (const TensorArgument &argument : request_.inputs)
-    if (!argument.bytes)
+    if (!argument.bytes && !argument.givesAddresses())
       guard_.protect(argument.path, "read by --in");
   guard_.claim("--trace", request_.tracePath);
   guard_.claim("--timeline", request_.timelinePath);

@@ -26,6 +26,23 @@ void applyLimit(ResourceLimits &limits, llvm::StringRef assignment) {
     throw Fault(Code::Input, llvm::toString(std::move(error)));
 }
 
+/// As `AssemblyOptions::defines` holds it.
+std::pair<std::string, std::string> parseDefine(llvm::StringRef text) {
+  const auto [name, value] = text.split('=');
+  if (name.empty())
+    return parseAssignment(text, "NAME=VALUE");
+  return {name.str(), value.empty() && name != text ? " " : value.str()};
+}
+
+void refuseOptionsOfCxx(const AssemblyOptions &options) {
+  for (const auto &[name, value] : options.defines)
+    if (value.empty() || value == " ")
+      throw Fault(Code::Input, formatText("-D: expected NAME=VALUE, not '{}{}'", name,
+                                          value.empty() ? "" : "="));
+  if (options.core)
+    throw Fault(Code::Input, "--core applies only to C++");
+}
+
 /// The name that messages give the program.
 std::string sourceNameOf(const ProgramRequest &request, const Surroundings &surroundings) {
   return surroundings.resolve(request.path == "-" ? "<stdin>" : request.path);
@@ -33,7 +50,19 @@ std::string sourceNameOf(const ProgramRequest &request, const Surroundings &surr
 
 } // namespace
 
+void addEntryOption(OptionList &options, std::string &entry) {
+  options.text("--entry", "NAME",
+               "The kernel: a C++ name or template instance; in PTO IR, a function or CUBE,VECTOR",
+               entry);
+}
+
 void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly) {
+  addEntryOption(options, assembly.entry);
+  options.add("--core", "cube|vector|mixed",
+              "C++: the cores to run on, whatever the source implies",
+              [&assembly](llvm::StringRef text) {
+                assembly.core = static_cast<CoreChoice>(parseChoice(text, coreChoiceWords));
+              });
   options.add("--arch", "PROFILE", "Override .arch: a2a3, a5, or a product's number",
               [&assembly](llvm::StringRef text) { assembly.arch = parseArchName(text); });
   options.add("--ranks", "N", "Override .ranks", [&assembly](llvm::StringRef text) {
@@ -46,15 +75,15 @@ void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly) {
     assembly.sync = static_cast<SyncMode>(parseChoice(text, syncModeWords));
   });
   options
-      .add("-D", "NAME=VALUE", "Override a .param",
+      .add("-D", "NAME=VALUE", "Override a .param, or define a C++ macro",
            [&assembly](llvm::StringRef text) {
-             auto define = parseAssignment(text, "NAME=VALUE");
+             auto define = parseDefine(text);
              std::erase_if(assembly.defines,
                            [&](const auto &earlier) { return earlier.first == define.first; });
              assembly.defines.push_back(std::move(define));
            })
       .repeatable();
-  options.texts("-I", "DIR", "Search this folder for .include files", assembly.includeFolders);
+  options.texts("-I", "DIR", "Search this folder for included files", assembly.includeFolders);
   options
       .add("--limit", "NAME=N", "Raise or lower the limit that a message names",
            [&assembly](llvm::StringRef text) { applyLimit(assembly.limits, text); })
@@ -88,6 +117,8 @@ std::string readProgram(const ProgramRequest &request, const Surroundings &surro
 
 Assembly assembleProgram(const ProgramRequest &request, llvm::StringRef contents,
                          const Surroundings &surroundings) {
+  if (!namesCxx(request.path))
+    refuseOptionsOfCxx(request.assembly);
   Assembly result = assemble(contents, sourceNameOf(request, surroundings),
                              resolvedAssemblyOptions(request, surroundings));
   if (surroundings.onAssembled)

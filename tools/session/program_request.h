@@ -12,6 +12,7 @@ struct ProgramRequest {
   AssemblyOptions assembly;
 };
 
+void addEntryOption(OptionList &options, std::string &entry);
 void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly);
 
 /// The request's, with its folders resolved and the standard library found.

@@ -38,16 +38,16 @@ void setSchedule(RunRequest &request, ScheduleSpec schedule) {
 }
 
 void addCheckOptions(OptionList &options, RunRequest &request) {
-  options.text("--entry", "NAME", "PTO IR: the function to run, or CUBE,VECTOR for a mixed pair",
-               request.entry);
   options
-      .add("--arg", "NAME=VALUE", "PTO IR: a scalar parameter; VALUE may be %rank or %block",
+      .add("--arg", "NAME=VALUE", "A scalar parameter of the kernel; VALUE may be %rank or %block",
            [&request](llvm::StringRef text) {
              request.arguments.push_back(parseAssignment(text.ltrim('%'), "NAME=VALUE"));
            })
       .repeatable();
-  addTensorOption(options, "--in", "Load a tensor from .npy or raw bytes; NAME@1 is one rank's",
-                  request.inputs);
+  addTensorOption(
+      options, "--in",
+      "Load a tensor from .npy or raw bytes; NAME@1 is one rank's, and &X each rank's address of X",
+      request.inputs);
   options.toggle("--strict", "Treat warnings as errors", request.run.strict);
   options
       .add("--allow", "CODE", "Suppress the findings of one code",

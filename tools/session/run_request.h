@@ -17,10 +17,13 @@ struct TensorArgument {
   std::optional<RawTensor> bytes;
   /// May refuse the tensor for these bytes, by throwing a `Fault`.
   std::function<void(const Global &)> checkType;
+
+  /// `P=&X` fills an input with each rank's address of `X`.
+  bool givesAddresses() const { return !bytes && path.starts_with('&'); }
 };
 
 struct RunRequest {
-  std::string entry;
+  std::string entry; ///< In place of the one that the program was assembled with.
   std::vector<std::pair<std::string, std::string>> arguments;
   std::vector<TensorArgument> inputs;
   std::vector<TensorArgument> comparisons;

@@ -51,7 +51,7 @@ std::vector<std::string> clangFlagsFor(Side side, const AssemblyOptions &options
   for (const std::string &macro : macrosFor(side, profileOf(options.arch.value_or(Arch::A2A3))))
     flags.push_back("-D" + macro);
   for (const auto &[name, value] : options.defines)
-    flags.push_back(formatText("-D{}={}", name, value));
+    flags.push_back(formatText("-D{}={}", name, value.empty() ? "1" : value));
   for (const std::string &folder : options.includeFolders)
     flags.push_back("-I" + asClangPath(folder));
   flags.insert(flags.end(), {"-isystem", asClangPath(options.standardLibrary) + "/include",

@@ -71,6 +71,9 @@ struct AssemblySettings {
   std::map<std::string, uint64_t> limits = {};
   /// Any options of `ptovm asm` but `-o`, word by word, such as `{"--sync", "manual"}`.
   std::vector<std::string> options = {};
+  /// C++: the one kernel to translate, which may be an instance of a template.
+  std::string entry = {};
+  std::string core = {}; ///< C++: `cube`, `vector` or `mixed`.
 };
 
 /// What a C++ type says of its values, to be checked against a tensor's element type.
@@ -147,8 +150,8 @@ struct Output {
 };
 
 struct RunSettings {
-  std::string entry; ///< PTO IR: the function, or `CUBE,VECTOR`; empty for the obvious one.
-  std::map<std::string, std::string> arguments; ///< PTO IR: its scalar parameters.
+  std::string entry; ///< The kernel, or PTO IR's `CUBE,VECTOR`; empty for the obvious one.
+  std::map<std::string, std::string> arguments; ///< Its scalar parameters.
   std::vector<Input> inputs;
   std::optional<uint64_t> seed; ///< A random schedule in place of the eager one.
   bool check = true;

@@ -132,14 +132,8 @@ void requireVerified(const Module &module) {
   throw Refusal(std::move(errors), module.sources);
 }
 
-} // namespace
-
-std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request) {
-  std::vector<Kernel> parts = chooseEntries(module, request);
-  if (parts.empty())
-    return parts;
-  const EntryPrologues prologues = bindArguments(module, parts, request);
-
+void launchEntries(Module &module, const std::vector<Kernel> &parts,
+                   const EntryPrologues &prologues) {
   CodeRelocator code(module);
   const IdVector<KernelId, Kernel> old = std::exchange(module.kernels, {});
   const KernelId bound = module.kernels.add(joinEntries(parts, prologues, code));
@@ -162,7 +156,19 @@ std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request) {
   if (old.size() > parts.size())
     dropUnusedDeclarations(module);
   requireVerified(module);
+}
+
+} // namespace
+
+std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request) {
+  std::vector<Kernel> parts = chooseEntries(module, request);
+  if (!parts.empty())
+    launchEntries(module, parts, bindArguments(module, parts, request));
   return parts;
+}
+
+void bindOnlyEntry(Module &module, const std::vector<Instruction> &prologue) {
+  launchEntries(module, {module.kernels.back()}, {prologue});
 }
 
 } // namespace ptovm

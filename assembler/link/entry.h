@@ -25,4 +25,7 @@ struct EntryRequest {
 /// they were.
 std::vector<Kernel> bindEntry(Module &module, const EntryRequest &request);
 
+/// The same for a module with one kernel, an entry, whose parameters `prologue` sets.
+void bindOnlyEntry(Module &module, const std::vector<Instruction> &prologue);
+
 } // namespace ptovm

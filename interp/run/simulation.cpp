@@ -16,7 +16,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
                {options.schedule.garbageSeed(), options.staysOpen, options.spelling}),
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
-      views_(machine_.module(), options_->inputs),
+      views_(machine_.module(), options.inputsMayBeLarger ? llvm::ArrayRef<TensorInput>()
+                                                          : llvm::ArrayRef(options_->inputs)),
       comparedViews_(machine_.module(), options_->comparedShapes) {
   machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)

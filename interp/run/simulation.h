@@ -15,6 +15,7 @@ struct RunOptions {
   ScheduleSpec schedule;
   bool isReplay = false; ///< The verdict is about this schedule alone.
   std::vector<TensorInput> inputs;
+  bool inputsMayBeLarger = false; ///< They are a host's buffers, so views need not match them.
   bool check = true;
   bool strict = false; ///< Warnings are errors.
   std::vector<Code> allowed;

@@ -2,10 +2,12 @@
 
 namespace ptovm {
 
-LoadedProgram::LoadedProgram(ProgramRequest request, llvm::StringRef contents,
+LoadedProgram::LoadedProgram(const ProgramRequest &request, llvm::StringRef contents,
                              const Surroundings &surroundings)
+    : LoadedProgram(request, assembleProgram(request, contents, surroundings)) {}
+
+LoadedProgram::LoadedProgram(ProgramRequest request, Assembly assembly)
     : request_(std::move(request)) {
-  Assembly assembly = assembleProgram(request_, contents, surroundings);
   warnings_ = std::move(assembly.diagnostics);
   if (llvm::any_of(assembly.module.kernels, std::mem_fn(&Kernel::isEntry))) {
     module_ = std::make_shared<const Module>(std::move(assembly.module));

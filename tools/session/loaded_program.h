@@ -20,7 +20,10 @@ struct LinkedProgram {
 /// Threads may share one.
 class LoadedProgram {
 public:
-  LoadedProgram(ProgramRequest request, llvm::StringRef contents, const Surroundings &surroundings);
+  /// `assembly` has no errors.
+  LoadedProgram(ProgramRequest request, Assembly assembly);
+  LoadedProgram(const ProgramRequest &request, llvm::StringRef contents,
+                const Surroundings &surroundings);
   LoadedProgram(const ProgramRequest &request, const Surroundings &surroundings)
       : LoadedProgram(request, readProgram(request, surroundings), surroundings) {}
 

@@ -1,6 +1,7 @@
 // The collectives. The root does all the work, with loads and stores through its staging tiles.
 #include "interp/engine/issue/chunking.h"
 #include "interp/state/parent_bounds.h"
+#include "isa/table/private_address.h"
 
 namespace ptovm {
 namespace {
@@ -15,15 +16,37 @@ struct Collective {
   size_t root = 0;
 };
 
-/// Either each rank's copy of operand 0, or operand 0 and those that follow the tiles.
+/// Operand 0, at each of the addresses in a table in private memory.
+std::vector<TensorValue> membersFromTable(const Issue &issue, int64_t table) {
+  const int64_t count = issue.option(Attribute::Count).value_or(0);
+  if (count < 1 || count > int64_t{maxRanks})
+    throw Fault(Code::BadOperand,
+                formatText("a group has 1 to {} members, not {}", maxRanks, count));
+  if (spaceOfAddress(table) != AddressSpace::Private)
+    throw Fault(Code::BadOperand, "table= needs an address in private memory");
+  std::vector<TensorValue> members(static_cast<size_t>(count), issue.tensor(0));
+  for (TensorValue &member : members) {
+    const Scalar address = issue.core.frame.privates.load(issue.module, table, ElementType::I64);
+    member.address = GmAddress(address.integer());
+    table += bytesOf(ElementType::I64);
+  }
+  return members;
+}
+
+/// The members come from a table; or are operand 0 and those that follow the tiles; or else are
+/// each rank's copy of operand 0.
 Collective::Collective(const Issue &issue)
     : tiles(stagingTiles(issue, 2)), members{issue.tensor(0)}, local(issue.tensor(1)) {
+  const std::optional<int64_t> table = issue.option(Attribute::Table);
+  if (table)
+    members = membersFromTable(issue, *table);
   for (size_t position = 2; position < issue.instruction.operands.size(); ++position)
     if (issue.is<TensorRef>(position))
       members.push_back(issue.tensor(position));
+  const bool isListed = table || members.size() > 1;
   const auto ownRank = static_cast<int64_t>(issue.core.rank);
-  const int64_t named = issue.option(Attribute::Root).value_or(members.size() > 1 ? 0 : ownRank);
-  if (members.size() == 1) {
+  const int64_t named = issue.option(Attribute::Root).value_or(isListed ? 0 : ownRank);
+  if (!isListed) {
     if (named != ownRank)
       throw Fault(Code::BadOperand,
                   formatText("only the root, rank {}, may call a collective", named));

@@ -68,6 +68,11 @@ void planHardSyncAll(const Issue &issue, Participants participants) {
 }
 
 int64_t countParticipants(const Issue &issue, Participants participants) {
+  if (const std::optional<int64_t> count = issue.option(Attribute::Count)) {
+    if (*count < 1 || *count > INT32_MAX)
+      throw Fault(Code::BadOperand, formatText("syncall cannot wait for {} cores", *count));
+    return *count;
+  }
   const Kernel &kernel = issue.transition.machine.kernel();
   const bool isMixed = kernel.runsOn(CoreKind::Cube) && kernel.runsOn(CoreKind::Vector);
   const int64_t perBlock = participants == Participants::Mix ? 3 : issue.core.placement.subs;

@@ -76,6 +76,12 @@ void checkCollective(RuleContext &context) {
   requireLocal(context, 1,
                context.instruction.operandForm().at(1).name == "src" ? "source" : "destination");
   checkStagingTiles(context, 2);
+  const bool hasTable = context.instruction.has(Attribute::Table);
+  if (hasTable != context.instruction.has(Attribute::Count))
+    context.fail("table= and count= go together");
+  if (const size_t last = context.instruction.operands.size() - 1;
+      hasTable && context.has(last) && !context.isTile(last))
+    context.fail("the members come from table= or from a list, not from both");
   for (size_t position = 1; position < context.instruction.operands.size(); ++position)
     if (context.has(position) && !context.isTile(position)) {
       context.requireSameType(position, 0);

@@ -63,7 +63,7 @@ void checkFixpipeOptions(RuleContext &context, size_t source) {
   }
   if (context.tile(source).space != Space::Acc)
     rejectFixpipeOptions(context, source);
-  if (quant.kind == Quantisation::Scalar && !quant.word)
+  if (quant.kind == Quantisation::Scalar && !quant.word && !isCompilerOutput(context))
     context.fail(".quant needs the 64-bit quantisation word as its last operand");
   if (quant.kind != Quantisation::Scalar && quant.word)
     context.fail("only .quant takes a quantisation word");

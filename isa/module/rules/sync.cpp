@@ -57,6 +57,8 @@ void checkCrossCore(RuleContext &context) {
 void checkSyncAll(RuleContext &context) {
   if (context.has(0))
     context.requireType(0, types::i32);
+  else if (context.instruction.has(Attribute::Count))
+    context.fail("count= needs a counter in GM", "the hardware's flags wait for every core");
 }
 
 } // namespace ptovm

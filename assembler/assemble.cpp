@@ -2,6 +2,7 @@
 
 #include "assembler/builder/finishing.h"
 #include "assembler/builder/source_text.h"
+#include "assembler/cxx/translate.h"
 #include "assembler/pto/translate.h"
 #include "assembler/text/text_assembler.h"
 #include "isa/module/codec.h"
@@ -39,6 +40,8 @@ Assembly runFrontEnd(llvm::StringRef contents, llvm::StringRef path,
   llvm::Expected<std::string> text = decodeSource(contents);
   if (!text)
     return refuseFile(path, llvm::toString(text.takeError()));
+  if (isCxxPath(path))
+    return translateCxx(std::move(*text), path, options);
   if (looksLikePtoIr(*text))
     return translatePtoIr(*text, path, options);
   return assembleText(std::move(*text), path, options);

@@ -73,7 +73,3 @@ PTOVM_MARKER ptovm_machine::Operand __ptovm_view(ptovm_machine::Name name, const
                                                  const char *layout, const volatile void *address,
                                                  ptovm_machine::Operand shape,
                                                  ptovm_machine::Operand strides);
-/// Calls with an equal direction and flag, on either kind of core, name one FIFO. All are constants.
-PTOVM_MARKER ptovm_machine::Operand __ptovm_fifo(ptovm_machine::Name name, const char *direction,
-                                                 long slotBytes, long slots, long localSlots,
-                                                 long flag);

@@ -1,0 +1,79 @@
+#include "assembler/cxx/ir/work.h"
+
+#include "assembler/builder/mnemonic.h"
+#include "assembler/cxx/ir/markers.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/StructuralHash.h>
+
+namespace ptovm::cxx {
+namespace {
+
+bool onlyOrders(std::optional<Opcode> opcode) {
+  return opcode == Opcode::PipeBarrier || opcode == Opcode::SetFlag || opcode == Opcode::WaitFlag ||
+         opcode == Opcode::TSync || opcode == Opcode::Dsb || opcode == Opcode::Dcci ||
+         opcode == Opcode::DcciEntire || opcode == Opcode::Assert ||
+         (opcode && infoOf(*opcode).instructionClass == InstructionClass::Register);
+}
+
+/// The buffer that an operand is in, or that an option names.
+std::optional<Space> bufferOf(const llvm::Value *operand) {
+  const std::optional<Marker> marker = markerOf(operand);
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(operand);
+  if (marker == Marker::Cell)
+    return bufferOf(call->getArgOperand(0));
+  llvm::StringRef words;
+  if ((marker != Marker::Tile && marker != Marker::Word) ||
+      !llvm::getConstantStringInfo(call->getArgOperand(1), words))
+    return std::nullopt;
+  if (marker == Marker::Tile)
+    return findWordAs<Space>(spaceWords, words);
+  const auto *index = llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(2));
+  return index ? findWordAs<Space>(spaceWords, wordAt(words, index->getZExtValue())) : std::nullopt;
+}
+
+void surveyInstruction(const llvm::CallInst &call, Work &work) {
+  llvm::StringRef mnemonic;
+  llvm::getConstantStringInfo(call.getArgOperand(0), mnemonic);
+  work.hasEffects |= !onlyOrders(opcodeSpelled(mnemonic));
+  // A move between two kinds of core runs where its source is, which comes last.
+  for (const llvm::Value *operand : llvm::reverse(call.args()))
+    if (const std::optional<Space> buffer = bufferOf(operand)) {
+      (buffer == Space::Vec ? work.needsVector : work.needsCube) = true;
+      break;
+    }
+}
+
+bool isOnStack(const llvm::Value *address) {
+  return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
+}
+
+} // namespace
+
+Work surveyWork(const llvm::Function &kernel) {
+  Work work;
+  for (const llvm::Instruction &instruction : llvm::instructions(kernel)) {
+    const std::optional<Marker> marker = markerOf(&instruction);
+    if (marker == Marker::Do)
+      surveyInstruction(llvm::cast<llvm::CallInst>(instruction), work);
+    else if (marker)
+      work.hasEffects |= marker == Marker::Refuse;
+    else if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+      work.hasEffects |= !isOnStack(store->getPointerOperand());
+    else if (const auto *copy = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+      work.hasEffects |= !isOnStack(copy->getRawDest());
+    else if (const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+      work.hasEffects |= !llvm::isa<llvm::IntrinsicInst>(call) && !call->isInlineAsm();
+    else
+      work.hasEffects |= llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction);
+  }
+  return work;
+}
+
+bool isSameCode(const llvm::Function &first, const llvm::Function &second) {
+  return llvm::StructuralHash(first, true) == llvm::StructuralHash(second, true);
+}
+
+} // namespace ptovm::cxx

@@ -1,0 +1,19 @@
+// What a flattened kernel does, as far as that tells which cores it is for.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace ptovm::cxx {
+
+struct Work {
+  bool hasEffects = false; ///< More than to order its own pipes.
+  bool needsCube = false;
+  bool needsVector = false;
+};
+
+Work surveyWork(const llvm::Function &kernel);
+
+/// Whether two kernels, which may be in different modules, are the same code.
+bool isSameCode(const llvm::Function &first, const llvm::Function &second);
+
+} // namespace ptovm::cxx

@@ -27,6 +27,7 @@ foreach(folder tests/golden tests/litmus programs)
 endforeach()
 
 add_test(NAME process COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/process/process.sh $<TARGET_FILE:ptovm>)
+add_test(NAME host COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/host/host.sh $<TARGET_FILE:ptovm>)
 # A sanitizer reserves terabytes of addresses, so it cannot start under a cap.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_test(NAME process/limits

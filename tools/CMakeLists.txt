@@ -3,17 +3,22 @@ ptovm_library(ptovm_session FOLDERS support session fix LINKS ptovm_assembler pt
 target_link_libraries(ptovm_session PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 
 # Every command, as a library that tests drive in their own process.
-ptovm_library(ptovm_tools FOLDERS manual repl golden cli LINKS ptovm_session)
+ptovm_library(ptovm_tools FOLDERS manual repl golden host cli LINKS ptovm_session)
 target_link_libraries(ptovm_tools PRIVATE LLVMLineEditor)
 
 file(RELATIVE_PATH data_from_binary
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
 file(RELATIVE_PATH data_from_library
   ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
+file(RELATIVE_PATH runtime_from_binary
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ptovm)
+file(RELATIVE_PATH binary_from_runtime
+  ${CMAKE_INSTALL_FULL_LIBDIR}/ptovm ${CMAKE_INSTALL_FULL_BINDIR})
 file(RELATIVE_PATH checkout_from_binary ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
 set_property(SOURCE session/data_folders.cpp PROPERTY COMPILE_DEFINITIONS
   PTOVM_DATA_FROM_BINARY="${data_from_binary}"
   PTOVM_DATA_FROM_LIBRARY="${data_from_library}"
+  PTOVM_RUNTIME_FROM_BINARY="${runtime_from_binary}"
   PTOVM_CHECKOUT_FROM_BINARY="${checkout_from_binary}"
   PTOVM_CHECKOUT="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS
@@ -23,6 +28,19 @@ ptovm_executable(ptovm LINKS ptovm_tools)
 target_sources(ptovm PRIVATE main.cpp)
 # Loading the shared C++ runtime takes longer than running a small program.
 target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc)
+
+# The acl runtime of host programs. It is shared so that all their libraries use one device.
+add_library(ptovm_acl SHARED)
+ptovm_configure_target(ptovm_acl)
+ptovm_add_folders(ptovm_acl acl)
+target_include_directories(ptovm_acl SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/stdlib/include)
+target_compile_definitions(ptovm_acl PRIVATE PTOVM_BINARY_FROM_RUNTIME="${binary_from_runtime}")
+# Users link it without a sanitizer's runtime, and its exit handler must outlive a dlclose.
+target_compile_options(ptovm_acl PRIVATE -fno-sanitize=all)
+target_link_options(ptovm_acl PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
+set_target_properties(ptovm_acl PROPERTIES
+  CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(ptovm ptovm_acl)
 
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md
@@ -50,5 +68,5 @@ set_target_properties(ptovm_api PROPERTIES
 
 # A project that fetches this one builds the command only if it asks for it.
 if(NOT PROJECT_IS_TOP_LEVEL)
-  set_target_properties(ptovm ptovm_tools PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(ptovm ptovm_acl ptovm_tools PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

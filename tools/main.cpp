@@ -1,5 +1,7 @@
 #include "interp/io/mapped_files.h"
+#include "tools/acl/protocol.h"
 #include "tools/cli/command.h"
+#include "tools/host/server.h"
 
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Signals.h>
@@ -7,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <unistd.h>
 
 namespace {
 
@@ -62,6 +65,11 @@ int main(int argc, char **argv) {
   llvm::raw_fd_ostream &err = llvm::errs();
   out.enable_colors(wantsColour(out));
   err.enable_colors(wantsColour(err));
+
+  if (argc == 2 && llvm::StringRef(argv[1]) == ptovm::acl::serveArgument) {
+    ptovm::serveHostProgram(STDIN_FILENO, err.colors_enabled());
+    return 0;
+  }
 
   ptovm::Console console{out, err};
   const ptovm::Verdict verdict =

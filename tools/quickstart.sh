@@ -12,7 +12,7 @@ case "$*" in
 esac
 
 packages=(g++ cmake ninja-build llvm-19-dev libzstd-dev zlib1g-dev libedit-dev libcli11-dev
-  nlohmann-json3-dev doctest-dev)
+  nlohmann-json3-dev doctest-dev clang-19)
 if [[ $* == --test ]]; then
   packages+=(dpkg-dev file)          # For the test of the Debian package.
   packages+=(python3-numpy parallel) # For the commands in the manual.

@@ -18,6 +18,16 @@ check_links() {
   done
 }
 
+# A header that only this copy has shows which headers are found.
+use_cxx() {
+  local prefix=$1
+  echo 'constexpr int onlyHere = 7;' >"$prefix/share/ptovm/stdlib/include/only_here.h"
+  printf '#include <only_here.h>\n__global__ void k() { printf("%%d\\n", onlyHere); }\n' >probe.cpp
+  [[ $("$prefix/bin/ptovm" run probe.cpp) == 7 ]]
+  "$prefix/bin/ptovm" cc "$prefix/share/ptovm/programs/host/square.cpp" -o square
+  [[ $(./square) == 40000 && $(ldd square) == *"$prefix/lib"* ]]
+}
+
 # A file that only this copy of the standard library has shows which copy is found.
 use_installation() {
   local prefix=$1
@@ -30,6 +40,7 @@ use_installation() {
   grep -q -- 'max\\-steps' "$prefix/share/man/man1/ptovm.1"
   grep -q '^complete ' "$prefix/share/bash-completion/completions/ptovm"
   grep -q source.pto "$prefix/share/ptovm/pto.tmLanguage.json"
+  use_cxx "$prefix"
   check_links "$prefix/share/doc/ptovm"
 }
 
@@ -47,6 +58,7 @@ echo 'broken on purpose' >'moved é/share/ptovm/stdlib/sync.pto'
 if command -v dpkg-shlibdeps >/dev/null; then
   cpack --config "$build/CPackConfig.cmake" -B package
   [[ $(dpkg-deb --field package/ptovm_*.deb Depends) == *libc6* ]]
+  [[ $(dpkg-deb --field package/ptovm_*.deb Recommends) == clang-19 ]]
   dpkg-deb --extract package/ptovm_*.deb unpacked
   use_installation "$scratch/unpacked/usr"
 fi

@@ -9,6 +9,7 @@ llvm::ArrayRef<CommandInfo> allCommands() {
       {"fix", "Insert the synchronisation that a program lacks", makeFixCommand},
       {"repl", "Step a program forwards and backwards, and see the hidden state", makeReplCommand},
       {"test", "Run golden tests", makeTestCommand},
+      {"cc", "Build a host program whose kernels run on ptovm", makeCcCommand},
       {"asm", "Write a program as bytecode", makeAsmCommand},
       {"disasm", "Print assembly that assembles to the same program", makeDisasmCommand},
       {"isa", "Show the instruction reference", makeIsaCommand},

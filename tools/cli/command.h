@@ -15,6 +15,10 @@ public:
   virtual ~Command() = default;
   /// `--json`, `--quiet` and `--help` are added for every command.
   virtual void declare(OptionList &options) = 0;
+  /// Takes the arguments that are meant for another program, and returns those to parse.
+  virtual std::vector<std::string> takeForeignWords(llvm::ArrayRef<std::string> words) {
+    return words;
+  }
   /// Runs once the options are parsed. If the work cannot start, it throws a `Refusal` or a `Fault`
   /// before it has written to `console.out`; the caller reports that, as JSON if need be.
   virtual Verdict execute(Console &console) = 0;
@@ -45,6 +49,7 @@ std::unique_ptr<Command> makeExploreCommand();
 std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeReplCommand();
 std::unique_ptr<Command> makeTestCommand();
+std::unique_ptr<Command> makeCcCommand();
 std::unique_ptr<Command> makeAsmCommand();
 std::unique_ptr<Command> makeDisasmCommand();
 std::unique_ptr<Command> makeIsaCommand();

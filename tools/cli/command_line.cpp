@@ -57,7 +57,8 @@ Verdict dispatchCommand(llvm::ArrayRef<std::string> arguments, Console &console)
   const CommandInfo &info = commandNamed(first);
   const std::unique_ptr<Command> command = info.make();
   if (const std::optional<std::string> help = parseOptions(
-          optionsOf(*command, console), arguments.drop_front(), info.name, info.summary)) {
+          optionsOf(*command, console), command->takeForeignWords(arguments.drop_front()),
+          info.name, info.summary)) {
     console.out << *help;
     return Verdict::Ok;
   }

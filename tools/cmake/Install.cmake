@@ -1,5 +1,6 @@
 # What `cmake --install` and CPack deliver. Nothing in it depends on the prefix.
 install(TARGETS ptovm)
+install(TARGETS ptovm_acl LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ptovm)
 install(DIRECTORY stdlib programs DESTINATION ${CMAKE_INSTALL_DATADIR}/ptovm)
 # The examples of `ptovm isa`; a name with a hyphen is a further case.
 install(DIRECTORY tests/golden/isa DESTINATION ${CMAKE_INSTALL_DATADIR}/ptovm
@@ -36,6 +37,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-19)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ${PTOVM_BUILD_LIBRARY})
 include(CPack)

@@ -134,6 +134,8 @@ The folder \fIprograms\fR is in \fIshare/ptovm\fR, under the prefix of the insta
   writeManItem(out, "3", "", "A limit cut the work short, and no error was found.");
   out << ".SH ENVIRONMENT\n";
   writeManItem(out, "NO_COLOR", "", "If it is set and not empty, a terminal gets no colour.");
+  writeManItem(out, "PTOVM_OPTIONS", "",
+               "Options of run, for the launches of a program that cc has built.");
   out << ".SH \"SEE ALSO\"\nThe manual in \\fIshare/doc/ptovm\\fR, under the prefix of the "
          "installation.\n";
 }

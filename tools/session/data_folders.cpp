@@ -48,6 +48,15 @@ const std::string &standardLibraryFolder() {
   return folder;
 }
 
+std::string hostRuntimeLibrary() {
+  const std::string folder = llvm::sys::path::parent_path(findCodeHome().file).str();
+  llvm::SmallString<256> library(folder + "/libptovm_acl.so");
+  if (!llvm::sys::fs::exists(library))
+    library = folder + "/" PTOVM_RUNTIME_FROM_BINARY "/libptovm_acl.so";
+  llvm::sys::path::remove_dots(library, /*remove_dot_dot=*/true);
+  return std::string(library);
+}
+
 std::string instructionExamplesFolder() { return findDataFolder("isa", "tests/golden/isa"); }
 
 } // namespace ptovm

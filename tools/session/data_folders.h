@@ -9,6 +9,9 @@ namespace ptovm {
 /// What `.include <...>` searches last.
 const std::string &standardLibraryFolder();
 
+/// The library that `ptovm cc` links into a host program.
+std::string hostRuntimeLibrary();
+
 /// Holds `FAMILY/MNEMONIC.pto` for each instruction.
 std::string instructionExamplesFolder();
 

@@ -1,0 +1,54 @@
+#include "kernels.h"
+
+#include <pto/pto-inst.hpp>
+
+template <bool IsOrdered>
+__global__ AICORE void addRows(__gm__ float *sum, __gm__ float *left, __gm__ float *right) {
+  using namespace pto;
+  using Row = GlobalTensor<float, Shape<1, 1, 1, 1, width>, Stride<1, 1, 1, width, 1>>;
+  const int64_t start = get_block_idx() * width;
+  Row sumRow(sum + start), leftRow(left + start), rightRow(right + start);
+  Tile<TileType::Vec, float, 1, width> a, b;
+  TASSIGN(a, 0);
+  TASSIGN(b, 1024);
+  TLOAD(a, leftRow);
+  TLOAD(b, rightRow);
+  set_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
+  wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
+  TADD(a, a, b);
+  if constexpr (IsOrdered) {
+    set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+    wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+  }
+  TSTORE(sumRow, a);
+}
+
+template __global__ void addRows<true>(float *, float *, float *);
+template __global__ void addRows<false>(float *, float *, float *);
+
+__global__ AICORE void ramp(Span span, int8_t first) {
+  for (int i = 0; i < span.count; ++i)
+    span.values[i] = first + i * span.step;
+}
+
+__global__ AICORE void follow(__gm__ int32_t *total, __gm__ int32_t *__gm__ *table, int count,
+                              __gm__ int32_t *bias) {
+  int32_t sum = bias ? *bias : 0;
+  for (int i = 0; i < count; ++i)
+    sum += *table[i];
+  *total = sum;
+}
+
+__global__ AICORE void greet(uint64_t number, double real) {
+  printf("kernel %lu %d\n", number, static_cast<int>(real * 4));
+}
+
+__global__ AICORE void countForEver(__gm__ int64_t *counter) {
+  for (volatile int64_t *word = counter; *word >= 0;)
+    *word = *word + 1;
+}
+
+/// For Python.
+extern "C" void launchRamp(float *values, int count) {
+  ramp<<<1, nullptr, nullptr>>>({values, count, 0.5F}, 1);
+}

@@ -1,0 +1,187 @@
+#include "tools/host/toolchain.h"
+
+#include "assembler/builder/source_text.h"
+#include "assembler/cxx/clang/clang_flags.h"
+#include "assembler/cxx/clang/clang_program.h"
+#include "assembler/cxx/kernels.h"
+#include "interp/io/files.h"
+#include "interp/state/fault.h"
+#include "isa/diag/render.h"
+#include "isa/module/codec.h"
+#include "tools/session/data_folders.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
+
+#include <future>
+
+namespace ptovm {
+namespace {
+
+template <typename T>
+T valueOrFault(llvm::Expected<T> result, llvm::StringRef subject = {}) {
+  if (!result)
+    throw Fault(Code::Input, formatText("{}{}{}", subject, subject.empty() ? "" : ": ",
+                                        llvm::toString(result.takeError())));
+  return std::move(*result);
+}
+
+std::string contentsOfFile(const std::string &path) {
+  return readFile(path, UINT32_MAX)->getBuffer().str();
+}
+
+/// Whether the text seems to need what the vendor's compiler adds to C++. A wrong yes costs time.
+bool mentionsDevice(llvm::StringRef text) {
+  return llvm::any_of(
+      std::array{"__global__", "ptovm_kernel", "<<<", "__gm__", "__aicore__", "[aicore]"},
+      [&](const char *word) { return text.contains(word); });
+}
+
+/// The kernels of one file. Instances of a template often have the same errors.
+struct KernelBytecode {
+  KernelBytecode(const std::vector<KernelModule> &kernels, bool colour) {
+    llvm::StringSet<> told;
+    for (const auto &[symbol, assembly] : kernels) {
+      for (const Diagnostic &finding : assembly.diagnostics)
+        if (const std::string text = renderToString({finding}, assembly.module.sources, colour);
+            told.size() < maxReportedErrors && told.insert(text).second)
+          report += text;
+      if (assembly.ok())
+        bySymbol[symbol] = encode(assembly.module);
+      hasErrors |= !assembly.ok();
+    }
+  }
+
+  llvm::StringMap<std::string> bySymbol;
+  std::string report;
+  bool hasErrors = false;
+};
+
+} // namespace
+
+Toolchain::Toolchain(const CompilerFlags &flags, AssemblyOptions options, bool colour)
+    : flags_(flags), options_(std::move(options)), colour_(colour),
+      clang_(valueOrFault(cxx::findClang())) {
+  options_.arch = options_.arch.value_or(flags.arch.value_or(Arch::A2A3));
+  options_.core = options_.core ? options_.core : flags.core;
+  options_.compilerFlags = flags.preprocessor;
+  options_.standardLibrary = standardLibraryFolder();
+}
+
+BuildStep Toolchain::run(Words words, llvm::StringRef extension, std::string report) {
+  const std::string product = scratch_.add(extension);
+  const std::string log = scratch_.add("log");
+  words.insert(words.begin(), {"--driver-mode=g++", "-Qunused-arguments", "-fno-crash-diagnostics",
+                               colour_ ? "-fcolor-diagnostics" : "-fno-color-diagnostics"});
+  words.insert(words.end(), {"-o", product});
+  const int status = valueOrFault(cxx::runClang(clang_, words, log), "Clang failed");
+  return {status == 0 ? product : "", std::move(report) + contentsOfFile(log)};
+}
+
+Toolchain::Words Toolchain::hostWords(const CompilerFlags::LinkWord &source) const {
+  Words words{"-fPIC",
+              "-D__PTOVM__",
+              "-D__PTOVM_HOST__",
+              formatText("-D__NPU_ARCH__={}", indexOf(*options_.arch)),
+              "-isystem",
+              options_.standardLibrary + "/include"};
+  for (const std::string &word : flags_.preprocessor)
+    if (!word.starts_with("-std=") ||
+        llvm::StringRef(word).contains("++") == (source.language != "c"))
+      words.push_back(word);
+  llvm::append_range(words, flags_.hostOnly);
+  words.insert(words.end(), {"-x", source.language, cxx::asClangPath(source.text)});
+  return words;
+}
+
+Toolchain::Words Toolchain::dependencyWords(const std::string &target) const {
+  Words words = flags_.dependencies;
+  if (words.empty())
+    return words;
+  llvm::SmallString<128> file(target);
+  llvm::sys::path::replace_extension(file, "d");
+  if (!llvm::is_contained(words, "-MF"))
+    words.insert(words.end(), {"-MF", std::string(file)});
+  if (!llvm::is_contained(words, "-MT") && !llvm::is_contained(words, "-MQ"))
+    words.insert(words.end(), {"-MQ", target});
+  return words;
+}
+
+BuildStep Toolchain::compile(const CompilerFlags::LinkWord &source, const std::string &target) {
+  const std::string text = valueOrFault(decodeSource(contentsOfFile(source.text)), source.text);
+  const Words dependencies = dependencyWords(target);
+  const bool isCxx = source.language != "c";
+  bool needsDevice = isCxx && mentionsDevice(text);
+  if ((isCxx && !needsDevice) || !dependencies.empty()) {
+    // The kernels may all be in headers.
+    Words words = hostWords(source);
+    llvm::append_range(words, dependencies);
+    words.insert(words.end(), {"-E", "-P", "-w", "-D__CCE__"});
+    const BuildStep expanded = run(std::move(words), "ii");
+    needsDevice |=
+        isCxx && (expanded.product.empty() || mentionsDevice(contentsOfFile(expanded.product)));
+  }
+  if (needsDevice)
+    return compileWithKernels(source.text, text);
+  Words words = hostWords(source);
+  words.emplace_back("-c");
+  return run(std::move(words), "o");
+}
+
+BuildStep Toolchain::compileWithKernels(const std::string &path, std::string text) {
+  const cxx::Unit unit{path, std::move(text)};
+  // A file that only launches kernels never needs this.
+  const std::shared_future<KernelBytecode> kernels =
+      std::async(llvm::StringRef(unit.text).contains("__global__") ? std::launch::async
+                                                                   : std::launch::deferred,
+                 [&] { return KernelBytecode(translateKernels(unit, options_), colour_); });
+
+  AssemblyOptions hostOptions = options_;
+  llvm::append_range(hostOptions.compilerFlags, flags_.hostOnly);
+  const std::string announcement = formatText(
+      "extern \"C\" void __ptovm_built_for(bool); __attribute__((constructor(101))) static void "
+      "__ptovm_announce() { __ptovm_built_for({}); }",
+      profileOf(*options_.arch).isA5() ? "true" : "false");
+  const cxx::Compiled host =
+      cxx::compile({unit.path, unit.text, announcement}, cxx::Side::Host, hostOptions);
+  if (!host.errors.empty())
+    return {"", renderToString(host.errors, host.sources, colour_)};
+
+  bool hasKernels = false;
+  const auto bytecodeOf = [&](llvm::StringRef symbol) -> llvm::StringRef {
+    hasKernels = true;
+    const auto found = kernels.get().bySymbol.find(symbol);
+    return found == kernels.get().bySymbol.end() ? llvm::StringRef() : found->second;
+  };
+  const bool isDebugged = llvm::any_of(flags_.hostOnly, [](llvm::StringRef word) {
+    return word.starts_with("-g") && word != "-g0";
+  });
+  llvm::Expected<std::string> stubbed = hostBitcode(host, bytecodeOf, isDebugged);
+  std::string report = hasKernels ? kernels.get().report : "";
+  if (hasKernels && kernels.get().hasErrors) {
+    llvm::consumeError(stubbed.takeError());
+    return {"", std::move(report)};
+  }
+  const std::string bitcode = valueOrFault(std::move(stubbed), path);
+  const std::string file = scratch_.add("bc");
+  writeFile(file, [&](llvm::raw_ostream &out) { out << bitcode; });
+  Words words{"-fPIC"};
+  llvm::append_range(words, flags_.hostOnly);
+  words.insert(words.end(), {"-c", file});
+  return run(std::move(words), "o", std::move(report));
+}
+
+BuildStep Toolchain::link(llvm::ArrayRef<std::string> objects) {
+  Words words = flags_.hostOnly;
+  const std::string *object = objects.begin();
+  for (const CompilerFlags::LinkWord &word : flags_.link)
+    words.push_back(word.language.empty() ? word.text : *object++);
+  const std::string runtime = hostRuntimeLibrary();
+  // A library keeps the runtime even if it calls none of it, for whoever loads it to call.
+  words.insert(words.end(), {"-Wl,--no-as-needed", runtime, "-Xlinker", "-rpath", "-Xlinker",
+                             llvm::sys::path::parent_path(runtime).str()});
+  return run(std::move(words), "out");
+}
+
+} // namespace ptovm

@@ -2,7 +2,7 @@
 """Measures ptovm beside its baselines, in one run, and prints the ratios as a Markdown table.
 
 Usage: tools/bench/bench.py [WORD...]    only the rows whose name holds one of the words
-Needs build/bin/ptovm (or $PTOVM), and Debian's python3-numpy, libopenblas-dev and lua5.4.
+Needs build/bin/ptovm (or $PTOVM), and Debian's python3-numpy, libopenblas-dev, lua5.4 and clang-19.
 """
 
 import math
@@ -21,7 +21,7 @@ KERNELS = HERE.parent.parent / "programs" / "kernels"
 PTOVM = os.environ.get("PTOVM", str(HERE.parent.parent / "build" / "bin" / "ptovm"))
 REPEATS = 5
 SECONDS_PER_ROW = 8
-ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PATH": os.environ["PATH"]}
 # OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.
 if "avx512f" in Path("/proc/cpuinfo").read_text():
     ENVIRONMENT["OPENBLAS_CORETYPE"] = "SkylakeX"
@@ -150,6 +150,17 @@ def scaling_rows() -> Iterator[Row]:
         yield Row(f"Ten times the {what}, checked", "one time", command(10), command(1))
 
 
+def cxx_rows() -> Iterator[Row]:
+    Path("iostream.cpp").write_text('#include <iostream>\nint main() { std::cout << "hello"; }\n')
+    Path("gain.f32").write_bytes(bytes(1024))
+    kernel = ptovm(HERE / "layer_norm.cpp", "--blocks 1 --in x=x.f32 --in gain=gain.f32")
+    yield Row("C++ kernel, from edit to result", "Clang on `<iostream>`", kernel,
+              Command(["clang++-19", "-c", "iostream.cpp"]))
+    yield Row("Host program, built", "Clang on `<iostream>`, linked",
+              ptovm(KERNELS.parent / "host" / "square.cpp", "-o square", "cc"),
+              Command(["clang++-19", "iostream.cpp"]))
+
+
 def other_rows() -> Iterator[Row]:
     yield Row("Scalar loop", "Lua 5.4",
               unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
@@ -175,7 +186,7 @@ def main() -> None:
         os.chdir(folder)
         print("| Work | Against | ms | Baseline ms | Ratio | Peak MB, both sides |")
         print("|---|---|---:|---:|---:|---:|")
-        for row in (*kernel_rows(), *scaling_rows(), *other_rows()):
+        for row in (*kernel_rows(), *scaling_rows(), *cxx_rows(), *other_rows()):
             if len(sys.argv) == 1 or any(word.lower() in row.name.lower() for word in sys.argv[1:]):
                 print(measure(row), flush=True)
 

@@ -3,6 +3,7 @@
 #include "assembler/cxx/ir/error.h"
 #include "assembler/cxx/ir/globals.h"
 #include "assembler/cxx/ir/markers.h"
+#include "assembler/cxx/ir/repeats.h"
 #include "isa/support/format.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -102,6 +103,7 @@ void Flattener::flatten(llvm::Function &function, unsigned depth) {
 void Flattener::settle(llvm::Function &function) {
   for (unsigned round = 0; round < mostRounds; ++round) {
     bool changed = passes_.simplify(function);
+    changed |= passes_.removeDeadCode(function);
     changed |= names_.resolve(function, false);
     changed |= inlineCalls(function, 0);
     if (!changed)
@@ -118,7 +120,8 @@ llvm::Function &Flattener::specialise(llvm::Function &kernel, CoreKind kind) {
   names_.resolve(copy, true);
   moveGlobalsToStack(copy);
   settle(copy);
-  passes_.removeDeadCode(copy);
+  removeRepeats(copy);
+  names_.nameValues(copy);
   return copy;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
@@ -88,6 +89,22 @@ bool ObjectNames::resolve(llvm::Function &function, bool isLastChance) {
     changed = true;
   }
   return changed;
+}
+
+void ObjectNames::nameValues(llvm::Function &function) const {
+  llvm::SmallPtrSet<const llvm::Value *, 32> named;
+  for (const llvm::Instruction &instruction : llvm::instructions(function))
+    for (const llvm::DbgVariableRecord &record :
+         llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+      const llvm::DILocalVariable *variable = record.getVariable();
+      if (record.isKillLocation() || record.getExpression()->getNumElements() != 0 ||
+          variable->getName().empty() || !files_.find(variable->getFile()))
+        continue;
+      // LLVM puts a number after a repeated name, and the dot keeps that apart.
+      if (llvm::Value *value = record.getVariableLocationOp(0);
+          llvm::isa<llvm::Instruction>(value) && named.insert(value).second)
+        value->setName(variable->getName() + ".");
+    }
 }
 
 llvm::StringRef ObjectNames::nameOf(const llvm::Value *constant) const {

@@ -17,6 +17,8 @@ public:
   bool resolve(llvm::Function &function, bool isLastChance);
   /// Of such a constant; empty if the object has no name.
   llvm::StringRef nameOf(const llvm::Value *constant) const;
+  /// Calls each value after the first variable that holds it, and so its register too.
+  void nameValues(llvm::Function &function) const;
 
 private:
   std::optional<std::string> describe(llvm::Value *address, const llvm::DataLayout &layout) const;

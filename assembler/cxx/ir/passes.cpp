@@ -43,9 +43,10 @@ bool Passes::simplify(llvm::Function &function) {
   return changed;
 }
 
-void Passes::removeDeadCode(llvm::Function &function) {
-  runPass(llvm::ADCEPass(), function, analyses_);
+bool Passes::removeDeadCode(llvm::Function &function) {
+  const bool changed = runPass(llvm::ADCEPass(), function, analyses_);
   analyses_.clear(function, {});
+  return changed;
 }
 
 } // namespace ptovm::cxx

@@ -12,7 +12,7 @@ public:
 
   /// Promotes objects to registers, and folds constants and branches. Returns whether it did any.
   bool simplify(llvm::Function &function);
-  void removeDeadCode(llvm::Function &function);
+  bool removeDeadCode(llvm::Function &function);
 
 private:
   llvm::FunctionAnalysisManager analyses_;

@@ -25,6 +25,18 @@ void addVariables(const Module &module, const Operand &operand, FlowVariables &v
 
 } // namespace
 
+bool writesTile(const Instruction &instruction, size_t position) {
+  const OperandKind kind = instruction.operandForm().at(position).kind;
+  return kind == OperandKind::Dst || kind == OperandKind::Upd || instruction.has(Trait::WritesCell);
+}
+
+std::optional<int64_t> fixedAddressOf(const Instruction &access) {
+  const auto *pointer = std::get_if<Pointer>(&tensorOperandOf(access)->base);
+  if (!pointer || pointer->address.reg)
+    return std::nullopt;
+  return pointer->address.constant.integer();
+}
+
 std::optional<FlowVariable> baseOf(const Module &module, const TensorRef &tensor) {
   if (const auto *view = std::get_if<ViewId>(&tensor.base))
     return static_cast<FlowVariable>(module.registers.size() + indexOf(*view));
@@ -54,11 +66,10 @@ Dataflow::Dataflow(const Module &module, const Instruction &instruction) {
     const auto *tile = std::get_if<TileRef>(&operand);
     if (!tile)
       continue;
-    const auto contents = static_cast<FlowVariable>(module.registers.size() + module.views.size() +
-                                                    indexOf(tile->tile));
+    const FlowVariable contents = contentsOf(module, tile->tile);
     if (kind == Src || kind == Upd || kind == Cell)
       inputs.push_back(contents);
-    if (kind == Dst || kind == Upd || instruction.has(Trait::WritesCell))
+    if (writesTile(instruction, position))
       outputs.push_back(contents);
   }
   for (const AttributeValue &attribute : instruction.attributes)

@@ -15,6 +15,14 @@ inline size_t variableCount(const Module &module) {
   return module.registers.size() + module.views.size() + module.tiles.size();
 }
 
+inline FlowVariable contentsOf(const Module &module, TileId tile) {
+  return static_cast<FlowVariable>(module.registers.size() + module.views.size() + indexOf(tile));
+}
+/// For an operand that is a tile.
+bool writesTile(const Instruction &instruction, size_t position);
+/// Of a scalar access through a pointer that has no register.
+std::optional<int64_t> fixedAddressOf(const Instruction &access);
+
 /// The view or the pointer register behind an operand; empty for a global or a constant address.
 std::optional<FlowVariable> baseOf(const Module &module, const TensorRef &tensor);
 /// All that decides where the operand lies.

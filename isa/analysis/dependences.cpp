@@ -6,39 +6,23 @@ namespace ptovm {
 namespace {
 
 constexpr TermId outsideTerm{};
-constexpr size_t maxSpills = 64;
 
 } // namespace
 
-Dependences::Dependences(const ControlFlow &flow, const Stretch &stretch)
-    : flow_(flow), stretch_(stretch), terms_(1) {
+Dependences::Dependences(const ControlFlow &flow, const AddressReach &reach, const Stretch &stretch)
+    : flow_(flow), reach_(reach), stretch_(stretch), words_(flow, reach, stretch), terms_(1) {
   for (const NodeId node : stretch.nodes) {
     const Instruction &instruction = flow.instructionOf(node);
-    if (instruction.opcode == Opcode::Stgm && spills_.size() < maxSpills &&
-        !spillOf(instruction, Opcode::Stgm))
-      spills_.push_back(tensorOperandOf(instruction));
     FlowVariables &outputs = outputs_[node] = Dataflow(flow.module(), instruction).outputs;
-    if (const std::optional<FlowVariable> spill = spillOf(instruction, Opcode::Stgm))
-      outputs.push_back(*spill);
+    outputs.append(words_.writtenBy(instruction));
     written_.insert(outputs.begin(), outputs.end());
   }
   if (stretch.head)
     deciders_ = findDeciders(flow, stretch);
 }
 
-std::optional<FlowVariable> Dependences::spillOf(const Instruction &instruction,
-                                                 Opcode opcode) const {
-  if (instruction.opcode == opcode)
-    for (const auto &[position, word] : llvm::enumerate(spills_))
-      if (*word == *tensorOperandOf(instruction))
-        return static_cast<FlowVariable>(variableCount(flow_.module()) + position);
-  return std::nullopt;
-}
-
-std::optional<TermId> Dependences::storedValueOf(TermId load) const {
-  if (!spillOf(*instructionOf(load), Opcode::Ldgm))
-    return std::nullopt;
-  return terms_[load].inputs.back();
+llvm::ArrayRef<TermId> Dependences::storedValuesOf(TermId load) const {
+  return llvm::ArrayRef(terms_[load].inputs).take_back(words_.readBy(*instructionOf(load)).size());
 }
 
 const Instruction *Dependences::instructionOf(TermId id) const {
@@ -117,8 +101,8 @@ void Dependences::completeTerms() {
     llvm::SmallVector<TermId, 4> inputs;
     for (const FlowVariable variable : Dataflow(flow_.module(), flow_.instructionOf(node)).inputs)
       inputs.push_back(addValueBefore(node, variable));
-    if (const std::optional<FlowVariable> spill = spillOf(flow_.instructionOf(node), Opcode::Ldgm))
-      inputs.push_back(addValueBefore(node, *spill));
+    for (const FlowVariable word : words_.readBy(flow_.instructionOf(node)))
+      inputs.push_back(addValueBefore(node, word));
     setInputs(id, inputs);
     for (const NodeId branch : deciders_.lookup(node)) {
       const TermId decider = addResult(branch);

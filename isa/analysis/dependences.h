@@ -1,8 +1,7 @@
 // Where the values in a stretch of code come from. The graph grows only as far as it is asked.
 #pragma once
 
-#include "isa/analysis/dataflow.h"
-#include "isa/analysis/stretch.h"
+#include "isa/analysis/stored_words.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -29,7 +28,7 @@ struct Term {
 
 class Dependences {
 public:
-  Dependences(const ControlFlow &flow, const Stretch &stretch);
+  Dependences(const ControlFlow &flow, const AddressReach &reach, const Stretch &stretch);
 
   const ControlFlow &flow() const { return flow_; }
   const Stretch &stretch() const { return stretch_; }
@@ -39,8 +38,16 @@ public:
   const Instruction *instructionOf(TermId id) const;
   bool isWritten(FlowVariable variable) const { return written_.contains(variable); }
 
-  /// Of a cached load from a word that the stretch also stores to, as it does with a spill.
-  std::optional<TermId> storedValueOf(TermId load) const;
+  /// Whether the term is the result of an access that stays in private memory.
+  bool isPrivate(TermId id) const {
+    return instructionOf(id) && reach_.isPrivate(*instructionOf(id));
+  }
+  /// Whether it is that of a load from anywhere else.
+  bool isLoaded(TermId id) const {
+    return instructionOf(id) && isLoad(*instructionOf(id)) && !isPrivate(id);
+  }
+  /// What the stretch itself may have put where a load reads, as it does with a spill.
+  llvm::ArrayRef<TermId> storedValuesOf(TermId load) const;
 
   /// These add the term, and all that it depends on.
   TermId resultOf(NodeId node);
@@ -53,9 +60,6 @@ public:
   TermSet termsWhere(llvm::function_ref<bool(TermId)> holds) const;
 
 private:
-  /// The variable that stands for the word, if the instruction has that opcode and the word has
-  /// one.
-  std::optional<FlowVariable> spillOf(const Instruction &instruction, Opcode opcode) const;
   TermId addResult(NodeId node);
   TermId addCarried(FlowVariable variable);
   TermId addValueBefore(NodeId node, FlowVariable variable);
@@ -65,9 +69,10 @@ private:
   void completeTerms();
 
   const ControlFlow &flow_;
+  const AddressReach &reach_;
   const Stretch &stretch_;
+  StoredWords words_;
   llvm::DenseMap<NodeId, FlowVariables> outputs_;
-  std::vector<const TensorRef *> spills_;
   llvm::DenseSet<FlowVariable> written_;
   llvm::DenseMap<NodeId, NodeIds> deciders_;
   IdVector<TermId, Term> terms_;

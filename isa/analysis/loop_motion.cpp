@@ -8,7 +8,11 @@ namespace {
 /// A wider mask only cuts a value down to its type.
 constexpr uint64_t widestWrappingMask = 0xFFF;
 
-bool isCopy(const Instruction *instruction) {
+/// A look-up in a private table is none: it can lead from one index to the next.
+bool isCopy(const Dependences &terms, TermId id) {
+  const Instruction *instruction = terms.instructionOf(id);
+  if (terms.isPrivate(id))
+    return isStore(*instruction) || fixedAddressOf(*instruction);
   return !instruction || instruction->has(Trait::Copies);
 }
 
@@ -28,9 +32,7 @@ LoopMotion::LoopMotion(Dependences &terms) : terms_(terms) {
   using Via = Dependences::Via;
   for (const NodeId node : terms.stretch().nodes)
     terms.resultOf(node);
-  loaded_ = terms.dependentsOf(terms.termsWhere([&](TermId id) {
-    return terms.instructionOf(id) && isLoad(*terms.instructionOf(id));
-  }),
+  loaded_ = terms.dependentsOf(terms.termsWhere([&](TermId id) { return terms.isLoaded(id); }),
                                Via::Data);
   const TermSet tests = terms.termsWhere([&](TermId id) {
     return loaded_.contains(id) &&
@@ -89,15 +91,14 @@ bool LoopMotion::advances(TermId carried) const {
     return !llvm::all_of(terms_[id].inputs, isMoved);
   };
   if (!cycle.contains(carried) || llvm::any_of(cycle, startsAfresh) ||
-      llvm::all_of(cycle, [&](TermId id) { return isCopy(terms_.instructionOf(id)); }))
+      llvm::all_of(cycle, [&](TermId id) { return isCopy(terms_, id); }))
     return false;
 
   const auto mayAddNothing = [&](TermId id) {
-    return isMoved(id) &&
-           (isCopy(terms_.instructionOf(id)) || llvm::any_of(terms_[id].inputs, [&](TermId step) {
-              return !cycle.contains(step) && steered_.contains(step) &&
-                     (truthValues_.contains(step) || !loaded_.contains(step));
-            }));
+    return isMoved(id) && (isCopy(terms_, id) || llvm::any_of(terms_[id].inputs, [&](TermId step) {
+                             return !cycle.contains(step) && steered_.contains(step) &&
+                                    (truthValues_.contains(step) || !loaded_.contains(step));
+                           }));
   };
   return !steered_.contains(carried) ||
          !sourcesOf(terms_, carried, mayAddNothing).contains(carried);
@@ -110,20 +111,22 @@ void LoopMotion::findWork(Dependences &terms, const TermSet &counters) {
   for (const TermId counter : counters)
     for (const TermId id :
          sourcesOf(terms, counter, [&](TermId id) { return totals.contains(id); }))
-      if (loaded_.contains(id) && !isCopy(terms.instructionOf(id)))
+      if (loaded_.contains(id) && !isCopy(terms, id))
         summed.insert(id);
 
   for (const NodeId node : terms.stretch().nodes) {
     const Instruction &instruction = flow.instructionOf(node);
     const TermId result = terms.resultOf(node);
     const bool stores = isStore(instruction);
-    const TensorRef *place = stores || isLoad(instruction) ? tensorOperandOf(instruction) : nullptr;
+    const TensorRef *place =
+        stores || terms.isLoaded(result) ? tensorOperandOf(instruction) : nullptr;
     const bool movesOn =
         place && llvm::any_of(variablesOf(flow.module(), *place), [&](FlowVariable each) {
           return advancing_.contains(terms.valueBefore(node, each));
         });
     const bool storesData =
-        stores && (loaded_.contains(result) || flow.module().pipeOf(instruction) != Pipe::S);
+        stores && !terms.isPrivate(result) &&
+        (loaded_.contains(result) || flow.module().pipeOf(instruction) != Pipe::S);
     if (movesOn || storesData || summed.contains(result))
       working_.insert(node);
   }

@@ -47,14 +47,13 @@ TestedLoads findTestedLoads(Dependences &terms, llvm::ArrayRef<NodeId> branches,
     if (via == Dependences::Via::DataAndBranches)
       for (const TermId decider : term.deciders)
         reach(decider, std::nullopt);
-    const Instruction *instruction = terms.instructionOf(id);
-    if (instruction && isLoad(*instruction)) {
+    if (terms.isLoaded(id)) {
       if (test)
         loads.emplace(term.node, *test);
       // What gave the address is not polled, but what was put there may be.
-      if (const std::optional<TermId> stored = terms.storedValueOf(id))
-        reach(*stored, test);
-      if (!instruction->has(Trait::ReadsCell))
+      for (const TermId stored : terms.storedValuesOf(id))
+        reach(stored, test);
+      if (!terms.instructionOf(id)->has(Trait::ReadsCell))
         continue;
     }
     for (const TermId input : term.inputs)
@@ -65,12 +64,18 @@ TestedLoads findTestedLoads(Dependences &terms, llvm::ArrayRef<NodeId> branches,
 
 class PollFinder {
 public:
-  explicit PollFinder(const ControlFlow &flow) : flow_(flow) {}
+  PollFinder(const ControlFlow &flow, const AddressReach &reach) : flow_(flow), reach_(reach) {}
 
   std::map<NodeId, Poll> find();
 
 private:
-  bool loads(NodeId node) const { return isLoad(flow_.instructionOf(node)); }
+  bool isPrivate(NodeId node) const { return reach_.isPrivate(flow_.instructionOf(node)); }
+  bool loads(NodeId node) const { return isLoad(flow_.instructionOf(node)) && !isPrivate(node); }
+  bool writesCell(NodeId node) const {
+    const Instruction &instruction = flow_.instructionOf(node);
+    return instruction.has(Trait::WritesCell) ||
+           (instruction.opcode == Opcode::St && reach_.of(instruction).ub);
+  }
   bool waits(NodeId node) const {
     return polls_.contains(node) || flow_.instructionOf(node).opcode == Opcode::TWait;
   }
@@ -86,6 +91,7 @@ private:
   TestedLoads findFirstLooks(const Stretch &loop, const TestedLoads &polls) const;
 
   const ControlFlow &flow_;
+  const AddressReach &reach_;
   std::map<NodeId, Poll> polls_;
   llvm::DenseSet<NodeId> inWaits_;                ///< The nodes of their loops.
   llvm::DenseMap<NodeId, NodeId> innermostHeads_; ///< Of the loops so far, for each of their nodes.
@@ -99,7 +105,8 @@ bool PollFinder::isPacedByOthers(const LoopMotion &motion, NodeId load) const {
     return !motion.canCircle(load, kind);
   };
   const auto answers = [&](NodeId node) {
-    return isStore(flow_.instructionOf(node)) && !inWaits_.contains(node);
+    return isStore(flow_.instructionOf(node)) && !isPrivate(node) && !writesCell(node) &&
+           !inWaits_.contains(node);
   };
   return mustPass(
              [&](NodeId node) { return flow_.instructionOf(node).has(Trait::WaitsForCore); }) ||
@@ -108,7 +115,7 @@ bool PollFinder::isPacedByOthers(const LoopMotion &motion, NodeId load) const {
 
 PollFinder::Wait PollFinder::findWaitIn(const Stretch &loop) const {
   using Via = Dependences::Via;
-  Dependences terms(flow_, loop);
+  Dependences terms(flow_, reach_, loop);
   const std::vector<NodeId> exits = exitsOf(flow_, loop);
   if (findTestedLoads(terms, exits, Via::DataAndBranches, [&](TermId id) {
         return terms.instructionOf(id) != nullptr;
@@ -137,16 +144,17 @@ PollFinder::Wait PollFinder::findWaitIn(const Stretch &loop) const {
   std::erase_if(polls, [&](const auto &entry) { return isPacedByOthers(motion, entry.first); });
   const bool counts = llvm::any_of(
       exits, [&](NodeId exit) { return motion.advancing().contains(terms.resultOf(exit)); });
-  const bool mayCountInTile = llvm::any_of(
-      loop.nodes, [&](NodeId node) { return flow_.instructionOf(node).has(Trait::WritesCell); });
+  const bool mayCountInTile =
+      llvm::any_of(loop.nodes, [&](NodeId node) { return writesCell(node); });
   return {std::move(polls), counts || (mayCountInTile && exits.size() > 1)};
 }
 
 bool PollFinder::mayRefresh(const Stretch &loop, NodeId load) const {
-  if (flow_.instructionOf(load).opcode != Opcode::Ldgm)
+  if (const Opcode opcode = flow_.instructionOf(load).opcode;
+      opcode != Opcode::Ldgm && opcode != Opcode::Ld)
     return true;
   const Stretch nothing;
-  Dependences asWritten(flow_, nothing);
+  Dependences asWritten(flow_, reach_, nothing);
   const auto addressAt = [&](NodeId node) {
     return AddressForm::of(asWritten, node, *tensorOperandOf(flow_.instructionOf(node)));
   };
@@ -179,7 +187,7 @@ TestedLoads PollFinder::findFirstLooks(const Stretch &loop, const TestedLoads &p
     if (flow_.successorsOf(node).size() > 1)
       guards.push_back(node);
 
-  Dependences terms(flow_, approach);
+  Dependences terms(flow_, reach_, approach);
   TestedLoads looks = findTestedLoads(terms, guards, Dependences::Via::Data, [&](TermId id) {
     return terms.instructionOf(id) && flow_.successorsOf(terms[id].node).size() > 1;
   });
@@ -187,7 +195,7 @@ TestedLoads PollFinder::findFirstLooks(const Stretch &loop, const TestedLoads &p
     const TensorRef *operand = tensorOperandOf(flow_.instructionOf(node));
     return operand ? std::optional(AddressForm::of(terms, node, *operand)) : std::nullopt;
   };
-  const Dependences inLoop(flow_, loop);
+  const Dependences inLoop(flow_, reach_, loop);
   const auto isPolled = [&](const AddressForm &look, AddressForm polled) {
     const bool scans = std::erase_if(polled.factors, [&](const auto &factor) {
                          return inLoop.isWritten(factor.first);
@@ -255,9 +263,10 @@ bool alwaysReadsSignal(const Instruction &instruction) {
 }
 
 Polls::Polls(const Module &module) {
+  const AddressReach reach(module);
   std::vector<CodeIndex> loads;
   for (const CodeIndex index : IdRange(module.code.nextId()))
-    if (isScalarLoad(module.code[index]))
+    if (isScalarLoad(module.code[index]) && !reach.isPrivate(module.code[index]))
       loads.push_back(index);
   if (loads.empty())
     return;
@@ -272,7 +281,7 @@ Polls::Polls(const Module &module) {
       entries.insert(flow.skippedFunctions().begin(), flow.skippedFunctions().end());
       for (const NodeId node : IdRange(flow.nodeCount()))
         isReached[flow.codeIndexOf(node)] = 1;
-      for (auto &[node, poll] : PollFinder(flow).find())
+      for (auto &[node, poll] : PollFinder(flow, reach).find())
         polls_[flow.codeIndexOf(node)].push_back(std::move(poll));
     }
   };

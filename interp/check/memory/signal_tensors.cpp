@@ -71,9 +71,11 @@ SignalTensors::SignalTensors(const Program &program)
   for (const CodeIndex index : IdRange(module.code.nextId())) {
     const TensorRef *tensor = tensorOperandOf(module.code[index]);
     const Opcode opcode = module.code[index].opcode;
+    pollsScratch_ |=
+        program.mayReadSignal(index) && (!tensor || hasTrait(opcode, Trait::ByAddress));
     if (!tensor)
-      pollsScratch_ |= program.mayReadSignal(index);
-    else if (hasTrait(opcode, Trait::TestsSignal) || opcode == Opcode::SyncAll)
+      continue;
+    if (hasTrait(opcode, Trait::TestsSignal) || opcode == Opcode::SyncAll)
       tracer.mark(*tensor, awaited_);
     else if (program.mayReadSignal(index))
       tracer.mark(*tensor, polled_);

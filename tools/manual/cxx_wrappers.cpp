@@ -24,6 +24,10 @@ std::string typeParameterOf(llvm::StringRef operand) {
   return operand.take_front().upper() + operand.drop_front().str();
 }
 
+bool hasOptionalOperand(const OperandForm &form) {
+  return llvm::any_of(form.operands, [](const OperandSpec &spec) { return spec.optional; });
+}
+
 /// The four lists of one function.
 struct WrapperLists {
   std::vector<std::string> templateParameters;
@@ -65,7 +69,7 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
   if (signature.accepts(Attribute::Precise))
     lists.arguments.emplace_back("ptovm_kit::precision<Algorithm>()");
   lists.templateParameters.emplace_back("typename... Events");
-  if (signature.forms.size() > 1)
+  if (signature.forms.size() > 1 || hasOptionalOperand(form))
     lists.templateParameters.push_back(
         formatText("ptovm_kit::IfTile<{}> = 0", lists.tileTypes.back()));
   return lists;
@@ -98,7 +102,7 @@ namespace pto {
   for (const OpcodeInfo &info : llvm::make_filter_range(allOpcodes(), isGeneratedWrapper)) {
     out << "\n/// " << info.summary << '\n';
     for (const OperandForm &form : signatureOf(info.opcode).forms) {
-      if (llvm::any_of(form.operands, [](const OperandSpec &spec) { return spec.optional; }))
+      if (hasOptionalOperand(form))
         writeWrapper(out, info, listsOfWrapper(info, form, false));
       writeWrapper(out, info, listsOfWrapper(info, form, true));
     }

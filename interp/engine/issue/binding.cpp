@@ -152,10 +152,12 @@ void issueViewDim(Issue &issue) {
 }
 
 void issueTAssign(Issue &issue) {
+  const int64_t address = issue.integer(1);
+  // A C++ tile holds `unboundAddress` until its TASSIGN.
   if (issue.is<TileRef>(0))
-    bindTile(issue, 0, clampTileAddress(issue.integer(1)));
+    bindTile(issue, 0, address == unboundAddress ? address : clampTileAddress(address));
   else
-    bindView(issue, 0, GmAddress(issue.integer(1)));
+    bindView(issue, 0, GmAddress(address));
 }
 
 void issueTSetValid(Issue &issue) {

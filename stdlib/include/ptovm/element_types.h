@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <type_traits>
 
+// Clang's own `__fp16` cannot be a parameter or a result.
+#define __fp16 _Float16
 using half = _Float16;
 using bfloat16_t = __bf16;
 using float16_t = half;

@@ -6,6 +6,9 @@
 
 namespace ptovm_kit {
 
+/// A tile's address until it is given one. The machine reports its use.
+inline constexpr long noAddress = INT64_MIN / 2;
+
 constexpr const char *bufferWord(pto::TileType buffer) {
   constexpr const char *words[] = {"vec",  "mat",     "left",      "right",      "acc",
                                    "bias", "scaling", "scaleleft", "scaleright", "ctrl"};
@@ -177,7 +180,7 @@ struct Tile {
   }
 
 private:
-  TileDType data_{};
+  TileDType data_ = (TileDType)ptovm_kit::noAddress;
   bool kAligned_ = false;
 };
 

@@ -94,7 +94,8 @@ ends 0 '1.0 1.5 2.0' python3 "$here/load.py" ./one.so ./two.so
 
 echo "a kernel in a header, for a5"
 cat >header.h <<'END'
-__global__ AICORE void tell() { printf("%d %d\n", __NPU_ARCH__, NUMBER); }
+#include <stdio.h>
+__global__ void tell() { printf("%d %d\n", __NPU_ARCH__, NUMBER); }
 inline void launch() { tell<<<1>>>(); }
 END
 printf '#include <acl/acl.h>\n#include <stdio.h>\n#include "header.h"

@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include <pto/pto-inst.hpp>
+#include <stdio.h>
 
 template <bool IsOrdered>
 __global__ AICORE void addRows(__gm__ float *sum, __gm__ float *left, __gm__ float *right) {

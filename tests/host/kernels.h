@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <pto/pto-inst.hpp>
 
 inline constexpr int width = 64;
 

@@ -70,9 +70,10 @@ void printing() {
 
 void race() {
   const Buffer<float> x(width, 1);
-  addRows<true><<<1>>>(x, x, x);
+  const Buffer<float> y(width, 0);
+  addRows<true><<<1>>>(y, x, x);
   for (int round = 0; round < 2; ++round)
-    addRows<false><<<1>>>(x, x, x);
+    addRows<false><<<1>>>(y, x, x);
   REQUIRE(aclrtSynchronizeStream(nullptr) == 0);
 }
 

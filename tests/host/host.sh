@@ -46,7 +46,7 @@ ends 1 '*kernels.cpp:23:*pipe-race*failed: launch 2, of addRows*scenes.cpp:*laun
 ends 1 '*pipe-race*' ./scenes race-and-exit
 ends 7 '*pipe-race*' ./scenes race-and-own-status
 ends 1 '*of sum, which has 63*stopped: launch 1*' ./scenes short-buffer
-ends 1 '*out-of-bounds*right points to memory that has been freed*' ./scenes freed-argument
+ends 1 '*out-of-bounds*right leads to memory that has been freed*' ./scenes freed-argument
 ends 1 '*freed_memory*' ./scenes freed-in-table
 ends 1 '*out-of-bounds*is an address of the host*' ./scenes host-argument
 ends 1 '*12 bytes at offset 0*been freed*both pointers*aclrtFree*freed*4 bytes from the start*' \

@@ -46,7 +46,7 @@ thread_local StagedKernel *staged = nullptr;
 
 void refuseUnlaunchedKernel() {
   if (const std::unique_ptr<StagedKernel> forgotten{std::exchange(staged, nullptr)})
-    fail("a kernel", "it was called like a function, without <<<...>>>, so it did not run", 0);
+    fail("no launch", "a kernel was called without <<<...>>>, so it did not run", 0);
 }
 
 } // namespace

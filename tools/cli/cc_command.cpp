@@ -54,15 +54,19 @@ public:
 
   Verdict execute(Console &console) override {
     const std::vector<CompilerFlags::LinkWord> sources = checkFiles(console);
-    Toolchain toolchain(flags_, assembly_, console.err.colors_enabled());
-    std::vector<std::string> products = compileAll(toolchain, sources, console);
+    Toolchain toolchain(flags_, assembly_, console.err.colors_enabled() && !console.json);
+    std::string reports;
+    llvm::raw_string_ostream keptForJson(reports);
+    llvm::raw_ostream &err = console.json ? keptForJson : console.err;
+    std::vector<std::string> products = compileAll(toolchain, sources, err);
     if (!compilesOnly_ && !llvm::is_contained(products, "")) {
       const BuildStep linked = toolchain.link(products);
-      console.err << linked.report;
+      err << linked.report;
       products = {linked.product};
     }
     if (llvm::is_contained(products, ""))
-      throw Fault(Code::Input, formatText("'{}' was not made", outputs_.front()));
+      throw Fault(Code::Input, formatText("'{}' was not made", outputs_.front()), reports);
+    console.err << reports;
     for (const auto &[product, output] : llvm::zip(products, outputs_))
       deliver(product, console.resolve(output));
     reportOutcome(console, Verdict::Ok, {}, {});
@@ -101,6 +105,8 @@ private:
         outputs_.push_back(llvm::sys::path::stem(source.text).str() + ".o");
     else
       outputs_ = {output_.empty() ? "a.out" : output_};
+    if (output_ == "-")
+      throw Fault(Code::Input, "-o: what cc makes cannot go to standard output");
     for (const std::string &output : outputs_)
       guard.claim("-o", output);
     return sources;
@@ -109,14 +115,13 @@ private:
   /// A file that cannot be compiled has an empty path.
   std::vector<std::string> compileAll(Toolchain &toolchain,
                                       llvm::ArrayRef<CompilerFlags::LinkWord> sources,
-                                      const Console &console) const {
+                                      llvm::raw_ostream &err) const {
     std::vector<BuildStep> steps(sources.size());
     const auto compile = [&](size_t index) {
       try {
         steps[index] = toolchain.compile(sources[index], outputs_[compilesOnly_ ? index : 0]);
       } catch (const Fault &fault) {
-        steps[index].report =
-            renderToString({fault.toDiagnostic()}, {}, console.err.colors_enabled());
+        steps[index].report = renderToString({fault.toDiagnostic()}, {}, err.colors_enabled());
       }
     };
     llvm::DefaultThreadPool pool(llvm::hardware_concurrency(parallelism_.threadCount()));
@@ -125,7 +130,7 @@ private:
     pool.wait();
     std::vector<std::string> objects;
     for (const BuildStep &step : steps) {
-      console.err << step.report;
+      err << step.report;
       objects.push_back(step.product);
     }
     return objects;

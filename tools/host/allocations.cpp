@@ -55,7 +55,7 @@ std::string Allocations::describeStray(GmAddress address) const {
     return "is an address of the host, and not from aclrtMalloc";
   if (address.rank() != RankId{} || address.tensor() < firstId || address.tensor() >= unused_)
     return "is not from aclrtMalloc";
-  return live_.contains(address.tensor()) ? "" : "points to memory that has been freed";
+  return live_.contains(address.tensor()) ? "" : "leads to memory that has been freed";
 }
 
 const Allocations::Allocation &Allocations::allocationAt(GmAddress address) const {

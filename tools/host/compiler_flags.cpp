@@ -13,7 +13,10 @@ namespace {
 constexpr llvm::StringLiteral preprocessorFlags =
     "-D -U -I -isystem -iquote -idirafter -include -imacros";
 /// Their value is the rest of the word, or else the next word.
-constexpr llvm::StringLiteral otherValueFlags = "-l -L -x -MF -MT -MQ -Xlinker -Xclang -mllvm";
+constexpr llvm::StringLiteral otherValueFlags = "-l -L -x -MF -MT -MQ";
+/// Their value is always the next word.
+constexpr llvm::StringLiteral pairedFlags =
+    "-Xlinker -Xclang -mllvm -z -u -T -B -target --sysroot -isysroot --param";
 /// ptovm's runtime stands for them.
 constexpr llvm::StringLiteral vendorLibraries =
     "ascendcl acl_rt runtime runtime_camodel c_sec tiling_api platform nnopbase";
@@ -26,6 +29,8 @@ bool isAmong(llvm::StringRef words, llvm::StringRef word) {
 }
 
 llvm::StringRef valueFlagOf(llvm::StringRef word) {
+  if (isAmong(pairedFlags, word))
+    return word;
   for (const llvm::StringRef flags : {preprocessorFlags, otherValueFlags})
     for (const llvm::StringRef flag : llvm::split(flags, ' '))
       if (word.starts_with(flag))
@@ -54,12 +59,14 @@ std::optional<Arch> archOfVendorName(llvm::StringRef name) {
 
 size_t CompilerFlags::take(llvm::ArrayRef<std::string> words) {
   const llvm::StringRef word = words.front();
-  if (const llvm::StringRef flag = valueFlagOf(word); word == flag && !flag.empty()) {
+  const llvm::StringRef flag = valueFlagOf(word);
+  if (!flag.empty() && word == flag) {
     if (words.size() == 1)
       throw Fault(Code::Input, formatText("{} needs a value", word));
     takeValue(flag, words[1]);
     return 2;
-  } else if (!flag.empty()) {
+  }
+  if (!flag.empty()) {
     takeValue(flag, word.drop_front(flag.size()).str());
   } else if (!word.starts_with("-")) {
     takeFile(word);

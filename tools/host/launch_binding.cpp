@@ -73,7 +73,7 @@ private:
 
   void setPointer(const Parameter &parameter, GmAddress address) {
     if (const std::string stray = allocations_.describeStray(address); !stray.empty()) {
-      bound_.strayPointers.push_back(formatText("the argument for {} {}", parameter.name, stray));
+      bound_.strayPointers.push_back(formatText("in this launch, {} {}", parameter.name, stray));
       return setScalar(parameter, Scalar::ofInteger(address.raw()));
     }
     nameAfter(parameter, address.tensor());

@@ -7,8 +7,6 @@
 #include "isa/module/codec.h"
 #include "tools/host/launch_binding.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace ptovm {
 
 Launcher::KnownKernel &Launcher::kernelOf(const std::string &bytecode) {
@@ -91,8 +89,9 @@ std::string Launcher::renderNew(KnownKernel &kernel, Diagnostics findings,
   for (Diagnostic &finding : findings) {
     if (!finding.replay.empty())
       finding.reproduce = options_.settingToReplay(launchCount_, finding.replay);
-    if (finding.code == Code::OutOfBounds && !strayPointers.empty())
-      finding.help = llvm::join(strayPointers, "\n");
+    if (finding.code == Code::OutOfBounds)
+      for (const std::string &stray : strayPointers)
+        finding.help += (finding.help.empty() ? "" : "\n") + stray;
   }
   return renderToString(findings, kernel.module.sources, colour_);
 }

@@ -138,7 +138,13 @@ BuildStep Toolchain::compileWithKernels(const std::string &path, std::string tex
                  [&] { return KernelBytecode(translateKernels(unit, options_), colour_); });
 
   AssemblyOptions hostOptions = options_;
-  llvm::append_range(hostOptions.compilerFlags, flags_.hostOnly);
+  // A stub finds the fields of its parameters in the full debug information.
+  bool isDebugged = false;
+  for (const std::string &word : flags_.hostOnly)
+    if (word.starts_with("-g"))
+      isDebugged = word != "-g0";
+    else
+      hostOptions.compilerFlags.push_back(word);
   const std::string announcement = formatText(
       "extern \"C\" void __ptovm_built_for(bool); __attribute__((constructor(101))) static void "
       "__ptovm_announce() { __ptovm_built_for({}); }",
@@ -154,9 +160,6 @@ BuildStep Toolchain::compileWithKernels(const std::string &path, std::string tex
     const auto found = kernels.get().bySymbol.find(symbol);
     return found == kernels.get().bySymbol.end() ? llvm::StringRef() : found->second;
   };
-  const bool isDebugged = llvm::any_of(flags_.hostOnly, [](llvm::StringRef word) {
-    return word.starts_with("-g") && word != "-g0";
-  });
   llvm::Expected<std::string> stubbed = hostBitcode(host, bytecodeOf, isDebugged);
   std::string report = hasKernels ? kernels.get().report : "";
   if (hasKernels && kernels.get().hasErrors) {

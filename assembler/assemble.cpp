@@ -4,8 +4,10 @@
 #include "assembler/builder/source_text.h"
 #include "assembler/cxx/translate.h"
 #include "assembler/pto/translate.h"
+#include "assembler/spelling_of.h"
 #include "assembler/text/text_assembler.h"
 #include "isa/module/codec.h"
+#include "isa/module/phrasebook.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 
@@ -52,6 +54,7 @@ Assembly runFrontEnd(llvm::StringRef contents, llvm::StringRef path,
 Assembly assemble(llvm::StringRef contents, llvm::StringRef path, const AssemblyOptions &options) {
   Assembly assembly = runFrontEnd(contents, path, options);
   assembly.module.sources.locateStandardLibrary(options.standardLibrary);
+  Phrasebook(assembly.module, &spellingOf(assembly.module)).reword(assembly.diagnostics);
   return assembly;
 }
 

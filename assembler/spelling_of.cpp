@@ -1,5 +1,6 @@
 #include "assembler/spelling_of.h"
 
+#include "assembler/cxx/spelling/cxx_spelling.h"
 #include "assembler/pto/ir_spelling.h"
 #include "assembler/text/text_spelling.h"
 
@@ -8,6 +9,8 @@
 namespace ptovm {
 
 const Spelling &spellingOf(const Module &module) {
+  if (isFromCxx(module))
+    return cxxSpelling();
   const bool isPtoIr = llvm::any_of(module.kernels, [&](const Kernel &kernel) {
     return module.sources.languageAt(kernel.location) == Language::PtoIr;
   });

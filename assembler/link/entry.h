@@ -17,6 +17,14 @@ struct EntryRequest {
   std::function<std::optional<int64_t>(llvm::StringRef name, ElementType type)> inputLength;
   /// What the user has typed so far, such as `ptovm run k.pto`, for advice to build on.
   std::string command;
+  /// For a pointer that takes any type, that of the files which go with it. It may be null.
+  std::function<std::optional<ElementType>(llvm::StringRef name)> fileType;
+
+  /// Of the tensor that the parameter gets.
+  ElementType typeFor(const Parameter &pointer) const {
+    return pointer.takesAnyType && fileType ? fileType(pointer.name).value_or(pointer.type)
+                                            : pointer.type;
+  }
 };
 
 /// Leaves the chosen entry as a launched kernel that sets its own parameters, with a tensor for

@@ -115,14 +115,15 @@ private:
 
   GlobalId tensorFor(const Kernel &part, size_t position) {
     const Parameter &named = *twinsOf(part, position).front();
-    const std::optional<int64_t> length = request_.inputLength(named.name, named.type);
+    const ElementType type = request_.typeFor(named);
+    const std::optional<int64_t> length = request_.inputLength(named.name, type);
     const auto [known, isNew] = tensors_.try_emplace(position, module_.globals.nextId());
     if (isNew && (module_.findGlobal(named.name) || module_.globals.size() >= maxGlobals))
       refuseRequest(formatText("no tensor can be made for the pointer {}", named.name),
                     "its name is taken, or there are too many tensors");
     if (isNew)
       module_.globals.add({.name = named.name,
-                           .type = named.type,
+                           .type = type,
                            .shape = {length.value_or(0)},
                            .growable = !length,
                            .location = part.location});

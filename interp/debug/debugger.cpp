@@ -47,11 +47,30 @@ bool mayReachAny(const Machine &machine, const Core &core, llvm::ArrayRef<CodeIn
          });
 }
 
+/// The lines that lead to an instruction, from the outermost on and at most `depth` of them.
+std::vector<std::pair<FileId, uint32_t>> linesOf(const Module &module, CodeIndex instruction,
+                                                 size_t depth = SIZE_MAX) {
+  const std::vector<LocationId> chain = module.sources.chainFrom(module.code[instruction].location);
+  std::vector<std::pair<FileId, uint32_t>> lines;
+  for (const LocationId id : llvm::reverse(chain))
+    if (lines.size() < depth)
+      lines.emplace_back(module.sources.locations[id].file, module.sources.locations[id].line);
+  return lines;
+}
+
+bool isInsideCxxLine(const Machine &machine, const Core &core) {
+  const Module &module = machine.module();
+  const CodeIndex pc = core.frame.pc;
+  return core.status == Core::Status::Running && isFromCxx(module) && pc != CodeIndex{} &&
+         (!isBetweenInstructions(core) || linesOf(module, pc) == linesOf(module, preceding(pc)));
+}
+
 class StepProbe : public Probe {
 public:
   bool beforeMove(const RunPoint &state, const Course &course) override {
     return state.time() == course.begin ||
-           (!std::holds_alternative<TypedCode>(course.kind) && state.endsStep(course.core));
+           (!std::holds_alternative<TypedCode>(course.kind) && state.endsStep(course.core) &&
+            !isInsideCxxLine(state.machine(), state.machine().core(course.core)));
   }
 };
 
@@ -132,16 +151,17 @@ Stop Debugger::stepUntil(Narrator &narrator, llvm::function_ref<bool(const Core 
   });
 }
 
-Stop Debugger::next(Narrator &narrator) {
-  const auto lineOf = [&](const Core &core) {
-    const SourceMap &sources = machine().module().sources;
-    const LocationId id = sources.outermost(machine().module().code[core.frame.pc].location);
-    return std::pair(sources.locations[id].file, sources.locations[id].line);
-  };
+Stop Debugger::next(Narrator &narrator, Calls calls) {
   if (machine().core(core_).status != Core::Status::Running)
     return step(1, narrator);
-  const auto line = lineOf(machine().core(core_));
   const CodeIndex start = machine().core(core_).frame.pc;
+  size_t levels = 1;
+  if (isFromCxx(machine().module()))
+    levels = calls == Calls::Enter ? SIZE_MAX : linesOf(machine().module(), start).size();
+  const auto lineOf = [&](const Core &core) {
+    return linesOf(machine().module(), core.frame.pc, levels);
+  };
+  const auto line = lineOf(machine().core(core_));
   const size_t depth = machine().core(core_).frame.returns.size();
 
   return stepUntil(narrator, [&](const Core &core) {

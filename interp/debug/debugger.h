@@ -36,8 +36,10 @@ public:
 
   /// A step is one instruction of the current core, or one round of a long one such as `tput`.
   Stop step(uint64_t count, Narrator &narrator);
-  /// Steps until the core has left its source line, passing over calls and macros.
-  Stop next(Narrator &narrator);
+  /// What becomes of the inlined calls of C++. Macros and other calls are always passed over.
+  enum class Calls : uint8_t { Pass, Enter };
+  /// Steps until the core has left its source line.
+  Stop next(Narrator &narrator, Calls calls = Calls::Pass);
   /// Steps until the core reaches one of the instructions or halts. If they are not in its code,
   /// it waits for any core to reach one.
   Stop until(llvm::ArrayRef<CodeIndex> goal, Narrator &narrator);
@@ -49,7 +51,7 @@ public:
   /// If there are any, that core must be in the launch and between instructions.
   Stop add(TypedCode typed, Narrator &narrator);
 
-  /// Undoes steps. A choice or typed code counts as one.
+  /// Undoes steps, which in C++ are lines. A choice or typed code counts as one.
   Stop back(uint64_t count);
   Stop reverseResume();
   void rewind(Time time);

@@ -17,6 +17,17 @@ bool isWorthTelling(const PipeOp &op) {
          op.kind == PipeOp::Kind::WaitCross;
 }
 
+/// Most registers of C++ hold steps of an expression, and go untold.
+std::optional<std::string> describeAssignment(const Module &module, RegisterId reg, Scalar value) {
+  if (!isFromCxx(module))
+    return formatText("%{} = {}", module.registers[reg], toString(value));
+  for (const Variable &variable : module.variables)
+    if (const auto *home = std::get_if<Value>(&variable.home);
+        home && *home == Value::ofRegister(reg) && !variable.isPointer)
+      return formatText("{} = {}", variable.name, toString(coerce(value, variable.type)));
+  return std::nullopt;
+}
+
 } // namespace
 
 void Narrator::tell(const Machine &machine, CoreId core, std::string text) {
@@ -135,8 +146,8 @@ void Narrator::noteMove(const Machine &machine, const Move &move) {
     return;
   for (RegisterId reg : resultsOf(machine.module().code[*move.finished]))
     if (const std::optional<Scalar> value = readRegister(machine, {core, reg}))
-      tell(machine, core,
-           formatText("%{} = {}", machine.module().registers[reg], toString(*value)));
+      if (const std::optional<std::string> text = describeAssignment(machine.module(), reg, *value))
+        tell(machine, core, *text);
 }
 
 } // namespace ptovm

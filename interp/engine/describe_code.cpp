@@ -24,6 +24,9 @@ std::string statementOf(const Module &module, CodeIndex index) {
   if (instruction.opcode == Opcode::Halt)
     return mnemonic.str();
   const SourceLocation &location = module.sources.locations[instruction.location];
+  // In C++ an instruction may stand anywhere in an expression, so the whole line says most.
+  if (module.sources.languageAt(instruction.location) == Language::Cxx)
+    return llvm::StringRef(location.lineText).split("//").first.trim().str();
   llvm::StringRef text = llvm::StringRef(location.lineText).substr(location.column - 1);
   for (llvm::StringRef comment : {";", "//"})
     text = text.take_front(text.find(comment, location.length));

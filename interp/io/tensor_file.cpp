@@ -218,6 +218,38 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
                                                  rounded ? ElementType::F32 : to, to);
 }
 
+std::optional<ElementType> TensorFile::elementType() const {
+  using enum ElementType;
+  for (const ElementType type : {I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64})
+    if (header_ && holdsBitsOf(*header_, NpyHeader::forTensor(type, {}), type))
+      return type;
+  return std::nullopt;
+}
+
+TensorFile TensorFile::asBytes() const {
+  if (!header_)
+    return *this;
+  TensorFile bytes = *this;
+  bytes.header_.reset();
+  bytes.raw_.bytes = byteCount();
+  if (const std::optional<ElementType> type = elementType())
+    bytes.raw_.source = sourceFor({.type = *type, .shape = header_->shape});
+  else if (!header_->bigEndian && !header_->fortranOrder)
+    bytes.raw_.source = std::make_shared<MappedTensorSource>(contents_, header_->dataOffset);
+  else
+    throw Fault(
+        Code::Input,
+        formatText("{} holds {} in an order that cannot be read", name_, header_->typeName()),
+        "save it little-endian and in C order");
+  return bytes;
+}
+
+std::optional<NpyHeader> TensorFile::plainHeader() const {
+  if (!header_)
+    return std::nullopt;
+  return NpyHeader{.kind = header_->kind, .itemBytes = header_->itemBytes, .shape = header_->shape};
+}
+
 void TensorFile::requireUnchanged() const {
   if (contents_)
     ptovm::requireUnchanged(*contents_);
@@ -246,10 +278,11 @@ Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer bu
 }
 
 void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
-                TensorFormat format, llvm::raw_ostream &out) {
+                TensorFormat format, llvm::raw_ostream &out,
+                const std::optional<NpyHeader> &header) {
   const Global tensor = tensorAsGrown(module, memory, buffer);
   if (format == TensorFormat::Npy)
-    out << NpyHeader::forTensor(tensor.type, tensor.shape).encode();
+    out << header.value_or(NpyHeader::forTensor(tensor.type, tensor.shape)).encode();
 
   const int64_t size = bytesOf(tensor.type, tensor.elementCount());
   constexpr int64_t chunkBytes = 64 * 1024;

@@ -39,6 +39,15 @@ public:
   int64_t elementCount(ElementType type) const;
   /// Empty for raw bytes.
   std::vector<int64_t> shape() const { return header_ ? header_->shape : std::vector<int64_t>(); }
+  /// Empty for raw bytes, and for a type of NumPy that the machine lacks.
+  std::optional<ElementType> elementType() const;
+  int64_t byteCount() const {
+    return header_ ? header_->itemCount() * header_->itemBytes : raw_.bytes;
+  }
+  /// Its values in row-major order, for a tensor of any type.
+  TensorFile asBytes() const;
+  /// The header under which those bytes are saved again.
+  std::optional<NpyHeader> plainHeader() const;
   /// Refuses a file of another type, shape or length.
   std::shared_ptr<const TensorSource> sourceFor(const Global &tensor, Fit fit = Fit::Shape) const;
   /// Refuses a file that has changed under its sources. Call it after their last read.
@@ -57,7 +66,9 @@ Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank);
 /// A tensor as it stands in GM: a growable one has the length that the run gave it.
 Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer);
 
+/// A .npy file gets `header`, if there is one, in place of the tensor's own type and shape.
 void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
-                TensorFormat format, llvm::raw_ostream &out);
+                TensorFormat format, llvm::raw_ostream &out,
+                const std::optional<NpyHeader> &header = {});
 
 } // namespace ptovm

@@ -28,8 +28,9 @@ bool isEmptyProgram(const Module &module) {
     return statementAt(module, instruction.location).starts_with_insensitive("halt");
   };
   return module.globals.empty() && llvm::none_of(module.code, isWrittenHalt) &&
-         llvm::none_of(module.kernels,
-                       [&](const Kernel &kernel) { return isFromPtoIr(module, kernel); });
+         llvm::none_of(module.kernels, [&](const Kernel &kernel) {
+           return module.sources.languageAt(kernel.location) != Language::Assembly;
+         });
 }
 
 } // namespace
@@ -44,6 +45,12 @@ const Parameter *parameterSetBy(const Module &module, const Instruction &instruc
 bool isPointerParameter(const Module &module, const Global &tensor) {
   return findParameter(module, [&](const Parameter &parameter) {
            return parameter.isPointer && parameter.name == tensor.name;
+         }) != nullptr;
+}
+
+bool takesAnyType(const Module &module, const Global &tensor) {
+  return findParameter(module, [&](const Parameter &parameter) {
+           return parameter.takesAnyType && parameter.name == tensor.name;
          }) != nullptr;
 }
 

@@ -10,6 +10,8 @@ const Parameter *parameterSetBy(const Module &module, const Instruction &instruc
 
 /// Whether the tensor is what a pointer parameter points to.
 bool isPointerParameter(const Module &module, const Global &tensor);
+/// Whether that parameter points to bytes, which a file of any type may fill.
+bool takesAnyType(const Module &module, const Global &tensor);
 
 bool isFromPtoIr(const Module &module, const Kernel &kernel);
 

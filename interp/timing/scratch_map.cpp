@@ -18,7 +18,7 @@ ScratchMap::Entry makeScratchEntry(const Module &module, const TilePlace &place)
   const TileDecl &tile = module.tiles[place.tile];
   // A program can bind a tile to any number at all.
   const int64_t begin = clampTileAddress(place.address);
-  return {describeTile(tile, place.address),
+  return {isFromCxx(module) ? variableOfHandle(tile.name).str() : describeTile(tile, place.address),
           formatText("{}[{},{}]", nameOf(tile.type.element), tile.type.shape.rows,
                      tile.type.shape.cols),
           {begin, begin + tile.type.spanBytes()},

@@ -163,6 +163,11 @@ void TraceRecorder::observe(const Machine &machine, const Event &event) {
 Trace TraceRecorder::finish(const Machine &machine, const Diagnostics &findings) const {
   Trace trace = graph_.layOut();
   trace.isCut = isCut_;
+  const Phrasebook phrases = machine.phrasebook();
+  for (Slice &slice : trace.slices)
+    slice.name = phrases.reword(slice.name);
+  for (Arrow &arrow : trace.arrows)
+    arrow.name = phrases.reword(arrow.name);
   for (const Diagnostic &finding : findings)
     trace.marks.push_back({finding, placer_.place(finding, trace, machine)});
   graph_.sortByCore(trace);

@@ -159,7 +159,9 @@ private:
       const SourceLocation &inner = *chain[level];
       printAt(*inner.parent, llvm::SourceMgr::DK_Note,
               inner.macro.empty() ? "included from here"
-                                  : formatText("in macro '{}', used here", inner.macro));
+              : sources_.files[inner.file].language == Language::Cxx
+                  ? formatText("in '{}', called from here", inner.macro)
+                  : formatText("in macro '{}', used here", inner.macro));
     }
   }
 

@@ -22,6 +22,30 @@ std::string Phrasebook::name(Opcode opcode) const {
       .value_or(infoOf(opcode).mnemonic.str());
 }
 
+std::string Phrasebook::name(CodeIndex index) const {
+  const Instruction &instruction = module_.code[index];
+  return (spelling_ ? spelling_->calleeAt(instruction.location, module_) : std::nullopt)
+      .value_or(name(instruction.opcode));
+}
+
+std::string Phrasebook::reword(llvm::StringRef text) const {
+  return spelling_ ? spelling_->reword(text, module_) : text.str();
+}
+
+void Phrasebook::reword(Diagnostic &finding) const {
+  // An assertion's message is the user's own.
+  if (finding.code != Code::Assert)
+    finding.message = reword(finding.message);
+  finding.help = reword(finding.help);
+  for (Site &site : finding.sites)
+    site.label = reword(site.label);
+}
+
+void Phrasebook::reword(Diagnostics &findings) const {
+  for (Diagnostic &finding : findings)
+    reword(finding);
+}
+
 std::string Phrasebook::describe(const SyncStep &step) const {
   using enum SyncStep::Kind;
   const uint32_t modelLine =

@@ -20,6 +20,13 @@ public:
   /// The language's word for it, or else its mnemonic.
   std::string name(Opcode opcode) const;
   std::string quote(Opcode opcode) const { return "`" + name(opcode) + "`"; }
+  /// As the source has it, which may be a call that holds more than this instruction.
+  std::string name(CodeIndex instruction) const;
+
+  /// Messages are written in the words of assembly. Whoever shows one passes it through here, once.
+  std::string reword(llvm::StringRef text) const;
+  void reword(Diagnostic &finding) const;
+  void reword(Diagnostics &findings) const;
 
 private:
   std::string describe(const SyncStep &step) const;

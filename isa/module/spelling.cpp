@@ -3,7 +3,22 @@
 #include "isa/module/rules/rule_context.h"
 #include "isa/module/sync_steps.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
 namespace ptovm {
+
+bool isFromCxx(const Module &module) {
+  return llvm::any_of(module.kernels, [&](const Kernel &kernel) {
+    return module.sources.locations.contains(kernel.location) &&
+           module.sources.languageAt(kernel.location) == Language::Cxx;
+  });
+}
+
+llvm::StringRef variableOfHandle(llvm::StringRef name) {
+  const auto [stem, number] = name.rsplit('.');
+  return !number.empty() && llvm::all_of(number, llvm::isDigit) ? stem : name;
+}
 
 std::optional<std::vector<std::string>> spell(const SyncStep &step, const Module &module,
                                               const Spelling &spelling) {

@@ -11,7 +11,7 @@ class FixCommand final : public Command {
 public:
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::Checks);
-    options.named("PROGRAM").help = "Assembly or PTO IR; - is standard input";
+    options.named("PROGRAM").help = "C++, assembly or PTO IR; - is standard input";
     options.text("-o,--output", "FILE", "Where the fixed program goes; without it, nothing changes",
                  output_);
   }
@@ -51,7 +51,7 @@ private:
   void claimOutput(const PreparedRun &original, const Console &console) const {
     const bool isInPlace = wouldReplace(console.resolve(output_), console.resolve(program_.path));
     OutputGuard guard = isInPlace ? OutputGuard(console) : original.guard();
-    guard.claim("-o", output_, OutputGuard::Content::Program);
+    guard.claim("-o", output_, OutputGuard::Content::Source);
   }
 
   static FixedFile fix(const FileFixer &fixer, const Console &console) {

@@ -14,7 +14,7 @@ public:
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::SingleRun);
     Option &program = options.named("PROGRAM");
-    program.help = "Assembly, PTO IR or bytecode; without one, an empty scratch pad";
+    program.help = "C++, assembly, PTO IR or bytecode; without one, an empty scratch pad";
     program.isRequired = false;
   }
 

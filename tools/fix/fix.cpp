@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <list>
 #include <map>
 #include <set>
 
@@ -30,6 +31,10 @@ constexpr unsigned mostRemedies = 8;
 using LineChain = std::vector<std::pair<FileId, uint32_t>>;
 /// A finding as every draft of one program knows it.
 using FindingName = IdentityBy<LineChain>;
+
+bool isEditable(const SourceMap &sources, LocationId location) {
+  return sources.locations[location].file == FileId{} && isInMainFile(sources, location);
+}
 
 /// One run of one draft.
 class Review {
@@ -65,8 +70,8 @@ public:
   bool blames(LineId first, bool excusesDeadlock) const {
     const SourceMap &sources = program->module().sources;
     const auto isAdded = [&](const Site &site) {
-      return isInMainFile(sources, site.location) &&
-             draft.lineAt(sources.locations[site.location].line) >= first;
+      return isEditable(sources, site.location) &&
+             draft.lineAt(sources.locations[site.location]) >= first;
     };
     return llvm::any_of(findings, [&](const Diagnostic &finding) {
       return llvm::is_contained({Code::FlagMisuse, Code::Deadlock, Code::OutOfBounds,
@@ -88,8 +93,8 @@ private:
     LineChain chain;
     for (const LocationId id : sources.chainFrom(innermost)) {
       const SourceLocation &location = sources.locations[id];
-      chain.emplace_back(location.file, isInMainFile(sources, id)
-                                            ? static_cast<uint32_t>(draft.lineAt(location.line))
+      chain.emplace_back(location.file, isEditable(sources, id)
+                                            ? static_cast<uint32_t>(draft.lineAt(location))
                                             : location.line);
     }
     return chain;
@@ -130,14 +135,30 @@ private:
   std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
     if (request_.onProgress)
       request_.onProgress(draft_.addedLineCount());
-    std::optional<LoadedProgram> loaded;
-    try {
-      loaded.emplace(request_.program, draft.text(),
-                     Surroundings{llvm::nulls(), {}, request_.original.surroundings().folder});
-    } catch (const Refusal &) {
+    const LoadedProgram *loaded = load(draft.text());
+    if (!loaded)
       return std::nullopt;
-    }
     return Review(draft, request_.original.variant(*loaded, schedule));
+  }
+
+  /// Null if the text does not assemble. C++ takes far longer to compile than to run.
+  const LoadedProgram *load(const std::string &text) const {
+    constexpr size_t mostKeptPrograms = 4;
+    if (const auto known = std::ranges::find(loaded_, text, &Loaded::first);
+        known != loaded_.end()) {
+      loaded_.splice(loaded_.begin(), loaded_, known);
+      return loaded_.front().second.get();
+    }
+    loaded_.resize(std::min(loaded_.size(), mostKeptPrograms - 1));
+    std::unique_ptr<LoadedProgram> program;
+    try {
+      program = std::make_unique<LoadedProgram>(
+          request_.program, text,
+          Surroundings{llvm::nulls(), {}, request_.original.surroundings().folder});
+    } catch (const Refusal &) {
+      return nullptr;
+    }
+    return loaded_.emplace_front(text, std::move(program)).second.get();
   }
 
   /// Returns the run of the first remedy that answers the advice and breaks nothing.
@@ -234,6 +255,8 @@ private:
 
   const FixRequest &request_;
   Draft draft_;
+  using Loaded = std::pair<std::string, std::unique_ptr<LoadedProgram>>;
+  mutable std::list<Loaded> loaded_; ///< The latest first.
   std::map<FindingName, unsigned> remediesUsed_;
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
   /// The author's own statements go only once no insertion helps.

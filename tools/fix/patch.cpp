@@ -10,10 +10,11 @@
 namespace ptovm {
 namespace {
 
-/// The places that `.loc` gives are in a file whose text is not at hand.
+/// The places that `.loc` gives are in a file whose text is not at hand, and a C++ kernel may lie
+/// in a header.
 bool isInDraft(const SourceMap &sources, LocationId location) {
-  return isInMainFile(sources, location) &&
-         !sources.files[sources.locations[location].file].text.empty();
+  const FileId file = sources.locations[location].file;
+  return file == FileId{} && isInMainFile(sources, location) && !sources.files[file].text.empty();
 }
 
 bool mayRemove(const Removal &removal, const Repair &repair, const Module &module) {
@@ -49,6 +50,15 @@ void Patch::applyTo(Draft &draft) const {
     draft.remove(line);
 }
 
+std::optional<Patch> Patch::insideLoops(const Draft &draft) const {
+  Patch moved = *this;
+  for (NewLines &lines : moved.added)
+    if (const std::optional<LineId> end = draft.endOfRound(lines.anchor);
+        end && draft.canAddBeside(*end))
+      lines = {*end, Insertion::Place::After, lines.statements};
+  return moved == *this ? std::nullopt : std::optional(moved);
+}
+
 std::optional<Patch> patchFor(const Repair &repair, const Module &module, const Draft &draft,
                               LineChoice lineOf) {
   const SourceMap &sources = module.sources;
@@ -58,12 +68,13 @@ std::optional<Patch> patchFor(const Repair &repair, const Module &module, const 
     auto statements = spell(insertion.step, module, draft.spelling());
     if (!statements || !isInDraft(sources, anchor))
       return std::nullopt;
-    patch.added.push_back(
-        {draft.lineAt(sources.locations[anchor].line), insertion.place, std::move(*statements)});
+    const LineId line = draft.lineAt(sources.locations[anchor]);
+    if (!draft.canAddBeside(line))
+      return std::nullopt;
+    patch.added.push_back({line, insertion.place, std::move(*statements)});
   }
   for (const Removal &removal : repair.removals) {
-    const LineId line =
-        draft.lineAt(sources.locations[module.code[removal.instruction].location].line);
+    const LineId line = draft.lineAt(sources.locations[module.code[removal.instruction].location]);
     if (!mayRemove(removal, repair, module) || !draft.canRemove(line))
       return std::nullopt;
     if (!llvm::is_contained(patch.removed, line))

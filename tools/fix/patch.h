@@ -19,6 +19,9 @@ struct Patch {
 
   /// To the draft that it was made for.
   void applyTo(Draft &draft) const;
+  /// The head of a loop runs both before it and after each round. This is the patch with the second
+  /// meaning, if it has an anchor in such a head.
+  std::optional<Patch> insideLoops(const Draft &draft) const;
   bool operator==(const Patch &) const = default;
 };
 

@@ -59,9 +59,12 @@ std::vector<Patch> remediesFor(const Diagnostic &finding, const Repair &repair,
                                const Module &module, const Draft &draft, bool onlyBroad) {
   std::vector<Patch> remedies;
   const auto offer = [&](const Repair &plan, LineChoice lineOf) {
-    if (std::optional<Patch> patch = patchFor(plan, module, draft, lineOf);
-        patch && !llvm::is_contained(remedies, *patch))
-      remedies.push_back(std::move(*patch));
+    const std::optional<Patch> patch = patchFor(plan, module, draft, lineOf);
+    if (!patch || llvm::is_contained(remedies, *patch))
+      return;
+    remedies.push_back(*patch);
+    if (std::optional<Patch> inside = patch->insideLoops(draft))
+      remedies.push_back(std::move(*inside));
   };
   if (restoresHalf(finding)) {
     // A run has tried the lost half at just this line.

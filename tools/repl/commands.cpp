@@ -51,11 +51,14 @@ void showInfo(Repl &repl, llvm::StringRef topic) {
   const auto names = [&](llvm::StringRef word) { return word.starts_with_insensitive(topic); };
   if (names("registers"))
     return command::registers(repl, {});
+  if (names("locals"))
+    return command::locals(repl, {});
   if (names("breakpoints") || names("watchpoints"))
     return command::listStops(repl, {});
   if (names("threads"))
     return command::cores(repl, {});
-  throw Fault(Code::Input, "expected `info registers`, `info breakpoints` or `info threads`");
+  throw Fault(Code::Input,
+              "expected `info registers`, `info locals`, `info breakpoints` or `info threads`");
 }
 
 void leaveRepl(Repl &repl, llvm::StringRef) { repl.quit(); }
@@ -66,7 +69,8 @@ llvm::ArrayRef<ReplCommand> allReplCommands() {
   using enum ReplCommand::Takes;
   // clang-format off
   static constexpr ReplCommand commands[] = {
-    {"step s",              "[N]",   Other,   true,  command::step,          "Issue instructions on the current core; a tput goes by chunks"},
+    {"step s",              "[N]",   Other,   true,  command::step,          "Issue instructions on the current core, or lines of C++; a tput goes by chunks"},
+    {"stepi si",            "[N]",   Other,   true,  command::stepInstructions, "Issue single instructions, also in C++"},
     {"next n",              "[N]",   Other,   true,  command::next,          "Step over a whole line: a call, a macro or a tput"},
     {"continue c",          "",      Nothing, true,  command::resume,        "Run all cores to a breakpoint, a watch, a finding or the end"},
     {"until u",             "LINE",  Place,   false, command::until,         "Step until the current core reaches a line or label"},
@@ -93,7 +97,7 @@ llvm::ArrayRef<ReplCommand> allReplCommands() {
     {"findings",            "",      Nothing, false, command::findings,      "All findings so far"},
     {"choices",             "",      Nothing, false, command::choices,       "What the hardware may land, complete or evict now"},
     {"choose",              "N",     Other,   false, command::choose,        "Do one of those"},
-    {"info i",              "WHAT",  Other,   false, showInfo,               "As in gdb: registers, breakpoints or threads"},
+    {"info i",              "WHAT",  Other,   false, showInfo,               "As in gdb: registers, locals, breakpoints or threads"},
     {"help h ?",            "[TOPIC]", Topic, false, showHelp,               "This list, or more on a command or an instruction"},
     {"quit q exit",         "",      Nothing, false, leaveRepl,              "Leave; so does Ctrl-D"},
   };

@@ -35,6 +35,10 @@ void addOperandNames(const Module &module, WordSet &words) {
   addAll("%", module.fifos);
   addAll("", module.globals);
   addAll("", module.constants);
+  addAll("", module.variables);
+  if (isFromCxx(module))
+    for (const TileDecl &tile : module.tiles)
+      words.insert(variableOfHandle(tile.name).str());
 }
 
 void addPlaceNames(const Module &module, WordSet &words) {

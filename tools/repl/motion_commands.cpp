@@ -80,21 +80,32 @@ std::vector<Action> listChoices(const Machine &machine) {
   return choices;
 }
 
+void moveByLines(Repl &repl, uint64_t count, Debugger::Calls calls) {
+  Debugger &debugger = repl.debugger();
+  moveForwards(repl, [&](Narrator &narrator) {
+    Stop stop = Stop::Done;
+    while (stop == Stop::Done && count-- > 0)
+      stop = debugger.isInterrupted() ? Stop::Interrupted : debugger.next(narrator, calls);
+    return stop;
+  });
+}
+
 } // namespace
 
 void command::step(Repl &repl, llvm::StringRef argument) {
+  if (isFromCxx(repl.module()))
+    moveByLines(repl, parsePositive(argument), Debugger::Calls::Enter);
+  else
+    stepInstructions(repl, argument);
+}
+
+void command::stepInstructions(Repl &repl, llvm::StringRef argument) {
   const uint64_t count = parsePositive(argument);
   moveForwards(repl, [&](Narrator &narrator) { return repl.debugger().step(count, narrator); });
 }
 
 void command::next(Repl &repl, llvm::StringRef argument) {
-  uint64_t count = parsePositive(argument);
-  moveForwards(repl, [&](Narrator &narrator) {
-    Stop stop = Stop::Done;
-    while (stop == Stop::Done && count-- > 0)
-      stop = repl.debugger().isInterrupted() ? Stop::Interrupted : repl.debugger().next(narrator);
-    return stop;
-  });
+  moveByLines(repl, parsePositive(argument), Debugger::Calls::Pass);
 }
 
 void command::resume(Repl &repl, llvm::StringRef) {

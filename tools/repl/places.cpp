@@ -12,6 +12,17 @@
 namespace ptovm {
 namespace {
 
+bool startsInlinedCall(const Module &module, CodeIndex index, LocationId inside) {
+  const SourceMap &sources = module.sources;
+  const std::optional<LocationId> call = sources.locations[inside].parent;
+  if (!call || sources.languageAt(inside) != Language::Cxx)
+    return false;
+  if (index == CodeIndex{})
+    return true;
+  const std::vector<LocationId> earlier = sources.chainFrom(module.code[preceding(index)].location);
+  return !llvm::is_contained(llvm::drop_begin(earlier), *call);
+}
+
 CodePlace findNamedPlace(const Module &module, llvm::StringRef name) {
   CodePlace place;
   Suggester suggester(name);
@@ -27,6 +38,10 @@ CodePlace findNamedPlace(const Module &module, llvm::StringRef name) {
   for (const Kernel &kernel : module.kernels)
     for (const Section &section : kernel.sections)
       consider(kernel.name, section.begin);
+  for (const CodeIndex index : IdRange(module.code.nextId()))
+    for (const LocationId id : module.sources.chainFrom(module.code[index].location))
+      if (startsInlinedCall(module, index, id))
+        consider(module.sources.locations[id].macro, index);
   if (place.instructions.empty())
     throw Fault(Code::Input, formatText("there is no label '{}'{}", name, suggester.hint()));
   place.location = module.code[place.instructions.front()].location;

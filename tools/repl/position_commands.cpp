@@ -28,7 +28,7 @@ CoreId findNamedCore(const Machine &machine, const Core &current, llvm::StringRe
 
 void printWaits(Repl &repl, CoreId core, llvm::StringRef indent) {
   for (const Blockage &blockage : describeBlockages(repl.machine(), core))
-    repl.out() << indent << describeWait(blockage) << '\n';
+    repl.out() << indent << repl.reword(describeWait(blockage)) << '\n';
 }
 
 void printExpansion(Repl &repl, LocationId id) {
@@ -40,6 +40,7 @@ void printExpansion(Repl &repl, LocationId id) {
     if (!location->parent)
       return;
     repl.out() << (location->macro.empty() ? "  included at "
+                   : isFromCxx(module)     ? "  in " + location->macro + ", called from "
                                            : "  in macro " + location->macro + ", used at ")
                << describePlace(module, *location->parent) << '\n';
   }

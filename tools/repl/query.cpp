@@ -6,6 +6,7 @@
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
+#include "tools/repl/source_names.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -130,7 +131,8 @@ std::optional<Subject> findSubject(const Machine &machine, CoreId core, llvm::St
 }
 
 Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text) {
-  if (auto subject = resolveOperand(machine, core, parseOrFault(machine.module(), text)))
+  const std::string operand = resolveSourceNames(machine, core, text, ScalarsAs::Registers);
+  if (auto subject = resolveOperand(machine, core, parseOrFault(machine.module(), operand)))
     return std::move(*subject);
   throw Fault(Code::Input, formatText("'{}' is not a register, a tile or a tensor", text));
 }

@@ -35,7 +35,7 @@ void Repl::execute(llvm::StringRef line) {
     dispatch(llvm::StringRef(plainSpaces(line, "\"'`")).trim());
   } catch (const Fault &fault) {
     repeated_.clear();
-    printFinding(Diagnostic(Code::Input, fault.message).withHelp(fault.help), {});
+    printFinding(Diagnostic(Code::Input, reword(fault.message)).withHelp(fault.help), {});
   } catch (const Refusal &refusal) {
     for (const Diagnostic &diagnostic : refusal.diagnostics)
       printFinding(diagnostic, refusal.sources);
@@ -94,7 +94,9 @@ void Repl::type(llvm::StringRef text) {
 Diagnostics Repl::findings() const {
   const RunPoint &now = workbench_.debugger().now();
   const std::optional<Simulation> ended = now.ended();
-  return (ended ? *ended : now.simulation()).findings();
+  Diagnostics all = (ended ? *ended : now.simulation()).findings();
+  machine().phrasebook().reword(all);
+  return all;
 }
 
 void Repl::printFinding(const Diagnostic &finding, const SourceMap &sources) {
@@ -108,10 +110,10 @@ void Repl::narrate(llvm::function_ref<Stop(Narrator &)> move) {
   const Stop stop = move(narrator);
 
   for (const std::string &line : narrator.lines())
-    out_ << "  " << line << '\n';
+    out_ << "  " << reword(line) << '\n';
   for (const std::string &wait : listWaits(machine(), core()))
     if (!llvm::is_contained(knownWaits, wait))
-      out_ << "  " << wait << '\n';
+      out_ << "  " << reword(wait) << '\n';
   for (const Diagnostic &finding : findings())
     if (llvm::none_of(known, [&](const Diagnostic &old) { return isSameFinding(old, finding); }))
       printFinding(finding, module().sources);

@@ -31,6 +31,8 @@ public:
   const Module &module() const { return machine().module(); }
   CoreId core() const { return workbench_.debugger().currentCore(); }
   llvm::raw_ostream &out() { return out_; }
+  /// Of a description of the machine, in the words of the program's language.
+  std::string reword(llvm::StringRef text) const { return machine().phrasebook().reword(text); }
   void quit() { wantsToQuit_ = true; }
   /// Those so far, with those of the program's end if it has ended.
   Diagnostics findings() const;

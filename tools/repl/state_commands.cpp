@@ -15,6 +15,13 @@ namespace {
 
 constexpr int64_t shownTableWords = 8;
 
+std::string alignReworded(const Repl &repl, TextTable table) {
+  for (auto &row : table)
+    for (std::string &cell : row)
+      cell = repl.reword(cell);
+  return alignColumns(table);
+}
+
 /// Prints the rows of each core that has any, under its name.
 void printForEachCore(Repl &repl, llvm::StringRef ifNone,
                       llvm::function_ref<void(const Core &, TextTable &)> addRows) {
@@ -23,7 +30,7 @@ void printForEachCore(Repl &repl, llvm::StringRef ifNone,
     TextTable table;
     addRows(repl.machine().core(id), table);
     if (!table.empty())
-      repl.out() << describeCore(repl.machine(), id) << ":\n" << alignColumns(table);
+      repl.out() << describeCore(repl.machine(), id) << ":\n" << alignReworded(repl, table);
     printed |= !table.empty();
   }
   if (!printed)
@@ -144,7 +151,7 @@ void command::pipes(Repl &repl, llvm::StringRef) {
            machine.isPossible(Action::complete(core.id, op.id)) ? "can complete" : "waits"});
   const std::vector<CoreId> others = otherCoresWithQueuedWork(machine, core.id);
   if (!table.empty())
-    repl.out() << describeCore(machine, core.id) << ":\n" << alignColumns(table);
+    repl.out() << describeCore(machine, core.id) << ":\n" << alignReworded(repl, table);
   else if (others.empty())
     repl.out() << "every pipe is empty\n";
   else

@@ -5,6 +5,7 @@
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
 #include "tools/repl/query.h"
+#include "tools/repl/source_names.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,6 +16,17 @@ namespace {
 constexpr int64_t mostWatchedElements = 65536;
 
 std::function<bool(const Machine &, CoreId)> compileCondition(Repl &repl, llvm::StringRef text) {
+  // What a variable's name means is known only at the breakpoint.
+  if (isFromCxx(repl.module()))
+    return [source = text.str()](const Machine &machine, CoreId core) {
+      try {
+        const TypedExpression expression(machine.module(),
+                                         resolveSourceNames(machine, core, source));
+        return expression.evaluate(machine, core).toDouble() != 0;
+      } catch (const Fault &) {
+        return true;
+      }
+    };
   const TypedExpression expression(repl.module(), text);
   expression.checkSyntax(repl.module());
   return [expression, names = repl.module().registers.size() + repl.module().globals.size() +

@@ -4,6 +4,7 @@
 #include "interp/state/fault.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/query.h"
+#include "tools/repl/source_names.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -102,7 +103,7 @@ void printWindow(Repl &repl, const Window &whole, bool hex) {
 
 void printPath(Repl &repl, llvm::ArrayRef<std::string> path) {
   for (const std::string &hop : path)
-    repl.out() << "  <- " << hop << '\n';
+    repl.out() << "  <- " << repl.reword(hop) << '\n';
 }
 
 } // namespace
@@ -110,14 +111,19 @@ void printPath(Repl &repl, llvm::ArrayRef<std::string> path) {
 void command::print(Repl &repl, llvm::StringRef argument) {
   const bool hex = argument.consume_front("/x");
   argument = argument.ltrim();
-  const std::optional<Subject> subject = findSubject(repl.machine(), repl.core(), argument);
+  if (const auto aggregate = spellAggregate(repl.machine(), repl.core(), argument)) {
+    repl.out() << argument << " = " << *aggregate << '\n';
+    return;
+  }
+  const std::string operand = resolveSourceNames(repl.machine(), repl.core(), argument);
+  const std::optional<Subject> subject = findSubject(repl.machine(), repl.core(), operand);
   if (const Window *window = subject ? std::get_if<Window>(&*subject) : nullptr) {
     repl.out() << argument << " = ";
     return printWindow(repl, *window, hex);
   }
   const Scalar value =
       subject ? takeReading(repl.machine(), *subject).values.front()
-              : TypedExpression(repl.module(), argument).evaluate(repl.machine(), repl.core());
+              : TypedExpression(repl.module(), operand).evaluate(repl.machine(), repl.core());
   repl.out() << argument << " = " << spellValue(value, hex) << '\n';
 }
 
@@ -136,6 +142,11 @@ void command::registers(Repl &repl, llvm::StringRef) {
                  << '\n';
   }
   repl.out() << llvm::join(specials, ", ") << '\n';
+}
+
+void command::locals(Repl &repl, llvm::StringRef) {
+  const std::vector<std::string> lines = listVariables(repl.machine(), repl.core());
+  repl.out() << (lines.empty() ? "no variable has a value here" : llvm::join(lines, "\n")) << '\n';
 }
 
 void command::why(Repl &repl, llvm::StringRef argument) {

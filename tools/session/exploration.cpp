@@ -75,6 +75,7 @@ ExploreResult explorePrepared(const PreparedRun &prepared, const ExploreRequest 
     options.shown.push_back(shown.operand);
 
   ExploreResult result{searchOrSample(prepared, request, options), std::move(operands)};
+  prepared.phrasebook().reword(result.findings);
   prepared.request().addCommandsToRepeat(result.findings);
   prepared.requireUnchangedFiles();
   if (verdictOf(result.findings) == Verdict::Invalid)

@@ -29,7 +29,8 @@ LoadedProgram::LinkKey LoadedProgram::keyOf(const EntryRequest &request) const {
   for (const Kernel &kernel : module_->kernels)
     for (const Parameter &parameter : kernel.parameters)
       if (kernel.isEntry && parameter.isPointer)
-        key.lengths.push_back(request.inputLength(parameter.name, parameter.type));
+        key.tensors.emplace_back(request.typeFor(parameter),
+                                 request.inputLength(parameter.name, request.typeFor(parameter)));
   return key;
 }
 

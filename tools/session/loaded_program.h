@@ -39,7 +39,8 @@ private:
   struct LinkKey {
     std::string entry;
     std::vector<std::pair<std::string, std::string>> arguments;
-    std::vector<std::optional<int64_t>> lengths; ///< Of each pointer parameter's input.
+    /// The type of each pointer parameter's tensor, and the length of its input.
+    std::vector<std::pair<ElementType, std::optional<int64_t>>> tensors;
 
     bool operator==(const LinkKey &) const = default;
   };

@@ -128,6 +128,30 @@ TensorFile PreparedRun::fileOf(const TensorArgument &argument) {
   return files_.at(argument.path);
 }
 
+const TensorArgument *PreparedRun::inputOf(llvm::StringRef name, std::optional<RankId> rank) const {
+  const TensorArgument *found = nullptr;
+  for (const TensorArgument &input : request_.inputs)
+    if (input.name == name && !input.givesAddresses() && (!found || input.rank == rank))
+      found = &input;
+  return found;
+}
+
+// A comparison has tolerances, so its type counts for more than that of the input.
+std::optional<ElementType> PreparedRun::typeOfFiles(llvm::StringRef name) {
+  const TensorArgument *input = inputOf(name);
+  for (const TensorArgument &compared : request_.comparisons)
+    if (const auto type = compared.name == name ? fileOf(compared).elementType() : std::nullopt)
+      if (!input || fileOf(*input).byteCount() % bytesOf(*type) == 0)
+        return type;
+  return input ? fileOf(*input).elementType() : std::nullopt;
+}
+
+TensorFile PreparedRun::fileFor(const TensorArgument &argument, const Global &tensor) {
+  const TensorFile file = fileOf(argument);
+  return takesAnyType(module(), tensor) && file.elementType() != tensor.type ? file.asBytes()
+                                                                             : file;
+}
+
 void PreparedRun::link(const LoadedProgram &loaded) {
   const auto inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
     const auto input = std::ranges::find(request_.inputs, name, &TensorArgument::name);
@@ -135,12 +159,19 @@ void PreparedRun::link(const LoadedProgram &loaded) {
       return std::nullopt;
     if (input->givesAddresses())
       return int64_t{loaded.module().ranks} * 64 / bitsOf(type);
-    return fileOf(*input).elementCount(type);
+    const TensorFile file = fileOf(*input);
+    const bool isBytes = llvm::any_of(loaded.module().kernels, [&](const Kernel &kernel) {
+      return llvm::any_of(kernel.parameters, [&](const Parameter &parameter) {
+        return parameter.takesAnyType && parameter.name == name;
+      });
+    });
+    return isBytes ? file.byteCount() * 8 / bitsOf(type) : file.elementCount(type);
   };
   const std::string &entry =
       request_.entry.empty() ? loaded.request().assembly.entry : request_.entry;
   LinkedProgram linked =
-      loaded.link({entry, request_.arguments, inputLength, request_.commandToRepeat()});
+      loaded.link({entry, request_.arguments, inputLength, request_.commandToRepeat(),
+                   [&](llvm::StringRef name) { return typeOfFiles(name); }});
   program_ = std::move(linked.program);
   options_.assumed = std::move(linked.assumed);
 }
@@ -161,10 +192,10 @@ void PreparedRun::addInputs() {
   for (const TensorArgument &argument : request_.inputs) {
     const GlobalId id = bufferNamedBy(argument, "--in", module).tensor();
     const Global &tensor = module.globals[id];
-    if (argument.checkType)
+    if (argument.checkType && !takesAnyType(module, tensor))
       argument.checkType(tensor);
     const TensorFile file =
-        argument.givesAddresses() ? addressesFor(argument, module) : fileOf(argument);
+        argument.givesAddresses() ? addressesFor(argument, module) : fileFor(argument, tensor);
     // One rank's file overrides the file for all ranks, in whichever order they were typed.
     const auto place = argument.rank ? options_.inputs.end()
                                      : llvm::find_if(options_.inputs, [](const TensorInput &input) {
@@ -187,7 +218,7 @@ void PreparedRun::addComparisons() {
     const Global &tensor = module.globals[id];
     WantedTensor wanted{id,
                         ranksNamedBy(argument, request_.comparisons, module),
-                        fileOf(argument),
+                        fileFor(argument, tensor),
                         fitOfTensor(module, tensor),
                         argument.path,
                         request_.tolerances.of(argument.name)};
@@ -210,9 +241,12 @@ void PreparedRun::addOutputs() {
     guard_.protect(argument.path, "read by --compare");
   for (const TensorArgument &argument : request_.outputs) {
     const Buffer buffer = bufferNamedBy(argument, "--out", module);
+    const TensorArgument *input = inputOf(argument.name, buffer.rank());
+    const bool keepsHeader = input && takesAnyType(module, module.globals[buffer.tensor()]);
     if (!argument.path.empty())
       outputs_.push_back({buffer, formatOfPath(argument.path),
-                          argument.path == "-" ? "/dev/stdout" : argument.path});
+                          argument.path == "-" ? "/dev/stdout" : argument.path,
+                          keepsHeader ? fileOf(*input).plainHeader() : std::nullopt});
     options_.results.push_back(TensorResult::whole(buffer, TensorResult::Use::Saved));
     guard_.claim("--out", argument.path, OutputGuard::Content::Tensor);
   }
@@ -266,7 +300,7 @@ void PreparedRun::saveOutputs(OutputBatch &batch, const Machine &machine) const 
     return;
   for (const Saved &output : outputs_)
     batch.add(output.path, [&](llvm::raw_ostream &out) {
-      saveTensor(module(), machine.memory(), output.buffer, output.format, out);
+      saveTensor(module(), machine.memory(), output.buffer, output.format, out, output.header);
     });
 }
 

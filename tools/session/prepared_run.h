@@ -39,6 +39,7 @@ public:
   const std::shared_ptr<const Program> &program() const { return program_; }
   const Module &module() const { return program_->module(); }
   const RunOptions &options() const { return options_; }
+  Phrasebook phrasebook() const { return {module(), options_.spelling}; }
   llvm::ArrayRef<ShownOperand> shows() const { return shows_; }
   /// Protects every file that the run reads or writes.
   const OutputGuard &guard() const { return guard_; }
@@ -60,6 +61,7 @@ private:
     Buffer buffer;
     TensorFormat format;
     std::string path;
+    std::optional<NpyHeader> header;
   };
 
   using Files = std::map<std::string, TensorFile>; ///< By their paths as typed.
@@ -68,6 +70,11 @@ private:
               Files files);
   /// Opens each file once, since a pipe cannot be read twice.
   TensorFile fileOf(const TensorArgument &argument);
+  /// The one for `rank`, or for all ranks. Null if the tensor has none, or gets addresses.
+  const TensorArgument *inputOf(llvm::StringRef name, std::optional<RankId> rank = {}) const;
+  std::optional<ElementType> typeOfFiles(llvm::StringRef name);
+  /// As bytes, if the tensor takes any type and the file has another.
+  TensorFile fileFor(const TensorArgument &argument, const Global &tensor);
   void link(const LoadedProgram &loaded);
   void addInputs();
   void addComparisons();

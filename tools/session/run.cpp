@@ -66,6 +66,7 @@ RunResult runPrepared(const PreparedRun &prepared, const RunListener &listener) 
   RunResult result{Simulation(prepared.program(), prepared.options(), observers)};
   recording.follow(result.simulation);
   simulateAndJudge(prepared, listener, observers, result);
+  prepared.phrasebook().reword(result.findings);
   prepared.request().addCommandsToRepeat(result.findings);
   prepared.requireUnchangedFiles();
   if (result.verdict() == Verdict::Invalid)

@@ -40,8 +40,10 @@ void OutputGuard::claim(llvm::StringRef option, llvm::StringRef path, Content co
     if (wouldReplace(resolved, file.path))
       throw Fault(Code::Input, formatText("{}: '{}' is {}", option, path, file.role));
   // In `--junit *.pto` the first program is the option's value, so nothing else protects it.
-  if (namesCxx(path) || (content != Content::Program && (path.ends_with_insensitive(".pto") ||
-                                                         path.ends_with_insensitive(".ptob"))))
+  const bool namesAssembly =
+      path.ends_with_insensitive(".pto") || path.ends_with_insensitive(".ptob");
+  if (content != Content::Source &&
+      (namesCxx(path) || (namesAssembly && content != Content::Program)))
     throw Fault(Code::Input, formatText("{}: '{}' is the name of a program", option, path),
                 formatText("{} takes the file to write", option));
   if (content != Content::Tensor && path.ends_with_insensitive(".npy"))

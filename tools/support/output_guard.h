@@ -11,7 +11,8 @@ namespace ptovm {
 /// Paths are as the user typed them, and a refusal is a `Fault`.
 class OutputGuard {
 public:
-  enum class Content : uint8_t { Data, Program, Tensor };
+  /// A `Program` is assembly or bytecode, and a `Source` may be C++ too.
+  enum class Content : uint8_t { Data, Program, Source, Tensor };
 
   explicit OutputGuard(const Surroundings &surroundings) : surroundings_(surroundings) {}
 

@@ -27,10 +27,10 @@ void Advice::insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<Syn
   const Instruction &instruction = module_.code[anchor];
   const SourceLocation &location = module_.sources.locations[instruction.location];
   const bool isInMainFile = location.file == FileId{};
-  say(formatText(
-      "insert {} {} the {} at {}{}", list, place == Insertion::Place::Before ? "before" : "after",
-      phrases_.name(instruction.opcode),
-      isInMainFile ? "line " : module_.sources.files[location.file].path + ":", location.line));
+  say(formatText("insert {} {} the {} at {}{}", list,
+                 place == Insertion::Place::Before ? "before" : "after", phrases_.name(anchor),
+                 isInMainFile ? "line " : module_.sources.files[location.file].path + ":",
+                 location.line));
 }
 
 void Advice::orderPipes(Party first, Party second, FreeFlags &freeFlags) {

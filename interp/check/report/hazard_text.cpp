@@ -20,6 +20,15 @@ llvm::StringRef verbOf(const Touch &touch) {
   return touch.route == Atomic || touch.isPipeAtomic() ? "updates" : "writes";
 }
 
+/// C++ has several handles for one variable, and `in` for whichever of `in[0]` and `in[1]` it is.
+bool areOtherVariables(const Module &module, TileId first, TileId second) {
+  if (!isFromCxx(module))
+    return first != second;
+  const llvm::StringRef one = variableOfHandle(module.tiles[first].name);
+  const llvm::StringRef other = variableOfHandle(module.tiles[second].name);
+  return one != other && one.split('[').first != other && one != other.split('[').first;
+}
+
 class HazardWriter {
 public:
   HazardWriter(const Machine &machine, const SyncTrail &trail, const Hazard &hazard,
@@ -228,7 +237,8 @@ void HazardWriter::writeRace() {
                          ? " in an earlier iteration"
                          : "");
   adviseOrder();
-  if (!hazard_.buffer.isGm() && first().tile && second().tile && first().tile != second().tile)
+  if (!hazard_.buffer.isGm() && first().tile && second().tile &&
+      areOtherVariables(module_, *first().tile, *second().tile))
     advice_.say(formatText("%{} and %{} share these bytes: if that is not meant, place them apart",
                            module_.tiles[*first().tile].name, module_.tiles[*second().tile].name));
 }

@@ -1,0 +1,93 @@
+#include "assembler/cxx/spelling/cxx_spelling.h"
+
+#include "assembler/cxx/spelling/outline.h"
+#include "assembler/cxx/spelling/source_operands.h"
+#include "assembler/cxx/spelling/wording.h"
+#include "isa/support/format.h"
+
+namespace ptovm {
+namespace cxx {
+namespace {
+
+std::optional<std::string> cleaningFor(const SyncStep &step, const Module &module) {
+  if (!step.model)
+    return "dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_OUT);";
+  const std::optional<std::string> address = addressAccessedBy(*step.model, module);
+  if (!address)
+    return std::nullopt;
+  return formatText("dcci((__gm__ void *){}, SINGLE_CACHE_LINE, CACHELINE_OUT);", *address);
+}
+
+std::string crossFlagCallFor(const SyncStep &step, const std::string &id) {
+  constexpr uint8_t intraBlockMode = 4;
+  const bool isSet = step.kind == SyncStep::Kind::SetCross;
+  const std::string pipe = cxxNameOf(step.pipe);
+  if (step.mode == intraBlockMode)
+    return formatText("{}_intra_block({}, {});", isSet ? "set" : "wait", pipe, id);
+  if (isSet)
+    return formatText("ffts_cross_core_sync({}, 1 | ({} << 4) | ({} << 8));", pipe, step.mode,
+                      llvm::StringRef(id).contains(' ') ? "(" + id + ")" : id);
+  return formatText("wait_flag_dev({}{});", step.pipe == Pipe::S ? "" : pipe + ", ", id);
+}
+
+std::optional<std::string> callFor(const SyncStep &step, const Module &module) {
+  using enum SyncStep::Kind;
+  if (step.kind == Dcci)
+    return cleaningFor(step, module);
+  const bool isPipeFlag = step.kind == SetFlag || step.kind == WaitFlag;
+  const std::optional<std::string> id =
+      step.model ? idUsedBy(*step.model, module, isPipeFlag)
+                 : formatText("{}{}", isPipeFlag ? "EVENT_ID" : "", step.id.value_or(0));
+  if (!id)
+    return std::nullopt;
+  const std::string pipe = cxxNameOf(step.pipe);
+  switch (step.kind) {
+  case SetFlag:
+  case WaitFlag:
+    return formatText("{}_flag({}, {}, {});", step.kind == SetFlag ? "set" : "wait", pipe,
+                      cxxNameOf(step.to), *id);
+  case SetCross:
+  case WaitCross:
+    return crossFlagCallFor(step, *id);
+  case GetBuf:
+  case RlsBuf:
+    return formatText("{}_buf({}, {}, {});", step.kind == GetBuf ? "get" : "rls", pipe, *id,
+                      step.mode);
+  case PipeBarrier:
+    return formatText("pipe_barrier({});", pipe);
+  case Dsb:
+    return "dsb(DSB_DDR);";
+  default:
+    return std::nullopt;
+  }
+}
+
+class CxxSpelling final : public Spelling {
+public:
+  std::optional<std::string> statementFor(const SyncStep &step,
+                                          const Module &module) const override {
+    return callFor(step, module);
+  }
+  std::optional<std::string> nameOf(Opcode opcode) const override { return cxxNameOf(opcode); }
+  std::optional<std::string> calleeAt(LocationId location, const Module &module) const override {
+    return functionCalledAt(location, module.sources);
+  }
+  bool hasModifiers() const override { return false; }
+  std::string reword(llvm::StringRef text, const Module &module) const override {
+    return inCxxWords(text, module);
+  }
+  bool hasBlocks() const override { return true; }
+  std::vector<SourceStatement> statementsIn(llvm::StringRef text) const override {
+    return outlineOf(text);
+  }
+};
+
+} // namespace
+} // namespace cxx
+
+const Spelling &cxxSpelling() {
+  static const cxx::CxxSpelling spelling;
+  return spelling;
+}
+
+} // namespace ptovm

@@ -1,0 +1,224 @@
+#include "assembler/cxx/spelling/source_operands.h"
+
+#include "assembler/cxx/clang/tokens.h"
+#include "isa/module/sync_steps.h"
+#include "isa/support/format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ptovm::cxx {
+namespace {
+
+/// The tokens of a location's line, and of the next few if the file's text is at hand.
+class Excerpt {
+public:
+  Excerpt(LocationId id, const SourceMap &sources) {
+    constexpr size_t mostBytes = 2000;
+    const SourceLocation &location = sources.locations[id];
+    llvm::StringRef text = sources.files[location.file].text;
+    for (uint32_t line = 1; line < location.line; ++line)
+      text = text.split('\n').second;
+    text = text.empty() ? location.lineText : text.take_front(location.column + mostBytes);
+    tokens = tokensOf(text);
+    while (here < size() && tokens[here].text.end() - text.begin() < location.column)
+      ++here;
+  }
+
+  size_t size() const { return tokens.size(); }
+  bool is(size_t at, llvm::StringRef text) const { return at < size() && tokens[at].text == text; }
+  bool isWord(size_t at) const { return at < size() && tokens[at].isWord(); }
+  bool isPair(size_t at, llvm::StringRef pair) const {
+    return is(at, pair.take_front()) && is(at + 1, pair.take_back()) && touchesNext(at);
+  }
+
+  /// The `(` of the call that starts here; `size()` if none does.
+  size_t openingOfCall() const {
+    size_t at = endOfName();
+    if (at == here)
+      return size();
+    for (int depth = 0; at < size() && !is(at, ";") && (depth > 0 || is(at, "<")); ++at)
+      depth += is(at, "<") ? 1 : is(at, ">") ? -1 : 0;
+    return is(at, "(") ? at : size();
+  }
+
+  size_t endOfName() const {
+    size_t at = here;
+    while (isWord(at) && isPair(at + 1, "::"))
+      at += 3;
+    return isWord(at) ? at + 1 : here;
+  }
+
+  /// The range of each argument of the call that starts here.
+  std::vector<std::pair<size_t, size_t>> arguments() const {
+    std::vector<std::pair<size_t, size_t>> found;
+    const size_t open = openingOfCall();
+    const size_t close = open < size() ? partnerOf(tokens, open) : size();
+    if (close == size() || close == open + 1)
+      return found;
+    for (size_t begin = open + 1, at = begin; at <= close; ++at)
+      if (is(at, "(") || is(at, "[") || is(at, "{"))
+        at = partnerOf(tokens, at);
+      else if (is(at, ",") || at == close)
+        found.emplace_back(std::exchange(begin, at + 1), at);
+    return found;
+  }
+
+  /// Where the chain of members and subscripts starts that ends just before `end`.
+  size_t startOfPlace(size_t end) const {
+    size_t at = end - 1;
+    while (is(at, "]") && partnerOf(tokens, at) < size())
+      at = partnerOf(tokens, at) - 1;
+    if (is(at, ")")) {
+      const size_t open = partnerOf(tokens, at);
+      return isWord(open - 1) || is(open - 1, ">") ? size() : open;
+    }
+    if (!isWord(at))
+      return size();
+    if (is(at - 1, "."))
+      return startOfPlace(at - 1);
+    return isPair(at - 2, "->") ? startOfPlace(at - 2) : at;
+  }
+
+  /// Where the chain of members and subscripts ends that starts at `at`.
+  size_t endOfPlace(size_t at, bool takesMembers) const {
+    if (!is(at, "(") && !isWord(at))
+      return at;
+    at = is(at, "(") ? partnerOf(tokens, at) + 1 : at + 1;
+    for (;;)
+      if (is(at, "["))
+        at = partnerOf(tokens, at) + 1;
+      else if (takesMembers && is(at, ".") && isWord(at + 1))
+        at += 2;
+      else if (takesMembers && isPair(at, "->") && isWord(at + 2))
+        at += 3;
+      else
+        return at;
+  }
+
+  /// On one line. Empty if running it again could change anything.
+  std::optional<std::string> expression(size_t begin, size_t end) const {
+    if (begin >= end || end > size())
+      return std::nullopt;
+    std::string text;
+    for (size_t at = begin; at < end; ++at) {
+      if (changesSomething(at))
+        return std::nullopt;
+      text += tokens[at].text;
+      text += at + 1 < end && !touchesNext(at) ? " " : "";
+    }
+    return text;
+  }
+
+  std::vector<CxxToken> tokens;
+  size_t here = 0;
+
+private:
+  bool touchesNext(size_t at) const { return tokens[at].text.end() == tokens[at + 1].text.begin(); }
+
+  bool changesSomething(size_t at) const {
+    const bool compares = isPair(at, "==") || isPair(at - 1, "==") || isPair(at - 1, "!=") ||
+                          (isPair(at - 1, "<=") && !is(at - 2, "<")) ||
+                          (isPair(at - 1, ">=") && !is(at - 2, ">"));
+    const bool calls = isWord(at) && is(at + 1, "(") && !tokens[at].text.ends_with("_t") &&
+                       !tokens[at].text.starts_with("get_") && !is(at, "sizeof") && !is(at, "int");
+    return isPair(at, "++") || isPair(at, "--") || (is(at, "=") && !compares) || calls;
+  }
+};
+
+/// Whether the inlined call at `call` does nothing on the machine but this instruction.
+bool onlyWraps(LocationId call, CodeIndex instruction, const Module &module) {
+  for (const CodeIndex index : IdRange(module.code.nextId()))
+    if (const Instruction &other = module.code[index];
+        other.location != module.code[instruction].location &&
+        infoOf(other.opcode).instructionClass != InstructionClass::Register &&
+        llvm::is_contained(module.sources.chainFrom(other.location), call))
+      return false;
+  return true;
+}
+
+std::string asEventId(const std::string &number) {
+  return formatText("static_cast<event_t>({})", number);
+}
+
+std::optional<std::string> idArgumentOf(CodeIndex instruction, const Module &module, bool asEvent) {
+  const SourceMap &sources = module.sources;
+  const LocationId own = module.code[instruction].location;
+  LocationId call = own;
+  while (sources.locations[call].parent &&
+         onlyWraps(*sources.locations[call].parent, instruction, module))
+    call = *sources.locations[call].parent;
+  const Excerpt excerpt(call, sources);
+  const auto arguments = excerpt.arguments();
+  const std::string callee = functionCalledAt(call, sources).value_or("");
+  if (call != own && arguments.size() == 1) {
+    const std::optional<std::string> id =
+        excerpt.expression(arguments[0].first, arguments[0].second);
+    return id && asEvent ? asEventId(*id) : id;
+  }
+  size_t position = arguments.size() - 1;
+  if (callee == "get_buf" || callee == "rls_buf")
+    position = 1;
+  else if (!llvm::is_contained(
+               {"set_flag", "wait_flag", "wait_flag_dev", "set_intra_block", "wait_intra_block"},
+               callee))
+    return std::nullopt;
+  if (position >= arguments.size())
+    return std::nullopt;
+  return excerpt.expression(arguments[position].first, arguments[position].second);
+}
+
+} // namespace
+
+std::optional<std::string> idUsedBy(CodeIndex instruction, const Module &module, bool asEvent) {
+  if (idOperandOf(module.code[instruction]))
+    if (std::optional<std::string> argument = idArgumentOf(instruction, module, asEvent))
+      return argument;
+  const Value &id = idGivenBy(module.code[instruction]);
+  for (const Variable &variable : module.variables)
+    if (const auto *home = std::get_if<Value>(&variable.home);
+        home && *home == id && variable.end > instruction)
+      return asEvent ? asEventId(variable.name) : variable.name;
+  return std::nullopt;
+}
+
+// Clang places a store at its `=`, and a load at its `*`, its last member or its array.
+std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module &module) {
+  const Excerpt excerpt(module.code[instruction].location, module.sources);
+  const size_t here = excerpt.here;
+  size_t begin = here;
+  size_t end = here;
+  if (excerpt.is(here, "=") || (!excerpt.isWord(here) && excerpt.is(here + 1, "="))) {
+    begin = excerpt.startOfPlace(here);
+    begin -= excerpt.is(begin - 1, "*") ? 1U : 0U;
+  } else if (excerpt.is(here, "*")) {
+    end = excerpt.endOfPlace(here + 1, true);
+    if (excerpt.is(end, "(") || excerpt.is(end, "<") || excerpt.isWord(end) ||
+        excerpt.isPair(end, "++") || excerpt.isPair(end, "--"))
+      return std::nullopt;
+  } else if (excerpt.isWord(here) && excerpt.openingOfCall() == excerpt.size()) {
+    begin = excerpt.startOfPlace(here + 1);
+    end = excerpt.endOfPlace(here, false);
+  }
+  const bool isDereference = excerpt.is(begin, "*");
+  // A lone name may be a macro, and a name after a type declares a variable.
+  if (!isDereference && end - begin < 2)
+    return std::nullopt;
+  const std::optional<std::string> place = excerpt.expression(begin + (isDereference ? 1 : 0), end);
+  return place && !isDereference ? "&" + *place : place;
+}
+
+std::optional<std::string> functionCalledAt(LocationId location, const SourceMap &sources) {
+  const Excerpt excerpt(location, sources);
+  // After a type, the name is that of a variable.
+  if (excerpt.openingOfCall() == excerpt.size() ||
+      (excerpt.isWord(excerpt.here - 1) && !excerpt.is(excerpt.here - 1, "else")) ||
+      excerpt.is(excerpt.here, "if") || excerpt.is(excerpt.here, "for") ||
+      excerpt.is(excerpt.here, "while"))
+    return std::nullopt;
+  std::string name;
+  for (size_t at = excerpt.here; at < excerpt.endOfName(); ++at)
+    name += excerpt.tokens[at].text;
+  return name;
+}
+
+} // namespace ptovm::cxx

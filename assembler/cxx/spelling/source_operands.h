@@ -1,0 +1,18 @@
+// What the user's C++ calls the operands of an instruction. Each answer is an expression without
+// side effects, which another statement beside that one can repeat.
+#pragma once
+
+#include "isa/module/module.h"
+
+namespace ptovm::cxx {
+
+/// The id of a flag or a mutex, or the number that another instruction computes.
+std::optional<std::string> idUsedBy(CodeIndex instruction, const Module &module, bool asEvent);
+
+/// Such as `&x[i]`, for a load or a store. It can follow a cast.
+std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module &module);
+
+/// With its namespace and without template arguments.
+std::optional<std::string> functionCalledAt(LocationId location, const SourceMap &sources);
+
+} // namespace ptovm::cxx

@@ -1,0 +1,212 @@
+#include "assembler/cxx/spelling/wording.h"
+
+#include "isa/module/spelling.h"
+#include "isa/support/text.h"
+#include "isa/support/words.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace ptovm::cxx {
+namespace {
+
+struct Translation {
+  llvm::StringLiteral assembly;
+  llvm::StringLiteral cxx;
+};
+
+/// The other tile instructions are their mnemonics in capitals.
+constexpr Translation callNames[] = {
+    {"tsetvalid", "SetValidShape"},
+    {"tgetvalid", "GetValidRow"},
+    {"tgetval", "GetValue"},
+    {"tsetval", "SetValue"},
+    {"tbind", "TPipe"},
+    {"tpermute", "TTRANS"},
+    {"ld", "load"},
+    {"st", "store"},
+    {"ldgm", "load"},
+    {"stgm", "store"},
+    {"ldgm.bypass", "ld_dev"},
+    {"stgm.bypass", "st_dev"},
+    {"dcci.entire", "dcci"},
+    {"preload", "dc_preload"},
+    {"set_cross_core", "ffts_cross_core_sync"},
+    {"wait_cross_core", "wait_flag_dev"},
+    {"load_bursts", "copy"},
+    {"store_bursts", "copy"},
+    {"move_bursts", "copy"},
+    {"fill_bursts", "fill"},
+    {"setfpc", "set_fpc"},
+    {"comm.tgather", "comm::TGATHER"},
+    {"comm.tscatter", "comm::TSCATTER"},
+};
+constexpr llvm::StringLiteral commCalls =
+    "tput tget tnotify twait ttest tbroadcast treduce tput_async tget_async";
+constexpr llvm::StringLiteral capitalCalls =
+    "mgather mscatter syncall setfmatrix set_img2col_rpt set_img2col_padding";
+
+constexpr Translation typeNames[] = {
+    {"f16", "half"},   {"bf16", "bfloat16_t"}, {"f32", "float"},    {"f64", "double"},
+    {"i8", "int8_t"},  {"i16", "int16_t"},     {"i32", "int32_t"},  {"i64", "int64_t"},
+    {"u8", "uint8_t"}, {"u16", "uint16_t"},    {"u32", "uint32_t"}, {"u64", "uint64_t"},
+};
+
+/// Directives, options and modifiers. A longer phrase comes before one that starts it.
+constexpr Translation phrases[] = {
+    {"with valid= where", "with its valid shape where"},
+    {"with valid=", "with a valid shape"},
+    {"pad=zero", "PadValue::Zero"},
+    {"pad=min", "PadValue::Min"},
+    {"pad=max", "PadValue::Max"},
+    {"oob=zero", "GatherOOB::Zero"},
+    {"oob=skip", "ScatterOOB::Skip"},
+    {"oob= says", "a GatherOOB or ScatterOOB says"},
+    {"write .elem", "use Coalesce::Elem"},
+    {".gt or .eq", "CmpMode::GT or CmpMode::EQ"},
+    {"the mode of repeat=", "the repeat mode"},
+    {"split= and sub=", "the modes of AccToVecMode"},
+    {"split=", "a dual AccToVecMode"},
+    {"sub=", "a single AccToVecMode"},
+    {"unit=", "a unit-flag phase"},
+    {"atomic=", "an AtomicType"},
+    {"tput.add", "comm::TPUT<AtomicType::AtomicAdd>"},
+    {"fractal=", "the fractal size"},
+    {"slot_size=", "the slot size"},
+    {"slots= and local_slots=", "the slot counts"},
+    {"its flag=", "its FlagID"},
+    {".vquant", "vector quantisation"},
+    {".quant", "scalar quantisation"},
+    {"dcci.entire.ub", "ENTIRE_DATA_CACHE with CACHELINE_UB"},
+    {"dcci.atomic", "CACHELINE_ATOMIC"},
+    {"goes under .core cube", "goes under #ifdef __DAV_CUBE__"},
+    {"goes under .core vector", "goes under #ifdef __DAV_VEC__"},
+    {"add a .core cube section", "run it with --core mixed"},
+    {"add a .core vector section", "run it with --core mixed"},
+    {"make a view with", "declare the GlobalTensor with"},
+};
+
+const llvm::StringMap<std::string> &cxxWords() {
+  static const llvm::StringMap<std::string> words = [] {
+    llvm::StringMap<std::string> all;
+    for (const OpcodeInfo &info : allOpcodes())
+      if (std::optional<std::string> name = cxxNameOf(info.opcode);
+          name && info.mnemonic != "preload")
+        all[info.mnemonic] = std::move(*name);
+    for (const auto &[assembly, cxx] : typeNames)
+      all[assembly] = cxx.str();
+    for (const Pipe pipe : {Pipe::MTE1, Pipe::MTE2, Pipe::MTE3})
+      all[nameOf(pipe)] = cxxNameOf(pipe);
+    return all;
+  }();
+  return words;
+}
+
+bool isIdentifierCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+class Reworder {
+public:
+  Reworder(llvm::StringRef text, const Module &module) : rest_(text), module_(module) {}
+
+  std::string run() && {
+    while (!rest_.empty())
+      if (!takeQuotation() && !takeHandle() && !takePhrase())
+        takeWord();
+    return std::move(result_);
+  }
+
+private:
+  bool put(llvm::StringRef text, size_t taken) {
+    result_ += text;
+    rest_ = rest_.drop_front(taken);
+    return true;
+  }
+  bool startsWord() const { return result_.empty() || !isIdentifierCharacter(result_.back()); }
+
+  /// A name in backquotes may be a mnemonic, but a statement is C++ already.
+  bool takeQuotation() {
+    const size_t end = rest_.find(rest_[0], 1);
+    const llvm::StringRef quoted = rest_.take_front(end + 1);
+    return end != llvm::StringRef::npos && startsWord() &&
+           (rest_[0] == '\'' || (rest_[0] == '`' && quoted.find_first_of("(;=") < end)) &&
+           put(quoted, quoted.size());
+  }
+
+  bool takeHandle() {
+    if (rest_[0] != '%')
+      return false;
+    llvm::StringRef longest;
+    const auto consider = [&](const auto &declarations) {
+      for (const auto &declaration : declarations)
+        if (declaration.name.size() > longest.size() &&
+            rest_.drop_front().starts_with(declaration.name) &&
+            rest_.drop_front(declaration.name.size() + 1).take_while(isIdentifierCharacter).empty())
+          longest = declaration.name;
+    };
+    consider(module_.tiles);
+    consider(module_.views);
+    consider(module_.fifos);
+    return !longest.empty() && put(variableOfHandle(longest), longest.size() + 1);
+  }
+
+  bool takePhrase() {
+    for (const auto &[assembly, cxx] : phrases)
+      if (startsWord() && rest_.starts_with(assembly))
+        return put(cxx, assembly.size());
+    return false;
+  }
+
+  /// `s`, `v`, `m` and `fix` are also extents, tensors and English.
+  bool namesPipe(llvm::StringRef word, llvm::StringRef after) const {
+    const llvm::StringRef previous = llvm::StringRef(result_).rtrim().rsplit(' ').second;
+    const llvm::StringRef next = after.starts_with(" ") ? after.drop_front().split(' ').first : "";
+    return findWord("-> pipe", previous) || findWord("-> reads writes waits adds updates", next) ||
+           (findWord("on from to before for orders not which", previous) &&
+            !module_.findGlobal(word));
+  }
+
+  void takeWord() {
+    llvm::StringRef word = rest_.take_while(isNameCharacter).rtrim('.');
+    if (word.empty() || !startsWord()) {
+      put(rest_.take_front(), 1);
+      return;
+    }
+    const llvm::StringRef after = rest_.drop_front(word.size());
+    const bool isCode =
+        after.starts_with("(") || (after.starts_with("[") && module_.findGlobal(word));
+    const auto known = cxxWords().find(word);
+    if (!isCode && findWord("s v m fix", word) && namesPipe(word, after))
+      put("PIPE_" + word.upper(), word.size());
+    else if (!isCode && known != cxxWords().end() && !module_.findGlobal(word))
+      put(known->second, word.size());
+    else
+      put(word, word.size());
+  }
+
+  llvm::StringRef rest_;
+  const Module &module_;
+  std::string result_;
+};
+
+} // namespace
+
+std::optional<std::string> cxxNameOf(Opcode opcode) {
+  const llvm::StringRef mnemonic = infoOf(opcode).mnemonic;
+  for (const auto &[assembly, cxx] : callNames)
+    if (assembly == mnemonic)
+      return cxx.str();
+  if (findWord(commCalls, mnemonic))
+    return "comm::" + mnemonic.upper();
+  if (mnemonic.starts_with("t") || findWord(capitalCalls, mnemonic))
+    return mnemonic.upper();
+  if (infoOf(opcode).instructionClass == InstructionClass::Register)
+    return std::nullopt;
+  return mnemonic.str();
+}
+
+std::string cxxNameOf(Pipe pipe) { return "PIPE_" + nameOf(pipe).upper(); }
+
+std::string inCxxWords(llvm::StringRef text, const Module &module) {
+  return Reworder(text, module).run();
+}
+
+} // namespace ptovm::cxx

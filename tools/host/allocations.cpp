@@ -10,7 +10,8 @@ namespace ptovm {
 namespace {
 
 constexpr size_t mostRestingIds = 256;
-static_assert(GmAddress(RankId{}, Allocations::firstId, 0).raw() > acl::firstDeviceAddress);
+static_assert(std::cmp_greater(GmAddress(RankId{}, Allocations::firstId, 0).raw(),
+                               acl::firstDeviceAddress));
 
 } // namespace
 

@@ -38,13 +38,13 @@ std::string describeWait(const Blockage &blockage);
 namespace command {
 using Handler = void(Repl &repl, llvm::StringRef argument);
 // motion_commands.cpp
-Handler step, next, resume, until, back, reverseResume, restart, choices, choose;
+Handler step, stepInstructions, next, resume, until, back, reverseResume, restart, choices, choose;
 // stop_commands.cpp
 Handler setBreakpoint, watch, deleteStop, listStops;
 // position_commands.cpp
 Handler core, cores, where, list;
 // value_commands.cpp
-Handler print, registers, why;
+Handler print, locals, registers, why;
 // state_commands.cpp
 Handler cache, posted, pipes, flags, scratch, fixpipe, findings;
 } // namespace command

@@ -70,6 +70,7 @@ private:
       throw Fault(Code::OutOfBounds, "outside the image");
     return bytes.data();
   }
+  CoreId owner() const override { return {}; }
   GlobalMemory &globalMemory() override { return memory_; }
   void noteGmAccess(Buffer /*buffer*/, ByteRange /*range*/, bool /*written*/) override {}
   void setRegister(RegisterId /*reg*/, Scalar value) override { results += toString(value) + " "; }

@@ -46,7 +46,8 @@ std::string ObjectNames::pathInto(const llvm::DIType *type, uint64_t bitOffset,
   type = bareType(type);
   if (!type || !files_.find(type->getFile()))
     return {};
-  for (const llvm::DIDerivedType *member : llvm::reverse(membersOf(type)))
+  const std::vector<const llvm::DIDerivedType *> members = membersOf(type);
+  for (const llvm::DIDerivedType *member : llvm::reverse(members))
     if (member->getOffsetInBits() <= bitOffset)
       return (member->getName().empty() ? "" : "." + member->getName().str()) +
              pathInto(member->getBaseType(), bitOffset - member->getOffsetInBits(), isExact);

@@ -14,7 +14,9 @@
 namespace ptovm {
 namespace {
 
-/// Where PyPTO's communication context keeps each rank's window.
+constexpr llvm::StringLiteral nullPointer = "nullptr";
+
+/// Where a communication context keeps each rank's window.
 constexpr int64_t contextFirstWindow = 4;
 
 /// Every tensor lies at one offset in each rank's window, so any one can stand for the windows.
@@ -28,6 +30,8 @@ void fillContext(Global &context, GlobalId id, uint32_t ranks) {
   words[contextRankWord].postfix.push_back({Operator::Add});
   for (const RankId rank : IdRange(RankId{ranks}))
     words.push_back(constant(GmAddress(rank, id, 0).raw()));
+  if (!types::wide.contains(context.type))
+    context.type = ElementType::U64;
   context.shape = {static_cast<int64_t>(words.size())};
   context.growable = false;
   context.initializer = {Initializer::Kind::List, std::move(words)};
@@ -60,7 +64,7 @@ public:
 
   EntryPrologues bind() {
     for (const auto &[name, text] : request_.arguments)
-      requireScalarNamed(name);
+      requireParameterFor(name, text);
     EntryPrologues prologues;
     for (const Kernel &part : parts_) {
       std::vector<Instruction> &prologue = prologues.emplace_back();
@@ -83,12 +87,13 @@ private:
     return text;
   }
 
-  void requireScalarNamed(const std::string &name) const {
+  void requireParameterFor(const std::string &name, llvm::StringRef text) const {
     for (const Kernel &part : parts_)
       for (const Parameter &parameter : part.parameters) {
-        if (parameter.name == name && parameter.isPointer)
-          refuseRequest(formatText("--arg {}: that parameter is a pointer", name),
-                        formatText("fill it with --in {}=FILE", name));
+        if (parameter.name == name && parameter.isPointer && text != nullPointer)
+          refuseRequest(
+              formatText("--arg {}: that parameter is a pointer", name),
+              formatText("fill it with --in {}=FILE, or give it the value {}", name, nullPointer));
         if (parameter.name == name)
           return;
       }
@@ -127,22 +132,27 @@ private:
                            .shape = {length.value_or(0)},
                            .growable = !length,
                            .location = part.location});
-    if (!length && types::wide.contains(named.type) &&
+    if (!length && (named.takesAnyType || types::wide.contains(named.type)) &&
         part.parameters[position].role == ParameterRole::Context)
       fillContext(module_.globals[known->second], known->second, module_.ranks);
     return known->second;
   }
 
+  std::optional<llvm::StringRef> givenFor(const Kernel &part, size_t position) const {
+    for (const auto &[name, text] : llvm::reverse(request_.arguments))
+      for (const Parameter *twin : twinsOf(part, position))
+        if (twin->name == name)
+          return text;
+    return std::nullopt;
+  }
+
   Value valueFor(const Kernel &part, size_t position) {
     const Parameter &parameter = part.parameters[position];
-    const std::vector<const Parameter *> twins = twinsOf(part, position);
-    for (const auto &[name, text] : llvm::reverse(request_.arguments))
-      for (const Parameter *twin : twins)
-        if (twin->name == name)
-          return parseArgument(parameter, text);
+    if (const std::optional<llvm::StringRef> text = givenFor(part, position))
+      return parseArgument(parameter, *text);
     if (const std::optional<SpecialRegister> special = defaultOf(parameter))
       return Value::ofRegister(registerOf(*special));
-    if (twins.front() == &parameter)
+    if (twinsOf(part, position).front() == &parameter)
       missing_.push_back(parameter.name);
     return {};
   }
@@ -161,6 +171,8 @@ private:
   Instruction setParameter(const Kernel &part, size_t position) {
     const Parameter &parameter = part.parameters[position];
     const Value target = Value::ofRegister(parameter.reg);
+    if (parameter.isPointer && givenFor(part, position))
+      return {Opcode::Mov, 0, {target, Value::ofInteger(0)}, {}, part.location};
     if (parameter.isPointer)
       return {Opcode::Addr, 0, {target, TensorRef{tensorFor(part, position)}}, {}, part.location};
     Value value = valueFor(part, position);

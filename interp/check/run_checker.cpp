@@ -1,5 +1,7 @@
 #include "interp/check/run_checker.h"
 
+#include "interp/check/memory/twin_stores.h"
+
 namespace ptovm {
 namespace {
 
@@ -225,6 +227,7 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   touch.role = role;
   touch.type = access.type;
   touch.inner = op.inner;
+  touch.twinDigest = twinDigestOf(reporter.machine, clock.core, access);
 
   if (touch.route == Touch::Route::PipeAdd && isFloat(access.type))
     looseEnds_.noteFloatAtomic();

@@ -187,8 +187,9 @@ Objection checkPrivate(const Module &module, PrivateId id) {
 Objection checkParameter(const Parameter &parameter) {
   const bool isContext = parameter.role == ParameterRole::Context;
   if (parameter.role == ParameterRole::Plain ||
-      (isContext ? parameter.isPointer && types::wide.contains(parameter.type)
-                 : !parameter.isPointer))
+      (isContext
+           ? parameter.isPointer && (parameter.takesAnyType || types::wide.contains(parameter.type))
+           : !parameter.isPointer))
     return std::nullopt;
   return formatText("role={} needs {}, which parameter {} is not",
                     wordAt(parameterRoleWords, indexOf(parameter.role)),

@@ -43,8 +43,11 @@ std::optional<std::string> findCoreFault(const Module &module, const Instruction
   const bool mayLeaveCore = instruction.operands.size() > 1 &&
                             std::holds_alternative<TileRef>(instruction.operands[1]) &&
                             infoOf(instruction.opcode).pipe.value_or(Pipe::FIX) == Pipe::FIX;
-  std::ranges::for_each(llvm::ArrayRef(instruction.operands).drop_front(mayLeaveCore ? 1 : 0),
-                        inspect);
+  const bool aimsHandle =
+      module.profile().has(Feature::IntraBlock) &&
+      (instruction.opcode == Opcode::TAssign || instruction.opcode == Opcode::TSetValid);
+  std::ranges::for_each(
+      llvm::ArrayRef(instruction.operands).drop_front(mayLeaveCore || aimsHandle ? 1 : 0), inspect);
   std::ranges::for_each(instruction.attributes, inspect, &AttributeValue::value);
   return fault;
 }

@@ -14,12 +14,23 @@ namespace {
 
 constexpr size_t mostFields = 4096;
 
+/// Each project declares the struct itself, under a name of its own.
+bool isCommunicationContext(const llvm::DIType *type) {
+  const auto has = [members = membersOf(bareType(type))](llvm::StringRef name, uint64_t byte) {
+    return llvm::any_of(members, [&](const llvm::DIDerivedType *member) {
+      return member->getName() == name && member->getOffsetInBits() == byte * 8;
+    });
+  };
+  return has("rankId", 16) && has("rankNum", 20) && has("windowsIn", 32);
+}
+
 void describePointer(Field &field, const llvm::DIType *pointee) {
   while (const std::optional<ArrayShape> shape = arrayShapeOf(pointee))
     pointee = shape->element;
   const std::optional<ElementType> element =
       isPointerType(pointee) ? ElementType::U64 : numberTypeOf(pointee);
   field.isPointer = true;
+  field.isContext = isCommunicationContext(pointee);
   field.bits = 64;
   field.takesAnyType = !element || element == ElementType::U8 || element == ElementType::F64;
   field.type = field.takesAnyType ? ElementType::U8 : *element;

@@ -14,6 +14,7 @@ struct Field {
   ElementType type = ElementType::U8; ///< For a pointer, that of its elements.
   bool isPointer = false;
   bool takesAnyType = false;
+  bool isContext = false; ///< It points to the struct in which HCCL lists the ranks' windows.
   llvm::Value *object = nullptr; ///< The address of the parameter that holds it.
   uint64_t bitOffset = 0;
   unsigned bits = 0;

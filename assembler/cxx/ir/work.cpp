@@ -38,6 +38,7 @@ void surveyInstruction(const llvm::CallInst &call, Work &work) {
   llvm::StringRef mnemonic;
   llvm::getConstantStringInfo(call.getArgOperand(0), mnemonic);
   work.hasEffects |= !onlyOrders(opcodeSpelled(mnemonic));
+  work.joinsBarrier |= opcodeSpelled(mnemonic) == Opcode::SyncAll;
   // A move between two kinds of core runs where its source is, which comes last.
   for (const llvm::Value *operand : llvm::reverse(call.args()))
     if (const std::optional<Space> buffer = bufferOf(operand)) {

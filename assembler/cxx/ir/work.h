@@ -9,6 +9,7 @@ struct Work {
   bool hasEffects = false; ///< More than to order its own pipes.
   bool needsCube = false;
   bool needsVector = false;
+  bool joinsBarrier = false; ///< It takes part in a `SYNCALL`.
 };
 
 Work surveyWork(const llvm::Function &kernel);

@@ -27,13 +27,16 @@ std::vector<Half> inferHalves(const KernelSource &source) {
   const Half vector = halfOf(source, CoreKind::Vector);
   const Work onVector = surveyWork(*vector.code);
   if (isCompiledOnce && !onVector.needsCube &&
-      (onVector.needsVector || callsOf(Marker::OnCube, *source.cube.function).empty()))
+      (onVector.needsVector ||
+       (!onVector.joinsBarrier && callsOf(Marker::OnCube, *source.cube.function).empty())))
     return {vector};
   const Half cube = halfOf(source, CoreKind::Cube);
   const Work onCube = surveyWork(*cube.code);
   if (isCompiledOnce || isSameCode(*vector.code, *cube.code)) {
     if (onCube.needsCube && onVector.needsVector)
       return {halfOf(source, CoreKind::Unified)};
+    if (onCube.joinsBarrier && !onCube.needsCube && !onVector.needsVector)
+      return onVector.joinsBarrier ? std::vector{cube, vector} : std::vector{cube};
     return {onCube.needsCube ? cube : vector};
   }
   // A half with only the other's work is what the guards leave of a kernel that is not mixed.
@@ -70,6 +73,7 @@ std::vector<Parameter> declareParameters(ModuleBuilder &builder, const KernelSou
                           .reg = builder.addRegister(field.name),
                           .type = field.type,
                           .isPointer = field.isPointer,
+                          .role = field.isContext ? ParameterRole::Context : ParameterRole::Plain,
                           .takesAnyType = field.takesAnyType});
   return parameters;
 }

@@ -4,7 +4,7 @@ namespace ptovm {
 
 void Touch::describe(Canon &canon) const {
   canon.stamp(stamp);
-  canon.add(instruction, route, role, type, inner, cleaned != 0);
+  canon.add(instruction, route, role, type, inner, cleaned != 0, twinDigest);
   if (cleaned != 0)
     canon.stamp({core(), Lane::Scalar, cleaned});
 }

@@ -29,6 +29,8 @@ struct Touch {
   Stamp stamp;
   Count issued = 0;  ///< The scalar unit's epoch at its issue.
   Count cleaned = 0; ///< Of a cached store: the epoch of the `dcci` that followed, if one has.
+  /// Of a store by one of a block's two vector cores: that block, the place and the bytes.
+  uint64_t twinDigest = 0;
   CodeIndex instruction{};
   CodeIndex filledBy{}; ///< Of a cached access: the one that may have filled its line.
   CodeIndex cleanedBy{};

@@ -1,5 +1,6 @@
 #include "interp/check/memory/judge.h"
 
+#include "interp/check/memory/twin_stores.h"
 #include "interp/check/report/forgotten.h"
 
 namespace ptovm {
@@ -89,7 +90,7 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
       (earlier.route == Touch::Route::Cached ||
        (earlier.isOnPipe() && earlier.pipe() == Pipe::S && touch_.pipe() == Pipe::S)))
     return earlier.issued <= touch_.issued;
-  if (areBothAtomic(earlier, touch_))
+  if (areBothAtomic(earlier, touch_) || areTwinStores(earlier, touch_))
     return false;
 
   const bool sharesBytes = earlierBytes == ownBytes;

@@ -12,6 +12,7 @@ struct TensorInput {
   std::shared_ptr<const TensorSource> source;
   std::string name = "the input"; ///< For messages.
   std::vector<int64_t> shape;     ///< Empty if it has only a length.
+  bool isBlank = false;           ///< A host program's allocation that nothing has written yet.
 };
 
 /// A part of GM that somebody looks at when the run has ended.

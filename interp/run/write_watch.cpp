@@ -35,6 +35,10 @@ WriteWatch::WriteWatch(const Module &module, llvm::ArrayRef<TensorInput> inputs,
           }))
         tensors_[Buffer(rank, id)].edit().mayReadZeros = true;
   }
+  for (const TensorInput &input : inputs)
+    if (input.isBlank)
+      tensors_[Buffer(RankId{}, input.tensor)].edit() = {.mayReadZeros = true,
+                                                         .isAllocation = true};
   for (const TensorResult &result : results)
     if (result.use == TensorResult::Use::Saved || result.use == TensorResult::Use::Compared)
       tensors_[result.buffer()].edit().isResult = true;
@@ -85,14 +89,17 @@ void WriteWatch::reportZeroRead(const Machine &machine, Party party, Buffer buff
       entry.second.edit().mayReadZeros = false;
 
   const std::string what = describeElements(machine, buffer, bytes);
+  const bool isAllocation = tensors_.find(buffer)->second->isAllocation;
   Diagnostic finding(Code::Input,
-                     formatText("{} is read before anything writes it, and no --in fills it, so it "
-                                "is taken to be zero",
-                                what));
+                     formatText("{} is read before anything writes it{}, so it is taken to be zero",
+                                what, isAllocation ? "" : ", and no --in fills it"));
   finding.severity = Severity::Warning;
   finding.sites = {siteOf(machine, party, "reads " + what)};
   finding.withHelp(
-      formatText("give it with --in {}=FILE, or pass --allow input if zeros are meant", name));
+      isAllocation
+          ? "a card does not clear what aclrtMalloc gives: fill it with aclrtMemset or aclrtMemcpy"
+          : formatText("give it with --in {}=FILE, or pass --allow input if zeros are meant",
+                       name));
   zeroReads_.edit().findings.push_back(std::move(finding));
 }
 

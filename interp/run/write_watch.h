@@ -1,5 +1,6 @@
-// Follows which bytes a run writes, in the tensors where that matters: a pointer parameter that no
-// input fills, whose zeros nobody asked for, and a tensor that is saved or compared.
+// Follows which bytes a run writes, in the tensors where that matters: a pointer parameter or an
+// allocation that nothing fills, whose zeros nobody asked for, and a tensor that is saved or
+// compared.
 #pragma once
 
 #include "interp/check/memory/address_maps.h"
@@ -26,6 +27,7 @@ public:
 private:
   struct Watched {
     bool mayReadZeros = false; ///< Until the tensor has its finding.
+    bool isAllocation = false;
     bool isResult = false;
     ByteSet written;
   };

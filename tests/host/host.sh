@@ -45,6 +45,9 @@ ends 1 '*kernels.cpp:23:*pipe-race*failed: launch 2, of addRows*scenes.cpp:*laun
 [[ $(grep -c pipe-race log) == 1 ]]
 ends 1 '*pipe-race*' ./scenes race-and-exit
 ends 7 '*pipe-race*' ./scenes race-and-own-status
+ends 0 '*kernels.cpp:15:*warning*right*is read before anything writes*ok: launch 1,*' \
+  ./scenes blank-memory
+[[ $(grep -c 'ok: launch' log) == 1 ]]
 ends 1 '*of sum, which has 63*stopped: launch 1*' ./scenes short-buffer
 ends 1 '*out-of-bounds*right leads to memory that has been freed*' ./scenes freed-argument
 ends 1 '*freed_memory*' ./scenes freed-in-table

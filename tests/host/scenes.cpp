@@ -39,6 +39,18 @@ void arguments() {
   REQUIRE(total.read()[0] == 321);
 }
 
+/// The first launch reads what nothing has written, and the last what the one before it wrote.
+void blankMemory() {
+  float *blank = nullptr;
+  REQUIRE(aclrtMalloc(reinterpret_cast<void **>(&blank), width * sizeof(float),
+                      ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+  const Buffer<float> x(width, 1.5F);
+  addRows<true><<<1>>>(x, x, blank);
+  addRows<true><<<1>>>(blank, x, x);
+  addRows<true><<<1>>>(x, blank, x);
+  REQUIRE(x.read() == Floats(width, 4.5F));
+}
+
 void threads() {
   std::vector<std::thread> workers;
   for (int8_t first = 0; first < 4; ++first)
@@ -150,6 +162,7 @@ int main(int, char **arguments) {
       {"calls", checkCallsWithoutKernels},
       {"lasting-memory", lastingMemory},
       {"arguments", ::arguments},
+      {"blank-memory", blankMemory},
       {"threads", threads},
       {"many-allocations", manyAllocations},
       {"printing", printing},

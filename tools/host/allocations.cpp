@@ -75,11 +75,18 @@ llvm::MutableArrayRef<std::byte> Allocations::bytesAt(GmAddress address, uint64_
   return allocation.contents().slice(offset, count);
 }
 
+llvm::MutableArrayRef<std::byte> Allocations::bytesToWrite(GmAddress address, uint64_t count) {
+  const llvm::MutableArrayRef<std::byte> bytes = bytesAt(address, count);
+  live_.at(address.tensor()).isBlank &= count == 0;
+  return bytes;
+}
+
 void Allocations::keepWrites(const GlobalMemory &memory) {
-  for (const auto &[id, allocation] : live_) {
+  for (auto &[id, allocation] : live_) {
     const Buffer buffer(RankId{}, id);
     if (!memory.isWritten(buffer))
       continue;
+    allocation.isBlank = false;
     const std::shared_ptr<const TensorSource> written = memory.contentsOf(buffer);
     for (size_t offset = 0; offset < allocation.size; offset += pageBytes) {
       const auto page =

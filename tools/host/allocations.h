@@ -20,6 +20,7 @@ public:
     uint64_t number = 0; ///< From 1, in the order in which they were made.
     size_t size = 0;
     std::shared_ptr<std::byte> bytes;
+    bool isBlank = true; ///< No call and no launch has written any of it.
 
     llvm::MutableArrayRef<std::byte> contents() const { return {bytes.get(), size}; }
   };
@@ -31,6 +32,7 @@ public:
   void free(GmAddress address);
   /// They must lie within one allocation.
   llvm::MutableArrayRef<std::byte> bytesAt(GmAddress address, uint64_t count) const;
+  llvm::MutableArrayRef<std::byte> bytesToWrite(GmAddress address, uint64_t count);
 
   const std::map<GlobalId, Allocation> &live() const { return live_; }
   /// Completes "the pointer ..." for one that is in no allocation, and is empty for any other.

@@ -53,8 +53,9 @@ private:
     tensor.name = formatText("allocation.{}", allocation.number);
     tensor.shape = {static_cast<int64_t>(allocation.size)};
     bound_.inputs.push_back(
-        {id, std::nullopt,
-         RawTensor::inHostMemory(allocation.contents(), allocation.bytes).source});
+        {.tensor = id,
+         .source = RawTensor::inHostMemory(allocation.contents(), allocation.bytes).source,
+         .isBlank = allocation.isBlank});
   }
 
   void nameAfter(const Parameter &parameter, GlobalId id) {

@@ -112,12 +112,12 @@ private:
                    allocations_.bytesAt(from, request.bytes).data());
       break;
     case Operation::Copy:
-      std::memmove(allocations_.bytesAt(to, request.bytes).data(),
+      std::memmove(allocations_.bytesToWrite(to, request.bytes).data(),
                    allocations_.bytesAt(from, request.bytes).data(), request.bytes);
       break;
     case Operation::Fill:
-      std::memset(allocations_.bytesAt(to, request.bytes).data(), static_cast<int>(request.from),
-                  request.bytes);
+      std::memset(allocations_.bytesToWrite(to, request.bytes).data(),
+                  static_cast<int>(request.from), request.bytes);
       break;
     case Operation::Room:
       done.value = request.from != 0 ? allocations_.capacity() : allocations_.room();
@@ -135,7 +135,7 @@ private:
 
   void write(GmAddress to, uint64_t count) {
     try {
-      socket_.receive(allocations_.bytesAt(to, count).data(), count);
+      socket_.receive(allocations_.bytesToWrite(to, count).data(), count);
     } catch (const Fault &) {
       socket_.discard(count);
       throw;

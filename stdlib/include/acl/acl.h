@@ -38,6 +38,33 @@ static const int ACL_ERROR_FAILURE = 500001;
 #define ACL_CONTINUE_ON_FAILURE 0x0u
 #define ACL_STOP_ON_FAILURE 0x1u
 
+typedef enum aclDataType {
+  ACL_DT_UNDEFINED = -1,
+  ACL_FLOAT,
+  ACL_FLOAT16,
+  ACL_INT8,
+  ACL_INT32,
+  ACL_UINT8,
+  ACL_INT16 = 6,
+  ACL_UINT16,
+  ACL_UINT32,
+  ACL_INT64,
+  ACL_UINT64,
+  ACL_DOUBLE,
+  ACL_BOOL,
+  ACL_BF16 = 27,
+} aclDataType;
+
+typedef enum aclFormat {
+  ACL_FORMAT_UNDEFINED = -1,
+  ACL_FORMAT_NCHW,
+  ACL_FORMAT_NHWC,
+  ACL_FORMAT_ND,
+  ACL_FORMAT_NC1HWC0,
+  ACL_FORMAT_FRACTAL_Z,
+  ACL_FORMAT_FRACTAL_NZ = 29,
+} aclFormat;
+
 typedef enum aclrtMemcpyKind {
   ACL_MEMCPY_HOST_TO_HOST,
   ACL_MEMCPY_HOST_TO_DEVICE,

@@ -9,3 +9,4 @@
 #include "pipes.h"
 #include "qualifiers.h"
 #include "register_code.h"
+#include "scalar_math.h"

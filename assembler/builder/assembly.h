@@ -4,6 +4,8 @@
 #include "assembler/builder/limits.h"
 #include "isa/module/module.h"
 
+#include <map>
+
 namespace ptovm {
 
 /// The cores that a C++ kernel runs on.
@@ -26,6 +28,8 @@ struct AssemblyOptions {
   std::string entry; ///< A kernel's name or a template instance; empty for all kernels.
   std::optional<CoreChoice> core;
   std::vector<std::string> compilerFlags; ///< Further arguments of Clang, from `ptovm cc`.
+  /// Texts in place of the saved ones, by the paths that the source map gives the headers.
+  std::map<std::string, std::string> editedHeaders;
 };
 
 struct Assembly {

@@ -98,8 +98,13 @@ Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOpti
   if (isInstance(options.entry))
     unit.appendix = formatText("auto *{} = &{};", instanceVariable, options.entry);
   cxx::Sides sides = cxx::compileSides(unit, options);
-  if (!sides.errors.empty())
+  if (!sides.errors.empty()) {
+    for (Diagnostic &error : sides.errors)
+      if (llvm::StringRef(error.message).contains(instanceVariable))
+        error = Diagnostic(Code::Input, formatText("--entry: '{}' is no single function of the file", options.entry))
+                  .withHelp("give a template all its arguments, as in --entry 'scale<float, 64>'");
     return failureOf(std::move(sides));
+  }
 
   std::vector<cxx::KernelSource> kernels;
   for (auto &[symbol, source] :

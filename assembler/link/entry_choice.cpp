@@ -1,6 +1,7 @@
 #include "assembler/link/entry_choice.h"
 
 #include "isa/diag/refusal.h"
+#include "isa/module/spelling.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -57,7 +58,7 @@ std::string withoutSpaces(std::string text) {
   return text;
 }
 
-EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
+EntryList namedEntries(const Module &module, const EntryList &entries, llvm::StringRef names) {
   // The instance of a template has commas of its own.
   for (const Kernel *entry : entries)
     if (withoutSpaces(entry->name) == withoutSpaces(names.str()))
@@ -70,8 +71,12 @@ EntryList namedEntries(const EntryList &entries, llvm::StringRef names) {
     const auto found =
         llvm::find_if(entries, [&](const Kernel *entry) { return entry->name == name; });
     if (found == entries.end())
-      refuseRequest(formatText("--entry: the program has no function '{}'", name),
-                    listEntries(entries));
+      refuseRequest(
+          formatText("--entry: the program has no function '{}'", name),
+          listEntries(entries) +
+              (isFromCxx(module)
+                   ? "\nfor a template, name an instance, as in --entry 'scale<float, 64>'"
+                   : ""));
     chosen.push_back(*found);
   }
   return chosen;
@@ -92,7 +97,7 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
 
   std::vector<Kernel> parts;
   for (const Kernel *entry : request.entry.empty() ? obviousEntries(module, entries, request)
-                                                   : namedEntries(entries, request.entry))
+                                                   : namedEntries(module, entries, request.entry))
     parts.push_back(*entry);
   if (parts.size() == 2 && isMixedPair(parts[1], parts[0]))
     std::swap(parts[0], parts[1]);

@@ -17,15 +17,29 @@ bool isWorthTelling(const PipeOp &op) {
          op.kind == PipeOp::Kind::WaitCross;
 }
 
-/// Most registers of C++ hold steps of an expression, and go untold.
-std::optional<std::string> describeAssignment(const Module &module, RegisterId reg, Scalar value) {
-  if (!isFromCxx(module))
-    return formatText("%{} = {}", module.registers[reg], toString(value));
+const Variable *variableIn(const Module &module, const Value &value) {
   for (const Variable &variable : module.variables)
     if (const auto *home = std::get_if<Value>(&variable.home);
-        home && *home == Value::ofRegister(reg) && !variable.isPointer)
-      return formatText("{} = {}", variable.name, toString(coerce(value, variable.type)));
-  return std::nullopt;
+        home && *home == value && !variable.isPointer)
+      return &variable;
+  return nullptr;
+}
+
+/// Most registers of C++ hold steps of an expression, and go untold.
+std::optional<std::string> describeAssignment(const Module &module, const Instruction &instruction,
+                                              RegisterId reg, Scalar value) {
+  if (!isFromCxx(module))
+    return formatText("%{} = {}", module.registers[reg], toString(value));
+  const Variable *variable = variableIn(module, Value::ofRegister(reg));
+  if (!variable)
+    return std::nullopt;
+  // A variable that only moves to another register has not changed.
+  if (const auto *source = std::get_if<Value>(&instruction.operands.back());
+      instruction.opcode == Opcode::Mov && source && source->reg)
+    if (const Variable *earlier = variableIn(module, *source);
+        earlier && earlier->name == variable->name)
+      return std::nullopt;
+  return formatText("{} = {}", variable->name, toString(coerce(value, variable->type)));
 }
 
 } // namespace
@@ -144,9 +158,11 @@ void Narrator::noteMove(const Machine &machine, const Move &move) {
   if (terse_ || !move.finished ||
       (core != core_ && machine.core(core_).status == Core::Status::Running))
     return;
-  for (RegisterId reg : resultsOf(machine.module().code[*move.finished]))
+  const Instruction &instruction = machine.module().code[*move.finished];
+  for (RegisterId reg : resultsOf(instruction))
     if (const std::optional<Scalar> value = readRegister(machine, {core, reg}))
-      if (const std::optional<std::string> text = describeAssignment(machine.module(), reg, *value))
+      if (const std::optional<std::string> text =
+              describeAssignment(machine.module(), instruction, reg, *value))
         tell(machine, core, *text);
 }
 

@@ -3,6 +3,7 @@
 #include "interp/state/fault.h"
 #include "isa/module/module.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -29,7 +30,7 @@ public:
         readType();
         hasType = true;
       } else if (key == "shape") {
-        readShape();
+        header_.shape = readShape();
         hasShape = true;
       } else if (key == "fortran_order") {
         header_.fortranOrder = accept("True");
@@ -71,33 +72,74 @@ private:
   }
 
   void readType() {
-    if (accept("["))
-      refuse("it is a structured array, not an array of numbers");
+    rest_ = rest_.ltrim();
+    const llvm::StringRef start = rest_;
+    header_.itemBytes = readItem(0);
+    if (!start.starts_with("["))
+      return;
+    // The header is written again in version 1, which has 16 bits for its length, and is Latin-1.
+    constexpr size_t longestFields = 60000;
+    header_.kind = '[';
+    header_.bigEndian = false;
+    header_.fields = start.drop_back(rest_.size());
+    if (header_.itemBytes == 0 || header_.fields.size() > longestFields ||
+        !llvm::isASCII(header_.fields))
+      refuse("it is a structured array whose fields are empty, too many, or not named in ASCII");
+  }
+
+  /// Returns its size.
+  int64_t readItem(unsigned depth) {
+    constexpr unsigned deepestStructure = 32;
+    if (!accept("["))
+      return readNumberType(depth > 0);
+    int64_t total = 0;
+    while (!accept("]")) {
+      if (depth == deepestStructure)
+        refuse("its structures nest too deeply");
+      require("(");
+      readString();
+      require(",");
+      int64_t bytes = readItem(depth + 1);
+      for (const int64_t extent : accept(",") ? readShape() : std::vector<int64_t>{})
+        if (llvm::MulOverflow(bytes, extent, bytes))
+          refuse("a field of it is impossibly large");
+      if (llvm::AddOverflow(total, bytes, total))
+        refuse("its structure is impossibly large");
+      require(")");
+      accept(",");
+    }
+    return total;
+  }
+
+  /// Padding between fields may be of any size.
+  int64_t readNumberType(bool isField) {
     llvm::StringRef text = readString();
     header_.bigEndian = text.starts_with(">");
     text = text.ltrim("<>|=");
     if (text.starts_with("O"))
       refuse("it is an object array, which holds pickled Python values instead of numbers");
     constexpr int64_t widestItem = 32;
+    int64_t bytes = 0;
     if (text.empty() || !llvm::StringRef("iufbcV").contains(text[0]) ||
-        text.drop_front().getAsInteger(10, header_.itemBytes) || header_.itemBytes < 1 ||
-        header_.itemBytes > widestItem)
+        text.drop_front().getAsInteger(10, bytes) || bytes < 1 || (bytes > widestItem && !isField))
       refuse(formatText("its dtype '{}' is not a type of number", text.take_front(16)));
     header_.kind = text[0];
+    return bytes;
   }
 
-  void readShape() {
+  std::vector<int64_t> readShape() {
     constexpr size_t mostDimensions = 64;
-    header_.shape.clear();
+    std::vector<int64_t> shape;
     require("(");
     while (!accept(")")) {
       int64_t extent = 0;
-      if (rest_.consumeInteger(10, extent) || extent < 0 || header_.shape.size() == mostDimensions)
+      if (rest_.consumeInteger(10, extent) || extent < 0 || shape.size() == mostDimensions)
         refuse("its .npy header has a malformed shape");
-      header_.shape.push_back(extent);
+      shape.push_back(extent);
       accept("L"); // Python 2 wrote long integers so.
       accept(",");
     }
+    return shape;
   }
 
   llvm::StringRef rest_;
@@ -151,6 +193,8 @@ std::string NpyHeader::typeName() const {
     return formatText("float{}", bits);
   case 'c':
     return formatText("complex{}", bits);
+  case '[':
+    return "a structured array";
   default:
     return formatText("void{}", bits);
   }
@@ -165,10 +209,11 @@ std::string NpyHeader::shapeText() const {
 
 std::string NpyHeader::encode() const {
   const char *order = bigEndian ? ">" : "<";
-  std::string dictionary =
-      "{" + formatText("'descr': '{}{}{}', 'fortran_order': {}, 'shape': {}, ",
-                       itemBytes == 1 ? "|" : order, std::string(1, kind), itemBytes,
-                       fortranOrder ? "True" : "False", shapeText());
+  const std::string type =
+      formatText("'{}{}{}'", itemBytes == 1 ? "|" : order, std::string(1, kind), itemBytes);
+  std::string dictionary = "{" + formatText("'descr': {}, 'fortran_order': {}, 'shape': {}, ",
+                                            fields.empty() ? type : fields,
+                                            fortranOrder ? "True" : "False", shapeText());
   dictionary += '}';
   const size_t prefixBytes = npyMagic.size() + 4;
   dictionary.resize(llvm::alignTo(prefixBytes + dictionary.size() + 1, 64) - prefixBytes - 1, ' ');

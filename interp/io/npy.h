@@ -10,13 +10,15 @@
 namespace ptovm {
 
 struct NpyHeader {
-  /// NumPy's letter: `i`, `u`, `f`, `b` (bool), `c` (complex), or `V` (plain bytes).
+  /// NumPy's letter: `i`, `u`, `f`, `b` (bool), `c` (complex), `V` (plain bytes) or `[`
+  /// (a structure).
   char kind = 'f';
   int64_t itemBytes = 4;
   bool bigEndian = false;
   bool fortranOrder = false;
   std::vector<int64_t> shape;
   size_t dataOffset = 0;
+  std::string fields; ///< Of a structure, as the file lists them.
 
   /// How an array of `type` is saved: what NumPy lacks becomes unsigned, and 4-bit pairs bytes.
   static NpyHeader forTensor(ElementType type, llvm::ArrayRef<int64_t> shape);

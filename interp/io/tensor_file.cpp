@@ -247,7 +247,10 @@ TensorFile TensorFile::asBytes() const {
 std::optional<NpyHeader> TensorFile::plainHeader() const {
   if (!header_)
     return std::nullopt;
-  return NpyHeader{.kind = header_->kind, .itemBytes = header_->itemBytes, .shape = header_->shape};
+  return NpyHeader{.kind = header_->kind,
+                   .itemBytes = header_->itemBytes,
+                   .shape = header_->shape,
+                   .fields = header_->fields};
 }
 
 void TensorFile::requireUnchanged() const {

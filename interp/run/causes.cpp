@@ -71,8 +71,10 @@ public:
       lines.push_back(phrases_.quote(insertion.step));
     finding.explains = module_.code[line_.restoration.partner].location;
     finding.repairs = {{.insertions = line_.restoration.insertions}};
-    finding.help = formatText("insert {} {} line {}", llvm::join(lines, " and "), side(),
-                              module_.sources.locations[anchor_].line);
+    finding.help = formatText("insert {} {} {}", llvm::join(lines, " and "), side(),
+                              isFromCxx(module_)
+                                  ? phrases_.line(anchor_)
+                                  : formatText("line {}", module_.sources.locations[anchor_].line));
     if (line_.surplus.empty())
       return;
     finding.repairs.push_back({.removals = line_.surplus});

@@ -1,7 +1,7 @@
 #include "isa/analysis/places.h"
 
 #include "isa/analysis/stretch.h"
-#include "isa/diag/main_file.h"
+#include "isa/diag/own_file.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -65,12 +65,12 @@ std::optional<CodeRange> innermost(llvm::ArrayRef<CodeRange> loops, CodeIndex in
 LocationId lineBeside(const Module &module, const Insertion &half, LocationId partner) {
   const SourceMap &sources = module.sources;
   const CodeIndex neighbour = neighbourOf(half.anchor, half.place);
-  LocationId line = inMainFile(sources, module.code[half.anchor].location);
+  LocationId line = inOwnFile(sources, module.code[half.anchor].location);
   for (std::optional<LocationId> use = sources.locations[line].parent;
        use && !comesFrom(module, neighbour, *use) &&
        !llvm::is_contained(sources.chainFrom(partner), *use);
        use = sources.locations[line].parent)
-    line = inMainFile(sources, *use);
+    line = inOwnFile(sources, *use);
   return line;
 }
 
@@ -109,7 +109,7 @@ Places::Places(const Module &module, CodeIndex origin)
 void Places::findStatements(const Module &module) {
   std::vector<std::pair<LocationId, CodeRange>> pieces;
   for (const CodeIndex index : IdRange(range_.begin, range_.end)) {
-    const LocationId line = inMainFile(module.sources, module.code[index].location);
+    const LocationId line = inOwnFile(module.sources, module.code[index].location);
     if (pieces.empty() || pieces.back().first != line)
       pieces.emplace_back(line, CodeRange{index});
     pieces.back().second.end = following(index);

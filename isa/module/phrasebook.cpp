@@ -24,8 +24,18 @@ std::string Phrasebook::name(Opcode opcode) const {
 
 std::string Phrasebook::name(CodeIndex index) const {
   const Instruction &instruction = module_.code[index];
+  if (const auto macro =
+          spelling_ ? spelling_->macroAt(instruction.location, module_) : std::nullopt)
+    return formatText("{} inside {}", name(instruction.opcode), *macro);
   return (spelling_ ? spelling_->calleeAt(instruction.location, module_) : std::nullopt)
       .value_or(name(instruction.opcode));
+}
+
+std::string Phrasebook::line(LocationId id) const {
+  const SourceLocation &location = module_.sources.locations[id];
+  return location.file == FileId{}
+             ? formatText("line {}", location.line)
+             : formatText("{}:{}", module_.sources.files[location.file].path, location.line);
 }
 
 std::string Phrasebook::reword(llvm::StringRef text) const {

@@ -22,6 +22,8 @@ public:
   std::string quote(Opcode opcode) const { return "`" + name(opcode) + "`"; }
   /// As the source has it, which may be a call that holds more than this instruction.
   std::string name(CodeIndex instruction) const;
+  /// `line 7`, or `kit.h:7` outside the main file.
+  std::string line(LocationId location) const;
 
   /// Messages are written in the words of assembly. Whoever shows one passes it through here, once.
   std::string reword(llvm::StringRef text) const;

@@ -37,6 +37,8 @@ public:
   virtual std::optional<std::string> nameOf(Opcode opcode) const = 0;
   /// The function that the source calls there, in a language whose calls become instructions.
   virtual std::optional<std::string> calleeAt(LocationId, const Module &) const { return {}; }
+  /// The macro that the source uses there, in a language whose macros leave no locations.
+  virtual std::optional<std::string> macroAt(LocationId, const Module &) const { return {}; }
   /// A message that speaks of the module as assembly does, in the words of this language.
   virtual std::string reword(llvm::StringRef text, const Module &) const { return text.str(); }
   /// Whether statements nest in braces, and lines have no meaning.

@@ -2,7 +2,6 @@
 #include "isa/module/disassembler.h"
 #include "tools/api/settings.h"
 #include "tools/fix/fix_file.h"
-#include "tools/support/line_diff.h"
 
 namespace ptovm::api {
 namespace {
@@ -79,9 +78,10 @@ Fix Program::fix(const RunSettings &settings) const {
     FixedFile fixed = FileFixer(program, state_->contents,
                                 requestOf(*this, settings, "fix", RunScope::Checks), silent)
                           .fix();
+    std::string diff = fixed.diff(program.path);
     return Fix{Access::reportOf(std::move(fixed.findings), fixed.assumed,
                                 std::make_shared<const SourceMap>(std::move(fixed.sources))),
-               std::move(fixed.contents), unifiedDiff(fixed.hunks, program.path, program.path)};
+               std::move(fixed.program.contents), std::move(diff)};
   });
 }
 

@@ -1,8 +1,9 @@
 #include "interp/io/files.h"
+#include "interp/state/fault.h"
 #include "tools/cli/json_report.h"
 #include "tools/cli/report.h"
 #include "tools/fix/fix_file.h"
-#include "tools/support/line_diff.h"
+#include "tools/support/output_batch.h"
 
 namespace ptovm {
 namespace {
@@ -24,9 +25,8 @@ public:
 
     const Verdict verdict = verdictOf(result.findings);
     if (verdict == Verdict::Ok && !output_.empty())
-      console.save(output_, [&](llvm::raw_ostream &out) { out << result.contents; });
-    const std::string diff = unifiedDiff(result.hunks, program_.path,
-                                         output_.empty() ? program_.path : output_, console.folder);
+      save(result, console);
+    const std::string diff = result.diff(output_.empty() ? program_.path : output_, console.folder);
     if (console.json) {
       writeJsonReport(console, verdict, result.findings, result.sources,
                       [&](JsonObjectStream &report) {
@@ -47,10 +47,27 @@ public:
   }
 
 private:
+  bool isInPlace(const Console &console) const {
+    return wouldReplace(console.resolve(output_), console.resolve(program_.path));
+  }
+
+  void save(const FixedFile &result, const Console &console) const {
+    if (!result.changedHeaders.empty() && !isInPlace(console))
+      throw Fault(Code::Input,
+                  formatText("the fix changes the header '{}', which -o cannot hold",
+                             result.changedHeaders.front().path),
+                  "give -o the program itself to change its headers in place too, or leave out -o "
+                  "and apply the diff with patch -p0");
+    OutputBatch batch(console);
+    batch.add(output_, [&](llvm::raw_ostream &out) { out << result.program.contents; });
+    for (const EditedFile &header : result.changedHeaders)
+      batch.add(header.path, [&](llvm::raw_ostream &out) { out << header.contents; });
+    batch.commit();
+  }
+
   /// The result may replace the program, but nothing else that is read.
   void claimOutput(const PreparedRun &original, const Console &console) const {
-    const bool isInPlace = wouldReplace(console.resolve(output_), console.resolve(program_.path));
-    OutputGuard guard = isInPlace ? OutputGuard(console) : original.guard();
+    OutputGuard guard = isInPlace(console) ? OutputGuard(console) : original.guard();
     guard.claim("-o", output_, OutputGuard::Content::Source);
   }
 
@@ -61,13 +78,15 @@ private:
     });
   }
 
-  std::string summaryOf(const FixResult &result) const {
+  std::string summaryOf(const FixedFile &result) const {
     std::string edits;
     if (result.addedLines > 0)
       edits = "inserting " + countOf(result.addedLines, "line");
     if (result.removedStatements > 0)
       edits += (edits.empty() ? "removing " : " and removing ") +
                countOf(result.removedStatements, "statement");
+    for (const auto &[position, header] : llvm::enumerate(result.changedHeaders))
+      edits += (position == 0 ? ", with changes to " : " and ") + header.path;
     const std::string unwritten =
         output_.empty() ? "" : formatText("; '{}' was not written", output_);
     const Verdict verdict = verdictOf(result.findings);
@@ -81,7 +100,8 @@ private:
     if (edits.empty())
       return "nothing to fix";
     if (output_.empty())
-      return formatText("fixed by {}; -o FILE writes the result", edits);
+      return formatText("fixed by {}; -o {} writes the result", edits,
+                        result.changedHeaders.empty() ? "FILE" : program_.path);
     return formatText("fixed by {}", edits);
   }
 

@@ -11,20 +11,31 @@ namespace ptovm {
 
 using StatementRole = SourceStatement::Role;
 
-BlockDraft::BlockDraft(llvm::StringRef text, const Spelling &spelling) {
+BlockDraft::BlockDraft(llvm::ArrayRef<std::string> texts, const Spelling &spelling) {
   const auto original = std::make_shared<Original>();
   original_ = original;
-  original->text = text;
-  while (!text.empty()) {
-    const auto [line, ending] = takeSavedLine(text);
-    if (original->readable.empty() && !ending.empty())
-      original->ending = ending;
-    original->readable.append(line).append(ending == "\r" ? "\n" : ending);
+  for (llvm::StringRef text : texts) {
+    File &file = original->files.emplace_back(File{.offset = original->text.size()});
+    original->text.append(text).append("\n");
+    while (!text.empty()) {
+      const auto [line, ending] = takeSavedLine(text);
+      if (original->readable.size() == file.offset && !ending.empty())
+        file.ending = ending;
+      original->readable.append(line).append(ending == "\r" ? "\n" : ending);
+    }
+    original->readable += '\n';
   }
-  original->statements = spelling.statementsIn(original->readable);
-  for (const SourceStatement &statement : original->statements)
-    if (original->indentUnit.empty())
-      original->indentUnit = indentationAt(statement.text.begin());
+  for (const auto &[file, text] : llvm::zip(original->files, texts)) {
+    const size_t earlier = original->statements.size();
+    for (SourceStatement statement : spelling.statementsIn(
+             llvm::StringRef(original->readable).substr(file.offset, text.size()))) {
+      if (statement.loopEnd)
+        *statement.loopEnd += earlier;
+      original->statements.push_back(statement);
+      if (file.indentUnit.empty())
+        file.indentUnit = indentationAt(statement.text.begin());
+    }
+  }
   // The id after those of the statements stands for whatever lies outside them.
   nextId_ = static_cast<uint32_t>(original->statements.size() + 1);
 }
@@ -35,6 +46,10 @@ const SourceStatement *BlockDraft::originalOf(LineId line) const {
 
 size_t BlockDraft::offsetOf(const char *place) const {
   return static_cast<size_t>(place - original_->readable.data());
+}
+
+const BlockDraft::File &BlockDraft::fileOf(const char *place) const {
+  return *std::prev(std::ranges::upper_bound(original_->files, offsetOf(place), {}, &File::offset));
 }
 
 llvm::StringRef BlockDraft::lineBefore(const char *place) const {
@@ -72,10 +87,11 @@ bool BlockDraft::hasOwnLines(const SourceStatement &statement) const {
 void BlockDraft::spliceAround(size_t index, std::vector<Splice> &splices) const {
   const SourceStatement &statement = original_->statements[index];
   const bool isApart = hasOwnLines(statement);
-  const std::string &ending = original_->ending;
+  const File &file = fileOf(statement.text.begin());
+  const std::string &ending = file.ending;
   const std::string indentation =
       indentationAt(statement.text.begin()) +
-      (statement.role == StatementRole::BlockEnd ? original_->indentUnit : "");
+      (statement.role == StatementRole::BlockEnd ? file.indentUnit : "");
   const size_t begin =
       offsetOf(isApart ? lineBefore(statement.text.begin()).begin() : statement.text.begin());
   const size_t end =
@@ -146,9 +162,30 @@ BlockDraft::Rendering BlockDraft::render() const {
   return result;
 }
 
+size_t BlockDraft::Rendering::startOf(const File &file) const {
+  size_t start = file.offset;
+  for (const Splice &splice : splices)
+    if (splice.offset < file.offset)
+      start = start + splice.text.size() - splice.erased;
+  return start;
+}
+
+std::vector<std::string> BlockDraft::texts() const {
+  const Rendering rendering = render();
+  std::vector<std::string> texts(original_->files.size());
+  size_t end = rendering.text.size();
+  for (size_t index = texts.size(); index-- > 0;) {
+    const size_t start = rendering.startOf(original_->files[index]);
+    texts[index] = rendering.text.substr(start, std::exchange(end, start) - start - 1);
+  }
+  return texts;
+}
+
 LineId BlockDraft::lineAt(const SourceLocation &location) const {
   const Rendering rendering = render();
-  llvm::StringRef rest = rendering.text;
+  llvm::StringRef rest =
+      llvm::StringRef(rendering.text)
+          .drop_front(rendering.startOf(original_->files[indexOf(location.file)]));
   for (uint32_t line = 1; line < location.line; ++line)
     takeSavedLine(rest);
   size_t offset = rendering.text.size() - rest.size() + location.column - 1;

@@ -11,10 +11,11 @@ namespace ptovm {
 /// gets a line of its own if its anchor has one, and a body without braces gets them.
 class BlockDraft {
 public:
-  BlockDraft(llvm::StringRef text, const Spelling &spelling);
+  /// Each text has the position of its file in the source map.
+  BlockDraft(llvm::ArrayRef<std::string> texts, const Spelling &spelling);
 
-  std::string text() const { return render().text; }
-  /// The innermost statement at a place of `text()`.
+  std::vector<std::string> texts() const;
+  /// The innermost statement at a place of `texts()`.
   LineId lineAt(const SourceLocation &location) const;
   size_t originalLineCount() const { return original_->statements.size(); }
   LineId nextLineId() const { return LineId{nextId_}; }
@@ -32,11 +33,15 @@ public:
   size_t removedCount() const { return removed_.size(); }
 
 private:
-  struct Original {
-    std::string text;
-    std::string readable; ///< The same bytes, with LF in place of a lone CR.
+  struct File {
+    size_t offset = 0;
     std::string ending = "\n";
     std::string indentUnit;
+  };
+  struct Original {
+    std::string text;     ///< Of all files, with one more LF after each.
+    std::string readable; ///< The same bytes, with LF in place of a lone CR.
+    std::vector<File> files;
     std::vector<SourceStatement> statements; ///< In `readable`.
   };
   struct Added {
@@ -58,10 +63,13 @@ private:
   struct Rendering {
     std::string text;
     std::vector<Splice> splices;
+
+    size_t startOf(const File &file) const;
   };
 
   const SourceStatement *originalOf(LineId line) const;
   size_t offsetOf(const char *place) const;
+  const File &fileOf(const char *place) const;
   llvm::StringRef lineBefore(const char *place) const;
   llvm::StringRef lineAfter(const char *place) const;
   std::string indentationAt(const char *place) const;

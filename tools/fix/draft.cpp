@@ -1,13 +1,35 @@
 #include "tools/fix/draft.h"
 
+#include "isa/diag/own_file.h"
+
 namespace ptovm {
 
-Draft::Draft(llvm::StringRef text, const Spelling &spelling)
-    : spelling_(&spelling), draft_(spelling.hasBlocks() ? Either(BlockDraft(text, spelling))
-                                                        : Either(LineDraft(text, spelling))) {}
+namespace {
 
-std::string Draft::text() const {
-  return std::visit([](const auto &draft) { return draft.text(); }, draft_);
+std::vector<std::string> filesOf(llvm::StringRef text, llvm::ArrayRef<std::string> headers) {
+  std::vector<std::string> texts = headers.vec();
+  texts.insert(texts.begin(), text.str());
+  return texts;
+}
+
+} // namespace
+
+Draft::Draft(llvm::StringRef text, const Spelling &spelling, llvm::ArrayRef<std::string> headers)
+    : spelling_(&spelling), fileCount_(1 + headers.size()),
+      draft_(spelling.hasBlocks() ? Either(BlockDraft(filesOf(text, headers), spelling))
+                                  : Either(LineDraft(text, spelling))) {}
+
+std::vector<std::string> Draft::texts() const {
+  if (const auto *blocks = std::get_if<BlockDraft>(&draft_))
+    return blocks->texts();
+  return {std::get<LineDraft>(draft_).text()};
+}
+
+// The places that `.loc` gives are in a file whose text is not at hand.
+bool Draft::holds(const SourceMap &sources, LocationId location) const {
+  const FileId file = sources.locations[location].file;
+  return indexOf(file) < fileCount_ && isInOwnFile(sources, location) &&
+         !sources.files[file].text.empty();
 }
 
 LineId Draft::lineAt(const SourceLocation &location) const {

@@ -11,10 +11,15 @@ namespace ptovm {
 class Draft {
 public:
   /// `text` comes from a `SavedText`, and `spelling` is that of its language.
-  Draft(llvm::StringRef text, const Spelling &spelling);
+  /// Only a language that has blocks takes `headers`: the source map's files from the second on.
+  Draft(llvm::StringRef text, const Spelling &spelling, llvm::ArrayRef<std::string> headers = {});
 
   const Spelling &spelling() const { return *spelling_; }
-  std::string text() const;
+  /// The program, and then its headers.
+  std::vector<std::string> texts() const;
+  std::string text() const { return texts().front(); }
+  /// Whether the line is in one of its texts.
+  bool holds(const SourceMap &sources, LocationId location) const;
   LineId lineAt(const SourceLocation &location) const;
   size_t originalLineCount() const;
   LineId nextLineId() const;
@@ -33,6 +38,7 @@ private:
   using Either = std::variant<LineDraft, BlockDraft>;
 
   const Spelling *spelling_;
+  size_t fileCount_;
   Either draft_;
 };
 

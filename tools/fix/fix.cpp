@@ -1,7 +1,7 @@
 #include "tools/fix/fix.h"
 
+#include "assembler/builder/source_text.h"
 #include "isa/diag/finding_identity.h"
-#include "isa/diag/main_file.h"
 #include "isa/diag/refusal.h"
 #include "tools/fix/remedy.h"
 #include "tools/session/run.h"
@@ -27,14 +27,10 @@ const std::vector<ScheduleSpec> &schedulesToFixUnder() {
 constexpr unsigned mostNarrowRemedies = 4;
 constexpr unsigned mostRemedies = 8;
 
-/// A line and the macro uses around it. Lines of the main file go by their ids, which never move.
+/// A line and the macro uses around it. Lines of the draft go by their ids, which never move.
 using LineChain = std::vector<std::pair<FileId, uint32_t>>;
 /// A finding as every draft of one program knows it.
 using FindingName = IdentityBy<LineChain>;
-
-bool isEditable(const SourceMap &sources, LocationId location) {
-  return sources.locations[location].file == FileId{} && isInMainFile(sources, location);
-}
 
 /// One run of one draft.
 class Review {
@@ -70,7 +66,7 @@ public:
   bool blames(LineId first, bool excusesDeadlock) const {
     const SourceMap &sources = program->module().sources;
     const auto isAdded = [&](const Site &site) {
-      return isEditable(sources, site.location) &&
+      return draft.holds(sources, site.location) &&
              draft.lineAt(sources.locations[site.location]) >= first;
     };
     return llvm::any_of(findings, [&](const Diagnostic &finding) {
@@ -80,6 +76,17 @@ public:
              (!excusesDeadlock || finding.code != Code::Deadlock) &&
              llvm::any_of(finding.sites, isAdded);
     });
+  }
+
+  /// For a finding that is left, though its help says what to insert.
+  Diagnostic withExcuse(Diagnostic finding) const {
+    const Module &module = program->module();
+    const auto isInMacro = [&](const Insertion &insertion) {
+      return draft.spelling().macroAt(module.code[insertion.anchor].location, module).has_value();
+    };
+    if (!finding.repairs.empty() && llvm::any_of(finding.repairs.front().insertions, isInMacro))
+      finding.help += "; fix does not edit macros";
+    return finding;
   }
 
   Draft draft;
@@ -93,7 +100,7 @@ private:
     LineChain chain;
     for (const LocationId id : sources.chainFrom(innermost)) {
       const SourceLocation &location = sources.locations[id];
-      chain.emplace_back(location.file, isEditable(sources, id)
+      chain.emplace_back(location.file, draft.holds(sources, id)
                                             ? static_cast<uint32_t>(draft.lineAt(location))
                                             : location.line);
     }
@@ -104,7 +111,8 @@ private:
 class Fixer {
 public:
   explicit Fixer(const FixRequest &request)
-      : request_(request), draft_(request.text, *request.original.options().spelling) {}
+      : request_(request),
+        draft_(request.text, *request.original.options().spelling, request.headers) {}
 
   FixResult fix() {
     repairAll();
@@ -135,30 +143,36 @@ private:
   std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
     if (request_.onProgress)
       request_.onProgress(draft_.addedLineCount());
-    const LoadedProgram *loaded = load(draft.text());
+    const LoadedProgram *loaded = load(draft.texts());
     if (!loaded)
       return std::nullopt;
     return Review(draft, request_.original.variant(*loaded, schedule));
   }
 
   /// Null if the text does not assemble. C++ takes far longer to compile than to run.
-  const LoadedProgram *load(const std::string &text) const {
+  const LoadedProgram *load(const std::vector<std::string> &texts) const {
     constexpr size_t mostKeptPrograms = 4;
-    if (const auto known = std::ranges::find(loaded_, text, &Loaded::first);
+    if (const auto known = std::ranges::find(loaded_, texts, &Loaded::first);
         known != loaded_.end()) {
       loaded_.splice(loaded_.begin(), loaded_, known);
       return loaded_.front().second.get();
     }
     loaded_.resize(std::min(loaded_.size(), mostKeptPrograms - 1));
+    ProgramRequest edited = request_.program;
+    const SourceMap &sources = request_.original.program()->module().sources;
+    for (size_t file = 1; file < texts.size(); ++file)
+      if (texts[file] != request_.headers[file - 1])
+        edited.assembly.editedHeaders[sources.files[static_cast<FileId>(file)].path] =
+            llvm::cantFail(decodeSource(texts[file]));
     std::unique_ptr<LoadedProgram> program;
     try {
       program = std::make_unique<LoadedProgram>(
-          request_.program, text,
+          edited, texts.front(),
           Surroundings{llvm::nulls(), {}, request_.original.surroundings().folder});
     } catch (const Refusal &) {
       return nullptr;
     }
-    return loaded_.emplace_front(text, std::move(program)).second.get();
+    return loaded_.emplace_front(texts, std::move(program)).second.get();
   }
 
   /// Returns the run of the first remedy that answers the advice and breaks nothing.
@@ -240,12 +254,14 @@ private:
   }
 
   FixResult conclude(std::set<FindingName> &names) const {
-    FixResult result{draft_.text(), draft_.addedLineCount(), draft_.removedCount()};
+    const std::vector<std::string> texts = draft_.texts();
+    FixResult result{texts.front(), draft_.addedLineCount(), draft_.removedCount()};
+    result.headers.assign(texts.begin() + 1, texts.end());
     for (const ScheduleSpec &schedule : schedulesToFixUnder())
       if (const std::optional<Review> run = review(draft_, schedule)) {
         for (const Diagnostic &finding : run->findings)
           if (names.insert(run->nameOf(finding)).second)
-            result.findings.push_back(finding);
+            result.findings.push_back(run->withExcuse(finding));
         result.sources = run->program->module().sources;
         if (schedule.kind == ScheduleSpec::Kind::Eager)
           result.assumed = run->assumed;
@@ -255,7 +271,7 @@ private:
 
   const FixRequest &request_;
   Draft draft_;
-  using Loaded = std::pair<std::string, std::unique_ptr<LoadedProgram>>;
+  using Loaded = std::pair<std::vector<std::string>, std::unique_ptr<LoadedProgram>>;
   mutable std::list<Loaded> loaded_; ///< The latest first.
   std::map<FindingName, unsigned> remediesUsed_;
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.

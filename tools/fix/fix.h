@@ -14,6 +14,8 @@ struct FixRequest {
   const PreparedRun &original;
   /// Told how many lines have been added, before each run.
   std::function<void(size_t)> onProgress;
+  /// Of a C++ program: the texts of its source map's files from the second on.
+  std::vector<std::string> headers;
 };
 
 struct FixResult {
@@ -24,6 +26,7 @@ struct FixResult {
   Diagnostics findings;
   SourceMap sources;      ///< Of the new text.
   RunAssumptions assumed; ///< By a default run of the new text.
+  std::vector<std::string> headers;
 };
 
 FixResult fixProgram(const FixRequest &request);

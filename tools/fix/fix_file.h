@@ -5,9 +5,18 @@
 
 namespace ptovm {
 
-struct FixedFile : FixResult {
-  std::string contents; ///< `text`, saved as the file was.
+struct EditedFile {
+  std::string path;
+  std::string contents; ///< Saved as the file was.
   std::string hunks;    ///< Of a unified diff; empty if nothing has changed.
+};
+
+struct FixedFile : FixResult {
+  EditedFile program;
+  std::vector<EditedFile> changedHeaders;
+
+  /// Of all files. `output` is where the program goes, and `folder` as for `unifiedDiff`.
+  std::string diff(const std::string &output, const std::string &folder = {}) const;
 };
 
 class FileFixer {

@@ -1,6 +1,5 @@
 #include "tools/fix/patch.h"
 
-#include "isa/diag/main_file.h"
 #include "isa/module/sync_steps.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,18 +9,11 @@
 namespace ptovm {
 namespace {
 
-/// The places that `.loc` gives are in a file whose text is not at hand, and a C++ kernel may lie
-/// in a header.
-bool isInDraft(const SourceMap &sources, LocationId location) {
-  const FileId file = sources.locations[location].file;
-  return file == FileId{} && isInMainFile(sources, location) && !sources.files[file].text.empty();
-}
-
 bool mayRemove(const Removal &removal, const Repair &repair, const Module &module) {
   const SourceMap &sources = module.sources;
   const Instruction &instruction = module.code[removal.instruction];
   const SourceLocation &statement = sources.locations[instruction.location];
-  if (!isSyncStep(instruction) || statement.parent || !isInDraft(sources, instruction.location))
+  if (!isSyncStep(instruction) || (statement.parent && !isFromCxx(module)))
     return false;
   for (const CodeIndex index : IdRange(module.code.nextId())) {
     const SourceLocation &other = sources.locations[module.code[index].location];
@@ -66,7 +58,7 @@ std::optional<Patch> patchFor(const Repair &repair, const Module &module, const 
   for (const Insertion &insertion : repair.insertions) {
     const LocationId anchor = lineOf(insertion);
     auto statements = spell(insertion.step, module, draft.spelling());
-    if (!statements || !isInDraft(sources, anchor))
+    if (!statements || !draft.holds(sources, anchor))
       return std::nullopt;
     const LineId line = draft.lineAt(sources.locations[anchor]);
     if (!draft.canAddBeside(line))
@@ -74,8 +66,11 @@ std::optional<Patch> patchFor(const Repair &repair, const Module &module, const 
     patch.added.push_back({line, insertion.place, std::move(*statements)});
   }
   for (const Removal &removal : repair.removals) {
-    const LineId line = draft.lineAt(sources.locations[module.code[removal.instruction].location]);
-    if (!mayRemove(removal, repair, module) || !draft.canRemove(line))
+    const LocationId statement = module.code[removal.instruction].location;
+    if (!draft.holds(sources, statement) || !mayRemove(removal, repair, module))
+      return std::nullopt;
+    const LineId line = draft.lineAt(sources.locations[statement]);
+    if (!draft.canRemove(line))
       return std::nullopt;
     if (!llvm::is_contained(patch.removed, line))
       patch.removed.push_back(line);

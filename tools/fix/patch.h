@@ -25,13 +25,13 @@ struct Patch {
   bool operator==(const Patch &) const = default;
 };
 
-/// The line of the main file that an insertion goes beside.
+/// The line of the draft that an insertion goes beside.
 using LineChoice = llvm::function_ref<LocationId(const Insertion &)>;
 
 /// `module` was assembled from the draft as it stands. The result is empty unless every edit can be
 /// made:
 /// - a step must be one that the language can spell;
-/// - a removal must be of synchronisation that the main file spells out itself, outside any macro,
+/// - a removal must be of synchronisation that the draft spells out itself, outside any macro,
 ///   and the repair must remove all that its statement becomes, as in each round of a `.rept`.
 std::optional<Patch> patchFor(const Repair &repair, const Module &module, const Draft &draft,
                               LineChoice lineOf);

@@ -2,7 +2,7 @@
 
 #include "isa/analysis/free_flags.h"
 #include "isa/analysis/places.h"
-#include "isa/diag/main_file.h"
+#include "isa/diag/own_file.h"
 #include "isa/module/sync_steps.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -39,13 +39,27 @@ std::vector<Repair> narrowPlans(const Repair &advice, const Module &module) {
   return plans;
 }
 
-/// The lines of the main file that an instruction comes from: the use of a macro before its body.
+/// The user's own lines that an instruction comes from: the use of a macro before its body.
 std::vector<LocationId> anchorsOf(CodeIndex instruction, const Module &module) {
   std::vector<LocationId> lines;
   for (const LocationId location : module.sources.chainFrom(module.code[instruction].location))
-    if (isInMainFile(module.sources, location))
+    if (isInOwnFile(module.sources, location))
       lines.insert(lines.begin(), location);
   return lines;
+}
+
+/// How many calls of C++ hold all the sites. Nothing beside such a call comes between them, and
+/// each try costs a run of Clang.
+size_t sharedCallsOf(const Diagnostic &finding, const Module &module) {
+  if (!isFromCxx(module) || finding.sites.size() < 2)
+    return 0;
+  const SourceMap &sources = module.sources;
+  const std::vector<LocationId> first = sources.chainFrom(finding.sites.front().location);
+  return static_cast<size_t>(llvm::count_if(llvm::drop_begin(first), [&](LocationId call) {
+    return llvm::all_of(finding.sites, [&](const Site &site) {
+      return llvm::is_contained(sources.chainFrom(site.location), call);
+    });
+  }));
 }
 
 } // namespace
@@ -81,8 +95,9 @@ std::vector<Patch> remediesFor(const Diagnostic &finding, const Repair &repair,
   if (!onlyBroad)
     plans = narrowPlans(repair, module);
   plans.push_back(broaden(repair));
+  const size_t outermost = std::min(sharedCallsOf(finding, module), depths - 1);
   for (const Repair &plan : plans)
-    for (size_t depth = 0; depth < depths; ++depth)
+    for (size_t depth = outermost; depth < depths; ++depth)
       offer(plan, [&](const Insertion &insertion) {
         const std::vector<LocationId> anchors = anchorsOf(insertion.anchor, module);
         return anchors[std::min(depth, anchors.size() - 1)];

@@ -4,24 +4,15 @@
 #include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
+#include "isa/analysis/places.h"
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
 
+#include <set>
 #include <utility>
 
 namespace ptovm {
 namespace {
-
-bool startsInlinedCall(const Module &module, CodeIndex index, LocationId inside) {
-  const SourceMap &sources = module.sources;
-  const std::optional<LocationId> call = sources.locations[inside].parent;
-  if (!call || sources.languageAt(inside) != Language::Cxx)
-    return false;
-  if (index == CodeIndex{})
-    return true;
-  const std::vector<LocationId> earlier = sources.chainFrom(module.code[preceding(index)].location);
-  return !llvm::is_contained(llvm::drop_begin(earlier), *call);
-}
 
 CodePlace findNamedPlace(const Module &module, llvm::StringRef name) {
   CodePlace place;
@@ -38,10 +29,16 @@ CodePlace findNamedPlace(const Module &module, llvm::StringRef name) {
   for (const Kernel &kernel : module.kernels)
     for (const Section &section : kernel.sections)
       consider(kernel.name, section.begin);
-  for (const CodeIndex index : IdRange(module.code.nextId()))
-    for (const LocationId id : module.sources.chainFrom(module.code[index].location))
-      if (startsInlinedCall(module, index, id))
-        consider(module.sources.locations[id].macro, index);
+  // An inlined call of C++ starts at the first of its instructions.
+  for (const CodeRange range : codeRangesOf(module)) {
+    std::set<LocationId> calls;
+    for (const CodeIndex index : IdRange(range.begin, range.end))
+      for (const LocationId id : module.sources.chainFrom(module.code[index].location))
+        if (const SourceLocation &inside = module.sources.locations[id];
+            inside.parent && module.sources.languageAt(id) == Language::Cxx &&
+            calls.insert(*inside.parent).second)
+          consider(inside.macro, index);
+  }
   if (place.instructions.empty())
     throw Fault(Code::Input, formatText("there is no label '{}'{}", name, suggester.hint()));
   place.location = module.code[place.instructions.front()].location;

@@ -10,6 +10,7 @@
 #include "isa/support/spaces.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/places.h"
+#include "tools/repl/source_names.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -65,7 +66,7 @@ void Repl::dispatch(llvm::StringRef line) {
     return runReplCommand(*command, *this, rest.split(';').first.split("//").first.trim());
   }
   try {
-    type(text);
+    type(statementInAssembly(machine(), core(), text));
   } catch (const Refusal &) {
     // A word that is close to a command was hardly meant as an instruction.
     const std::string hint = suggestReplCommand(word);

@@ -5,6 +5,7 @@
 #include "interp/state/fault.h"
 #include "isa/module/printer.h"
 #include "isa/support/text.h"
+#include "isa/support/words.h"
 #include "isa/table/private_address.h"
 #include "tools/repl/query.h"
 
@@ -182,6 +183,8 @@ std::string resolveSourceNames(const Machine &machine, CoreId core, llvm::String
   if (!isFromCxx(machine.module()))
     return text.str();
   const SourceScope scope(machine, core);
+  if (text.starts_with("*") && llvm::all_of(text.drop_front(), isNameCharacter))
+    return resolveSourceNames(machine, core, text.drop_front().str() + "[0]");
   if (!llvm::all_of(text, isNameCharacter))
     scalars = ScalarsAs::Values;
   std::string resolved;
@@ -196,6 +199,27 @@ std::string resolveSourceNames(const Machine &machine, CoreId core, llvm::String
     text = text.drop_front(length);
   }
   return resolved;
+}
+
+std::string statementInAssembly(const Machine &machine, CoreId core, llvm::StringRef text) {
+  auto [name, arguments] = text.split('(');
+  name = name.rtrim();
+  arguments = arguments.rtrim("; ");
+  if (!isFromCxx(machine.module()) || !arguments.consume_back(")"))
+    return text.str();
+  if (findWord("set_flag wait_flag pipe_barrier", name))
+    return formatText("{} {}", name, resolveSourceNames(machine, core, arguments));
+  if (name == "dsb" && arguments.consume_front("DSB_"))
+    return "dsb." + arguments.lower();
+  if (name != "dcci")
+    return text.str();
+  if (arguments.contains("ENTIRE_DATA_CACHE"))
+    return "dcci.entire";
+  llvm::StringRef address = arguments.split(',').first.trim();
+  if (address.starts_with("(") && address.contains("*)"))
+    address = address.split("*)").second.ltrim();
+  const bool isElement = address.consume_front("&");
+  return "dcci " + resolveSourceNames(machine, core, address.str() + (isElement ? "" : "[0]"));
 }
 
 std::optional<std::string> spellAggregate(const Machine &machine, CoreId core,

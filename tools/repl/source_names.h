@@ -13,6 +13,9 @@ enum class ScalarsAs : uint8_t { Values, Registers };
 std::string resolveSourceNames(const Machine &machine, CoreId core, llvm::StringRef text,
                                ScalarsAs scalars = ScalarsAs::Values);
 
+/// A call that advice may ask for, such as `dsb(DSB_DDR);`, as an instruction. Other text stays.
+std::string statementInAssembly(const Machine &machine, CoreId core, llvm::StringRef text);
+
 /// Such as `&x[96]` or `{1, 2}`, if the text is the name of a pointer or of an array of numbers.
 std::optional<std::string> spellAggregate(const Machine &machine, CoreId core,
                                           llvm::StringRef text);

@@ -61,6 +61,8 @@ public:
                      {"-ivfsoverlay", inFolder("overlay"), "-Xclang", "-header-include-file",
                       "-Xclang", inFolder("headers"), "-o", inFolder("bitcode"), "-x", "c++"});
     addMainFile(unit, arguments);
+    for (const auto &[path, text] : options_.editedHeaders)
+      replace(path, rewriteForClang(text));
     for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
       write("overlay",
             formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
@@ -134,6 +136,11 @@ private:
       const std::string name = sourceNameOf(path);
       if (!llvm::sys::fs::is_regular_file(path) || !known_.insert(name).second)
         continue;
+      if (const auto edited = options_.editedHeaders.find(name);
+          edited != options_.editedHeaders.end()) {
+        result_.sources.files.push_back({name, edited->second, Language::Cxx});
+        continue;
+      }
       const auto buffer = llvm::MemoryBuffer::getFile(path);
       const llvm::StringRef saved = buffer ? (*buffer)->getBuffer() : "";
       if (saved.size() > options_.limits.sourceBytes)

@@ -72,6 +72,9 @@ public:
   std::optional<std::string> calleeAt(LocationId location, const Module &module) const override {
     return functionCalledAt(location, module.sources);
   }
+  std::optional<std::string> macroAt(LocationId location, const Module &module) const override {
+    return macroUsedAt(location, module.sources);
+  }
   bool hasModifiers() const override { return false; }
   std::string reword(llvm::StringRef text, const Module &module) const override {
     return inCxxWords(text, module);

@@ -5,6 +5,7 @@
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace ptovm::cxx {
 namespace {
@@ -219,6 +220,18 @@ std::optional<std::string> functionCalledAt(LocationId location, const SourceMap
   for (size_t at = excerpt.here; at < excerpt.endOfName(); ++at)
     name += excerpt.tokens[at].text;
   return name;
+}
+
+std::optional<std::string> macroUsedAt(LocationId location, const SourceMap &sources) {
+  const Excerpt excerpt(location, sources);
+  if (!excerpt.isWord(excerpt.here))
+    return std::nullopt;
+  const llvm::StringRef name = excerpt.tokens[excerpt.here].text;
+  const llvm::Regex definition(
+      formatText("^[ \t]*#[ \t]*define[ \t]+{}[^A-Za-z0-9_]", llvm::Regex::escape(name)),
+      llvm::Regex::Newline);
+  const auto defines = [&](const SourceFile &file) { return definition.match(file.text); };
+  return llvm::any_of(sources.files, defines) ? std::optional(name.str()) : std::nullopt;
 }
 
 } // namespace ptovm::cxx

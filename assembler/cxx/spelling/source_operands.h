@@ -15,4 +15,7 @@ std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module
 /// With its namespace and without template arguments.
 std::optional<std::string> functionCalledAt(LocationId location, const SourceMap &sources);
 
+/// One that the user's files define.
+std::optional<std::string> macroUsedAt(LocationId location, const SourceMap &sources);
+
 } // namespace ptovm::cxx

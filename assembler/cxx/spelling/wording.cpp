@@ -51,6 +51,10 @@ constexpr Translation typeNames[] = {
     {"u8", "uint8_t"}, {"u16", "uint16_t"},    {"u32", "uint32_t"}, {"u64", "uint64_t"},
 };
 
+constexpr Translation bufferNames[] = {
+    {"vec", "UB"}, {"mat", "L1"}, {"left", "L0A"}, {"right", "L0B"}, {"acc", "L0C"},
+};
+
 /// Directives, options and modifiers. A longer phrase comes before one that starts it.
 constexpr Translation phrases[] = {
     {"with valid= where", "with its valid shape where"},
@@ -82,6 +86,9 @@ constexpr Translation phrases[] = {
     {"goes under .core vector", "goes under #ifdef __DAV_VEC__"},
     {"add a .core cube section", "run it with --core mixed"},
     {"add a .core vector section", "run it with --core mixed"},
+    {"`store`", "an assignment"},
+    {"is used before a view instruction defines it",
+     "is known only once an instruction has used it"},
     {"make a view with", "declare the GlobalTensor with"},
 };
 
@@ -159,9 +166,25 @@ private:
   bool namesPipe(llvm::StringRef word, llvm::StringRef after) const {
     const llvm::StringRef previous = llvm::StringRef(result_).rtrim().rsplit(' ').second;
     const llvm::StringRef next = after.starts_with(" ") ? after.drop_front().split(' ').first : "";
-    return findWord("-> pipe", previous) || findWord("-> reads writes waits adds updates", next) ||
-           (findWord("on from to before for orders not which", previous) &&
-            !module_.findGlobal(word));
+    const bool followsCore = previous.starts_with("vector") || previous.starts_with("cube");
+    return findWord("-> pipe on:", previous) ||
+           findWord("-> reads writes waits adds updates", next) ||
+           ((followsCore || findWord("on from to before for orders not which", previous)) &&
+            !namesObject(word));
+  }
+
+  bool namesObject(llvm::StringRef word) const {
+    return module_.findGlobal(word) ||
+           std::ranges::count(module_.privates, word, &PrivateDecl::name) > 0;
+  }
+
+  std::optional<llvm::StringRef> bufferNamed(llvm::StringRef word, llvm::StringRef after) const {
+    const llvm::StringRef before = result_;
+    for (const auto &[assembly, cxx] : bufferNames)
+      if (word == assembly &&
+          (after.starts_with(" bytes") || (before.ends_with(" of ") && !namesObject(word))))
+        return cxx;
+    return std::nullopt;
   }
 
   void takeWord() {
@@ -171,12 +194,15 @@ private:
       return;
     }
     const llvm::StringRef after = rest_.drop_front(word.size());
+    const bool isPath = after.starts_with("/") || result_.ends_with('/');
     const bool isCode =
-        after.starts_with("(") || (after.starts_with("[") && module_.findGlobal(word));
+        isPath || after.starts_with("(") || (after.starts_with("[") && namesObject(word));
     const auto known = cxxWords().find(word);
     if (!isCode && findWord("s v m fix", word) && namesPipe(word, after))
       put("PIPE_" + word.upper(), word.size());
-    else if (!isCode && known != cxxWords().end() && !module_.findGlobal(word))
+    else if (const std::optional<llvm::StringRef> buffer = bufferNamed(word, after))
+      put(*buffer, word.size());
+    else if (!isCode && known != cxxWords().end() && !namesObject(word))
       put(known->second, word.size());
     else
       put(word, word.size());
@@ -197,7 +223,7 @@ std::optional<std::string> cxxNameOf(Opcode opcode) {
   if (findWord(commCalls, mnemonic))
     return "comm::" + mnemonic.upper();
   if (mnemonic.starts_with("t") || findWord(capitalCalls, mnemonic))
-    return mnemonic.upper();
+    return replaceEvery(mnemonic.upper(), ".", "_");
   if (infoOf(opcode).instructionClass == InstructionClass::Register)
     return std::nullopt;
   return mnemonic.str();

@@ -24,13 +24,9 @@ void Advice::insert(Insertion::Place place, CodeIndex anchor, llvm::ArrayRef<Syn
     finding_.repairs.front().insertions.push_back({place, anchor, step});
     list += (list.empty() ? "" : " and ") + phrases_.quote(step);
   }
-  const Instruction &instruction = module_.code[anchor];
-  const SourceLocation &location = module_.sources.locations[instruction.location];
-  const bool isInMainFile = location.file == FileId{};
-  say(formatText("insert {} {} the {} at {}{}", list,
+  say(formatText("insert {} {} the {} at {}", list,
                  place == Insertion::Place::Before ? "before" : "after", phrases_.name(anchor),
-                 isInMainFile ? "line " : module_.sources.files[location.file].path + ":",
-                 location.line));
+                 phrases_.line(module_.code[anchor].location)));
 }
 
 void Advice::orderPipes(Party first, Party second, FreeFlags &freeFlags) {

@@ -45,6 +45,15 @@ find_program(PTOVM_PYTHON_WITH_NUMPY python3 VALIDATOR ptovm_has_numpy)
 add_test(NAME process/manual COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
   ${CMAKE_CURRENT_SOURCE_DIR}/process/manual.py $<TARGET_FILE:ptovm>)
 
+add_test(NAME process/cxx-files COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+  ${CMAKE_CURRENT_SOURCE_DIR}/process/cxx_files.py $<TARGET_FILE:ptovm>)
+foreach(folder programs/cpp ../shared/cpp)
+  string(REPLACE "../" "" name process/${folder})
+  add_test(NAME ${name} COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+    ${CMAKE_CURRENT_SOURCE_DIR}/process/kernel_cases.py $<TARGET_FILE:ptovm> ${PROJECT_SOURCE_DIR}/${folder})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
 if(PROJECT_IS_TOP_LEVEL AND PTOVM_BUILD_LIBRARY)
   add_test(NAME package
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})

@@ -101,8 +101,10 @@ Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOpti
   if (!sides.errors.empty()) {
     for (Diagnostic &error : sides.errors)
       if (llvm::StringRef(error.message).contains(instanceVariable))
-        error = Diagnostic(Code::Input, formatText("--entry: '{}' is no single function of the file", options.entry))
-                  .withHelp("give a template all its arguments, as in --entry 'scale<float, 64>'");
+        error =
+            Diagnostic(Code::Input,
+                       formatText("--entry: '{}' is no single function of the file", options.entry))
+                .withHelp("give a template all its arguments, as in --entry 'scale<float, 64>'");
     return failureOf(std::move(sides));
   }
 

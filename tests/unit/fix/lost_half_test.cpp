@@ -1,6 +1,6 @@
 // Takes each set and each wait out of each correct program in programs/, one at a time.
 #include "interp/explore/workers.h"
-#include "isa/diag/main_file.h"
+#include "isa/diag/own_file.h"
 #include "isa/module/disassembler.h"
 #include "isa/module/sync_steps.h"
 #include "isa/support/format.h"
@@ -43,11 +43,11 @@ void addLostHalves(const LostHalf &whole, const Module &module, std::vector<Lost
   std::map<LocationId, std::vector<const Instruction *>> statements;
   for (const Instruction &instruction : module.code)
     if (idOperandOf(instruction))
-      statements[inMainFile(module.sources, instruction.location)].push_back(&instruction);
+      statements[inOwnFile(module.sources, instruction.location)].push_back(&instruction);
   for (const Instruction &instruction : module.code)
     for (const Operand &operand : instruction.operands)
       if (std::holds_alternative<TileRef>(operand))
-        statements.erase(inMainFile(module.sources, instruction.location));
+        statements.erase(inOwnFile(module.sources, instruction.location));
   std::map<uint32_t, std::vector<const Instruction *>> byLine;
   for (const auto &[location, instructions] : statements)
     byLine.try_emplace(module.sources.locations[location].line, instructions);

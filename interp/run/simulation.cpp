@@ -16,14 +16,18 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
                {options.schedule.garbageSeed(), options.staysOpen, options.spelling}),
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
-      views_(machine_.module(), options.inputsMayBeLarger ? llvm::ArrayRef<TensorInput>()
+      views_(machine_.module(), options.inputsAreAllocations ? llvm::ArrayRef<TensorInput>()
                                                           : llvm::ArrayRef(options_->inputs)),
       comparedViews_(machine_.module(), options_->comparedShapes) {
   machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)
-    for (RankId rank : IdRange(RankId{machine_.module().ranks}))
-      if (input.rank.value_or(rank) == rank)
-        machine_.memory().setSource(rank, input.tensor, input.source);
+    for (RankId rank : IdRange(RankId{machine_.module().ranks})) {
+      if (input.rank.value_or(rank) != rank)
+        continue;
+      if (options.inputsAreAllocations)
+        machine_.memory().markAllocated({rank, input.tensor});
+      machine_.memory().setSource(rank, input.tensor, input.source);
+    }
   if (options.check)
     checker_ = makeChecker(machine_, options.schedule.slowCore());
   machine_.start(withOwnObservers(observers));

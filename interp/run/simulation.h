@@ -15,7 +15,8 @@ struct RunOptions {
   ScheduleSpec schedule;
   bool isReplay = false; ///< The verdict is about this schedule alone.
   std::vector<TensorInput> inputs;
-  bool inputsMayBeLarger = false; ///< They are a host's buffers, so views need not match them.
+  /// They come from `aclrtMalloc`: views need not match them, and a load may run past their ends.
+  bool inputsAreAllocations = false;
   bool check = true;
   bool strict = false; ///< Warnings are errors.
   std::vector<Code> allowed;

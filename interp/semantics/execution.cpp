@@ -3,6 +3,7 @@
 #include "interp/kernels/elementwise.h"
 #include "interp/semantics/transfer.h"
 #include "interp/state/parent_bounds.h"
+#include "isa/support/multiples.h"
 
 namespace ptovm {
 namespace {
@@ -115,6 +116,30 @@ std::string Execution::nameOf(const TileValue &tile) const {
   return "%" + module.tiles[tile.id].name;
 }
 
+bool Execution::admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind) {
+  const GlobalMemory &memory = storage_.globalMemory();
+  if (!memory.isAllocated(buffer))
+    return false;
+  const int64_t size = memory.sizeOf(buffer);
+  const int64_t overrun = bytes.end - size;
+  const int64_t reserved = roundUpTo(size, 32) + 32 - size;
+  const bool loads = kind == AccessKind::CopyRead;
+  if (bytes.begin < 0 || bytes.begin >= size || overrun <= 0 ||
+      overrun > (loads ? maxOverrunBytes : reserved))
+    return false;
+  const std::string place = formatText("{} past the end of {}",
+                                       countOf(static_cast<uint64_t>(overrun), "byte"),
+                                       module.globals[buffer.tensor()].name);
+  if (!loads)
+    complain(Code::OutOfBounds, "the access reaches " + place,
+             "aclrtMalloc leaves room there, but a part of a larger buffer may have none");
+  else if (overrun > reserved)
+    complain(Code::Uninitialized,
+             formatText("the load reaches {}, where aclrtMalloc reserves only {}", place, reserved),
+             "a card may have other data there, or no memory; load less, or allocate more");
+  return true;
+}
+
 Backing Execution::claim(const Window &window, AccessKind kind) {
   requireInsideParents(module, window);
   llvm::SmallVector<Region, 1> regions = window.regions();
@@ -122,7 +147,8 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
   Backing backing;
   if (window.buffer.isGm()) {
     backing.gm = &storage_.globalMemory();
-    requireInside(module, *backing.gm, window.buffer, bounds);
+    if (!admitOverrun(window.buffer, bounds, kind))
+      requireInside(module, *backing.gm, window.buffer, bounds);
     storage_.noteGmAccess(window.buffer, bounds, isWrite(kind));
   } else {
     const Space space = window.buffer.space();

@@ -85,6 +85,9 @@ public:
 private:
   void admit(const TensorValue &tensor);
   void admit(const TileValue &tile);
+  /// Whether the bytes start inside an allocation and pass its end by so little that a card goes
+  /// on. Makes the complaint that they deserve.
+  bool admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind);
   /// Checks the bounds and records the access.
   Backing claim(const Window &window, AccessKind kind);
   std::byte *lend(const Window &window, AccessKind kind);

@@ -92,8 +92,9 @@ void GlobalMemory::declare(const Module &module) {
 void GlobalMemory::setSource(RankId rank, GlobalId id, std::shared_ptr<const TensorSource> source) {
   Tensor &tensor = editTensor({rank, id});
   tensor.undefined = false;
+  const int64_t readable = tensor.bytes + (tensor.allocated ? maxOverrunBytes : 0);
   tensor.initial =
-      std::make_shared<InitialPages>(std::move(source), pageSizeFor(tensor.bytes, tensor.growable));
+      std::make_shared<InitialPages>(std::move(source), pageSizeFor(readable, tensor.growable));
 }
 
 std::shared_ptr<const TensorSource> GlobalMemory::contentsOf(Buffer buffer) const {

@@ -13,6 +13,9 @@
 
 namespace ptovm {
 
+/// A card maps at least whole pages of this size, so a load that goes no further seldom faults.
+inline constexpr int64_t maxOverrunBytes = 4096;
+
 class GlobalMemory {
 public:
   /// Makes room for the module's tensors that it does not hold yet.
@@ -25,6 +28,10 @@ public:
   bool isWritten(Buffer buffer) const { return !tensorAt(buffer).pages.empty(); }
   /// Whether a tensor starts as `undef`, with no other source in its place.
   bool startsUndefined(Buffer buffer) const;
+  /// Makes a tensor one that a host has allocated. Only before the run, and before `setSource`.
+  void markAllocated(Buffer buffer) { editTensor(buffer).allocated = true; }
+  /// Whether a load may run on past a tensor's end, by up to `maxOverrunBytes`.
+  bool isAllocated(Buffer buffer) const { return holds(buffer) && tensorAt(buffer).allocated; }
   /// Each page is charged to it when it is first written. The cores draw on it too.
   MemoryBudget &budget() { return budget_; }
 
@@ -51,6 +58,7 @@ private:
     int64_t bytes = 0;
     bool growable = false;
     bool undefined = false;
+    bool allocated = false;
     std::shared_ptr<const InitialPages> initial;
     llvm::DenseMap<int64_t, Shared<Page>> pages{0};
   };

@@ -48,7 +48,14 @@ ends 7 '*pipe-race*' ./scenes race-and-own-status
 ends 0 '*kernels.cpp:15:*warning*right*is read before anything writes*ok: launch 1,*' \
   ./scenes blank-memory
 [[ $(grep -c 'ok: launch' log) == 1 ]]
-ends 1 '*of sum, which has 63*stopped: launch 1*' ./scenes short-buffer
+ends 1 '*of sum, which has 48*stopped: launch 1*' ./scenes short-buffer
+ends 1 '*4 bytes past the end of sum*out-of-bounds*failed: launch 1*' ./scenes store-into-spare-room
+ends 0 '' ./scenes unused-overrun
+ends 0 '*to?5? gets bytes*uninitialized*past the end of from*' ./scenes stored-overrun
+ends 0 '*is used*uninitialized*past the end of right*' ./scenes overrun-in-sum
+ends 0 '*48 bytes past the end of from*reserves only 44*uninitialized*' ./scenes long-overrun
+ends 0 '*4096 bytes past the end of from*uninitialized*' ./scenes longest-overrun
+ends 1 '*of from, which has 5*out-of-bounds*stopped: launch 1*' ./scenes far-overrun
 ends 1 '*out-of-bounds*right leads to memory that has been freed*' ./scenes freed-argument
 ends 1 '*freed_memory*' ./scenes freed-in-table
 ends 1 '*out-of-bounds*is an address of the host*' ./scenes host-argument

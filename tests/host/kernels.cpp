@@ -26,6 +26,18 @@ __global__ AICORE void addRows(__gm__ float *sum, __gm__ float *left, __gm__ flo
 template __global__ void addRows<true>(float *, float *, float *);
 template __global__ void addRows<false>(float *, float *, float *);
 
+__global__ AICORE void copyStart(__gm__ float *to, __gm__ float *from, int loaded, int stored) {
+  using namespace pto;
+  using Row = GlobalTensor<float, Shape<1, 1, 1, 1, DYNAMIC>, Stride<1, 1, 1, 1, 1>>;
+  Row source(from, {loaded}), target(to, {stored});
+  Tile<TileType::Vec, float, 1, 2048, BLayout::RowMajor, 1, DYNAMIC> row(loaded);
+  TASSIGN(row, 0);
+  TLOAD(row, source);
+  pipe_barrier(PIPE_ALL);
+  row.SetValidCol(stored);
+  TSTORE(target, row);
+}
+
 __global__ AICORE void ramp(Span span, int8_t first) {
   for (int i = 0; i < span.count; ++i)
     span.values[i] = first + i * span.step;

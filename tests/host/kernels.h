@@ -16,6 +16,9 @@ struct Span {
 template <bool IsOrdered>
 __global__ AICORE void addRows(__gm__ float *sum, __gm__ float *left, __gm__ float *right);
 
+/// Loads `loaded` elements, and stores the first `stored` of them.
+__global__ AICORE void copyStart(__gm__ float *to, __gm__ float *from, int loaded, int stored);
+
 /// Stores `first`, and goes on by `span.step`.
 __global__ AICORE void ramp(Span span, int8_t first);
 

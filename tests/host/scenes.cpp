@@ -106,10 +106,30 @@ void forking() {
 
 void shortBuffer() {
   const Buffer<float> x(width, 1);
-  const Buffer<float> y(width - 1, 7);
+  const Buffer<float> y(width - 16, 7);
   addRows<true><<<1>>>(y, x, x);
   REQUIRE(aclrtSynchronizeStream(nullptr) == ACL_ERROR_RT_AICORE_EXCEPTION);
   REQUIRE(aclrtSynchronizeStream(nullptr) == 0 && y.read()[0] == 7);
+}
+
+/// The last element lands in the room that aclrtMalloc adds.
+void storeIntoSpareRoom() {
+  const Buffer<float> x(width, 1);
+  const Buffer<float> y(width - 1, 7);
+  addRows<true><<<1>>>(y, x, x);
+  REQUIRE(aclrtSynchronizeStream(nullptr) == 0 && y.read() == Floats(width - 1, 2));
+}
+
+/// Loads `loaded` elements from an allocation of `held`, and stores `stored` of them.
+void overrun(int held, int loaded, int stored) {
+  const Buffer<float> y(stored, 7);
+  copyStart<<<1>>>(y, Buffer<float>(held, 1), loaded, stored);
+  REQUIRE(aclrtSynchronizeStream(nullptr) != 0 || y.read()[held - 1] == 1);
+}
+
+void overrunInSum() {
+  const Buffer<float> x(width, 1);
+  addRows<true><<<1>>>(x, x, Buffer<float>(width - 1, 1));
 }
 
 void freedArgument() {
@@ -171,6 +191,13 @@ int main(int, char **arguments) {
       {"race-and-own-status", [] { race(), std::exit(7); }},
       {"fork", forking},
       {"short-buffer", shortBuffer},
+      {"store-into-spare-room", storeIntoSpareRoom},
+      {"unused-overrun", [] { overrun(5, 16, 5); }},
+      {"stored-overrun", [] { overrun(5, 16, 6); }},
+      {"overrun-in-sum", overrunInSum},
+      {"long-overrun", [] { overrun(5, 17, 5); }},
+      {"longest-overrun", [] { overrun(5, 1029, 5); }},
+      {"far-overrun", [] { overrun(5, 1030, 5); }},
       {"freed-argument", freedArgument},
       {"freed-in-table", freedInTable},
       {"host-argument", hostArgument},

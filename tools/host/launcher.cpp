@@ -63,7 +63,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
 
   RunRequest request = options_.requestFor(launchCount_);
   request.run.inputs = std::move(bound.inputs);
-  request.run.inputsMayBeLarger = true;
+  request.run.inputsAreAllocations = true;
   // The pictures of the first launch that failed are the ones to keep.
   if (hasFailed_ && options_.launch == 0)
     request.tracePath = request.timelinePath = "";

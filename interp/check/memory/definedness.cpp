@@ -17,14 +17,28 @@ std::string adviceOnHoles(const Machine &machine) {
                     phrases.quote(Opcode::TExpands), phrases.quote(Opcode::TFillPad));
 }
 
+bool isPastEnd(const Machine &machine, Buffer buffer, ByteRange bytes) {
+  return buffer.isGm() && bytes.end > machine.memory().sizeOf(buffer);
+}
+
+std::string describeSource(const Machine &machine, Buffer buffer, ByteRange bytes,
+                           std::optional<TileId> tile) {
+  return isPastEnd(machine, buffer, bytes)
+             ? "past the end of " + machine.module().globals[buffer.tensor()].name
+             : describeBytes(machine, buffer, bytes, tile);
+}
+
 } // namespace
 
 const Definedness::Holes *Definedness::holesOf(const Machine &machine, Buffer buffer) {
   auto entry = buffers_.find(buffer);
   if (entry == buffers_.end()) {
-    if (buffer.isGm() && !machine.memory().startsUndefined(buffer))
+    const GlobalMemory &memory = machine.memory();
+    const bool startsDefined = buffer.isGm() && !memory.startsUndefined(buffer);
+    if (startsDefined && !memory.isAllocated(buffer))
       return nullptr;
-    entry = buffers_.try_emplace(buffer, Holes{{0, {maxTensorBytes, nullptr}}}).first;
+    const int64_t first = startsDefined ? memory.sizeOf(buffer) : 0;
+    entry = buffers_.try_emplace(buffer, Holes{{first, {maxTensorBytes, nullptr}}}).first;
   }
   return &*entry->second;
 }
@@ -81,7 +95,7 @@ void Definedness::addSites(const Machine &machine, const Trail *trail, Diagnosti
   for (const Trail *step = trail; step; step = step->before.get())
     finding.sites.push_back(siteOf(
         machine, step->party,
-        step->source ? "copies them from " + describeBytes(machine, *step->source,
+        step->source ? "copies them from " + describeSource(machine, *step->source,
                                                            step->sourceBytes, step->sourceTile)
                      : "leaves garbage there"));
 }
@@ -188,6 +202,23 @@ void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
   }
 }
 
+// Nobody says which allocations are results, so this cannot wait for the end of the run.
+void Definedness::reportStoredOverrun(const Reporter &reporter, Party party, const Mark &mark) {
+  const Machine &machine = reporter.machine;
+  const Trail *first = mark.trail.get();
+  while (first->before)
+    first = first->before.get();
+  if (!first->source || !isPastEnd(machine, *first->source, first->sourceBytes))
+    return;
+  reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, [&] {
+    Diagnostic finding(Code::Uninitialized,
+                       formatText("{} gets bytes that nothing has defined",
+                                  describeBytes(machine, mark.buffer, mark.bytes, {})));
+    addSites(machine, mark.trail.get(), finding);
+    return finding.withHelp("keep those elements out of the valid region");
+  });
+}
+
 void Definedness::complete(const Reporter &reporter, Party party, const Footprint &footprint) {
   const Machine &machine = reporter.machine;
   for (const Access &access : footprint.accesses)
@@ -209,6 +240,8 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
       define(machine, access.buffer, access.region);
   for (const Mark &mark : marks)
     undefine(machine, mark);
+  if (!marks.empty() && marks.front().buffer.isGm())
+    reportStoredOverrun(reporter, party, marks.front());
 }
 
 void Definedness::access(const Reporter &reporter, const event::ScalarAccess &access) {

@@ -51,6 +51,7 @@ private:
   void undefine(const Machine &machine, const Mark &mark);
   void require(const Reporter &reporter, Party party, Buffer buffer, const Region &region,
                std::optional<TileId> tile);
+  static void reportStoredOverrun(const Reporter &reporter, Party party, const Mark &mark);
   void carry(const Machine &machine, Party party, const Copy &copy, std::vector<Mark> &marks);
 
   BufferMap<Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.

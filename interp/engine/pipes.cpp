@@ -90,6 +90,7 @@ void Transition::complete(IssueId id) {
     thread_local Footprint footprint;
     footprint.accesses.clear();
     footprint.copies.clear();
+    footprint.conversions.clear();
     footprint.complaints.clear();
     faultSite_ = {op.instruction, op.pipe};
     const llvm::ArrayRef<OpName> releasedBy =

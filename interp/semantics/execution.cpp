@@ -202,6 +202,12 @@ void Execution::scatter(const Window &to, const std::byte *dense) {
   transfer(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
 }
 
+void Execution::scatterConverted(const Window &to, const std::byte *dense, const Window &from) {
+  scatter(to, dense);
+  if (footprint_)
+    footprint_->conversions.push_back({to, from});
+}
+
 void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op) {
   const Backing target = claim(to, AccessKind::Accumulate);
   // Row by row, so that rows which share bytes all count.

@@ -64,9 +64,12 @@ public:
 
   // For any window, in GM too. `dense` holds its elements packed, row after row.
   void gather(const Window &from, std::byte *dense);
-  /// As `gather`, for bytes that are only shown: it is no fault if nothing has written them.
+  /// As `gather`, for bytes that are shown or passed on: it is no fault if nothing has written them.
   void inspect(const Window &from, std::byte *dense);
   void scatter(const Window &to, const std::byte *dense);
+  /// As `scatter`, for elements that were each converted from their like in `from`. They are as
+  /// well defined as those were.
+  void scatterConverted(const Window &to, const std::byte *dense, const Window &from);
   /// Combines `dense` into GM as a DMA atomic does.
   void accumulate(const Window &to, const std::byte *dense, ReduceOp op);
   /// Moves bits between windows of one extent and element size; they may overlap.

@@ -4,6 +4,7 @@
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
 #include "isa/numeric/quant_word.h"
+#include "isa/support/multiples.h"
 #include "isa/table/fixpipe_modes.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -79,6 +80,15 @@ void complainOfWords(Execution &execution, llvm::ArrayRef<QuantWord> words, Elem
           formatText("{} bit 46 of the word", wantsSigned ? "set" : "clear"));
 }
 
+/// How many columns of `part` have words that matter. The others only fill the last box.
+int64_t columnsInUse(const Execution &execution, const QuantOperands &quant, Rect part) {
+  constexpr int64_t widestBox = 32;
+  const int64_t end = part.col + part.extent.cols;
+  const int64_t valid = quant.table ? execution.tile(*quant.table).valid.cols : end;
+  return valid > part.col && valid < end && end <= roundUpTo(valid, widestBox) ? valid - part.col
+                                                                               : part.extent.cols;
+}
+
 llvm::ArrayRef<QuantWord> readQuantWords(Execution &execution, const QuantOperands &quant,
                                          const TileValue &acc, Rect part, ElementType to) {
   thread_local std::vector<QuantWord> words;
@@ -90,11 +100,16 @@ llvm::ArrayRef<QuantWord> readQuantWords(Execution &execution, const QuantOperan
       throw Fault(Code::BadOperand, std::move(*problem));
   }
   words.assign(static_cast<size_t>(part.extent.cols), scalar);
-  if (quant.kind == Quantisation::Vector)
-    execution.gather(quantTableWindow(execution, quant, acc, part),
-                     reinterpret_cast<std::byte *>(words.data()));
+  const int64_t used = columnsInUse(execution, quant, part);
+  if (quant.kind == Quantisation::Vector) {
+    const Window table = quantTableWindow(execution, quant, acc, part);
+    execution.gather(table.slice({{1, used}}), reinterpret_cast<std::byte *>(words.data()));
+    if (used < part.extent.cols)
+      execution.inspect(table.slice({{1, part.extent.cols - used}, 0, used}),
+                        reinterpret_cast<std::byte *>(words.data() + used));
+  }
   if (execution.isObserved())
-    complainOfWords(execution, words, to);
+    complainOfWords(execution, llvm::ArrayRef(words).take_front(static_cast<size_t>(used)), to);
   return words;
 }
 
@@ -176,14 +191,20 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   const auto [rows, cols] = part.extent;
   auto *source = sourceArray.of<int32_t>(rows * cols);
   std::byte *result = resultArray.bytes(bytesOf(to.type, rows * cols));
-  execution.gather(from, reinterpret_cast<std::byte *>(source));
+  // A move into a tile may take whole boxes, whose margins no matmul has written.
+  if (to.buffer.isGm())
+    execution.gather(from, reinterpret_cast<std::byte *>(source));
+  else
+    execution.inspect(from, reinterpret_cast<std::byte *>(source));
   for (int64_t row = 0; row < rows; ++row)
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));
   if (atomic)
     execution.accumulate(to, result, *atomic);
-  else
+  else if (to.buffer.isGm())
     execution.scatter(to, result);
+  else
+    execution.scatterConverted(to, result, from);
 }
 
 } // namespace ptovm

@@ -42,6 +42,7 @@ struct Complaint {
 struct Footprint {
   std::vector<Access> accesses;
   std::vector<Copy> copies;
+  std::vector<Copy> conversions; ///< Moves that change each element on its way.
   std::vector<Complaint> complaints;
 };
 

@@ -162,6 +162,8 @@ void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
   std::shared_ptr<const Trail> trail;
   const int64_t bits = bitsOf(copy.from.type);
   const int64_t size = std::max<int64_t>(1, bits / 8);
+  const int64_t toBits = bitsOf(copy.to.type);
+  const int64_t toSize = std::max<int64_t>(1, toBits / 8);
   std::vector<std::pair<int64_t, int64_t>> columns;
   columns.reserve(static_cast<size_t>(copy.from.cols.count));
   for (int64_t col = 0; col < copy.from.cols.count; ++col)
@@ -193,11 +195,11 @@ void Definedness::carry(const Machine &machine, Party party, const Copy &copy,
       }
       if (!isUndefined)
         continue;
-      const int64_t to = copy.to.base + ((toRow + toColumn) * bits >> 3);
+      const int64_t to = copy.to.base + ((toRow + toColumn) * toBits >> 3);
       if (!marks.empty() && marks.back().trail == trail && marks.back().bytes.end == to)
-        marks.back().bytes.end += size;
+        marks.back().bytes.end += toSize;
       else
-        marks.push_back({copy.to.buffer, {to, to + size}, trail});
+        marks.push_back({copy.to.buffer, {to, to + toSize}, trail});
     }
   }
 }
@@ -225,7 +227,7 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
     if (access.kind == AccessKind::Read || access.kind == AccessKind::Accumulate)
       require(reporter, party, access.buffer, access.region, access.tile);
   std::vector<Mark> marks;
-  for (const Copy &copy : footprint.copies)
+  for (const Copy &copy : llvm::concat<const Copy>(footprint.copies, footprint.conversions))
     carry(machine, party, copy, marks);
   // A tmp operand may be the destination as well, and then the result stands.
   for (const Access &access : footprint.accesses) {

@@ -10,5 +10,6 @@
 #include "../ptovm/tile/load_store.h"
 #include "../ptovm/tile/move.h"
 #include "../ptovm/tile/raw_cube.h"
+#include "../ptovm/tile/raw_fixpipe.h"
 #include "../ptovm/tile/rearrange.h"
 #include "../ptovm/tile/vector.h"

@@ -59,6 +59,9 @@ PTOVM_INLINE RecordEvent TLOAD(T &dst, Global &src, Events &...events) {
   static_assert(sizeof(typename T::DType) == sizeof(typename Global::DType),
                 "TLOAD needs elements of one size");
   TSYNC(events...);
+  // a5's library leaves this load out of the vector core's code, so it needs no guard.
+  if (ptovm_kit::onA5 && T::Loc == TileType::Mat && !__ptovm_on_cube())
+    return {};
   if constexpr (is_conv_tile_v<T>) {
     ptovm_kit::loadConvTile(dst, src);
   } else if constexpr (ptovm_kit::holdsScales<Global> || ptovm_kit::isBoxedRow<T>) {

@@ -32,7 +32,10 @@ template <int Axis, typename Dst, typename Src, typename Tmp, typename... Events
           ptovm_kit::IfTile<Tmp> = 0>
 PTOVM_INLINE RecordEvent TMOV(Dst &dst, Src &src, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmov", dst, src, tmp, ptovm_kit::word("groups", "rows cols", Axis));
+  if constexpr (Axis == 0)
+    ptovm_kit::issue("tmov", dst, src, tmp, ptovm_kit::word("groups", "rows", 0));
+  else
+    ptovm_kit::repackRowScales(dst, src, tmp);
   return {};
 }
 

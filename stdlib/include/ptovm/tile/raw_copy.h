@@ -57,6 +57,16 @@ PTOVM_INLINE void loadAligned(const char *buffer, T *to, Address from, long coun
                       all - before - length, pad);
 }
 
+/// Cuts rows of `length` bytes into columns of blocks. Zeros complete the last block of each.
+PTOVM_INLINE void loadIntoBoxes(const char *to, const char *from, long rows, long length,
+                                long columnPitch, long toPitch, long fromPitch) {
+  for (long done = 0; done < length; done += 32) {
+    const long part = length - done < 32 ? length - done : 32;
+    loadPadded<uint8_t>("mat", to + done / 32 * columnPitch, from + done, rows, part, toPitch,
+                        fromPitch, 0, 32 - part, 0);
+  }
+}
+
 } // namespace ptovm_kit
 
 enum pad_t { PAD_NONE };
@@ -140,6 +150,23 @@ PTOVM_ALIGNING_COPIES(8)
 PTOVM_ALIGNING_COPIES(16)
 PTOVM_ALIGNING_COPIES(32)
 #undef PTOVM_ALIGNING_COPIES
+
+// a2a3: the strides of the source and of the matrices count elements, and the other two blocks.
+#define PTOVM_BOXING_COPY(suffix, size)                                                            \
+  PTOVM_INLINE void copy_gm_to_cbuf_multi_nd2nz_##suffix(                                          \
+      void *dst, ptovm_kit::Address src, uint8_t, uint16_t matrices, uint16_t rows, uint16_t cols, \
+      uint16_t srcMatrixStride, uint16_t srcRowStride, uint16_t dstBoxStride,                      \
+      uint16_t dstRowStride, uint16_t dstMatrixStride) {                                           \
+    for (long matrix = 0; matrix < matrices; ++matrix)                                             \
+      ptovm_kit::loadIntoBoxes((char *)dst + matrix * dstMatrixStride * size,                      \
+                               (const char *)src + matrix * srcMatrixStride * size, rows,          \
+                               cols * size, 32L * dstBoxStride, 32L * dstRowStride,                \
+                               srcRowStride * size);                                               \
+  }
+PTOVM_BOXING_COPY(b8, 1)
+PTOVM_BOXING_COPY(b16, 2)
+PTOVM_BOXING_COPY(b32s, 4)
+#undef PTOVM_BOXING_COPY
 
 // a5: the length and the pitches count bytes.
 

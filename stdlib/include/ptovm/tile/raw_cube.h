@@ -66,11 +66,3 @@ PTOVM_INLINE void set_padding(uint32_t bits) {
   if constexpr (!onA5)
     issue("set_img2col_padding", any, option("pad", bits), word("fmatrix", "b_manual", 0));
 }
-
-/// Only `copy_matrix_cc_to_gm` would read this register.
-PTOVM_INLINE void set_nd_para(uint64_t) {}
-
-template <typename... Arguments>
-PTOVM_INLINE void copy_matrix_cc_to_gm(Arguments...) {
-  __ptovm_refuse("copy_matrix_cc_to_gm is not supported: use TSTORE with an Acc tile");
-}

@@ -94,14 +94,21 @@ PTOVM_INLINE RecordEvent TDEINTERLEAVE(Dst &dst1, Dst &dst0, Src &src, Events &.
   return {};
 }
 
-/// Zeroes the margins of `dst` in place.
+/// Zeroes the margins of `dst` in place: all, or those that complete a box. Only on the cube core.
 template <typename T, PadValue = PadValue::Zero, typename... Events,
           std::enable_if_t<T::Loc == TileType::Mat, int> = 0>
 PTOVM_INLINE RecordEvent TFILLPAD(T &dst, T &, Events &...events) {
+  using namespace ptovm_kit;
   TSYNC(events...);
+  if (!__ptovm_on_cube())
+    return {};
+  const long rows = dst.validRows();
   if constexpr (T::Compact == CompactMode::RowAlignedPadding)
-    __ptovm_refuse("TFILLPAD is not supported with CompactMode::RowAlignedPadding");
-  ptovm_kit::issue("tfillpad", dst, dst);
+    issue("fill_bursts", byteOf(dst, 32 * rows), 0,
+          unitsIn(dst.validCols(), perBlock<typename T::DType>), 32 * (wholeUnits(rows, 16) - rows),
+          32 * T::Rows);
+  else
+    issue("tfillpad", dst, dst);
   return {};
 }
 

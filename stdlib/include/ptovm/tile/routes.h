@@ -141,15 +141,21 @@ PTOVM_INLINE void insertToMat(const Dst &dst, const Src &src, long row, long col
   } else if constexpr (isNz<Src>) {
     insertBoxes(dst, Dst::isRowMajor ? Dst::Cols : Dst::Rows, row, col, src, Src::Rows, rows, cols);
   } else {
-    static_assert(isNd<Src>, "TINSERT from Vec to Mat takes an ND, NZ or ZN tile");
-    const bool isShort = cols * size < 32;
+    static_assert(Src::isRowMajor, "TINSERT from Vec to Mat takes an ND, NZ, ZN or ZZ tile");
+    const bool isOneRun = cols * size < 32 || (cols == Src::Cols && cols == Dst::Cols);
     issue("move_bursts", byteOf(dst, (row * Dst::Cols + col) * size), byteOf(src),
-          isShort ? 1 : rows, isShort ? wholeUnits(rows * cols * size, 32) : cols * size / 32 * 32,
+          isOneRun ? 1 : rows, isOneRun ? wholeUnits(rows * cols * size, 32) : cols * size / 32 * 32,
           Dst::Cols * size, Src::Cols * size);
   }
 }
 
-/// What is valid in the source decides, unless a part of it is extracted for one core.
+/// `wanted` rows or columns, but no more than there is `room` for, unless they are `valid`.
+PTOVM_INLINE long asFarAsFits(long wanted, long valid, long room) {
+  return greater(valid, lesser(wanted, room));
+}
+
+/// What is valid in the source decides, unless a part of it is extracted for one core. Columns move
+/// in whole blocks for an extraction and into boxes, and into boxes all rows of the source move.
 template <Move Kind, auto... Choices, typename Dst, typename Src, typename Scale>
 PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &scale, long row,
                                   long col) {
@@ -157,23 +163,39 @@ PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &s
   constexpr long rowParts = cores == pto::AccToVecMode::DualModeSplitM ? 2 : 1;
   constexpr long colParts = cores == pto::AccToVecMode::DualModeSplitN ? 2 : 1;
   constexpr bool splits = rowParts * colParts > 1;
+  constexpr long block = splits ? 16 * colParts : isNz<Dst> ? Dst::InnerCols
+                                                            : perBlock<typename Dst::DType>;
   long rows = src.validRows(), cols = src.validCols();
-  if constexpr (splits && isNz<Dst>) {
-    rows = Src::Rows;
-    cols = lesser(Src::Cols, wholeUnits(cols, 16 * colParts));
+  if constexpr (Kind == Move::Extract && !splits) {
+    const long room = lesser(Dst::Cols, Src::Cols - col);
+    const long width = asFarAsFits(wholeUnits(dst.validCols(), block), dst.validCols(), room);
+    return issueFixpipe<Choices...>("textract", "textract_fp", region(dst, dst.validRows(), width),
+                                    validRegion(src), scale, row, col);
+  } else if constexpr (isNz<Dst>) {
+    const long height = Src::Compact == pto::CompactMode::Normal ? wholeUnits(rows, 16) : Src::Rows;
+    rows = asFarAsFits(height, rows, lesser(Src::Rows, (Dst::Rows - row) * rowParts));
+    cols = asFarAsFits(wholeUnits(cols, block), cols,
+                       lesser(Src::Cols, (Dst::Cols - col) * colParts));
   }
-  const long partRows = lesser(Dst::Rows, unitsIn(rows, rowParts));
-  const long partCols = lesser(Dst::Cols, unitsIn(cols, colParts));
   const Operand from = region(src, rows, cols);
+  const Operand to = Kind == Move::Insert ? validRegion(dst)
+                                          : region(dst, lesser(Dst::Rows, unitsIn(rows, rowParts)),
+                                                   lesser(Dst::Cols, unitsIn(cols, colParts)));
   if constexpr (Kind == Move::Whole)
-    issueFixpipe<Choices...>("tmov", "tmov_fp", region(dst, partRows, partCols), from, scale);
+    issueFixpipe<Choices...>("tmov", "tmov_fp", to, from, scale);
   else if constexpr (Kind == Move::Insert)
-    issueFixpipe<Choices...>("tinsert", "tinsert_fp", validRegion(dst), from, scale, row, col);
+    issueFixpipe<Choices...>("tinsert", "tinsert_fp", to, from, scale, row, col);
   else
-    issueFixpipe<Choices...>(
-        "textract", "textract_fp",
-        region(dst, splits ? partRows : dst.validRows(), splits ? partCols : dst.validCols()), from,
-        scale, row, col);
+    issueFixpipe<Choices...>("textract", "textract_fp", to, from, scale, row, col);
+}
+
+/// The source is read as one run, and the rows that complete the last box become zeros.
+template <typename Dst, typename Src, typename Tmp>
+PTOVM_INLINE void repackRowScales(const Dst &dst, const Src &src, const Tmp &tmp) {
+  const long rows = dst.validRows(), cols = dst.validCols();
+  if (rows % 16 != 0)
+    issue("fill_bursts", byteOf(dst, rows / 16 * 16 * cols), 0, 1, 16 * cols, 0);
+  issue("tmov", dst, region<Src, typename Src::DType, 1, Src::Numel>(src, 1, rows * cols), tmp);
 }
 
 template <Move Kind, auto... Choices, typename Dst, typename Src, typename Scale = NoScale>

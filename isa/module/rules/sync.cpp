@@ -44,12 +44,15 @@ void checkCrossCore(RuleContext &context) {
   const Pipe pipe = isSet ? pipeOperand(context, 0)
                           : context.instruction.word<Attribute::HeldPipe>().value_or(Pipe::S);
   requireOnePipe(context, pipe);
+  const bool isDirect = context.instruction.has(Attribute::Direct);
+  if (isDirect && pipe != Pipe::S)
+    context.fail("set_cross_core.direct is a store by the scalar unit, so it takes pipe s");
   const Value &mode = std::get<Value>(context.instruction.operands[isSet ? 1 : 0]);
   if (mode.reg)
     return;
   if (mode.constant.integer() == 4)
     context.requireFeature(Feature::IntraBlock, "cross-core mode 4");
-  else if (isSet && pipe == Pipe::S)
+  else if (isSet && pipe == Pipe::S && !isDirect)
     context.fail("set_cross_core takes pipe s only in mode 4",
                  "after a dsb, a set on any other pipe publishes scalar writes");
 }

@@ -1,7 +1,7 @@
 // The scalar unit's data cache, and the accesses to GM that go around it.
 #pragma once
 
-#include "operands.h"
+#include "cross_core.h"
 
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
@@ -53,6 +53,9 @@ PTOVM_INLINE ptovm_kit::Plain<T> ld_dev(T *address, long byteOffset) {
 
 template <typename T>
 PTOVM_INLINE void st_dev(ptovm_kit::Plain<T> value, T *address, long byteOffset) {
+  if constexpr (ptovm_kit::onA2A3 && std::is_integral_v<T>)
+    if (ptovm_kit::flagsAddress != 0 && ptovm_kit::flagsAddress == (uint64_t)address + byteOffset)
+      return ptovm_kit::sendMessage("set_cross_core.direct", PIPE_S, value);
   __ptovm_do("stgm.bypass", ptovm_kit::typeOption<T>(),
              __ptovm_pointer(reinterpret_cast<volatile char *>(address) + byteOffset),
              ptovm_kit::operand(value));

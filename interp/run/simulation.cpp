@@ -17,7 +17,7 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
       views_(machine_.module(), options.inputsAreAllocations ? llvm::ArrayRef<TensorInput>()
-                                                          : llvm::ArrayRef(options_->inputs)),
+                                                             : llvm::ArrayRef(options_->inputs)),
       comparedViews_(machine_.module(), options_->comparedShapes) {
   machine_.memory().budget().setLimit(options.maxMemoryBytes);
   for (const TensorInput &input : options.inputs)

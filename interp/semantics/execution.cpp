@@ -127,9 +127,9 @@ bool Execution::admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind) {
   if (bytes.begin < 0 || bytes.begin >= size || overrun <= 0 ||
       overrun > (loads ? maxOverrunBytes : reserved))
     return false;
-  const std::string place = formatText("{} past the end of {}",
-                                       countOf(static_cast<uint64_t>(overrun), "byte"),
-                                       module.globals[buffer.tensor()].name);
+  const std::string place =
+      formatText("{} past the end of {}", countOf(static_cast<uint64_t>(overrun), "byte"),
+                 module.globals[buffer.tensor()].name);
   if (!loads)
     complain(Code::OutOfBounds, "the access reaches " + place,
              "aclrtMalloc leaves room there, but a part of a larger buffer may have none");

@@ -64,7 +64,8 @@ public:
 
   // For any window, in GM too. `dense` holds its elements packed, row after row.
   void gather(const Window &from, std::byte *dense);
-  /// As `gather`, for bytes that are shown or passed on: it is no fault if nothing has written them.
+  /// As `gather`, for bytes that are shown or passed on: it is no fault if nothing has written
+  /// them.
   void inspect(const Window &from, std::byte *dense);
   void scatter(const Window &to, const std::byte *dense);
   /// As `scatter`, for elements that were each converted from their like in `from`. They are as

@@ -96,7 +96,7 @@ void Definedness::addSites(const Machine &machine, const Trail *trail, Diagnosti
     finding.sites.push_back(siteOf(
         machine, step->party,
         step->source ? "copies them from " + describeSource(machine, *step->source,
-                                                           step->sourceBytes, step->sourceTile)
+                                                            step->sourceBytes, step->sourceTile)
                      : "leaves garbage there"));
 }
 

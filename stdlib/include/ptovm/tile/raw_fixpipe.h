@@ -1,4 +1,5 @@
-// The compiler's own copies that feed the bias table and the fixpipe, and that empty an accumulator.
+// The compiler's own copies that feed the bias table and the fixpipe, and that empty an
+// accumulator.
 #pragma once
 
 #include "quant_mode.h"

@@ -144,8 +144,9 @@ PTOVM_INLINE void insertToMat(const Dst &dst, const Src &src, long row, long col
     static_assert(Src::isRowMajor, "TINSERT from Vec to Mat takes an ND, NZ, ZN or ZZ tile");
     const bool isOneRun = cols * size < 32 || (cols == Src::Cols && cols == Dst::Cols);
     issue("move_bursts", byteOf(dst, (row * Dst::Cols + col) * size), byteOf(src),
-          isOneRun ? 1 : rows, isOneRun ? wholeUnits(rows * cols * size, 32) : cols * size / 32 * 32,
-          Dst::Cols * size, Src::Cols * size);
+          isOneRun ? 1 : rows,
+          isOneRun ? wholeUnits(rows * cols * size, 32) : cols * size / 32 * 32, Dst::Cols * size,
+          Src::Cols * size);
   }
 }
 
@@ -163,8 +164,9 @@ PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &s
   constexpr long rowParts = cores == pto::AccToVecMode::DualModeSplitM ? 2 : 1;
   constexpr long colParts = cores == pto::AccToVecMode::DualModeSplitN ? 2 : 1;
   constexpr bool splits = rowParts * colParts > 1;
-  constexpr long block = splits ? 16 * colParts : isNz<Dst> ? Dst::InnerCols
-                                                            : perBlock<typename Dst::DType>;
+  constexpr long block = splits      ? 16 * colParts
+                         : isNz<Dst> ? Dst::InnerCols
+                                     : perBlock<typename Dst::DType>;
   long rows = src.validRows(), cols = src.validCols();
   if constexpr (Kind == Move::Extract && !splits) {
     const long room = lesser(Dst::Cols, Src::Cols - col);
@@ -174,8 +176,8 @@ PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &s
   } else if constexpr (isNz<Dst>) {
     const long height = Src::Compact == pto::CompactMode::Normal ? wholeUnits(rows, 16) : Src::Rows;
     rows = asFarAsFits(height, rows, lesser(Src::Rows, (Dst::Rows - row) * rowParts));
-    cols = asFarAsFits(wholeUnits(cols, block), cols,
-                       lesser(Src::Cols, (Dst::Cols - col) * colParts));
+    cols =
+        asFarAsFits(wholeUnits(cols, block), cols, lesser(Src::Cols, (Dst::Cols - col) * colParts));
   }
   const Operand from = region(src, rows, cols);
   const Operand to = Kind == Move::Insert ? validRegion(dst)

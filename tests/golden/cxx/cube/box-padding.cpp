@@ -4,8 +4,9 @@
 __global__ AICORE void pad(__gm__ int16_t *x, __gm__ int16_t *out) {
   fill(x, 1024, [](int) { return 7; });
   auto whole = placed<Boxed<int16_t, 32, 32>>(0);
-  auto part = placed<Tile<TileType::Mat, int16_t, 32, 32, BLayout::ColMajor, 5, 9, SLayout::RowMajor,
-                          512, PadValue::Null, CompactMode::RowAlignedPadding>>(0);
+  auto part =
+      placed<Tile<TileType::Mat, int16_t, 32, 32, BLayout::ColMajor, 5, 9, SLayout::RowMajor, 512,
+                  PadValue::Null, CompactMode::RowAlignedPadding>>(0);
   Matrix<int16_t, 32, 32> input(x);
   TLOAD(whole, input);
   settle();

@@ -62,8 +62,8 @@ struct ConvTile {
     return dim >= 0 && dim < totalDimCount ? extents_.shape[dim] : -1;
   }
 
-  PTOVM_INLINE TileDType &data() { return data_; }
-  PTOVM_INLINE const TileDType &data() const { return data_; }
+  PTOVM_INLINE TileDType &data() { return data_.value; }
+  PTOVM_INLINE const TileDType &data() const { return data_.value; }
 
   PTOVM_CONV_FIELD(uint16_t, FmapH, 0)
   PTOVM_CONV_FIELD(uint16_t, FmapW, 0)
@@ -93,7 +93,7 @@ struct ConvTile {
     margins_[3] = widths[3];
   }
 
-  PTOVM_INLINE long address() const { return (long)data_; }
+  PTOVM_INLINE long address() const { return (long)data_.value; }
 
   /// Rows of 32 bytes from row `first` on, of which a load zeroes what it does not fill.
   PTOVM_INLINE ptovm_kit::Operand blocks(long first, long count, long channels = width) const {
@@ -118,7 +118,7 @@ private:
                         channels);
   }
 
-  TileDType data_{};
+  ptovm_kit::TileAddress<TileDType> data_;
   Extents extents_;
   uint8_t margins_[4] = {};
 };

@@ -9,6 +9,20 @@ namespace ptovm_kit {
 /// A tile's address until it is given one. The machine reports its use.
 inline constexpr long noAddress = INT64_MIN / 2;
 
+/// Assigning a tile that has no address keeps the old one. The vendor's tile leaves its address
+/// uninitialised, so its compiler drops that copy, and its kernels rely on this.
+template <typename Pointer>
+struct TileAddress {
+  Pointer value = (Pointer)noAddress;
+
+  TileAddress() = default;
+  TileAddress(const TileAddress &) = default;
+  PTOVM_INLINE TileAddress &operator=(const TileAddress &other) {
+    value = (long)other.value == noAddress ? value : other.value;
+    return *this;
+  }
+};
+
 constexpr const char *bufferWord(pto::TileType buffer) {
   constexpr const char *words[] = {"vec",  "mat",     "left",      "right",      "acc",
                                    "bias", "scaling", "scaleleft", "scaleright", "ctrl"};
@@ -100,8 +114,8 @@ struct Tile {
       : RowMaskInternal(ValidRow == DYNAMIC ? extent : Rows),
         ColMaskInternal(ValidCol == DYNAMIC ? extent : Cols) {}
 
-  PTOVM_INLINE TileDType &data() { return data_; }
-  PTOVM_INLINE const TileDType &data() const { return data_; }
+  PTOVM_INLINE TileDType &data() { return data_.value; }
+  PTOVM_INLINE const TileDType &data() const { return data_.value; }
 
   // A static extent can be read in a constant expression, and without an object.
   template <int Valid = ValidRow, std::enable_if_t<Valid != DYNAMIC, int> = 0>
@@ -138,12 +152,12 @@ struct Tile {
 
   PTOVM_INLINE DType GetValue(uint32_t offset) const {
     static_assert(Buffer == TileType::Vec, "the scalar unit reaches only Vec tiles");
-    return data_[offset];
+    return data_.value[offset];
   }
 
   PTOVM_INLINE void SetValue(uint32_t offset, DType value) {
     static_assert(Buffer == TileType::Vec, "the scalar unit reaches only Vec tiles");
-    data_[offset] = value;
+    data_.value[offset] = value;
   }
 
   PTOVM_INLINE bool GetKAligned() const { return kAligned_; }
@@ -154,7 +168,7 @@ struct Tile {
   }
   PTOVM_INLINE void ResetMadMode() { ptovm_kit::issue("settf32mode", 0); }
 
-  PTOVM_INLINE long address() const { return (long)data_; }
+  PTOVM_INLINE long address() const { return (long)data_.value; }
   PTOVM_INLINE long validRows() const {
     return ValidRow == DYNAMIC ? long{RowMaskInternal} : ValidRow;
   }
@@ -180,7 +194,7 @@ struct Tile {
   }
 
 private:
-  TileDType data_ = (TileDType)ptovm_kit::noAddress;
+  ptovm_kit::TileAddress<TileDType> data_;
   bool kAligned_ = false;
 };
 

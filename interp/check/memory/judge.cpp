@@ -26,6 +26,9 @@ Gap Judge::gapAfter(const Touch &earlier) const {
   if (gap != Gap::None || earlier.core() == clock_.core || !earlier.isOnPipe() || !earlier.writes())
     return gap;
   const Machine &machine = context_.reporter.machine;
+  // On a2a3 the engine reports a transfer only once it has arrived. a5 may do it on mte3 instead.
+  if (earlier.pipe() == Pipe::Dma && !machine.program().profile().isA5())
+    return Gap::None;
   const Stamp fenced{earlier.core(), fencedLaneOf(earlier.stamp.lane), earlier.stamp.count};
   return machine.core(earlier.core()).rank == machine.core(clock_.core).rank || clock_.knows(fenced)
              ? Gap::None

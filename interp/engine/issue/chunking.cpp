@@ -85,6 +85,8 @@ void planChunk(Issue &issue, llvm::ArrayRef<TileValue> tiles, int64_t count,
   auto store = [&](int64_t chunk) {
     const AttributeValue add{Attribute::Add, Absent{}};
     issue.waitFlag(loaded(chunk));
+    if (issue.instruction.has(Attribute::Drain))
+      issue.drainPipes();
     for (const TensorValue &destination : chunkAt(chunk).destinations)
       issue.enqueueWork(Pipe::MTE3, Opcode::TStore,
                         {destination, holding(tiles[slotOf(chunk)], destination)},

@@ -8,6 +8,7 @@
 #include "../ptovm/tile/indexed.h"
 #include "../ptovm/tile/irregular.h"
 #include "../ptovm/tile/load_store.h"
+#include "../ptovm/tile/manual_fifo.h"
 #include "../ptovm/tile/move.h"
 #include "../ptovm/tile/raw_cube.h"
 #include "../ptovm/tile/raw_fixpipe.h"

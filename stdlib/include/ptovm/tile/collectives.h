@@ -1,7 +1,7 @@
 // The collectives, which only the root calls.
 #pragma once
 
-#include "toolkit.h"
+#include "staging.h"
 
 namespace pto::comm {
 
@@ -39,8 +39,7 @@ struct ParallelGroupTraits {
 namespace ptovm_kit {
 
 template <pto::comm::CollEngine Engine, typename Group, typename... Operands>
-PTOVM_INLINE pto::RecordEvent collective(const char *mnemonic, Group &group,
-                                         const Operands &...operands) {
+PTOVM_INLINE void collective(const char *mnemonic, Group &group, const Operands &...operands) {
   static_assert(Engine == pto::comm::CollEngine::AIV, "the CCU engine is not supported");
   // The instruction refuses a larger group before it reads the table.
   constexpr int mostMembers = 64;
@@ -49,6 +48,24 @@ PTOVM_INLINE pto::RecordEvent collective(const char *mnemonic, Group &group,
     addresses[member] = group[member].data();
   issue(mnemonic, group[0], operands..., option("root", group.rootIdx),
         option("count", group.nranks), option("table", reinterpret_cast<long>(addresses)));
+}
+
+/// A broadcast stages each chunk once, and the others once for each member.
+template <pto::comm::CollEngine Engine, bool ForEachMember, typename Group, typename Local,
+          typename Stage, typename... Pong>
+PTOVM_INLINE pto::RecordEvent deal(const char *mnemonic, Group &group, Local &local, Stage &stage,
+                                   Pong &...pong) {
+  collective<Engine>(mnemonic, group, local, stage, pong...);
+  Chunks(group[0], stage, ForEachMember ? group.nranks : 1).leaveInTurn(stage, pong...);
+  return {};
+}
+
+template <pto::comm::CollEngine Engine, typename Group, typename Dst, typename Stage,
+          typename... Stages>
+PTOVM_INLINE pto::RecordEvent reduce(Group &group, Dst &dst, pto::comm::ReduceOp op, Stage &total,
+                                     Stages &...stages) {
+  collective<Engine>("treduce", group, dst, total, stages..., word("op", "sum max min", op));
+  Chunks(group[0], total).leaveLastIn(total, stages...);
   return {};
 }
 
@@ -56,23 +73,23 @@ PTOVM_INLINE pto::RecordEvent collective(const char *mnemonic, Group &group,
 
 namespace pto::comm {
 
-#define PTOVM_COLLECTIVE(NAME, mnemonic)                                                           \
+#define PTOVM_COLLECTIVE(NAME, mnemonic, forEachMember)                                                           \
   template <CollEngine Engine = CollEngine::AIV, typename Group, typename Local, typename Stage,   \
             typename... Events, ptovm_kit::IfEvents<Events...> = 0>                                \
   PTOVM_INLINE RecordEvent NAME(Group &group, Local &local, Stage &stage, Events &...events) {     \
     TSYNC(events...);                                                                              \
-    return ptovm_kit::collective<Engine>(mnemonic, group, local, stage);                           \
+    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, stage);                           \
   }                                                                                                \
   template <CollEngine Engine = CollEngine::AIV, typename Group, typename Local, typename Stage,   \
             typename... Events>                                                                    \
   PTOVM_INLINE RecordEvent NAME(Group &group, Local &local, Stage &ping, Stage &pong,              \
                                 Events &...events) {                                               \
     TSYNC(events...);                                                                              \
-    return ptovm_kit::collective<Engine>(mnemonic, group, local, ping, pong);                      \
+    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, ping, pong);                      \
   }
-PTOVM_COLLECTIVE(TBROADCAST, "tbroadcast")
-PTOVM_COLLECTIVE(TGATHER, "comm.tgather")
-PTOVM_COLLECTIVE(TSCATTER, "comm.tscatter")
+PTOVM_COLLECTIVE(TBROADCAST, "tbroadcast", false)
+PTOVM_COLLECTIVE(TGATHER, "comm.tgather", true)
+PTOVM_COLLECTIVE(TSCATTER, "comm.tscatter", true)
 #undef PTOVM_COLLECTIVE
 
 template <CollEngine Engine = CollEngine::AIV, typename Group, typename Dst, typename Stage,
@@ -80,8 +97,7 @@ template <CollEngine Engine = CollEngine::AIV, typename Group, typename Dst, typ
 PTOVM_INLINE RecordEvent TREDUCE(Group &group, Dst &dst, Stage &total, Stage &stage, ReduceOp op,
                                  Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::collective<Engine>("treduce", group, dst, total, stage,
-                                       ptovm_kit::word("op", "sum max min", op));
+  return ptovm_kit::reduce<Engine>(group, dst, op, total, stage);
 }
 
 template <CollEngine Engine = CollEngine::AIV, typename Group, typename Dst, typename Stage,
@@ -89,8 +105,7 @@ template <CollEngine Engine = CollEngine::AIV, typename Group, typename Dst, typ
 PTOVM_INLINE RecordEvent TREDUCE(Group &group, Dst &dst, Stage &total, Stage &ping, Stage &pong,
                                  ReduceOp op, Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::collective<Engine>("treduce", group, dst, total, ping, pong,
-                                       ptovm_kit::word("op", "sum max min", op));
+  return ptovm_kit::reduce<Engine>(group, dst, op, total, ping, pong);
 }
 
 } // namespace pto::comm

@@ -18,10 +18,13 @@ PTOVM_INLINE Operand destinationView(Dst &dst, Src &src) {
                    dst.template step<3>(), dst.template step<4>()));
 }
 
-template <typename Dst, typename Src, typename... Operands>
-PTOVM_INLINE pto::RecordEvent transfer(const char *mnemonic, Dst &dst, Src &src,
-                                       const Operands &...operands) {
-  issue(mnemonic, destinationView(dst, src), src.asOperand("nd"), operands...);
+/// The library has a barrier before each store, except in a put of a single chunk through one tile.
+template <bool IsPut, typename Dst, typename Src, typename Stage, typename... Pong>
+PTOVM_INLINE pto::RecordEvent transfer(Dst &dst, Src &src, bool adds, Stage &stage, Pong &...pong) {
+  const Chunks chunks(src, stage);
+  issue(IsPut ? "tput" : "tget", destinationView(dst, src), src.asOperand("nd"), stage, pong...,
+        switchIf("add", adds), switchIf("drain", !IsPut || sizeof...(Pong) || chunks.areSeveral()));
+  chunks.leaveInTurn(stage, pong...);
   return {};
 }
 
@@ -51,35 +54,34 @@ template <AtomicType Atomic = AtomicType::AtomicNone, typename Dst, typename Src
           typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPUT(Dst &dst, Src &src, Stage &stage, Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::transfer("tput", dst, src, stage, ptovm_kit::word("add", "- +", Atomic));
+  return ptovm_kit::transfer<true>(dst, src, Atomic == AtomicType::AtomicAdd, stage);
 }
 
 template <typename Dst, typename Src, typename Stage, typename... Events>
 PTOVM_INLINE RecordEvent TPUT(Dst &dst, Src &src, Stage &stage, AtomicType atomic,
                               Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::transfer("tput", dst, src, stage,
-                             ptovm_kit::switchIf("add", atomic == AtomicType::AtomicAdd));
+  return ptovm_kit::transfer<true>(dst, src, atomic == AtomicType::AtomicAdd, stage);
 }
 
 template <AtomicType Atomic = AtomicType::AtomicNone, typename Dst, typename Src, typename Stage,
           typename... Events>
 PTOVM_INLINE RecordEvent TPUT(Dst &dst, Src &src, Stage &ping, Stage &pong, Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::transfer("tput", dst, src, ping, pong, ptovm_kit::word("add", "- +", Atomic));
+  return ptovm_kit::transfer<true>(dst, src, Atomic == AtomicType::AtomicAdd, ping, pong);
 }
 
 template <typename Dst, typename Src, typename Stage, typename... Events,
           ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TGET(Dst &dst, Src &src, Stage &stage, Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::transfer("tget", dst, src, stage);
+  return ptovm_kit::transfer<false>(dst, src, false, stage);
 }
 
 template <typename Dst, typename Src, typename Stage, typename... Events>
 PTOVM_INLINE RecordEvent TGET(Dst &dst, Src &src, Stage &ping, Stage &pong, Events &...events) {
   TSYNC(events...);
-  return ptovm_kit::transfer("tget", dst, src, ping, pong);
+  return ptovm_kit::transfer<false>(dst, src, false, ping, pong);
 }
 
 template <typename Signals, typename... Events>

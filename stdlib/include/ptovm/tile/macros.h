@@ -29,6 +29,7 @@
 #define PTO_L0C_SIZE_BYTES (128u * 1024u)
 #elif __NPU_ARCH__ == 3510 || __NPU_ARCH__ == 3101
 #define PTO_NPU_ARCH_A5
+#define PTO_URMA_SUPPORTED
 #define PTO_CEIL(x, y) ((((x) + (y) - 1) / (y)) * (y))
 #define PTO_UBUF_SIZE_BYTES (256u * 1024u)
 #define PTO_L0C_SIZE_BYTES (256u * 1024u)

@@ -73,19 +73,19 @@ PTOVM_INLINE pto::RecordEvent reduce(Group &group, Dst &dst, pto::comm::ReduceOp
 
 namespace pto::comm {
 
-#define PTOVM_COLLECTIVE(NAME, mnemonic, forEachMember)                                                           \
+#define PTOVM_COLLECTIVE(NAME, mnemonic, forEachMember)                                            \
   template <CollEngine Engine = CollEngine::AIV, typename Group, typename Local, typename Stage,   \
             typename... Events, ptovm_kit::IfEvents<Events...> = 0>                                \
   PTOVM_INLINE RecordEvent NAME(Group &group, Local &local, Stage &stage, Events &...events) {     \
     TSYNC(events...);                                                                              \
-    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, stage);                           \
+    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, stage);                  \
   }                                                                                                \
   template <CollEngine Engine = CollEngine::AIV, typename Group, typename Local, typename Stage,   \
             typename... Events>                                                                    \
   PTOVM_INLINE RecordEvent NAME(Group &group, Local &local, Stage &ping, Stage &pong,              \
                                 Events &...events) {                                               \
     TSYNC(events...);                                                                              \
-    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, ping, pong);                      \
+    return ptovm_kit::deal<Engine, forEachMember>(mnemonic, group, local, ping, pong);             \
   }
 PTOVM_COLLECTIVE(TBROADCAST, "tbroadcast", false)
 PTOVM_COLLECTIVE(TGATHER, "comm.tgather", true)

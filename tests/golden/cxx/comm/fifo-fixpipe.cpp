@@ -15,6 +15,10 @@ extern "C" __global__ void narrow(int8_t *factors, half *ring) {
   TileLeft<int8_t, 16, 32> left;
   TileRight<int8_t, 32, 32> right;
   TileAcc<int32_t, 16, 32> product;
+  TASSIGN(staged, 0);
+  TASSIGN(left, 0);
+  TASSIGN(right, 0);
+  TASSIGN(product, 0);
   TLOAD(staged, source);
   PtoSetWaitFlag<PIPE_MTE2, PIPE_MTE1>();
   TEXTRACT(left, staged, 0, 0);

@@ -17,6 +17,7 @@ extern "C" __global__ void relay(int32_t *ring) {
 #else
     Matrix<int32_t, 2, 16> part;
     Tile<TileType::Vec, int32_t, 2, 16> tile;
+    TASSIGN(tile, 0);
     TEXPANDS(tile, 10 * k + get_subblockid());
     PtoSetWaitFlag<PIPE_V, PIPE_MTE3>();
     TALLOC<Pipe, decltype(part), TILE_UP_DOWN>(pipe, part);

@@ -18,6 +18,9 @@ void multiply(Pipe &pipe, float *identity) {
   TileRight<float, size, size> right;
   TileAcc<float, size, size> product;
   TASSIGN(weights, 0x10000);
+  TASSIGN(left, 0);
+  TASSIGN(right, 0);
+  TASSIGN(product, 0);
   Matrix<float, size, size> source(identity);
   fill(identity, size * size, [](int i) { return i / size == i % size; });
   TLOAD(weights, source);

@@ -16,6 +16,7 @@ void fill(T *data, int count, Formula formula) {
     data[i] = formula(i);
   dcci(data, ENTIRE_DATA_CACHE);
   dsb(DSB_DDR);
+  PtoSetWaitFlag<PIPE_S, PIPE_MTE2>();
 }
 
 /// Once the pipes are empty, each element must be `formula(i)`.

@@ -88,6 +88,12 @@ Scalar computeTyped(const Instruction &instruction, const OperandReader &operand
                    instruction.word<Attribute::Saturate>().value_or(clamps ? Saturation::On
                                                                            : Saturation::Off));
   }
+  if (const auto function = instruction.word<Attribute::Function>()) {
+    llvm::SmallVector<Scalar, 3> arguments;
+    for (size_t position = 1; position <= argumentCountOf(*function); ++position)
+      arguments.push_back(operands.scalar(std::get<Value>(instruction.operands[position])));
+    return evaluateMath(*function, type, arguments);
+  }
   const Scalar a = coerce(first, type);
   if (instruction.operands.size() == 2)
     return computeUnary(instruction.opcode, a);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/numeric/layout.h"
+#include "isa/numeric/math_function.h"
 #include "isa/numeric/scalar.h"
 #include "isa/table/hardware.h"
 

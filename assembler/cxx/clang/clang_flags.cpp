@@ -50,6 +50,9 @@ std::vector<std::string> clangFlagsFor(Side side, const AssemblyOptions &options
   std::vector<std::string> flags(std::begin(fixedClangFlags), std::end(fixedClangFlags));
   for (const std::string &macro : macrosFor(side, profileOf(options.arch.value_or(Arch::A2A3))))
     flags.push_back("-D" + macro);
+  // A core has its own static variables, and the C library's inline functions reach for its files.
+  if (side != Side::Host)
+    flags.insert(flags.end(), {"-fno-threadsafe-statics", "-D__NO_INLINE__"});
   for (const auto &[name, value] : options.defines)
     flags.push_back(formatText("-D{}={}", name, value.empty() ? "1" : value));
   for (const std::string &folder : options.includeFolders)

@@ -9,6 +9,7 @@
 #include <llvm/Support/Program.h>
 
 #include <csignal>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,7 +77,7 @@ llvm::Expected<std::string> findClang() {
 }
 
 llvm::Expected<int> runClang(llvm::StringRef clang, llvm::ArrayRef<std::string> arguments,
-                             llvm::StringRef log) {
+                             llvm::StringRef log, uint64_t mostBytes) {
   std::vector<llvm::StringRef> words{clang};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::string problem;
@@ -84,6 +85,9 @@ llvm::Expected<int> runClang(llvm::StringRef clang, llvm::ArrayRef<std::string> 
       clang, words, std::nullopt, {llvm::StringRef(), log, log}, 0, &problem);
   if (child.Pid == llvm::sys::ProcessInfo::InvalidPid)
     return llvm::createStringError(problem);
+  // It fails only where the limit is lower already.
+  const rlimit memory{mostBytes, mostBytes};
+  prlimit(child.Pid, RLIMIT_DATA, &memory, nullptr);
 
   // LLVM's timed wait sets the process's one alarm, which threads and a host program share.
   const auto deadline = std::chrono::steady_clock::now() + clangTimeLimit;

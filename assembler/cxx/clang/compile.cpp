@@ -63,6 +63,8 @@ public:
     addMainFile(unit, arguments);
     for (const auto &[path, text] : options_.editedHeaders)
       replace(path, rewriteForClang(text));
+    const uint64_t mostBytes =
+        std::clamp(options_.limits.memoryBytes, mostClangBytes / 16, mostClangBytes);
     for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
       write("overlay",
             formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
@@ -72,7 +74,15 @@ public:
       if (writeError_)
         return llvm::createStringError(
             formatText("cannot write in {}: {}", folder_, writeError_.message()));
-      llvm::Expected<int> status = runClang(*clang, arguments, inFolder("log"));
+      llvm::Expected<int> status = runClang(*clang, arguments, inFolder("log"), mostBytes);
+      if (read("log").find("LLVM ERROR: out of memory") != std::string::npos ||
+          read("log").find("std::bad_alloc") != std::string::npos) {
+        llvm::consumeError(status.takeError());
+        return llvm::createStringError(
+            formatText("Clang needs more than {} MiB for it; look for a macro or a template that "
+                       "multiplies itself",
+                       mostBytes >> 20));
+      }
       if (!status)
         return llvm::createStringError("Clang failed: " + llvm::toString(status.takeError()));
       const size_t replaced = overlay_.size();

@@ -1,41 +1,39 @@
 #include "assembler/cxx/ir/flattener.h"
 
+#include "assembler/cxx/ir/assertions.h"
 #include "assembler/cxx/ir/error.h"
 #include "assembler/cxx/ir/globals.h"
+#include "assembler/cxx/ir/indirect_calls.h"
+#include "assembler/cxx/ir/intrinsics.h"
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/ir/repeats.h"
+#include "assembler/cxx/ir/undefined.h"
 #include "isa/support/format.h"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 namespace ptovm::cxx {
 namespace {
 
 /// Twice the depth to which Clang instantiates templates.
 constexpr unsigned deepestCall = 2048;
-constexpr unsigned mostRounds = 16;
+constexpr unsigned mostRounds = 64;
 
-/// LLVM takes undefined behaviour as leave to delete the code that leads to it. A simulator must
-/// run that code, and stop there.
-void keepUndefinedPaths(llvm::Function &function) {
-  function.removeFnAttr(llvm::Attribute::MustProgress);
-  for (llvm::BasicBlock &block : function) {
-    // Nothing can be thrown: a `throw` is refused like any call of the C++ runtime.
-    if (auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(block.getTerminator()))
-      llvm::changeToCall(invoke);
-    llvm::Instruction *last = block.getTerminator();
-    last->setMetadata(llvm::LLVMContext::MD_loop, nullptr);
-    if (llvm::isa<llvm::UnreachableInst>(last))
-      llvm::IRBuilder<>(last).CreateIntrinsic(llvm::Intrinsic::trap, {}, {});
-    for (llvm::Instruction &instruction : block)
-      if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-        for (unsigned position = 0; position < call->arg_size(); ++position)
-          call->removeParamAttr(position, llvm::Attribute::NoUndef);
+/// The inliner folds what it copies, and would make nothing of a division by a constant zero or of
+/// an index past a table. So it is not shown the arguments that are constants.
+bool inlineWithoutFolding(llvm::CallInst &call) {
+  llvm::SmallVector<llvm::Instruction *> covers;
+  for (llvm::Use &argument : call.args())
+    if (llvm::isa<llvm::Constant>(argument))
+      argument.set(covers.emplace_back(new llvm::FreezeInst(argument, "", call.getIterator())));
+  llvm::InlineFunctionInfo inlined;
+  const bool isInlined = llvm::InlineFunction(call, inlined, false, nullptr, false).isSuccess();
+  for (llvm::Instruction *cover : covers) {
+    cover->replaceAllUsesWith(cover->getOperand(0));
+    cover->eraseFromParent();
   }
-  llvm::removeUnreachableBlocks(function);
+  return isInlined;
 }
 
 void foldCalls(Marker marker, llvm::Function &function, bool value) {
@@ -76,8 +74,7 @@ bool Flattener::inlineCalls(llvm::Function &function, unsigned depth) {
                                                "the size of the kernel, with its calls inlined,");
       throw Error(refusal.message, refusal.help, call->getDebugLoc());
     }
-    llvm::InlineFunctionInfo inlined;
-    changed |= llvm::InlineFunction(*call, inlined, false, nullptr, false).isSuccess();
+    changed |= inlineWithoutFolding(*call);
   }
   return changed;
 }
@@ -86,6 +83,7 @@ void Flattener::flatten(llvm::Function &function, unsigned depth) {
   if (!progress_.try_emplace(&function, Progress::Begun).second)
     return;
   try {
+    straightenAssertions(function);
     keepUndefinedPaths(function);
     inlineCalls(function, depth);
   } catch (const Error &) {
@@ -120,6 +118,10 @@ llvm::Function &Flattener::specialise(llvm::Function &kernel, CoreKind kind) {
   names_.resolve(copy, true);
   moveGlobalsToStack(copy);
   settle(copy);
+  // It ends, since no function is called again inside itself.
+  while (chooseAmongCallees(copy))
+    settle(copy);
+  expandIntrinsics(copy);
   removeRepeats(copy);
   names_.nameValues(copy);
   return copy;

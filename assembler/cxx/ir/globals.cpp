@@ -34,7 +34,8 @@ bool canMove(const llvm::GlobalVariable &global, const llvm::Function &kernel) {
 bool isSetAtStartUp(const llvm::GlobalVariable &global) {
   return !global.isConstant() && hasUser(global, [](const llvm::User &user) {
     const llvm::Function *function = functionOf(user);
-    return function && function->getName().starts_with("__cxx_global_var_init");
+    return function && !llvm::isa<llvm::LoadInst>(user) &&
+           function->getName().starts_with("__cxx_global_var_init");
   });
 }
 

@@ -1,17 +1,19 @@
 #include "assembler/cxx/ir/markers.h"
 
 #include "assembler/cxx/ir/error.h"
+#include "isa/support/ids.h"
 #include "isa/support/words.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 namespace ptovm::cxx {
 namespace {
 
 constexpr llvm::StringLiteral markerWords =
     "do refuse on_cube on_vector special int real text none nothing list pointer out int_of "
-    "real_of option word pipe name tile cell view parameter";
+    "real_of option word pipe name tile cell view parameter hidden assert";
 
 [[noreturn]] void refuseVaryingArgument(const llvm::CallInst &call) {
   throw Error("an argument of this call must be known when the kernel is compiled",
@@ -38,6 +40,17 @@ std::vector<llvm::CallInst *> callsOf(Marker marker, llvm::Function &function) {
     if (markerOf(&instruction) == marker)
       calls.push_back(llvm::cast<llvm::CallInst>(&instruction));
   return calls;
+}
+
+llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments) {
+  std::string name = "__ptovm_" + wordAt(markerWords, indexOf(marker)).str() + ".";
+  llvm::raw_string_ostream(name) << *result;
+  llvm::CallInst *call = ir.CreateCall(ir.GetInsertBlock()->getModule()->getOrInsertFunction(
+                                           name, llvm::FunctionType::get(result, true)),
+                                       arguments);
+  call->setDoesNotThrow();
+  return call;
 }
 
 llvm::StringRef textArgument(const llvm::CallInst &call, unsigned position) {

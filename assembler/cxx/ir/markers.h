@@ -1,11 +1,12 @@
 // Calls of the functions of stdlib/include/ptovm/machine.h.
 #pragma once
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace ptovm::cxx {
 
-/// `Parameter` is the front end's own: it yields the parameter whose number it is given.
+/// The last three are the front end's own. `Parameter` yields the parameter whose number it is
+/// given, `Hidden` yields its argument, and `Assert` takes a condition and its text.
 enum class Marker : uint8_t {
   Do,
   Refuse,
@@ -29,13 +30,17 @@ enum class Marker : uint8_t {
   Tile,
   Cell,
   View,
-  Parameter
+  Parameter,
+  Hidden,
+  Assert
 };
 
 std::optional<Marker> markerNamed(llvm::StringRef function);
 /// Empty unless `value` is a call of a marker.
 std::optional<Marker> markerOf(const llvm::Value *value);
 std::vector<llvm::CallInst *> callsOf(Marker marker, llvm::Function &function);
+llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments);
 
 /// These throw an `Error` if the argument is not a constant.
 llvm::StringRef textArgument(const llvm::CallInst &call, unsigned position);

@@ -2,6 +2,7 @@
 
 #include "assembler/cxx/ir/debug_types.h"
 #include "assembler/cxx/ir/error.h"
+#include "assembler/cxx/ir/markers.h"
 #include "isa/support/format.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
@@ -158,11 +159,9 @@ void readFieldsFromMarkers(llvm::Function &kernel, const Prologue &prologue) {
   llvm::IRBuilder<> ir(prologue.end);
   llvm::DenseMap<const llvm::Value *, uint64_t> objectBytes;
   for (const auto &[number, field] : llvm::enumerate(prologue.fields)) {
-    llvm::Type *type = registerTypeOf(field, ir);
-    const llvm::FunctionCallee marker = kernel.getParent()->getOrInsertFunction(
-        formatText("__ptovm_parameter.{}", static_cast<unsigned>(type->getTypeID())), type,
-        ir.getInt64Ty());
-    storeField(field, ir.CreateCall(marker, {ir.getInt64(number)}), ir);
+    storeField(field,
+               callMarker(ir, Marker::Parameter, registerTypeOf(field, ir), {ir.getInt64(number)}),
+               ir);
     objectBytes[field.object] = (field.bitOffset + field.bits + 7) / 8;
   }
   ir.SetInsertPoint(&kernel.getEntryBlock().front());

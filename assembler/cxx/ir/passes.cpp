@@ -1,15 +1,22 @@
 #include "assembler/cxx/ir/passes.h"
 
+#include "assembler/cxx/ir/undefined.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
-#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace ptovm::cxx {
 namespace {
@@ -19,6 +26,63 @@ bool runPass(Pass pass, llvm::Function &function, llvm::FunctionAnalysisManager 
   const llvm::PreservedAnalyses preserved = pass.run(function, analyses);
   analyses.invalidate(function, preserved);
   return !preserved.areAllPreserved();
+}
+
+bool holdsArray(const llvm::Type *type) {
+  return type->isArrayTy() || llvm::any_of(type->subtypes(), holdsArray);
+}
+
+/// SROA deletes an access outside its object, and finds new ones when it promotes a pointer. So an
+/// array whose address is stored stays in memory until the next time, after a check.
+bool promoteObjects(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
+  hideStrayAccesses(function);
+  std::vector<llvm::Instruction *> pins;
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+    if (!store || !store->getValueOperand()->getType()->isPointerTy())
+      continue;
+    auto *slot =
+        llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getValueOperand()));
+    if (slot && holdsArray(slot->getAllocatedType()))
+      pins.push_back(new llvm::PtrToIntInst(slot, llvm::Type::getInt64Ty(slot->getContext()), "",
+                                            std::next(slot->getIterator())));
+  }
+  const bool changed = runPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG), function, analyses);
+  for (llvm::Instruction *pin : pins)
+    pin->eraseFromParent();
+  return changed;
+}
+
+bool foldInstruction(llvm::Instruction &instruction, const llvm::SimplifyQuery &query) {
+  const bool changed = defineOperands(instruction);
+  // A load from a table of equal values would fold whatever its index.
+  if (instruction.use_empty() || (llvm::isa<llvm::LoadInst>(instruction) &&
+                                  !llvm::isa<llvm::Constant>(instruction.getOperand(0))))
+    return changed;
+  llvm::Value *result = llvm::simplifyInstruction(&instruction, query);
+  if (!result)
+    return changed;
+  if (llvm::isa<llvm::PoisonValue>(result) &&
+      llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::LoadInst>(instruction) &&
+      llvm::isa<llvm::Constant>(instruction.getOperand(instruction.getNumOperands() - 1)))
+    hideOperand(instruction.getOperandUse(instruction.getNumOperands() - 1));
+  else
+    instruction.replaceAllUsesWith(result);
+  return true;
+}
+
+/// As LLVM's InstSimplify, but what is undefined stays for the machine to run.
+bool foldInstructions(llvm::Function &function, const llvm::DominatorTree &dominators) {
+  const llvm::SimplifyQuery query(function.getDataLayout(), nullptr, &dominators);
+  bool changed = false;
+  llvm::SmallVector<llvm::WeakTrackingVH> dead;
+  for (llvm::BasicBlock *block : llvm::ReversePostOrderTraversal(&function))
+    for (llvm::Instruction &instruction : *block) {
+      changed |= foldInstruction(instruction, query);
+      if (llvm::isInstructionTriviallyDead(&instruction))
+        dead.emplace_back(&instruction);
+    }
+  return llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(dead) || changed;
 }
 
 } // namespace
@@ -33,8 +97,8 @@ Passes::Passes() {
 }
 
 bool Passes::simplify(llvm::Function &function) {
-  bool changed = runPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG), function, analyses_);
-  changed |= runPass(llvm::InstSimplifyPass(), function, analyses_);
+  bool changed = promoteObjects(function, analyses_);
+  changed |= foldInstructions(function, analyses_.getResult<llvm::DominatorTreeAnalysis>(function));
   // Speculation would store where the source does not, and takes the lines off what it moves.
   changed |= runPass(llvm::SimplifyCFGPass(llvm::SimplifyCFGOptions().speculateBlocks(false)),
                      function, analyses_);

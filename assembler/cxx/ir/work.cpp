@@ -2,6 +2,7 @@
 
 #include "assembler/builder/mnemonic.h"
 #include "assembler/cxx/ir/markers.h"
+#include "assembler/cxx/ir/math_calls.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -51,6 +52,17 @@ bool isOnStack(const llvm::Value *address) {
   return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
 }
 
+/// LLVM's hash leaves them out, and they hold the mnemonics.
+std::vector<llvm::StringRef> textsIn(const llvm::Function &function) {
+  std::vector<llvm::StringRef> texts;
+  for (const llvm::Instruction &instruction : llvm::instructions(function))
+    for (const llvm::Value *operand : instruction.operands())
+      if (llvm::StringRef text;
+          operand->getType()->isPointerTy() && llvm::getConstantStringInfo(operand, text))
+        texts.push_back(text);
+  return texts;
+}
+
 } // namespace
 
 Work surveyWork(const llvm::Function &kernel) {
@@ -66,7 +78,8 @@ Work surveyWork(const llvm::Function &kernel) {
     else if (const auto *copy = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
       work.hasEffects |= !isOnStack(copy->getRawDest());
     else if (const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-      work.hasEffects |= !llvm::isa<llvm::IntrinsicInst>(call) && !call->isInlineAsm();
+      work.hasEffects |=
+          !llvm::isa<llvm::IntrinsicInst>(call) && !call->isInlineAsm() && !mathCallOf(*call);
     else
       work.hasEffects |= llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction);
   }
@@ -74,7 +87,8 @@ Work surveyWork(const llvm::Function &kernel) {
 }
 
 bool isSameCode(const llvm::Function &first, const llvm::Function &second) {
-  return llvm::StructuralHash(first, true) == llvm::StructuralHash(second, true);
+  return llvm::StructuralHash(first, true) == llvm::StructuralHash(second, true) &&
+         textsIn(first) == textsIn(second);
 }
 
 } // namespace ptovm::cxx

@@ -46,6 +46,9 @@ void emitBinary(Lowering &lowering, unsigned operation, Value result, Value a, V
   case Ir::AShr:
     return lowering.emitInto(result, Opcode::Sar, {a, b});
   case Ir::SDiv:
+    // Only a division by -1 can overflow.
+    if (b.reg || b.constant.integer() == -1)
+      return emitWrapping(lowering, result, Opcode::Div, {a, b}, bits);
     return lowering.emitInto(result, Opcode::Div, {a, b});
   case Ir::SRem:
     return lowering.emitInto(result, Opcode::Rem, {a, b});

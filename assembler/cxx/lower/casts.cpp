@@ -43,15 +43,6 @@ void emitConversion(Lowering &lowering, Cast operation, Value result, Value sour
   }
 }
 
-/// The encoding, with zeros above it.
-Value encodingOf(Lowering &lowering, Value value, const llvm::Type *type) {
-  if (!type->isFloatingPointTy())
-    return lowering.asUnsigned(value, widthOf(type));
-  // A register that was chosen from a literal still holds a double.
-  const Value typed = lowering.compute(Opcode::Mov, {value}, elementTypeOf(type));
-  return lowering.compute(Opcode::Mov, {typed}, integerType(widthOf(type), false));
-}
-
 /// The parts on either side may differ in number, as when two floats become one integer.
 void lowerBitCast(Lowering &lowering, const llvm::CastInst &instruction) {
   const llvm::Type *from = instruction.getSrcTy()->getScalarType();
@@ -63,16 +54,13 @@ void lowerBitCast(Lowering &lowering, const llvm::CastInst &instruction) {
   for (const Value result : lowering.valuesOf(&instruction)) {
     std::optional<Value> bits;
     for (int64_t part = begin / fromBits; part * fromBits < begin + toBits; ++part) {
-      Value piece = encodingOf(lowering, sources[static_cast<size_t>(part)], from);
+      Value piece = lowering.encodingOf(sources[static_cast<size_t>(part)], from);
       if (const int64_t shift = part * fromBits - begin; shift != 0)
         piece = lowering.compute(shift > 0 ? Opcode::Shl : Opcode::Shr,
                                  {piece, Value::ofInteger(std::abs(shift))});
       bits = bits ? lowering.compute(Opcode::Or, {*bits, piece}) : piece;
     }
-    if (to->isFloatingPointTy())
-      lowering.emitInto(result, Opcode::Bitcast, {*bits}, elementTypeOf(to));
-    else
-      lowering.narrowInto(result, *bits, widthOf(to));
+    lowering.decodeInto(result, *bits, to);
     begin += toBits;
   }
 }
@@ -123,9 +111,17 @@ void lowerSelect(Lowering &lowering, const llvm::SelectInst &select) {
   const ValueList conditions = lowering.valuesOf(select.getCondition());
   const ValueList a = lowering.valuesOf(select.getTrueValue());
   const ValueList b = lowering.valuesOf(select.getFalseValue());
-  for (const auto &[part, result] : llvm::enumerate(lowering.valuesOf(&select)))
-    lowering.emitInto(result, Opcode::Sel,
-                      {conditions[conditions.size() == 1 ? 0 : part], a[part], b[part]});
+  const std::vector<Part> parts = lowering.partsOf(select.getType());
+  for (const auto &[part, result] : llvm::enumerate(lowering.valuesOf(&select))) {
+    // `sel` would round a literal to f32.
+    const auto exact = [&, isDouble = parts[part].type->isDoubleTy()](Value value) {
+      return isDouble && !value.reg ? lowering.compute(Opcode::Mov, {value}, ElementType::F64)
+                                    : value;
+    };
+    lowering.emitInto(
+        result, Opcode::Sel,
+        {conditions[conditions.size() == 1 ? 0 : part], exact(a[part]), exact(b[part])});
+  }
 }
 
 } // namespace

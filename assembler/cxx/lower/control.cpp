@@ -93,6 +93,8 @@ private:
       return lowerBranch(*branch);
     if (const auto *choice = dyn_cast<SwitchInst>(&instruction))
       return lowerSwitch(*choice);
+    if (isa<UnreachableInst>(instruction) && !isa_and_nonnull<CallInst>(instruction.getPrevNode()))
+      lowering_.stopRun("the kernel must not get here");
     if (isa<ReturnInst, UnreachableInst>(instruction))
       return lowering_.emit(Opcode::Halt, {});
     throw cxx::Error(formatText("this needs LLVM's {}, which is not supported in a kernel",

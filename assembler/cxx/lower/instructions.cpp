@@ -2,6 +2,7 @@
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/lower/lowering.h"
 #include "isa/support/format.h"
+#include "isa/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -171,9 +172,7 @@ private:
   }
 
   void stopRun(const Draft &draft, llvm::StringRef what) {
-    lowering_.emit(Opcode::Assert,
-                   {Value::ofInteger(0),
-                    formatText("{} cannot take this {}", infoOf(draft.opcode).mnemonic, what)});
+    lowering_.stopRun(formatText("{} cannot take this {}", infoOf(draft.opcode).mnemonic, what));
   }
 
   /// A word is part of the instruction, so one that is chosen at run time needs one for each.
@@ -212,6 +211,12 @@ private:
   Lowering &lowering_;
 };
 
+void lowerAssertion(Lowering &lowering, const llvm::CallInst &call) {
+  const Value condition = lowering.valueOf(call.getArgOperand(0));
+  if (condition.reg || condition.constant.bits == 0)
+    lowering.emit(Opcode::Assert, {condition, validText(textArgument(call, 1).str())});
+}
+
 } // namespace
 
 void lowerMarker(Lowering &lowering, const llvm::CallInst &call) {
@@ -220,6 +225,8 @@ void lowerMarker(Lowering &lowering, const llvm::CallInst &call) {
     InstructionLowering(lowering).lower(call);
   else if (marker == Marker::Refuse)
     throw Error(textArgument(call, 0).str());
+  else if (marker == Marker::Assert)
+    lowerAssertion(lowering, call);
   else if (marker == Marker::RealOf)
     lowering.emitInto(lowering.valueOf(&call), Opcode::Mov,
                       {lowering.valueOf(call.getArgOperand(0))}, ElementType::F64);

@@ -82,7 +82,10 @@ LocationId Locator::locate(const llvm::DISubprogram *function, const UserFiles &
 }
 
 void Locator::report(const Error &error, LocationId fallback, const UserFiles &files) {
-  builder_.error(locate(error.place, files).value_or(fallback), error.what(), error.help);
+  const LocationId location = locate(error.place, files).value_or(fallback);
+  const SourceLocation &place = builder_.module().sources.locations[location];
+  if (faultyLines_.insert({place.file, place.line, place.parent}).second)
+    builder_.error(location, error.what(), error.help);
 }
 
 } // namespace ptovm::cxx

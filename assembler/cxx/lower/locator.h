@@ -6,6 +6,7 @@
 #include "assembler/cxx/ir/user_files.h"
 
 #include <map>
+#include <set>
 
 namespace ptovm::cxx {
 
@@ -21,7 +22,7 @@ public:
   /// The function's name in its definition.
   LocationId locate(const llvm::DISubprogram *function, const UserFiles &files);
 
-  /// At `fallback`, unless the error has a place of its own.
+  /// At `fallback`, unless the error has a place of its own. A line gets only its first error.
   void report(const Error &error, LocationId fallback, const UserFiles &files);
 
 private:
@@ -39,6 +40,7 @@ private:
   std::map<std::string, File> files_;
   llvm::DenseMap<const llvm::DILocation *, std::optional<LocationId>> places_;
   std::map<std::tuple<FileId, uint32_t, uint32_t, std::optional<LocationId>>, LocationId> known_;
+  std::set<std::tuple<FileId, uint32_t, std::optional<LocationId>>> faultyLines_;
 };
 
 } // namespace ptovm::cxx

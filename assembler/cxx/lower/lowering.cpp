@@ -121,6 +121,8 @@ void Lowering::addConstant(ValueList &values, const llvm::Constant *constant) {
 }
 
 bool Lowering::isAlias(const llvm::Value *value) const {
+  if (markerOf(value) == Marker::Hidden)
+    return true;
   const auto *instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (!instruction || instruction->getType()->isVectorTy())
     return false;
@@ -223,6 +225,26 @@ Value Lowering::compare(Comparison comparison, Value a, Value b, std::optional<E
   return compute(Opcode::Cmp, {a, b}, type, {wordAttribute<Attribute::Compare>(comparison)});
 }
 
+Value Lowering::emitLoop(std::optional<Value> rounds,
+                         llvm::function_ref<void(Value, const Operand &)> body, int64_t step) {
+  const Value done = newRegister("done");
+  const LabelId loop = builder.newLabel();
+  const LabelId end = builder.newLabel();
+  emitInto(done, Opcode::Mov, {Value::ofInteger(0)});
+  builder.bind(loop);
+  if (rounds)
+    emit(Opcode::Beq, {done, *rounds, ModuleBuilder::target(end)});
+  body(done, ModuleBuilder::target(end));
+  emitInto(done, Opcode::Add, {done, Value::ofInteger(step)});
+  emit(Opcode::Jmp, {ModuleBuilder::target(loop)});
+  builder.bind(end);
+  return done;
+}
+
+void Lowering::stopRun(std::string why) {
+  emit(Opcode::Assert, {Value::ofInteger(0), std::move(why)});
+}
+
 void Lowering::move(Value result, Value source, llvm::Type *type) {
   const bool needsType = !source.reg && type->isFloatingPointTy();
   emitInto(result, Opcode::Mov, {source}, needsType ? elementTypeOf(type) : std::nullopt);
@@ -256,6 +278,21 @@ Value Lowering::asUnsigned(Value value, unsigned bits) {
 
 Value Lowering::asSigned(Value value, unsigned bits) {
   return bits == 1 ? compute(Opcode::Sub, {Value::ofInteger(0), value}) : value;
+}
+
+Value Lowering::encodingOf(Value value, const llvm::Type *type) {
+  if (!type->isFloatingPointTy())
+    return asUnsigned(value, widthOf(type));
+  // A register that was chosen from a literal still holds a float of another type.
+  const Value typed = compute(Opcode::Mov, {value}, elementTypeOf(type));
+  return compute(Opcode::Mov, {typed}, integerType(widthOf(type), false));
+}
+
+void Lowering::decodeInto(Value result, Value encoding, const llvm::Type *type) {
+  if (type->isFloatingPointTy())
+    emitInto(result, Opcode::Bitcast, {encoding}, elementTypeOf(type));
+  else
+    narrowInto(result, encoding, widthOf(type));
 }
 
 } // namespace ptovm::cxx

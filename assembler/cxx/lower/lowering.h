@@ -64,6 +64,12 @@ public:
   Value compute(Opcode opcode, ValueList operands, std::optional<ElementType> type = {},
                 std::vector<AttributeValue> attributes = {});
   Value compare(Comparison comparison, Value a, Value b, std::optional<ElementType> type = {});
+  /// Runs `body` with a count from 0, until that reaches `rounds` or the body branches to its
+  /// label. Returns the count.
+  Value emitLoop(std::optional<Value> rounds, llvm::function_ref<void(Value, const Operand &)> body,
+                 int64_t step = 1);
+  /// An assertion that fails.
+  void stopRun(std::string why);
   void move(Value result, Value source, llvm::Type *type);
 
   /// Gives the low `bits` of `source` the form in which registers hold such an integer.
@@ -72,6 +78,9 @@ public:
   /// The number that such an integer is, read without a sign or with one.
   Value asUnsigned(Value value, unsigned bits);
   Value asSigned(Value value, unsigned bits);
+  /// The bits of a number of any type, with zeros above them; and the way back.
+  Value encodingOf(Value value, const llvm::Type *type);
+  void decodeInto(Value result, Value encoding, const llvm::Type *type);
 
 private:
   void addConstant(ValueList &values, const llvm::Constant *constant);
@@ -88,6 +97,12 @@ std::optional<ElementType> elementTypeOf(const llvm::Type *type);
 /// How a register holds a number of this type that has these bits.
 Scalar scalarOfBits(uint64_t bits, const llvm::Type *type);
 
+Value loadByte(Lowering &lowering, Value address, Value offset);
+/// Of a string of C. A negative `most` sets no bound.
+Value lengthOfText(Lowering &lowering, Value text, std::optional<Value> most = {});
+/// Throws an `Error` if the symbol belongs to the heap, to exceptions or to streams.
+void refuseHostFeature(llvm::StringRef symbol);
+
 // Each lowers one family of instructions. The instruction's own registers get its result.
 void lowerArithmetic(Lowering &lowering, const llvm::Instruction &instruction);
 void lowerComparison(Lowering &lowering, const llvm::CmpInst &instruction);
@@ -97,6 +112,8 @@ void lowerAddress(Lowering &lowering, const llvm::GetElementPtrInst &instruction
 void lowerAccess(Lowering &lowering, const llvm::Instruction &instruction);
 void lowerBulkAccess(Lowering &lowering, const llvm::CallInst &call);
 void lowerCall(Lowering &lowering, const llvm::CallInst &call);
+void lowerLibraryCall(Lowering &lowering, const llvm::CallInst &call);
+void lowerPrinting(Lowering &lowering, const llvm::CallInst &call);
 void lowerMarker(Lowering &lowering, const llvm::CallInst &call);
 /// All of the function, into the open section.
 void lowerBody(Lowering &lowering);

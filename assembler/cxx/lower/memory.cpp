@@ -16,6 +16,7 @@ constexpr int64_t mostUnrolledWords = 8;
 struct Place {
   Value address;
   bool isInGm = false; ///< Known before the run. Otherwise the address tells.
+  bool isPrivate = false;
 
   Place plus(int64_t bytes) const {
     Place moved = *this;
@@ -27,9 +28,11 @@ struct Place {
 Place placeOf(Lowering &lowering, const llvm::Value *pointer) {
   llvm::SmallVector<const llvm::Value *> objects;
   llvm::getUnderlyingObjects(pointer, objects);
-  return {lowering.addressOf(pointer), llvm::all_of(objects, [](const llvm::Value *object) {
-            return markerOf(object) == Marker::Parameter;
-          })};
+  const auto isParameter = [](const llvm::Value *object) {
+    return markerOf(object) == Marker::Parameter;
+  };
+  return {lowering.addressOf(pointer), llvm::all_of(objects, isParameter),
+          llvm::all_of(objects, llvm::IsaPred<llvm::AllocaInst, llvm::GlobalVariable>)};
 }
 
 void emitLoad(Lowering &lowering, Value result, const Place &place, ElementType type) {
@@ -45,26 +48,42 @@ void emitStore(Lowering &lowering, const Place &place, Value value, ElementType 
 
 int64_t storedBytes(const llvm::Type *type) { return (widthOf(type) + 7) / 8; }
 
-/// An integer of an odd width, as bit-fields have, goes byte by byte.
-void loadPart(Lowering &lowering, Value result, const Place &place, const llvm::Type *type) {
-  if (const std::optional<ElementType> element = elementTypeOf(type))
-    return emitLoad(lowering, result, place, *element);
-  Value bits = Value::ofInteger(0);
-  for (int64_t at = 0; at < storedBytes(type); ++at) {
-    const Value byte = lowering.newRegister();
-    emitLoad(lowering, byte, place.plus(at), ElementType::U8);
-    bits = lowering.compute(
-        Opcode::Or, {bits, lowering.compute(Opcode::Shl, {byte, Value::ofInteger(8 * at)})});
-  }
-  lowering.narrowInto(result, bits, widthOf(type));
+/// The integer type in whose pieces a number is moved; empty if it is moved whole. A compiler
+/// splits what may be misaligned, such as a member of a packed struct, and the odd widths of
+/// bit-fields.
+std::optional<ElementType> pieceOf(const llvm::Type *type, const Place &place, llvm::Align align) {
+  if (!elementTypeOf(type))
+    return ElementType::U8;
+  if (place.isPrivate || 8 * align.value() >= widthOf(type))
+    return std::nullopt;
+  return integerType(8 * static_cast<unsigned>(align.value()), false);
 }
 
-void storePart(Lowering &lowering, const Place &place, Value value, const llvm::Type *type) {
-  if (const std::optional<ElementType> element = elementTypeOf(type))
-    return emitStore(lowering, place, value, *element);
-  for (int64_t at = 0; at < storedBytes(type); ++at)
+void loadPart(Lowering &lowering, Value result, const Place &place, const llvm::Type *type,
+              llvm::Align align) {
+  const std::optional<ElementType> piece = pieceOf(type, place, align);
+  if (!piece)
+    return emitLoad(lowering, result, place, *elementTypeOf(type));
+  const Value bits = lowering.newRegister();
+  emitLoad(lowering, bits, place, *piece);
+  for (int64_t at = bytesOf(*piece); at < storedBytes(type); at += bytesOf(*piece)) {
+    const Value more = lowering.newRegister();
+    emitLoad(lowering, more, place.plus(at), *piece);
+    lowering.emitInto(bits, Opcode::Or,
+                      {bits, lowering.compute(Opcode::Shl, {more, Value::ofInteger(8 * at)})});
+  }
+  lowering.decodeInto(result, bits, type);
+}
+
+void storePart(Lowering &lowering, const Place &place, Value value, const llvm::Type *type,
+               llvm::Align align) {
+  const std::optional<ElementType> piece = pieceOf(type, place, align);
+  if (!piece)
+    return emitStore(lowering, place, value, *elementTypeOf(type));
+  const Value bits = lowering.encodingOf(value, type);
+  for (int64_t at = 0; at < storedBytes(type); at += bytesOf(*piece))
     emitStore(lowering, place.plus(at),
-              lowering.compute(Opcode::Shr, {value, Value::ofInteger(8 * at)}), ElementType::U8);
+              lowering.compute(Opcode::Shr, {bits, Value::ofInteger(8 * at)}), *piece);
 }
 
 bool isOnlyAccessed(const llvm::Value &pointer) {
@@ -104,17 +123,11 @@ public:
         moveWord([&](const Place &place) { return place.plus(at); });
       return;
     }
-    const Value done = lowering_.newRegister("done");
-    const LabelId loop = lowering_.builder.newLabel();
-    const LabelId end = lowering_.builder.newLabel();
-    lowering_.emitInto(done, Opcode::Mov, {Value::ofInteger(0)});
-    lowering_.builder.bind(loop);
-    lowering_.emit(Opcode::Beq, {done, length_, ModuleBuilder::target(end)});
-    const Value at = mayOverlap_ ? safeOffset(done) : done;
-    moveWord([&](const Place &place) { return Place{sum(place.address, at), place.isInGm}; });
-    lowering_.emitInto(done, Opcode::Add, {done, Value::ofInteger(wordBytes_)});
-    lowering_.emit(Opcode::Jmp, {ModuleBuilder::target(loop)});
-    lowering_.builder.bind(end);
+    const auto moveNextWord = [&](Value done, const Operand &) {
+      const Value at = mayOverlap_ ? safeOffset(done) : done;
+      moveWord([&](const Place &place) { return Place{sum(place.address, at), place.isInGm}; });
+    };
+    lowering_.emitLoop(length_, moveNextWord, wordBytes_);
   }
 
 private:
@@ -155,6 +168,12 @@ private:
 
 } // namespace
 
+Value loadByte(Lowering &lowering, Value address, Value offset) {
+  const Value byte = lowering.newRegister("byte");
+  emitLoad(lowering, byte, {lowering.compute(Opcode::Add, {address, offset})}, ElementType::U8);
+  return byte;
+}
+
 void lowerAddress(Lowering &lowering, const llvm::GetElementPtrInst &instruction) {
   if (instruction.getType()->isVectorTy())
     throw Error("a kernel has no vectors of pointers");
@@ -194,10 +213,13 @@ void lowerAccess(Lowering &lowering, const llvm::Instruction &instruction) {
   const llvm::Value *data = store ? store->getValueOperand() : &instruction;
   const ValueList values = lowering.valuesOf(data);
   for (const auto &[index, part] : llvm::enumerate(lowering.partsOf(data->getType()))) {
+    const llvm::Align align = llvm::commonAlignment(
+        store ? store->getAlign() : llvm::cast<llvm::LoadInst>(instruction).getAlign(),
+        static_cast<uint64_t>(part.offset));
     if (store)
-      storePart(lowering, place.plus(part.offset), values[index], part.type);
+      storePart(lowering, place.plus(part.offset), values[index], part.type, align);
     else
-      loadPart(lowering, values[index], place.plus(part.offset), part.type);
+      loadPart(lowering, values[index], place.plus(part.offset), part.type, align);
   }
 }
 

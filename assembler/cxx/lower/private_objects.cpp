@@ -5,6 +5,7 @@
 #include "isa/support/format.h"
 #include "isa/table/private_address.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Operator.h>
 
@@ -19,7 +20,8 @@ std::string objectNameOf(const llvm::Value &object) {
       variable && !variable->getName().empty())
     return variable->getName().str();
   // Clang calls the first value of `f`'s array `a` `__const.f.a`, and a string `.str`.
-  llvm::StringRef name = object.getName();
+  const std::string readable = llvm::demangle(object.getName());
+  llvm::StringRef name = readable;
   name = name.starts_with("__const.") ? name.rsplit('.').second : name.ltrim('.').split('.').first;
   return name.empty() ? "local" : name.str();
 }
@@ -31,6 +33,20 @@ const llvm::DILocation *declarationOf(const llvm::AllocaInst &slot) {
 
 } // namespace
 
+uint64_t PrivateObjects::stackWith(const llvm::DILocation *place, uint64_t bytes) {
+  uint64_t needed = 0;
+  for (; place; place = place->getInlinedAt())
+    for (const llvm::DIScope *scope = place->getScope();
+         llvm::isa_and_nonnull<llvm::DILocalScope>(scope);
+         scope = llvm::isa<llvm::DISubprogram>(scope) ? nullptr : scope->getScope()) {
+      StackUse &use = stack_[{scope, place->getInlinedAt()}];
+      use.own += std::exchange(bytes, 0);
+      use.deepest = std::max(use.deepest, needed);
+      needed = use.own + use.deepest;
+    }
+  return needed;
+}
+
 int64_t PrivateObjects::addressOf(const llvm::AllocaInst &slot) {
   // After an error it has no id, and later uses do not report it again.
   if (const auto [known, isNew] = ids_.try_emplace(&slot); !isNew)
@@ -39,11 +55,10 @@ int64_t PrivateObjects::addressOf(const llvm::AllocaInst &slot) {
   const std::optional<llvm::TypeSize> bytes = slot.getAllocationSize(lowering_.layout);
   if (!bytes || !slot.isStaticAlloca())
     throw Error("the size of a kernel's local array must be a constant", {}, place);
-  if (*bytes > mostStackBytes - stackBytes_)
+  if (*bytes > mostStackBytes || stackWith(place, *bytes) > mostStackBytes)
     throw Error(formatText("stack overflow: {} takes {} bytes, and a core's stack has {} in all",
                            objectNameOf(slot), bytes->getFixedValue(), mostStackBytes),
                 "keep large data in GM or in a tile", place);
-  stackBytes_ += *bytes;
   const std::optional<LocationId> location =
       lowering_.translation.locator.locate(place, lowering_.file.files());
   const PrivateId id =
@@ -57,9 +72,14 @@ int64_t PrivateObjects::addressOf(const llvm::AllocaInst &slot) {
 int64_t PrivateObjects::addressOf(const llvm::GlobalVariable &global) {
   if (const std::optional<PrivateId> known = find(global))
     return privateAddress(*known);
+  // A table of virtual functions names its type, for which a kernel has no use.
+  if (global.getName().starts_with("_ZTI"))
+    return 0;
   const std::string name = objectNameOf(global);
-  if (!global.hasInitializer())
+  if (!global.hasInitializer()) {
+    refuseHostFeature(global.getName());
     throw Error(formatText("{} is not defined in this file, so a kernel cannot use it", name));
+  }
   if (isSetAtStartUp(global))
     throw Error(formatText("{} gets its value from code that only the host runs", name),
                 "make it constexpr, or pass it to the kernel");
@@ -96,10 +116,15 @@ uint64_t PrivateObjects::bitsOf(const llvm::Constant &constant) {
     return real->getValueAPF().bitcastToAPInt().getZExtValue();
   if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&constant))
     return static_cast<uint64_t>(addressOf(*global));
+  if (const auto *alias = llvm::dyn_cast<llvm::GlobalAlias>(&constant))
+    return bitsOf(*alias->getAliasee());
+  // Past all objects. An odd pointer to a member function would stand for a virtual one.
+  if (llvm::isa<llvm::Function>(constant))
+    return static_cast<uint64_t>(privateAddress(PrivateId{maxPrivates})) +
+           2 * functions_.try_emplace(&constant, functions_.size()).first->second;
   const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant);
   if (!expression)
-    throw Error("a kernel can call a function only if it is known when the kernel is compiled",
-                "choose between calls with if or switch, and not through a pointer");
+    throw Error("a kernel cannot take the address of a label");
   const uint64_t first = bitsOf(*expression->getOperand(0));
   switch (expression->getOpcode()) {
   case llvm::Instruction::GetElementPtr:

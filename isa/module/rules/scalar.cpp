@@ -52,6 +52,16 @@ void checkArithmetic(RuleContext &context) {
                          formatText("for floats, write {}.f32", context.mnemonic()));
 }
 
+void checkMath(RuleContext &context) {
+  checkArithmetic(context);
+  const MathFunction function = *context.instruction.word<Attribute::Function>();
+  const size_t count = argumentCountOf(function);
+  if (context.has(2) != (count >= 2) || context.has(3) != (count == 3))
+    context.fail(formatText("math.{} takes a result and {}",
+                            wordAt(mathFunctionWords, indexOf(function)),
+                            countOf(count, "argument")));
+}
+
 void checkPrint(RuleContext &context) {
   const llvm::StringRef pattern = std::get<std::string>(context.instruction.operands[0]);
   const size_t places = pattern.count("{}") + pattern.count("{:x}");

@@ -7,6 +7,7 @@
 #include "element_types.h"
 #include "modes.h"
 #include "pipes.h"
+#include "print.h"
 #include "qualifiers.h"
 #include "register_code.h"
 #include "scalar_math.h"

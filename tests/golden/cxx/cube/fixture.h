@@ -12,6 +12,7 @@ inline void settle() {
   pipe_barrier(PIPE_ALL);
   dcci(nullptr, ENTIRE_DATA_CACHE);
   dsb(DSB_ALL);
+  pipe_barrier(PIPE_ALL);
 }
 
 template <typename T, typename Formula>
@@ -26,6 +27,7 @@ void check(const T *data, int count, Formula formula) {
   settle();
   for (int index = 0; index < count; ++index)
     assert(data[index] == T(formula(index)));
+  pipe_barrier(PIPE_ALL);
 }
 
 template <typename T, int Rows, int Cols, int Pitch = Cols>

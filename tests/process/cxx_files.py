@@ -5,6 +5,7 @@ usage: cxx_files.py PTOVM
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -134,6 +135,7 @@ class Fixing(InScratchFolder):
             self.ptovm(self.FIX + "-o k.cpp")
             self.assert_mended(ending, encoding)
 
+    @unittest.skipUnless(shutil.which("patch"), "there is no patch")
     def test_patch_applies_the_diff_of_both_files(self) -> None:
         self.save()
         subprocess.run(["patch", "-s", "-p0"], input=self.ptovm(self.FIX).stdout, text=True,

@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # For each language, the pages whose blocks a unit test covers. It covers `pto` on every page.
 IN_UNIT_TESTS = {
-    "console": {"README.md", "repl.md", "timelines.md", "tutorial.md"},
+    "console": {"README.md", "cpp.md", "repl.md", "timelines.md", "tutorial.md"},
     "asm": {"instructions.md"},
     "cpp": {"embedding.md"},
 }

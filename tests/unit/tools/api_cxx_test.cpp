@@ -76,7 +76,8 @@ TEST_CASE("api: findings and fix speak C++") {
   const api::Result result = program.run();
   REQUIRE(result.findings().size() == 1);
   CHECK(result.findings()[0].help == "insert `dsb(DSB_DDR);` before the st_dev at line 21");
-  CHECK(program.fix().text.ends_with("  st_dev(1, x, 0);\n  dsb(DSB_DDR);\n  st_dev(2, x, 0);\n}\n"));
+  CHECK(
+      program.fix().text.ends_with("  st_dev(1, x, 0);\n  dsb(DSB_DDR);\n  st_dev(2, x, 0);\n}\n"));
 }
 
 } // namespace ptovm::test

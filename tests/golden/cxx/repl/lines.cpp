@@ -96,11 +96,11 @@ __global__ AICORE void lines(__gm__ float *y, __gm__ int32_t *counts, int n, flo
 // ;; vector0 at line 23: TSTORE(to, row);
 // ;; error: to is known only once an instruction has used it
 // ;; vector0:
-// ;;   v          TEXPANDS row                        line 21  can complete
+// ;;   PIPE_V     TEXPANDS row                        line 21  can complete
 // ;;              set_flag PIPE_V -> PIPE_MTE3 id 0   line 22  waits
 // ;;   PIPE_MTE3  wait_flag PIPE_V -> PIPE_MTE3 id 0  line 22  waits
-// ;;   v completed TEXPANDS row
-// ;;   v raised flag PIPE_V -> PIPE_MTE3 id 0
+// ;;   PIPE_V completed TEXPANDS row
+// ;;   PIPE_V raised flag PIPE_V -> PIPE_MTE3 id 0
 // ;;   PIPE_MTE3 took flag PIPE_V -> PIPE_MTE3 id 0
 // ;; row[0, 0:2] = {3.0, 3.0}
 // ;; vector0 at line 23: TSTORE(to, row);

@@ -6,7 +6,8 @@ namespace ptovm {
 
 uint64_t twinDigestOf(const Machine &machine, CoreId core, const Access &access) {
   const Core &writer = machine.core(core);
-  if (writer.placement.subs == 1 || !access.buffer.isGm() ||
+  const Buffer buffer = access.buffer;
+  if (writer.placement.subs == 1 || (!buffer.isGm() && buffer.core() == core) ||
       (access.kind != AccessKind::Write && access.kind != AccessKind::CopyWrite))
     return 0;
   thread_local std::vector<std::byte> stored;
@@ -15,8 +16,13 @@ uint64_t twinDigestOf(const Machine &machine, CoreId core, const Access &access)
   access.region.forEachRun([&](ByteRange run) {
     const auto size = static_cast<size_t>(run.size());
     stored.resize(stored.size() + size);
-    machine.memory().read(access.buffer.address(run.begin),
-                          llvm::MutableArrayRef(stored).take_back(size));
+    const auto part = llvm::MutableArrayRef(stored).take_back(size);
+    if (buffer.isGm())
+      machine.memory().read(buffer.address(run.begin), part);
+    else
+      std::copy_n(machine.core(buffer.core()).scratchpad(buffer.space()).bytes().begin() +
+                      run.begin,
+                  size, part.begin());
     hasher.add(run.begin, run.end);
   });
   const auto width = std::min(bytesOf(access.type), std::ssize(stored));

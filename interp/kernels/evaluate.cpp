@@ -155,8 +155,10 @@ Scalar evaluate(MapOp op, Scalar a, Scalar b, Scalar c) {
   case MapOp::TruncRemainder:
     return (isFloat(type) ? floatRemainder : integerRemainder)(a, b, op == MapOp::FloorRemainder);
   case MapOp::Power:
-    return isFloat(type) ? roundedTo(type, floatPower(a.toDouble(), b.toDouble()))
-                         : integerPower(a, b);
+    if (!isFloat(type))
+      return integerPower(a, b);
+    // The library works in f32, and narrows afterwards.
+    return convert(roundedTo(ElementType::F32, floatPower(a.toDouble(), b.toDouble())), type);
   case MapOp::MulAdd:
     break;
   }

@@ -4,6 +4,8 @@
 #include "isa/module/rules/vector_rules.h"
 #include "isa/numeric/arithmetic.h"
 
+#include <cmath>
+
 namespace ptovm {
 namespace {
 
@@ -59,6 +61,42 @@ void mapOperands(Execution &execution, MapOp op, Aliasing aliasing = Aliasing::E
   f.finish(op, f[1], f[2]);
 }
 
+/// d = op(a, b) on the encodings, whatever the type.
+void mapBits(Execution &execution, MapOp op, Aliasing aliasing = Aliasing::Exact) {
+  Formula f(execution, aliasing);
+  BlockIn a = f[1];
+  BlockIn b = f[2];
+  BlockOut d = f.destination();
+  if (isFloat(d.type))
+    d.type = a.type = b.type = bitsOf(d.type) == 16 ? ElementType::U16 : ElementType::U32;
+  mapBlock(op, d, a, b);
+}
+
+/// out = a * b + c.
+BlockOut multiplyAdd(Formula &f, const BlockOut &out, const BlockIn &a, const BlockIn &b,
+                     const BlockIn &c) {
+  if (f.frame.execution.profile.isA5())
+    return mapBlock(MapOp::MulAdd, out, a, b, c);
+  return mapBlock(MapOp::Add, out, f.step(MapOp::Mul, a, b), c);
+}
+
+/// With `.hp`, a5 takes the remainder of f32 without rounding the quotient.
+void finishRemainder(Formula &f, MapOp op) {
+  const Execution &execution = f.frame.execution;
+  if (!execution.profile.isA5() || !execution.instruction.has(Attribute::Precise) ||
+      f[1].type != ElementType::F32)
+    return f.finish(op, f[1], f[2]);
+  const BlockOut d = f.destination();
+  for (int64_t row = 0; row < d.extent.rows; ++row)
+    for (int64_t col = 0; col < d.extent.cols; ++col) {
+      const auto divisor = static_cast<float>(f[2].at(row, col).toDouble());
+      float rest = std::fmod(static_cast<float>(f[1].at(row, col).toDouble()), divisor);
+      if (op == MapOp::FloorRemainder && rest * divisor < 0)
+        rest += divisor;
+      d.set(row, col, convert(Scalar::ofDouble(rest), d.type));
+    }
+}
+
 /// d = op(a, b) + c.
 void mapThenAdd(Execution &execution, MapOp op) {
   Formula f(execution);
@@ -98,14 +136,13 @@ Rounding conversionRounding(const Execution &execution, ElementType from, Elemen
 } // namespace
 
 void execTAdd(Execution &execution) { mapOperands(execution, MapOp::Add); }
-void execTSub(Execution &execution) { mapOperands(execution, MapOp::Sub); }
 void execTMul(Execution &execution) { mapOperands(execution, MapOp::Mul); }
 void execTDiv(Execution &execution) { mapOperands(execution, MapOp::Div); }
 void execTMin(Execution &execution) { mapOperands(execution, MapOp::Min); }
 void execTMax(Execution &execution) { mapOperands(execution, MapOp::Max); }
-void execTAnd(Execution &execution) { mapOperands(execution, MapOp::And); }
-void execTOr(Execution &execution) { mapOperands(execution, MapOp::Or); }
-void execTXor(Execution &execution) { mapOperands(execution, MapOp::Xor, Aliasing::ExactOnA5); }
+void execTAnd(Execution &execution) { mapBits(execution, MapOp::And); }
+void execTOr(Execution &execution) { mapBits(execution, MapOp::Or); }
+void execTXor(Execution &execution) { mapBits(execution, MapOp::Xor, Aliasing::ExactOnA5); }
 void execTShl(Execution &execution) { mapOperands(execution, MapOp::ShiftLeft); }
 void execTShr(Execution &execution) { mapOperands(execution, MapOp::ShiftRight); }
 void execTPow(Execution &execution) { mapOperands(execution, MapOp::Power, Aliasing::ExactOnA5); }
@@ -114,18 +151,32 @@ void execTSubC(Execution &execution) { mapThenAdd(execution, MapOp::Sub); }
 void execTAddReluConv(Execution &execution) { mapReluAndNarrow(execution, MapOp::Add); }
 void execTSubReluConv(Execution &execution) { mapReluAndNarrow(execution, MapOp::Sub); }
 
+void execTSub(Execution &execution) {
+  const TileValue &d = execution.tile(0);
+  auto isResult = [&](size_t position) {
+    return execution.isTile(position) && execution.tile(position).address == d.address &&
+           execution.tile(position).valid == d.valid &&
+           execution.tile(position).type.pitch == d.type.pitch;
+  };
+  // Kernels zero integers so, whether or not anything has written them.
+  if (isInteger(d.type.element) && isResult(1) && isResult(2))
+    return execution.fill(windowOf(d), {0, d.type.element});
+  mapOperands(execution, MapOp::Sub);
+}
+
 void execTPrelu(Execution &execution) {
   mapOperands(execution, MapOp::LeakyRelu, Aliasing::ExactOnA5);
 }
 
 void execTFmod(Execution &execution) {
-  mapOperands(execution, MapOp::TruncRemainder, Aliasing::ExactOnA5);
+  Formula f(execution, Aliasing::ExactOnA5);
+  finishRemainder(f, MapOp::TruncRemainder);
 }
 
 void execTRem(Execution &execution) {
   Formula f(execution, Aliasing::ExactOnA5);
   if (!isOnA2A3(execution, ElementType::I32))
-    return f.finish(MapOp::FloorRemainder, f[1], f[2]);
+    return finishRemainder(f, MapOp::FloorRemainder);
   // a2a3 turns the sources into f32 where they lie.
   f.frame.requireUsable(MapOp::FloorRemainder, f[2], execution.tile(0).valid);
   const BlockIn rest =
@@ -138,17 +189,18 @@ void execTRem(Execution &execution) {
 
 void execTMulAddDst(Execution &execution) {
   Formula f(execution);
-  f.finish(MapOp::MulAdd, f[1], f[2], f[0]);
+  multiplyAdd(f, f.destination(), f[1], f[2], f[0]);
 }
 
 void execTFusedMulAdd(Execution &execution) {
   Formula f(execution);
-  f.finish(MapOp::MulAdd, f[1], f[0], f[2]);
+  multiplyAdd(f, f.destination(), f[1], f[0], f[2]);
 }
 
 void execTFusedMulAddRelu(Execution &execution) {
   Formula f(execution);
-  f.finish(MapOp::Max, f.step(MapOp::MulAdd, f[1], f[0], f[2]), f.constant(0));
+  const BlockOut sum = multiplyAdd(f, f.destination(), f[1], f[0], f[2]);
+  mapBlock(MapOp::Max, sum, sum, f.constant(0));
 }
 
 void execTSubRelu(Execution &execution) {
@@ -218,8 +270,8 @@ void execTShls(Execution &execution) { execTShl(execution); }
 void execTShrs(Execution &execution) { execTShr(execution); }
 void execTAddsC(Execution &execution) { execTAddC(execution); }
 void execTSubsC(Execution &execution) { execTSubC(execution); }
-void execTAnds(Execution &execution) { mapOperands(execution, MapOp::And, Aliasing::ExactOnA5); }
-void execTOrs(Execution &execution) { mapOperands(execution, MapOp::Or, Aliasing::ExactOnA5); }
+void execTAnds(Execution &execution) { mapBits(execution, MapOp::And, Aliasing::ExactOnA5); }
+void execTOrs(Execution &execution) { mapBits(execution, MapOp::Or, Aliasing::ExactOnA5); }
 
 void execTLrelu(Execution &execution) {
   if (!execution.instruction.has(Attribute::Precise))
@@ -254,7 +306,7 @@ void execTDivs(Execution &execution) {
 
 void execTAxpy(Execution &execution) {
   Formula f(execution);
-  f.finish(MapOp::MulAdd, f.as(f[0].type, f[1]), f.as(f[0].type, f[2]), f[0]);
+  multiplyAdd(f, f.destination(), f.as(f[0].type, f[1]), f.as(f[0].type, f[2]), f[0]);
 }
 
 } // namespace ptovm

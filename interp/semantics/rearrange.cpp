@@ -10,23 +10,23 @@
 namespace ptovm {
 namespace {
 
-/// The even or the odd columns of the top-left part `whole` of a row-major tile.
-Window alternateColumns(const TileValue &tile, Extent whole, size_t parity) {
-  Window window = windowOf(tile, {whole});
+/// The first even or odd columns of a row-major tile, as many as `picked` has.
+Window alternateColumns(const TileValue &tile, Extent picked, size_t parity) {
+  Window window = windowOf(tile, {picked});
   window.base += bytesOf(window.type, static_cast<int64_t>(parity));
-  window.cols = Axis::strided(whole.cols / 2, 2);
+  window.cols = Axis::strided(picked.cols, 2);
   return window;
 }
 
-Window halfOfColumns(const TileValue &tile, Extent whole, size_t half) {
-  const int64_t cols = whole.cols / 2;
-  return windowOf(tile, {{whole.rows, cols}, 0, static_cast<int64_t>(half) * cols});
+/// `picked`, from the first or the middle one of `cols` columns.
+Window halfOfColumns(const TileValue &tile, Extent picked, int64_t cols, size_t half) {
+  return windowOf(tile, {picked, 0, static_cast<int64_t>(half) * (cols / 2)});
 }
 
 /// Checks `d1, d0, [b,] a`, whose outputs have the valid shape `outputs`.
 void checkInterleaved(Execution &execution, size_t count, Extent outputs) {
   const TileValue &last = execution.tile(count - 1);
-  if (last.valid.cols % 2 != 0)
+  if (last.valid.cols % 2 != 0 && !execution.module.looseShapes)
     throw Fault(Code::BadOperand,
                 formatText("{} needs an even number of valid columns, but {} has {}",
                            execution.mnemonic(), execution.nameOf(last), last.valid.cols));
@@ -187,19 +187,23 @@ void execTInterleave(Execution &execution) {
   const Extent whole = execution.tile(3).valid;
   checkInterleaved(execution, 4, whole);
   for (size_t half : {0U, 1U})
-    for (size_t parity : {0U, 1U})
-      execution.copy(alternateColumns(execution.tile(1 - half), whole, parity),
-                     halfOfColumns(execution.tile(3 - parity), whole, half));
+    for (size_t parity : {0U, 1U}) {
+      // An odd last column comes from a.
+      const Extent picked{whole.rows, (whole.cols + (parity == 0 ? 1 : 0)) / 2};
+      execution.copy(alternateColumns(execution.tile(1 - half), picked, parity),
+                     halfOfColumns(execution.tile(3 - parity), picked, whole.cols, half));
+    }
 }
 
 void execTDeinterleave(Execution &execution) {
   const size_t count = execution.has(3) ? 4 : 3;
   const Extent whole = execution.tile(count - 1).valid;
-  checkInterleaved(execution, count, {whole.rows, count == 4 ? whole.cols : whole.cols / 2});
+  const Extent picked{whole.rows, whole.cols / 2};
+  checkInterleaved(execution, count, count == 4 ? whole : picked);
   for (size_t half = 0; half < count - 2; ++half)
     for (size_t parity : {0U, 1U})
-      execution.copy(halfOfColumns(execution.tile(1 - parity), whole, half),
-                     alternateColumns(execution.tile(count - 1 - half), whole, parity));
+      execution.copy(halfOfColumns(execution.tile(1 - parity), picked, whole.cols, half),
+                     alternateColumns(execution.tile(count - 1 - half), picked, parity));
 }
 
 void execTFillPad(Execution &execution) {

@@ -129,7 +129,12 @@ void gatherByPattern(Execution &execution) {
   const TileValue &d = execution.tile(0);
   const TileValue &source = execution.tile(1);
   const Comb comb(execution.instruction);
-  const Window from = comb.over(source, source.valid);
+  // 64-bit elements are gathered in software, from whole periods and row by row.
+  const bool byRows = bitsOf(d.type.element) == 64 && !comb.picksRows;
+  Extent combed = source.valid;
+  if (byRows)
+    combed.cols -= combed.cols % comb.period;
+  const Window from = comb.over(source, combed);
   const Extent kept = from.extent();
   if (kept.empty())
     return;
@@ -139,8 +144,9 @@ void gatherByPattern(Execution &execution) {
   } else {
     // The results are packed from the first byte of d, whatever its rows.
     frame.requireValid(d, {d.valid.rows, d.type.shape.cols});
-    frame.declareOutput(flattened(d), {1, kept.rows * kept.cols});
-    to.rows = Axis::strided(kept.rows, kept.cols);
+    const int64_t pitch = byRows ? d.type.shape.cols / comb.period : kept.cols;
+    frame.declareOutput(flattened(d), {1, (kept.rows - 1) * pitch + kept.cols});
+    to.rows = Axis::strided(kept.rows, pitch);
     to.cols = Axis::strided(kept.cols, 1);
   }
   frame.declareSource(source, source.valid, Aliasing::Never);

@@ -61,7 +61,8 @@ ends 1 '*freed_memory*' ./scenes freed-in-table
 ends 1 '*out-of-bounds*is an address of the host*' ./scenes host-argument
 ends 1 '*12 bytes at offset 0*been freed*both pointers*aclrtFree*freed*4 bytes from the start*' \
   ./scenes bad-copies
-ends 0 '*size is zero*GM has*only device 0*stream was never created*' ./scenes refused-calls
+ends 0 '*size is zero*GM has*only device 0*stream was never created*needs aclrtFreeHost*' \
+  ./scenes refused-calls
 ends 2 '*1 to 65535 blocks, not 0*' ./scenes no-blocks
 ends 1 '*without <<<*' ./scenes no-launch
 

@@ -51,8 +51,14 @@ __global__ AICORE void follow(__gm__ int32_t *total, __gm__ int32_t *__gm__ *tab
   *total = sum;
 }
 
+#ifdef __CCE_AICORE__
+constexpr int onlyOnTheDevice = 4;
+#endif
+
 __global__ AICORE void greet(uint64_t number, double real) {
-  printf("kernel %lu %d\n", number, static_cast<int>(real * 4));
+#pragma unroll
+  for (int once = 0; once < 1; ++once)
+    printf("kernel %lu %d\n", number, static_cast<int>(real * onlyOnTheDevice));
 }
 
 __global__ AICORE void countForEver(__gm__ int64_t *counter) {

@@ -166,6 +166,7 @@ void refusedCalls() {
   REQUIRE(aclrtMalloc(&pointer, 0, ACL_MEM_MALLOC_HUGE_FIRST) != 0);
   REQUIRE(aclrtMalloc(&pointer, SIZE_MAX, ACL_MEM_MALLOC_HUGE_FIRST) != 0);
   REQUIRE(aclrtSetDevice(1) != 0 && aclrtSynchronizeStream(&pointer) != 0);
+  REQUIRE(aclrtMallocHost(&pointer, 8) == 0 && aclrtFree(pointer) != 0);
 }
 
 void endless() {

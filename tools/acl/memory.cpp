@@ -44,6 +44,11 @@ HostBlocks &hostBlocks() {
   return blocks;
 }
 
+bool isHostBlock(void *pointer) {
+  const std::scoped_lock lock(hostBlocks().mutex);
+  return hostBlocks().sizes.contains(pointer);
+}
+
 /// As on a card, the addresses decide the direction. But a pointer of the host where one of the
 /// device is meant would make a copy that no kernel ever sees.
 aclError checkKind(const char *call, const void *to, const void *from, aclrtMemcpyKind kind) {
@@ -125,6 +130,9 @@ aclError aclrtMallocAlign32(void **pointer, size_t bytes, aclrtMemMallocPolicy) 
 }
 
 aclError aclrtFree(void *pointer) {
+  if (isHostBlock(pointer))
+    return warn(__func__, "the pointer is from aclrtMallocHost, so it needs aclrtFreeHost",
+                ACL_ERROR_RT_PARAM_INVALID);
   // A card refuses a null pointer, but programs pass one as they would to `free`.
   return pointer ? codeOf(ask(__func__, {Operation::Free, addressOf(pointer)}))
                  : ACL_ERROR_INVALID_PARAM;

@@ -32,14 +32,16 @@ bool hasOptionalOperand(const OperandForm &form) {
 struct WrapperLists {
   std::vector<std::string> templateParameters;
   std::vector<std::string> parameters;
-  std::vector<std::string> tileTypes;
+  std::vector<llvm::StringRef> tiles;
   std::vector<std::string> arguments;
 
-  void addTile(llvm::StringRef name) {
-    tileTypes.push_back(typeParameterOf(name));
-    templateParameters.push_back("typename " + tileTypes.back());
-    parameters.push_back(formatText("{} &{}", tileTypes.back(), name));
-    arguments.push_back(name.str());
+  void addTile(const OperandSpec &spec) {
+    const llvm::StringRef name = spec.name;
+    tiles.push_back(name);
+    templateParameters.push_back("typename " + typeParameterOf(name));
+    parameters.push_back(formatText("{} &{}", typeParameterOf(name), name));
+    arguments.push_back(spec.kind == OperandKind::Tmp ? formatText("ptovm_kit::scratch({})", name)
+                                                      : name.str());
   }
 };
 
@@ -57,7 +59,7 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
           formatText("typename {}::DType {}", hasSource ? "A" : "D", spec.name));
       lists.arguments.push_back(spec.name.str());
     } else if (withTmp || !spec.optional) {
-      lists.addTile(spec.name);
+      lists.addTile(spec);
     } else if (&spec != &form.operands.back()) {
       lists.arguments.emplace_back("__ptovm_none()");
     }
@@ -71,21 +73,26 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
   lists.templateParameters.emplace_back("typename... Events");
   if (signature.forms.size() > 1 || hasOptionalOperand(form))
     lists.templateParameters.push_back(
-        formatText("ptovm_kit::IfTile<{}> = 0", lists.tileTypes.back()));
+        formatText("ptovm_kit::IfTile<{}> = 0", typeParameterOf(lists.tiles.back())));
   return lists;
 }
 
 void writeWrapper(llvm::raw_ostream &out, const OpcodeInfo &info, const WrapperLists &lists) {
+  const auto tileTypes = llvm::to_vector(llvm::map_range(lists.tiles, typeParameterOf));
   out << formatText(R"(template <{}, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent {}({}, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<{}>("{}");
-  return ptovm_kit::issueWith<sync>("{}", {});
-}
 )",
                     llvm::join(lists.templateParameters, ", "), info.mnemonic.upper(),
-                    llvm::join(lists.parameters, ", "), llvm::join(lists.tileTypes, ", "),
-                    info.mnemonic, info.mnemonic, llvm::join(lists.arguments, ", "));
+                    llvm::join(lists.parameters, ", "));
+  if (hasTrait(info.opcode, Trait::RowBroadcast))
+    out << formatText("  ptovm_kit::spreadColumnFirst({});\n", llvm::join(lists.tiles, ", "));
+  out << formatText(R"(  constexpr auto sync = ptovm_kit::innerSyncOf<{}>("{}");
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("{}", {});
+}
+)",
+                    llvm::join(tileTypes, ", "), info.mnemonic, info.mnemonic,
+                    llvm::join(lists.arguments, ", "));
 }
 
 } // namespace
@@ -106,6 +113,7 @@ namespace pto {
         writeWrapper(out, info, listsOfWrapper(info, form, false));
       writeWrapper(out, info, listsOfWrapper(info, form, true));
     }
+    out << formatText("PTOVM_INNER_NAME({})\n", info.mnemonic.upper());
   }
   out << "\n} // namespace pto\n";
 }

@@ -49,20 +49,20 @@ std::vector<std::string> headersIn(llvm::StringRef list, llvm::StringRef log) {
 /// that is known only after a run, so it is run again if there were any.
 class Compilation {
 public:
-  Compilation(std::string folder, const AssemblyOptions &options, Compiled &result)
-      : folder_(std::move(folder)), options_(options), result_(result) {}
+  Compilation(std::string folder, Side side, const AssemblyOptions &options, Compiled &result)
+      : folder_(std::move(folder)), side_(side), options_(options), result_(result) {}
 
-  llvm::Error run(const Unit &unit, Side side) {
+  llvm::Error run(const Unit &unit) {
     llvm::Expected<std::string> clang = findClang();
     if (!clang)
       return clang.takeError();
-    std::vector<std::string> arguments = clangFlagsFor(side, options_);
+    std::vector<std::string> arguments = clangFlagsFor(side_, options_);
     arguments.insert(arguments.end(),
                      {"-ivfsoverlay", inFolder("overlay"), "-Xclang", "-header-include-file",
                       "-Xclang", inFolder("headers"), "-o", inFolder("bitcode"), "-x", "c++"});
     addMainFile(unit, arguments);
     for (const auto &[path, text] : options_.editedHeaders)
-      replace(path, rewriteForClang(text));
+      replace(path, rewrite(text));
     const uint64_t mostBytes =
         std::clamp(options_.limits.memoryBytes, mostClangBytes / 16, mostClangBytes);
     for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
@@ -99,6 +99,10 @@ public:
 private:
   std::string inFolder(llvm::StringRef name) const { return folder_ + "/" + name.str(); }
 
+  std::string rewrite(llvm::StringRef text) const {
+    return rewriteForClang(text, side_ == Side::Host ? KernelBodies::Blanked : KernelBodies::Kept);
+  }
+
   void write(llvm::StringRef name, llvm::StringRef text) {
     std::error_code error;
     llvm::raw_fd_ostream out(inFolder(name), error);
@@ -128,7 +132,7 @@ private:
 
   void addMainFile(const Unit &unit, std::vector<std::string> &arguments) {
     const std::string path = asClangPath(unit.path);
-    const std::string text = rewriteForClang(unit.text) + "\n\n" + unit.appendix + "\n";
+    const std::string text = rewrite(unit.text) + "\n\n" + unit.appendix + "\n";
     // Clang's driver looks for its input on the disk, and takes `@name` for a file of options.
     if (llvm::sys::fs::is_regular_file(path) && !llvm::sys::path::filename(path).starts_with("@")) {
       replace(path, text);
@@ -162,7 +166,7 @@ private:
         return llvm::createStringError(
             formatText("cannot include '{}': {}", name, llvm::toString(text.takeError())));
       // Clang reads CR LF itself.
-      if (const std::string rewritten = rewriteForClang(*text);
+      if (const std::string rewritten = rewrite(*text);
           rewritten != replaceEvery(saved, "\r\n", "\n"))
         replace(path, rewritten);
       result_.sources.files.push_back({validText(name), std::move(*text), Language::Cxx});
@@ -184,6 +188,7 @@ private:
   }
 
   std::string folder_;
+  Side side_;
   const AssemblyOptions &options_;
   Compiled &result_;
   std::vector<std::string> overlay_;
@@ -199,7 +204,7 @@ llvm::Error compileInTemporaryFolder(const Unit &unit, Side side, const Assembly
   const auto removal =
       llvm::make_scope_exit([&] { (void)llvm::sys::fs::remove_directories(folder); });
   llvm::sys::fs::make_absolute(folder);
-  return Compilation(std::string(folder), options, result).run(unit, side);
+  return Compilation(std::string(folder), side, options, result).run(unit);
 }
 
 } // namespace

@@ -10,7 +10,8 @@ namespace {
 
 class Rewriter {
 public:
-  explicit Rewriter(llvm::StringRef text) : text_(text), tokens_(tokensOf(text)), result_(text) {}
+  Rewriter(llvm::StringRef text, KernelBodies bodies)
+      : text_(text), bodies_(bodies), tokens_(tokensOf(text)), result_(text) {}
 
   std::string run() && {
     for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -20,6 +21,8 @@ public:
         blankLineDirective(at);
       else if (isTriple(at, "<<<") && !is(at - 1, "operator"))
         moveLaunch(at);
+      else if (bodies_ == KernelBodies::Blanked && is(at, "__global__"))
+        blankKernelBody(at);
     }
     blankByteOrderMarks();
     for (const auto &[offset, addition] : llvm::reverse(additions_))
@@ -79,6 +82,51 @@ private:
     blank(hash, last);
   }
 
+  /// Whether every branch of each `#if` between two braces lies between them and pairs its own.
+  /// Only then are the two partners whichever branches are taken.
+  bool areBranchesBalanced(size_t open, size_t close) const {
+    std::vector<int> depthsAtIf;
+    int depth = 0;
+    for (size_t at = open; at < close; ++at) {
+      if (tokens_[at].directive == 0) {
+        depth += static_cast<int>(is(at, "{")) - static_cast<int>(is(at, "}"));
+      } else if (!isBeside(at - 1, at) && isBeside(at + 1, at)) {
+        const llvm::StringRef directive = tokens_[at + 1].text;
+        if (directive.starts_with("if"))
+          depthsAtIf.push_back(depth);
+        else if (directive == "include")
+          return false;
+        else if ((directive.starts_with("el") || directive == "endif") &&
+                 (depthsAtIf.empty() || depthsAtIf.back() != depth))
+          return false;
+        else if (directive == "endif")
+          depthsAtIf.pop_back();
+      }
+    }
+    return depthsAtIf.empty();
+  }
+
+  /// Preprocessor lines stay, but for pragmas, which speak of statements. A body whose end is in
+  /// doubt is left as it is.
+  void blankKernelBody(size_t keyword) {
+    size_t open = keyword;
+    for (; isBeside(open, keyword) && !is(open, "{") && !is(open, ";"); ++open)
+      if (is(open, "("))
+        open = partnerOf(tokens_, open);
+    if (tokens_[keyword].directive != 0 || !is(open, "{") || !isBeside(open, keyword))
+      return;
+    const size_t close = partnerOf(tokens_, open);
+    if (close == tokens_.size() || !areBranchesBalanced(open, close))
+      return;
+    uint32_t pragma = 0;
+    for (size_t at = open + 1; at < close; ++at) {
+      if (is(at, "#") && is(at + 1, "pragma"))
+        pragma = tokens_[at].directive;
+      if (tokens_[at].directive == 0 || tokens_[at].directive == pragma)
+        blank(at, at);
+    }
+  }
+
   /// What is no whole launch is left for Clang to report.
   void moveLaunch(size_t open) {
     std::string configuration;
@@ -98,6 +146,7 @@ private:
   }
 
   llvm::StringRef text_;
+  KernelBodies bodies_;
   std::vector<CxxToken> tokens_;
   std::string result_;
   std::map<size_t, std::string> additions_;
@@ -105,6 +154,8 @@ private:
 
 } // namespace
 
-std::string rewriteForClang(llvm::StringRef text) { return Rewriter(text).run(); }
+std::string rewriteForClang(llvm::StringRef text, KernelBodies bodies) {
+  return Rewriter(text, bodies).run();
+}
 
 } // namespace ptovm::cxx

@@ -161,9 +161,12 @@ void issueTAssign(Issue &issue) {
 }
 
 void issueTSetValid(Issue &issue) {
-  const Extent valid{issue.integer(1), issue.integer(2)};
+  Extent valid{issue.integer(1), issue.integer(2)};
   const TileDecl &decl = issue.module.tiles[issue.operand<TileRef>(0).tile];
   const auto [rows, cols] = decl.type.shape;
+  // A region without elements fits anywhere.
+  if (issue.module.looseShapes && valid.empty())
+    valid = commonExtent(valid, decl.type.shape);
   if (valid.rows < 0 || valid.cols < 0 || valid.rows > rows || valid.cols > cols)
     throw Fault(Code::BadOperand,
                 formatText("a valid region of {} x {} does not fit %{}, which is {} x {}",

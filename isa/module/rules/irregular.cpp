@@ -108,7 +108,6 @@ void checkTileGather(RuleContext &context) {
   }
   refuseForeignAttributes(context, {Attribute::Pattern, Attribute::Along, Attribute::Compare},
                           "by index");
-  context.requireType(1, types::numeric | types::wide);
   context.requireSameType(0, 1);
   const bool takesShort = context.profile.isA5() && bitsOf(context.typeOf(1)) <= 16;
   context.requireType(2, longIndexTypes | (takesShort ? shortIndexTypes : types::none));

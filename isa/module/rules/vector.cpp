@@ -23,11 +23,6 @@ void requireConstantFits(RuleContext &context, size_t position, ElementType type
                             nameOf(type), toString(value->constant)));
 }
 
-/// a5 writes the same bytes whatever the type of the mask.
-void requireMaskTile(RuleContext &context, size_t position) {
-  context.requireType(position, context.profile.isA5() ? types::ints : types::bytes);
-}
-
 TypeSet conversionTargets(ElementType from, const Profile &profile) {
   using namespace types;
   auto either = [&](TypeSet a2a3, TypeSet a5) { return profile.isA5() ? a5 : a2a3; };
@@ -143,7 +138,8 @@ void checkTileConversion(RuleContext &context) {
 void checkTileCompare(RuleContext &context) {
   requireVectorTiles(context);
   requireOneDataType(context, 1);
-  requireMaskTile(context, 0);
+  // a5 writes the same bytes whatever the type of the mask.
+  context.requireType(0, context.profile.isA5() ? types::ints : types::bytes);
   if (context.typeOf(1) == ElementType::I32 &&
       context.instruction.word<Attribute::Compare>() > Comparison::Ne)
     context.requireFeature(Feature::A5Tiles, "a comparison of i32 other than eq or ne");
@@ -152,7 +148,7 @@ void checkTileCompare(RuleContext &context) {
 void checkTileSelect(RuleContext &context) {
   requireVectorTiles(context);
   requireOneDataType(context, 0, {1});
-  requireMaskTile(context, 1);
+  context.requireType(1, types::ints);
 }
 
 void checkArgReduction(RuleContext &context) {
@@ -168,7 +164,8 @@ void checkArgReduction(RuleContext &context) {
     context.requireType(index, types::ints - types::bytes);
     requireSameElementSize(context, index, source);
   } else {
-    context.requireType(index, types::i32 | types::u32);
+    const bool takesShort = withValue && bitsOf(context.typeOf(source)) == 16;
+    context.requireType(index, takesShort ? types::ints - types::bytes : types::i32 | types::u32);
   }
 }
 

@@ -11,12 +11,9 @@ PTOVM_INLINE Operand listOf(Values... values) {
   return __ptovm_list(static_cast<long>(values)...);
 }
 
-/// All of a convolution tile as one row.
-template <typename Element, typename T>
-PTOVM_INLINE Operand storageOf(const T &tile) {
-  constexpr long count = T::ShapeType::staticCount;
-  return recast<Element, 1, (count > 0 ? count : T::bufferSize)>(tile);
-}
+template <typename T>
+inline constexpr long storedElements =
+    T::ShapeType::staticCount > 0 ? T::ShapeType::staticCount : T::bufferSize;
 
 template <typename Dst, typename Src, typename Tmp>
 class ConvReorder {
@@ -49,8 +46,12 @@ private:
     return Src::layout == from && Dst::layout == to;
   }
 
-  PTOVM_INLINE Operand d() const { return storageOf<Element>(dst_); }
-  PTOVM_INLINE Operand a() const { return storageOf<Element>(src_); }
+  PTOVM_INLINE Operand d() const { return recast<Element, 1, storedElements<Dst>>(dst_); }
+  PTOVM_INLINE Operand a() const {
+    using Spaced =
+        std::conditional_t<goes(pto::Layout::GNC1HWC0, pto::Layout::FRACTAL_Z), Dst, Src>;
+    return recast<Element, 1, storedElements<Spaced>>(src_);
+  }
   PTOVM_INLINE long groups() const { return isGrouped ? src_.GetShape(0) : 1; }
 
   /// `blocked` is the tile that is [N, C1, H, W, C0].

@@ -15,6 +15,18 @@ PTOVM_INLINE Operand converted(const T &tile) {
     return tile.asOperand();
 }
 
+/// For 4-bit floats, the library zeroes whole rows and then writes only whole bytes.
+template <typename T>
+PTOVM_INLINE Operand conversionTarget(const T &tile) {
+  if constexpr (isOneOf<typename T::DType, float4_e2m1x2_t, float4_e1m2x2_t>) {
+    if (tile.validCols() < T::Cols)
+      issue("texpands", recast<uint8_t, T::Rows, T::Cols / 2>(tile, tile.validRows()), 0);
+    return T::handle(&tile, tile.address(), tile.validRows(), tile.validCols() / 2 * 2);
+  } else {
+    return converted(tile);
+  }
+}
+
 template <typename Dst, typename Src>
 constexpr pto::SaturationMode usualSaturation() {
   using To = typename Dst::DType;
@@ -35,7 +47,7 @@ PTOVM_INLINE void convertTile(Dst &dst, Src &src, pto::RoundMode rounding,
                    "saturation mode from");
   if constexpr (onA2A3 && isOneOf<From, int32_t> && isOneOf<To, half>)
     pipe_barrier(PIPE_V);
-  issue("tcvt", converted(dst), converted(src), tmp...,
+  issue("tcvt", conversionTarget(dst), converted(src), scratch(tmp)...,
         word("round", "none rint round floor ceil trunc odd", rounding),
         word("sat", "on off", saturation));
   if constexpr (sizeof...(Tmp) > 0 && isOneOf<From, half> && isOneOf<To, int8_t, int16_t>)
@@ -48,9 +60,9 @@ PTOVM_INLINE void quantiseRows(Dst &dst, Src &src, Column &scale, Column *offset
   static_assert(Format == pto::QuantType::INT8_SYM || Format == pto::QuantType::INT8_ASYM,
                 "an MX format takes tiles for exponents, maxima and factors");
   if constexpr (Format == pto::QuantType::INT8_SYM)
-    issue("tquant.sym", dst, src, scale, tmp...);
+    issue("tquant.sym", dst, src, scale, scratch(tmp)...);
   else
-    issue("tquant.asym", dst, src, scale, tmp..., *offset);
+    issue("tquant.asym", dst, src, scale, scratch(tmp)..., *offset);
   closingBarrier();
 }
 

@@ -31,7 +31,7 @@ template <bool StopsEarly, typename Dst, typename Tmp, typename... Lists>
 PTOVM_INLINE void mergeLists(Dst &dst, pto::MrgSortExecutedNumList &taken, Tmp &tmp,
                              Lists &...lists) {
   const Operand counts = __ptovm_out();
-  issue("tmrgsort", dst, counts, tmp, lists..., switchIf("exhausted", StopsEarly));
+  issue("tmrgsort", dst, counts, scratch<true>(tmp), lists..., switchIf("exhausted", StopsEarly));
   if constexpr (StopsEarly) {
     const auto fields = valueOf<uint64_t>(counts);
     taken.mrgSortList0 = static_cast<uint16_t>(fields);
@@ -52,7 +52,7 @@ PTOVM_INLINE RecordEvent TGATHER(Dst &dst, Src &src, Indices &indices, Tmp &tmp,
   TSYNC(events...);
   // With 4-byte elements, the offsets are worked out in `dst` itself.
   if constexpr (sizeof(typename Dst::DType) == 2)
-    ptovm_kit::issue("tgather", dst, src, indices, tmp);
+    ptovm_kit::issue("tgather", dst, src, indices, ptovm_kit::scratch(tmp));
   else
     ptovm_kit::issue("tgather", dst, src, indices);
   return {};
@@ -80,8 +80,9 @@ PTOVM_INLINE RecordEvent TGATHER(Dst &dst, Src &src, Thresholds &thresholds, Cou
   // From `tmp` on, a2a3 keeps a bit mask, an index for each element and a threshold for each row.
   constexpr long usedBytes = Tmp::Numel + 4 * Src::Numel + Src::Rows * sizeof(typename Src::DType);
   ptovm_kit::issue("tgather", dst, src, thresholds, counts,
-                   ptovm_kit::recast<uint8_t, 1, ptovm_kit::onA2A3 ? usedBytes : 1>(tmp), offset,
-                   ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
+                   ptovm_kit::onA2A3 ? ptovm_kit::recast<uint8_t, 1, usedBytes>(tmp)
+                                     : __ptovm_none(),
+                   offset, ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
   return {};
 }
 
@@ -188,7 +189,8 @@ PTOVM_INLINE RecordEvent TCI(Dst &dst, T start, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   // a2a3 counts up from `start` and then negates, which is the same as counting down from -start.
   const long first = ptovm_kit::onA2A3 && Descending != 0 ? -static_cast<long>(start) : start;
-  ptovm_kit::issue("tci", dst, first, tmp, ptovm_kit::switchIf("descending", Descending != 0),
+  ptovm_kit::issue("tci", dst, first, ptovm_kit::scratch(tmp),
+                   ptovm_kit::switchIf("descending", Descending != 0),
                    ptovm_kit::word("on", "v -", ptovm_kit::onA2A3));
   if constexpr (Descending == 0)
     ptovm_kit::closingBarrier();

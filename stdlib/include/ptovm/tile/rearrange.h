@@ -31,7 +31,7 @@ PTOVM_INLINE RecordEvent TTRANS(Dst &dst, Src &src, Tmp &tmp, Events &...events)
   else if constexpr (ptovm_kit::onA2A3 && Dst::RowStride % 16 != 0)
     ptovm_kit::issueAsScalarLoop("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src));
   else
-    ptovm_kit::issue("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src), tmp);
+    ptovm_kit::issue("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src), ptovm_kit::scratch(tmp));
   return {};
 }
 

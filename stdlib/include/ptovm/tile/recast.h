@@ -23,6 +23,13 @@ PTOVM_INLINE Operand withElementsOf(const T &tile) {
                                             tile.validCols());
 }
 
+/// A tmp tile, of which the library takes only the address. Its valid region may be anything.
+/// Most instructions use it only on a2a3, and elsewhere it needs no address.
+template <bool IsUsed = onA2A3, typename T>
+PTOVM_INLINE Operand scratch(const T &tile) {
+  return T::handle(&tile, IsUsed ? tile.address() : 0, T::Rows, T::Cols);
+}
+
 /// The barrier with which a2a3's library ends some instructions.
 PTOVM_INLINE void closingBarrier() {
   if constexpr (onA2A3)

@@ -9,7 +9,8 @@ template <typename D, typename A, typename B, typename Tmp, typename... Events>
 PTOVM_INLINE RecordEvent TADDDEQRELU(D &d, A &a, B &b, float scale, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("tadddeqrelu");
-  return ptovm_kit::issueWith<sync>("tadddeqrelu", d, a, b, scale, tmp);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadddeqrelu", d, a, b, scale,
+                                                          ptovm_kit::scratch(tmp));
 }
 
 template <typename D, typename A, typename... Events>
@@ -33,33 +34,34 @@ template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::I
 PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Tmp &tmp, bool asTree, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("tcolsum");
-  return ptovm_kit::issueWith<sync>("tcolsum", d, a, tmp, ptovm_kit::switchIf("binary", asTree));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>(
+      "tcolsum", d, a, ptovm_kit::scratch<true>(tmp), ptovm_kit::switchIf("binary", asTree));
 }
 
 template <typename D, typename A, typename... Events>
 PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
   using T = typename A::DType;
-  using ptovm_kit::InnerSync;
-  // a2a3 has an instruction that turns each element of a whole vector into a block of 32 bytes.
-  constexpr bool fillsBlocks = ptovm_kit::onA2A3 && (sizeof(T) == 2 || sizeof(T) == 4) &&
-                               D::Cols * sizeof(T) == BLOCK_BYTE_SIZE && A::Numel == D::Rows &&
-                               (A::isRowMajor ? A::Rows : A::Cols) == 1 && A::ValidRow == A::Rows &&
-                               A::ValidCol == A::Cols && D::ValidRow == D::Rows &&
-                               D::ValidCol == D::Cols;
+  using ptovm_kit::Closing, ptovm_kit::Opening;
+  // The card has an instruction that turns each element of a whole vector into a block of 32 bytes.
+  constexpr bool fillsBlocks =
+      (sizeof(T) == 2 || sizeof(T) == 4) && D::Cols * sizeof(T) == BLOCK_BYTE_SIZE &&
+      A::Numel == D::Rows && (A::isRowMajor ? A::Rows : A::Cols) == 1 && A::ValidRow == A::Rows &&
+      A::ValidCol == A::Cols && D::ValidRow == D::Rows && D::ValidCol == D::Cols;
   TSYNC(events...);
   if constexpr (fillsBlocks) {
     using Column = Tile<A::Loc, T, A::Numel, 1, BLayout::ColMajor>;
-    return ptovm_kit::issueWith<InnerSync::None>("trowexpand", d,
-                                                 Column::handle(&a, a.address(), A::Numel, 1));
+    ptovm_kit::issue("trowexpand", d, Column::handle(&a, a.address(), A::Numel, 1));
+  } else if constexpr (ptovm_kit::onA2A3) {
+    ptovm_kit::issueWith<Opening::ScalarUnit, Closing::FlagToVector>("trowexpand", d, a);
   } else {
-    constexpr auto sync = ptovm_kit::onA2A3 ? InnerSync::StartsOnScalarUnit : InnerSync::None;
-    return ptovm_kit::issueWith<sync>("trowexpand", d, a);
+    ptovm_kit::issue("trowexpand", d, a);
   }
+  return {};
 }
 
-template <typename D, typename A>
-PTOVM_INLINE void TCOLEXPAND_IMPL(D &d, A &a) {
-  TCOLEXPAND(d, a);
-}
+PTOVM_INNER_NAME(TADDDEQRELU)
+PTOVM_INNER_NAME(TCOLSUM)
+PTOVM_INNER_NAME(TLRELU)
+PTOVM_INNER_NAME(TROWEXPAND)
 
 } // namespace pto

@@ -20,6 +20,10 @@ CodeIndex neighbourOf(CodeIndex anchor, Insertion::Place side) {
   return side == Insertion::Place::After ? following(anchor) : preceding(anchor);
 }
 
+bool yieldsValue(const Instruction &instruction) {
+  return !instruction.operands.empty() && instruction.operandForm().at(0).kind == OperandKind::Out;
+}
+
 /// The graph steps over every call.
 ControlFlow localFlowFrom(const Module &module, CodeIndex entry) {
   size_t noCopies = 0;
@@ -134,7 +138,11 @@ void Places::findStatements(const Module &module) {
         !regionOps.contains(line) &&
         llvm::none_of(llvm::ArrayRef(&module.code[statement.begin], &module.code[last] + 1),
                       [](const Instruction &step) { return localTargetOf(step).has_value(); });
-    if (isStraight && statement.end != range_.end && module.code[last].opcode != Opcode::Halt)
+    // In C++, what yields a value may be part of a statement, such as the head of a loop.
+    const bool isWhole =
+        module.sources.languageAt(line) != Language::Cxx || !yieldsValue(module.code[last]);
+    if (isStraight && isWhole && statement.end != range_.end &&
+        module.code[last].opcode != Opcode::Halt)
       gaps_[gapBefore(last) + 1] = {Insertion::Place::After, last};
   }
 }

@@ -49,9 +49,11 @@ private:
   const Touch &first() const { return hazard_.earlier; }
   const Touch &second() const { return hazard_.later; }
   std::string bytesOf(const Touch &touch) const {
+    const bool isFirst = &touch == &first();
+    // The scalar unit of C++ reaches UB by address, so only the other access can name the bytes.
+    const Touch &naming = touch.tile || !isFromCxx(module_) ? touch : isFirst ? second() : first();
     return describeBytes(machine_, hazard_.buffer,
-                         &touch == &first() ? hazard_.earlierBytes : hazard_.laterBytes,
-                         touch.tile);
+                         isFirst ? hazard_.earlierBytes : hazard_.laterBytes, naming.tile);
   }
   std::string agentOf(const Touch &touch) const {
     return isOneCore() ? nameOf(touch.pipe()).str() : describeCore(machine_, touch.core());

@@ -9,7 +9,7 @@ __global__ AICORE void stream(__gm__ float *x, int rounds) {
     set_flag(PIPE_MTE3, PIPE_MTE2, (event_t)slot);
 #endif
   }
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = get_block_idx(); round < rounds; ++round) {
     const event_t id = static_cast<event_t>(round % 2);
     Span span(x + 8 * round);
 #if LOST != 2
@@ -33,12 +33,12 @@ __global__ AICORE void stream(__gm__ float *x, int rounds) {
   wait_flag(PIPE_MTE3, PIPE_MTE2, EVENT_ID1);
 }
 
-// ;; fix: --arg rounds=5 --allow input -D LOST=1
-// ;; fix: --arg rounds=5 --allow input -D LOST=2
-// ;; fix: --arg rounds=5 --allow input -D LOST=3
-// ;; fix: --arg rounds=5 --allow input -D LOST=4
-// ;; fix: --arg rounds=5 --allow input -D LOST=5
-// ;; fix: --arg rounds=5 --allow input -D LOST=6
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=1
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=2
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=3
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=4
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=5
+// ;; fix: --blocks 1 --arg rounds=5 --allow input -D LOST=6
 // ;; output:
 // ;; --- halves.cpp
 // ;; +++ halves.cpp

@@ -167,7 +167,8 @@ private:
     const llvm::StringRef previous = llvm::StringRef(result_).rtrim().rsplit(' ').second;
     const llvm::StringRef next = after.starts_with(" ") ? after.drop_front().split(' ').first : "";
     const bool followsCore = previous.starts_with("vector") || previous.starts_with("cube");
-    return (result_.empty() && after.empty()) || result_.ends_with("queue of ") || findWord("-> pipe on:", previous) ||
+    return (result_.empty() && after.empty()) || result_.ends_with("queue of ") ||
+           findWord("-> pipe on:", previous) ||
            findWord("-> reads writes waits adds updates completed raised took", next) ||
            ((followsCore || findWord("on from to before for orders not which", previous)) &&
             !namesObject(word));

@@ -42,15 +42,15 @@ __global__ AICORE void stream(__gm__ float *x, int rounds) {
 // ;; output:
 // ;; --- halves.cpp
 // ;; +++ halves.cpp
-// ;; @@ -2,6 +2,8 @@
-// ;;  #include "../findings/kit.h"
-// ;;
-// ;;  __global__ AICORE void stream(__gm__ float *x, int rounds) {
+// ;; @@ -9,6 +9,8 @@
+// ;;      set_flag(PIPE_MTE3, PIPE_MTE2, (event_t)slot);
+// ;;  #endif
+// ;;    }
 // ;; +  set_flag(PIPE_MTE3, PIPE_MTE2, EVENT_ID0);
 // ;; +  set_flag(PIPE_MTE3, PIPE_MTE2, EVENT_ID1);
-// ;;    Row rows[2];
-// ;;    for (int slot = 0; slot < 2; ++slot) {
-// ;;      TASSIGN(rows[slot], 32 * slot);
+// ;;    for (int round = get_block_idx(); round < rounds; ++round) {
+// ;;      const event_t id = static_cast<event_t>(round % 2);
+// ;;      Span span(x + 8 * round);
 // ;; --- halves.cpp
 // ;; +++ halves.cpp
 // ;; @@ -15,6 +15,7 @@

@@ -3,6 +3,7 @@
 #include "kernels.h"
 
 #include <map>
+#include <pto/npu/kernels/Pto_prefetch.hpp>
 #include <string>
 #include <sys/wait.h>
 #include <thread>
@@ -17,6 +18,7 @@ void lastingMemory() {
   constexpr int rows = 300; // More than a page of GM.
   const Buffer<float> x(rows * width, 1.5F);
   const Buffer<float> y(rows * width, 0);
+  pto::PTO_PREFETCH(x, x.bytes(), nullptr);
   addRows<true><<<rows, nullptr, nullptr>>>(y, x, x);
   addRows<true><<<1, nullptr, nullptr>>>(y + 299 * width, y + 299 * width, x);
   Floats wanted(rows * width, 3);

@@ -16,6 +16,24 @@ struct int4b_t {
 template <typename T, typename... Choices>
 inline constexpr bool isSupportType = ptovm_kit::isOneOf<T, Choices...>;
 
+template <typename T>
+PTOVM_INLINE constexpr uint32_t GetByteSize(uint32_t count) {
+  return ptovm_kit::isOneOf<T, float4_e2m1x2_t, float4_e1m2x2_t> ? (count + 1) / 2
+                                                                 : count * sizeof(T);
+}
+
+/// A float and its encoding.
+template <typename T>
+union FloatIntUnion {
+  using UIntegerType = std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>;
+  UIntegerType i;
+  T f;
+
+  PTOVM_INLINE constexpr FloatIntUnion(UIntegerType bits = 0) : i(bits) {}
+};
+using FloatUnion = FloatIntUnion<float>;
+using HalfUnion = FloatIntUnion<half>;
+
 /// Pads with the encoding of `value`.
 template <typename T>
 PTOVM_INLINE constexpr PadValue PadValueCustom(T value) {

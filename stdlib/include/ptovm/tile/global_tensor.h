@@ -18,6 +18,8 @@ struct GlobalTensor {
   static constexpr Layout layout = Kind;
   static constexpr const int64_t (&staticShape)[5] = Shape::staticShape;
   static constexpr const int64_t (&staticStride)[5] = Stride::staticStride;
+  static constexpr Shape defaultShape{1, 1, 1, 1, 1};
+  static constexpr Stride defaultStride{1, 1, 1, 1, 1};
 
   PTOVM_INLINE GlobalTensor() {}
   PTOVM_INLINE GlobalTensor(DType *data) : data_(data) {}

@@ -37,14 +37,14 @@ struct Shape {
   static constexpr int64_t staticShape[5] = {N0, N1, N2, N3, N4};
   int64_t shape[5];
 
-  PTOVM_INLINE Shape() : Shape(1, 1, 1, 1, 1) {}
+  PTOVM_INLINE constexpr Shape() : Shape(1, 1, 1, 1, 1) {}
   PTOVM_INLINE Shape(int64_t a) { Five::template fill<1>(shape, a, 0, 0, 0); }
   PTOVM_INLINE Shape(int64_t a, int64_t b) { Five::template fill<2>(shape, a, b, 0, 0); }
   PTOVM_INLINE Shape(int64_t a, int64_t b, int64_t c) { Five::template fill<3>(shape, a, b, c, 0); }
   PTOVM_INLINE Shape(int64_t a, int64_t b, int64_t c, int64_t d) {
     Five::template fill<4>(shape, a, b, c, d);
   }
-  PTOVM_INLINE Shape(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e)
+  PTOVM_INLINE constexpr Shape(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e)
       : shape{N0 == DYNAMIC ? a : N0, N1 == DYNAMIC ? b : N1, N2 == DYNAMIC ? c : N2,
               N3 == DYNAMIC ? d : N3, N4 == DYNAMIC ? e : N4} {}
 
@@ -58,7 +58,7 @@ struct Stride {
   static constexpr int64_t staticStride[5] = {N0, N1, N2, N3, N4};
   int64_t stride[5];
 
-  PTOVM_INLINE Stride() : Stride(1, 1, 1, 1, 1) {}
+  PTOVM_INLINE constexpr Stride() : Stride(1, 1, 1, 1, 1) {}
   PTOVM_INLINE Stride(int64_t a) { Five::template fill<1>(stride, a, 0, 0, 0); }
   PTOVM_INLINE Stride(int64_t a, int64_t b) { Five::template fill<2>(stride, a, b, 0, 0); }
   PTOVM_INLINE Stride(int64_t a, int64_t b, int64_t c) {
@@ -67,7 +67,7 @@ struct Stride {
   PTOVM_INLINE Stride(int64_t a, int64_t b, int64_t c, int64_t d) {
     Five::template fill<4>(stride, a, b, c, d);
   }
-  PTOVM_INLINE Stride(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e)
+  PTOVM_INLINE constexpr Stride(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e)
       : stride{N0 == DYNAMIC ? a : N0, N1 == DYNAMIC ? b : N1, N2 == DYNAMIC ? c : N2,
                N3 == DYNAMIC ? d : N3, N4 == DYNAMIC ? e : N4} {}
 

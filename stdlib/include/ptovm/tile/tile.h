@@ -88,6 +88,8 @@ struct Tile {
   static constexpr int InnerCols =
       ptovm_kit::boxExtent(isBoxedLayout, isInnerRowMajor, FractalBytes, sizeof(Element));
   static constexpr int InnerNumel = InnerRows * InnerCols;
+  PTOVM_INLINE static constexpr int getInnerRow() { return InnerRows; }
+  PTOVM_INLINE static constexpr int getInnerCol() { return InnerCols; }
 
   static_assert(Rows > 0 && Cols > 0 && ValidRow <= Rows && ValidCol <= Cols,
                 "the valid region must lie in the tile");

@@ -199,7 +199,8 @@ private:
     const bool isCode =
         isPath || after.starts_with("(") || (after.starts_with("[") && namesObject(word));
     const auto known = cxxWords().find(word);
-    if (!isCode && findWord("s v m fix", word) && namesPipe(word, after))
+    if (!isCode && findWord("s v m fix", word) && !result_.ends_with('\'') &&
+        namesPipe(word, after))
       put("PIPE_" + word.upper(), word.size());
     else if (const std::optional<llvm::StringRef> buffer = bufferNamed(word, after))
       put(*buffer, word.size());

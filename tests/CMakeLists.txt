@@ -53,6 +53,10 @@ foreach(folder programs/cpp ../shared/cpp)
     ${CMAKE_CURRENT_SOURCE_DIR}/process/kernel_cases.py $<TARGET_FILE:ptovm> ${PROJECT_SOURCE_DIR}/${folder})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+add_test(NAME cxx/differential COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
+  ${CMAKE_CURRENT_SOURCE_DIR}/cxx/differential.py $<TARGET_FILE:ptovm>)
+add_test(NAME cxx/bad_input COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+  ${CMAKE_CURRENT_SOURCE_DIR}/cxx/bad_input.py $<TARGET_FILE:ptovm>)
 
 if(PROJECT_IS_TOP_LEVEL AND PTOVM_BUILD_LIBRARY)
   add_test(NAME package

@@ -1,5 +1,6 @@
 #include "assembler/cxx/translate.h"
 
+#include "assembler/cxx/clang/clang_errors.h"
 #include "assembler/cxx/ir/sides.h"
 #include "assembler/cxx/kernels.h"
 #include "assembler/cxx/lower/kernel.h"
@@ -96,7 +97,7 @@ Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOpti
   cxx::Unit unit{path.str(), std::move(text)};
   // Taking its address makes Clang instantiate a template, even if the file never does.
   if (isInstance(options.entry))
-    unit.appendix = formatText("auto *{} = &{};", instanceVariable, options.entry);
+    unit.appendix = formatText("#line 1 \"{}\"\nauto *{} = (&{});", cxx::entryOptionFile, instanceVariable, options.entry);
   cxx::Sides sides = cxx::compileSides(unit, options);
   if (!sides.errors.empty()) {
     for (Diagnostic &error : sides.errors)

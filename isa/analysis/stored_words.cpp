@@ -40,10 +40,11 @@ StoredWords::privateSpansOf(const Instruction &access) const {
   if (!access.has(Trait::ByAddress))
     return spans;
   const std::optional<int64_t> fixed = fixedAddressOf(access);
+  const int64_t bytes = bytesOf(module_.typeOf(*tensorOperandOf(access), access));
   for (const PrivateId object : reach_.of(access).objects) {
-    const int64_t begin = fixed.value_or(privateAddress(object));
-    spans.emplace_back(begin, begin + (fixed ? bytesOf(*access.word<Attribute::Type>())
-                                             : module_.privates[object].bytes));
+    const int64_t begin = privateAddress(object);
+    spans.push_back(fixed ? Span{*fixed, *fixed + bytes}
+                          : Span{begin, begin + module_.privates[object].bytes, bytes});
   }
   return spans;
 }
@@ -86,11 +87,16 @@ FlowVariables StoredWords::readBy(const Instruction &instruction) const {
     variables.push_back(*spill);
   if (instruction.opcode == Opcode::Ld && reach_.of(instruction).ub)
     addTilesUnder(instruction, variables);
-  for (const auto &[begin, end] : privateSpansOf(instruction))
-    for (auto word = privateWords_.lower_bound({privateAddress(nearestPrivate(begin)), 0});
-         word != privateWords_.end() && word->first.first < end; ++word)
-      if (word->first.second > begin && variables.size() < maxWordsOfLoad)
+  for (const Span &read : privateSpansOf(instruction))
+    for (auto word = privateWords_.lower_bound({privateAddress(nearestPrivate(read.begin))});
+         word != privateWords_.end() && word->first.begin < read.end; ++word) {
+      const Span &written = word->first;
+      // Bytes may be part of anything.
+      const bool isOtherArray = read.elementBytes > 1 && written.elementBytes > 1 &&
+                                read.elementBytes != written.elementBytes;
+      if (written.end > read.begin && !isOtherArray && variables.size() < maxWordsOfLoad)
         variables.push_back(word->second);
+    }
   return variables;
 }
 

@@ -19,7 +19,15 @@ public:
 
 private:
   /// From an address up to another.
-  using Span = std::pair<int64_t, int64_t>;
+  struct Span {
+    int64_t begin = 0;
+    int64_t end = 0;
+    /// Of the elements of an array that is indexed, and otherwise 0. An object's array of pointers
+    /// is thus told from its array of `int`.
+    int64_t elementBytes = 0;
+
+    auto operator<=>(const Span &) const = default;
+  };
 
   /// A whole object, unless the address is a constant.
   llvm::SmallVector<Span, 1> privateSpansOf(const Instruction &access) const;

@@ -83,6 +83,10 @@ Diagnostic findingOf(const ClangError &error, SourceMap &sources) {
   constexpr size_t mostSites = 6;
   constexpr size_t mostReasons = 3;
   Diagnostic finding(Code::Assembly, validText(error.text.str()));
+  if (error.place.path == entryOptionFile)
+    finding.message.insert(0, "--entry names no kernel: ");
+  else if (error.place.path == "<command line>")
+    finding.message.insert(0, "in a -D option: ");
   if (const std::optional<LocationId> own = locateClangPlace(error.place, sources))
     finding.at(*own);
   std::vector<std::string> reasons;
@@ -115,7 +119,8 @@ std::string sourceNameOf(llvm::StringRef path) {
 Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources) {
   Diagnostics findings;
   for (const ClangError &error : parseClangLog(log))
-    if (!error.text.starts_with("too many errors emitted"))
+    if (!error.text.starts_with("too many errors emitted") &&
+        (findings.empty() || error.place.path != entryOptionFile))
       findings.push_back(findingOf(error, sources));
   return findings;
 }

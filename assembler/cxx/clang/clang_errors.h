@@ -6,6 +6,9 @@
 
 namespace ptovm::cxx {
 
+/// What Clang is to call the code that is made from `--entry`.
+inline constexpr llvm::StringLiteral entryOptionFile = "<entry>";
+
 /// The errors, at lines of the files in `sources`, to which it adds their locations. One that lies
 /// in another file is shown at the user's line that led to it.
 Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources);

@@ -10,6 +10,7 @@
 #include "assembler/cxx/ir/undefined.h"
 #include "isa/support/format.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -24,13 +25,19 @@ constexpr unsigned mostRounds = 64;
 /// an index past a table. So it is not shown the arguments that are constants.
 bool inlineWithoutFolding(llvm::CallInst &call) {
   llvm::SmallVector<llvm::Instruction *> covers;
-  for (llvm::Use &argument : call.args())
-    if (llvm::isa<llvm::Constant>(argument))
-      argument.set(covers.emplace_back(new llvm::FreezeInst(argument, "", call.getIterator())));
+  llvm::SmallVector<llvm::Value *> constants;
+  llvm::IRBuilder<> ir(&call);
+  for (llvm::Use &argument : call.args()) {
+    if (!llvm::isa<llvm::Constant>(argument))
+      continue;
+    constants.push_back(argument);
+    covers.push_back(ir.CreateLoad(argument->getType(), llvm::PoisonValue::get(ir.getPtrTy()), true));
+    argument.set(covers.back());
+  }
   llvm::InlineFunctionInfo inlined;
   const bool isInlined = llvm::InlineFunction(call, inlined, false, nullptr, false).isSuccess();
-  for (llvm::Instruction *cover : covers) {
-    cover->replaceAllUsesWith(cover->getOperand(0));
+  for (const auto &[cover, constant] : llvm::zip_equal(covers, constants)) {
+    cover->replaceAllUsesWith(constant);
     cover->eraseFromParent();
   }
   return isInlined;

@@ -11,7 +11,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -32,10 +32,34 @@ bool holdsArray(const llvm::Type *type) {
   return type->isArrayTy() || llvm::any_of(type->subtypes(), holdsArray);
 }
 
+bool fillsFromConstant(const llvm::User *user, const llvm::AllocaInst &slot) {
+  const auto *copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
+  return copy && copy->getRawDest() == &slot && llvm::isa<llvm::ConstantInt>(copy->getLength()) &&
+         llvm::isa<llvm::GlobalVariable>(copy->getRawSource());
+}
+
+/// SROA leaves an array that gets its first value from a table and is never read.
+bool removeUnreadObjects(llvm::Function &function) {
+  std::vector<llvm::AllocaInst *> unread;
+  for (llvm::Instruction &instruction : function.getEntryBlock())
+    if (auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        slot && llvm::all_of(slot->users(), [&](const llvm::User *user) {
+          return llvm::isa<llvm::LifetimeIntrinsic>(user) || fillsFromConstant(user, *slot);
+        }))
+      unread.push_back(slot);
+  for (llvm::AllocaInst *slot : unread) {
+    while (!slot->use_empty())
+      slot->user_back()->eraseFromParent();
+    slot->eraseFromParent();
+  }
+  return !unread.empty();
+}
+
 /// SROA deletes an access outside its object, and finds new ones when it promotes a pointer. So an
 /// array whose address is stored stays in memory until the next time, after a check.
 bool promoteObjects(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
   hideStrayAccesses(function);
+  bool changed = removeUnreadObjects(function);
   std::vector<llvm::Instruction *> pins;
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
@@ -47,7 +71,7 @@ bool promoteObjects(llvm::Function &function, llvm::FunctionAnalysisManager &ana
       pins.push_back(new llvm::PtrToIntInst(slot, llvm::Type::getInt64Ty(slot->getContext()), "",
                                             std::next(slot->getIterator())));
   }
-  const bool changed = runPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG), function, analyses);
+  changed |= runPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG), function, analyses);
   for (llvm::Instruction *pin : pins)
     pin->eraseFromParent();
   return changed;

@@ -45,6 +45,7 @@ public:
   void run() {
     VariableTracker variables(lowering_);
     Locator &locator = lowering_.translation.locator;
+    bool hasFailed = false;
     for (const llvm::BasicBlock &block : lowering_.function) {
       builder_.bind(labels_[&block]);
       if (block.getUniquePredecessor() != block.getPrevNode())
@@ -59,10 +60,15 @@ public:
           lowerInstruction(instruction);
         } catch (const Error &error) {
           locator.report(error, lowering_.location, lowering_.file.files());
+          hasFailed = true;
         }
       }
     }
     variables.finish();
+    // What was refused has left registers unwritten, which is no news.
+    if (hasFailed)
+      for (const RegisterId reg : IdRange(builder_.module().registers.nextId()))
+        builder_.assumeWritten(reg);
   }
 
 private:

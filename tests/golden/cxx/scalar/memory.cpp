@@ -1,6 +1,5 @@
 // Structs and raw bytes in GM, in UB and on the stack, and a struct that is passed by value.
-// ;; run: --arg shape.rows=3 --arg shape.inner.scale=0.5 --arg shape.inner.steps[0]=7 --arg
-// shape.inner.steps[1]=-8
+// ;; run: --arg shape.rows=3 --arg shape.inner.scale=0.5 --arg shape.inner.steps[0]=7 --arg shape.inner.steps[1]=-8
 #include <cassert>
 #include <cstring>
 

@@ -1,3 +1,4 @@
+#include "assembler/cxx/translate.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
 #include "tests/unit/support/paths.h"
@@ -14,11 +15,12 @@ namespace ptovm::test {
 
 TEST_CASE("every test program comes back whole from its bytecode and from its disassembly") {
   size_t checked = 0;
+  size_t fromCxx = 0;
   for (const std::string &path : findGoldenTests({sourcePath("tests"), sourcePath("programs")})) {
     INFO(path);
     std::set<std::string> seen;
     for (const Module &module :
-         modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str())) {
+         modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str(), isCxxPath(path) ? path : "")) {
       const std::string bytecode = encode(module);
       if (!seen.insert(bytecode).second)
         continue;
@@ -27,9 +29,11 @@ TEST_CASE("every test program comes back whole from its bytecode and from its di
       const std::string bare = disassemble(module, Locations::Omit);
       CHECK(disassemble(assembleText(bare), Locations::Omit) == bare);
       ++checked;
+      fromCxx += isCxxPath(path) ? 1U : 0U;
     }
   }
   CHECK(checked >= allOpcodes().size());
+  CHECK(fromCxx >= 40);
 }
 
 } // namespace ptovm::test

@@ -33,10 +33,12 @@ std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options,
   return renderToString(assembly.diagnostics, assembly.module.sources);
 }
 
-std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder) {
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder, const std::string &cxxFile) {
   std::vector<GoldenFile::Invocation> invocations = GoldenFile(source).invocations();
   if (invocations.empty())
     invocations.push_back({"run"});
+  if (!cxxFile.empty())
+    invocations.resize(1);
   std::vector<Module> modules;
   for (const GoldenFile::Invocation &invocation : invocations) {
     Console console{llvm::nulls(), llvm::nulls(), source, folder};
@@ -45,7 +47,7 @@ std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::st
         modules.push_back(assembly.module);
       throw Refusal({}, {});
     };
-    std::vector<std::string> words = {invocation.command == "explore" ? "explore" : "run", "-"};
+    std::vector<std::string> words = {invocation.command == "explore" ? "explore" : "run", cxxFile.empty() ? "-" : cxxFile};
     llvm::append_range(words, invocation.options);
     runCommandLine(words, console);
   }

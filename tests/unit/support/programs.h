@@ -15,7 +15,8 @@ std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options = {
                       llvm::StringRef path = "test.pto");
 
 /// What each command of a golden test assembles, if it can. Nothing is run.
-std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {});
+/// C++ is read from `cxxFile`, and gives only its first, since Clang takes time.
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {}, const std::string &cxxFile = {});
 
 /// Seed 0 stands for the lazy schedule, so that one loop covers both kinds.
 inline ScheduleSpec lazyOrSeeded(uint64_t seed) {

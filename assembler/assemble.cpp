@@ -28,6 +28,10 @@ Assembly loadBytecode(llvm::StringRef contents, llvm::StringRef path,
     return refuseFile(path, llvm::toString(module.takeError()));
   Assembly assembly{std::move(*module)};
   admit(assembly, options);
+  // An error without a place may be about the module's own ids, which nothing must then follow.
+  if (!assembly.ok() &&
+      llvm::all_of(assembly.diagnostics, [](const Diagnostic &each) { return each.sites.empty(); }))
+    assembly.module = Module();
   return assembly;
 }
 

@@ -97,7 +97,8 @@ Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOpti
   cxx::Unit unit{path.str(), std::move(text)};
   // Taking its address makes Clang instantiate a template, even if the file never does.
   if (isInstance(options.entry))
-    unit.appendix = formatText("#line 1 \"{}\"\nauto *{} = (&{});", cxx::entryOptionFile, instanceVariable, options.entry);
+    unit.appendix = formatText("#line 1 \"{}\"\nauto *{} = (&{});", cxx::entryOptionFile,
+                               instanceVariable, options.entry);
   cxx::Sides sides = cxx::compileSides(unit, options);
   if (!sides.errors.empty()) {
     for (Diagnostic &error : sides.errors)

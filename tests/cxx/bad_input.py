@@ -66,7 +66,7 @@ class BadInput(unittest.TestCase):
         self.refuses("template <int N> void f(int *p) {\n"
                      "  if constexpr (N == 0) ++*p; else f<N - 1>(p), f<N - 1>(p);\n}\n"
                      "__global__ void k(int *p) { f<60>(p); }",
-                     "k.cpp:2:", "with its calls inlined", options=["--limit", "expansion=20000"])
+                     "k.cpp:2:", "with its calls inlined")
         chain = "".join(f"void f{n + 1}(int *p) {{ f{n}(p); }}\n" for n in range(3000))
         self.refuses("void f0(int *p) { ++*p; }\n" + chain + "__global__ void k(int *p) { f3000(p); }",
                      "k.cpp:", "calls are nested more than")

@@ -31,7 +31,8 @@ bool inlineWithoutFolding(llvm::CallInst &call) {
     if (!llvm::isa<llvm::Constant>(argument))
       continue;
     constants.push_back(argument);
-    covers.push_back(ir.CreateLoad(argument->getType(), llvm::PoisonValue::get(ir.getPtrTy()), true));
+    covers.push_back(
+        ir.CreateLoad(argument->getType(), llvm::PoisonValue::get(ir.getPtrTy()), true));
     argument.set(covers.back());
   }
   llvm::InlineFunctionInfo inlined;
@@ -52,11 +53,27 @@ void foldCalls(Marker marker, llvm::Function &function, bool value) {
 
 } // namespace
 
-bool Flattener::inlineCalls(llvm::Function &function, unsigned depth) {
+/// Calls that multiply are refused long before they have filled the limit. The margin is for the
+/// copies that constants will remove.
+void Flattener::checkSize(const llvm::CallInst &call, uint64_t size, double copies) const {
+  constexpr uint64_t margin = 64;
+  const uint64_t most = limits_.expansion;
+  if (size > most || (size > most / margin &&
+                      static_cast<double>(size) * copies / margin > static_cast<double>(most)))
+    throw Error(formatText("the kernel, with its calls inlined, exceeds the limit of {} "
+                           "instructions; --limit expansion=N raises it",
+                           most),
+                {}, call.getDebugLoc());
+}
+
+bool Flattener::inlineCalls(llvm::Function &function, Nesting nesting) {
   std::vector<llvm::CallInst *> calls;
+  llvm::DenseMap<const llvm::Value *, unsigned> counts;
   for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+    if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
       calls.push_back(call);
+      ++counts[call->getCalledOperand()->stripPointerCastsAndAliases()];
+    }
   uint64_t size = function.getInstructionCount();
   bool changed = false;
   // From the last, so that splitting a block moves only the code up to the next call.
@@ -66,33 +83,29 @@ bool Flattener::inlineCalls(llvm::Function &function, unsigned depth) {
     if (!callee || callee->isDeclaration() || callee->getFunctionType() != call->getFunctionType())
       continue;
     call->setCalledFunction(callee);
-    if (depth == deepestCall)
+    if (nesting.depth == deepestCall)
       throw Error(formatText("calls are nested more than {} deep", deepestCall), {},
                   call->getDebugLoc());
-    flatten(*callee, depth + 1);
+    flatten(*callee, {nesting.depth + 1, nesting.copies * counts[callee]});
     Progress &progress = progress_[callee];
     if (progress != Progress::Done) {
       progress = Progress::Recursive;
       continue;
     }
     size += callee->getInstructionCount();
-    if (size > limits_.expansion) {
-      const Diagnostic refusal = limitExceeded(limits_, &ResourceLimits::expansion,
-                                               "the size of the kernel, with its calls inlined,");
-      throw Error(refusal.message, refusal.help, call->getDebugLoc());
-    }
+    checkSize(*call, size, nesting.copies);
     changed |= inlineWithoutFolding(*call);
   }
   return changed;
 }
 
-void Flattener::flatten(llvm::Function &function, unsigned depth) {
+void Flattener::flatten(llvm::Function &function, Nesting nesting) {
   if (!progress_.try_emplace(&function, Progress::Begun).second)
     return;
   try {
     straightenAssertions(function);
     keepUndefinedPaths(function);
-    inlineCalls(function, depth);
+    inlineCalls(function, nesting);
   } catch (const Error &) {
     progress_.erase(&function);
     throw;
@@ -110,7 +123,7 @@ void Flattener::settle(llvm::Function &function) {
     bool changed = passes_.simplify(function);
     changed |= passes_.removeDeadCode(function);
     changed |= names_.resolve(function, false);
-    changed |= inlineCalls(function, 0);
+    changed |= inlineCalls(function, {});
     if (!changed)
       break;
   }
@@ -125,8 +138,7 @@ llvm::Function &Flattener::specialise(llvm::Function &kernel, CoreKind kind) {
   names_.resolve(copy, true);
   moveGlobalsToStack(copy);
   settle(copy);
-  // It ends, since no function is called again inside itself.
-  while (chooseAmongCallees(copy))
+  for (unsigned depth = 0; depth < mostRounds && chooseAmongCallees(copy); ++depth)
     settle(copy);
   expandIntrinsics(copy);
   removeRepeats(copy);

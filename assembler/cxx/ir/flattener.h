@@ -14,7 +14,7 @@ public:
 
   /// Callees first, so that each is simplified once. A call that cannot be inlined stays, and is
   /// an error only if the kernel can still reach it. Throws an `Error` past a limit.
-  void flatten(llvm::Function &function, unsigned depth = 0);
+  void flatten(llvm::Function &function) { flatten(function, {}); }
 
   /// A copy of a flattened kernel, finished for one kind of core.
   llvm::Function &specialise(llvm::Function &kernel, CoreKind kind);
@@ -22,7 +22,15 @@ public:
 private:
   enum class Progress : uint8_t { Begun, Recursive, Done };
 
-  bool inlineCalls(llvm::Function &function, unsigned depth);
+  /// How the kernel comes to call a function.
+  struct Nesting {
+    unsigned depth = 0;
+    double copies = 1;
+  };
+
+  void flatten(llvm::Function &function, Nesting nesting);
+  bool inlineCalls(llvm::Function &function, Nesting nesting);
+  void checkSize(const llvm::CallInst &call, uint64_t size, double copies) const;
   void settle(llvm::Function &function);
 
   ObjectNames &names_;

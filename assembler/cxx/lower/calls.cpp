@@ -106,9 +106,11 @@ void lowerCall(Lowering &lowering, const llvm::CallInst &call) {
     return lowerIntrinsic(lowering, *intrinsic);
   const llvm::Function *callee = call.getCalledFunction();
   if (!callee)
-    throw Error("this call does not have the type of the function that it calls");
+    throw Error("ptovm cannot tell which function this calls",
+                "call it by its name, with its own type");
   if (!callee->isDeclaration())
-    throw Error(formatText("{} is recursive, which a kernel cannot be", sourceNameOf(*callee)),
+    throw Error(formatText("{} is recursive, which a kernel cannot be",
+                           llvm::StringRef(sourceNameOf(*callee)).split('<').first),
                 "write it as a loop, or make it constexpr and keep its result in a constant");
   lowerLibraryCall(lowering, call);
 }

@@ -98,7 +98,8 @@ TEST_CASE("no damage to what version 3 added gets past the verifier and harms a 
 TEST_CASE("an entry of version 1 gets the roles, the pairing and the language of its source") {
   const std::string old = bytecodeFixture("version1-entry.ptob");
   REQUIRE(old[8] == 1);
-  CHECK((encode(assembleText(old)) == encode(assembleText(bytecodeFixture("version2-entry.ptob")))));
+  CHECK(
+      (encode(assembleText(old)) == encode(assembleText(bytecodeFixture("version2-entry.ptob")))));
 
   const std::string source = bytecodeFixture("version1-entry.pto");
   for (const std::string &program :

@@ -26,8 +26,8 @@ long double hostMath(MathFunction function, long double x, long double y) {
 
 /// The edges, then numbers of every size, and more of those near 1.
 std::vector<double> mathArguments() {
-  std::vector<double> numbers{0,   1,     0.5,     2,       3,        10,           709.7,
-                              745, 1e22,  M_PI,    M_PI_2,  DBL_MAX,  DBL_TRUE_MIN, DBL_MIN,
+  std::vector<double> numbers{0,   1,     0.5,      2,       3,       10,           709.7,
+                              745, 1e22,  M_PI,     M_PI_2,  DBL_MAX, DBL_TRUE_MIN, DBL_MIN,
                               NAN, 710.4, 1 + 1e-9, HUGE_VAL};
   std::mt19937_64 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): a test repeats.
   for (const uint64_t span : {8U, 24U, 140U, 2040U})

@@ -16,11 +16,13 @@ namespace ptovm::test {
 TEST_CASE("every test program comes back whole from its bytecode and from its disassembly") {
   size_t checked = 0;
   size_t fromCxx = 0;
-  for (const std::string &path : findGoldenTests({sourcePath("tests"), sourcePath("programs")})) {
+  for (const std::string &path :
+       findGoldenTests({sourcePath("tests"), sourcePath("programs")}, CxxTests::Include)) {
     INFO(path);
     std::set<std::string> seen;
     for (const Module &module :
-         modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str(), isCxxPath(path) ? path : "")) {
+         modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str(),
+                             isCxxPath(path) ? path : "")) {
       const std::string bytecode = encode(module);
       if (!seen.insert(bytecode).second)
         continue;

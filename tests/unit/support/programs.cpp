@@ -33,8 +33,10 @@ std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options,
   return renderToString(assembly.diagnostics, assembly.module.sources);
 }
 
-std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder, const std::string &cxxFile) {
-  std::vector<GoldenFile::Invocation> invocations = GoldenFile(source).invocations();
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder,
+                                        const std::string &cxxFile) {
+  std::vector<GoldenFile::Invocation> invocations =
+      GoldenFile(source, !cxxFile.empty()).invocations();
   if (invocations.empty())
     invocations.push_back({"run"});
   if (!cxxFile.empty())
@@ -47,7 +49,8 @@ std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::st
         modules.push_back(assembly.module);
       throw Refusal({}, {});
     };
-    std::vector<std::string> words = {invocation.command == "explore" ? "explore" : "run", cxxFile.empty() ? "-" : cxxFile};
+    std::vector<std::string> words = {invocation.command == "explore" ? "explore" : "run",
+                                      cxxFile.empty() ? "-" : cxxFile};
     llvm::append_range(words, invocation.options);
     runCommandLine(words, console);
   }

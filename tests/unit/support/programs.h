@@ -16,7 +16,8 @@ std::string refusalOf(llvm::StringRef source, const AssemblyOptions &options = {
 
 /// What each command of a golden test assembles, if it can. Nothing is run.
 /// C++ is read from `cxxFile`, and gives only its first, since Clang takes time.
-std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {}, const std::string &cxxFile = {});
+std::vector<Module> modulesOfGoldenTest(const std::string &source, const std::string &folder = {},
+                                        const std::string &cxxFile = {});
 
 /// Seed 0 stands for the lazy schedule, so that one loop covers both kinds.
 inline ScheduleSpec lazyOrSeeded(uint64_t seed) {

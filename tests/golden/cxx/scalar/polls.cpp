@@ -33,6 +33,9 @@
 // ;; run: --blocks 2 --arg way=10
 // ;; run: --blocks 2 --arg way=10 -D UNFENCED
 // ;; expect-findings: missing-dsb
+// ;; explore: --blocks 2 --arg way=3
+// ;; explore: --blocks 2 --arg way=1 -D UNFENCED
+// ;; expect-findings: missing-dsb assert
 #include <algorithm>
 #include <cassert>
 

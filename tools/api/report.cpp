@@ -1,4 +1,5 @@
 #include "interp/io/tensor_file.h"
+#include "interp/run/code_survey.h"
 #include "isa/diag/render.h"
 #include "tools/api/access.h"
 #include "tools/api/value_type.h"
@@ -85,8 +86,11 @@ size_t Result::tensorSize(const std::string &name, uint32_t rank, ValueType type
     const Machine &machine = state_->machine;
     const Buffer buffer = findTensor(machine.module(), name, RankId{rank});
     const Global tensor = tensorAsGrown(machine.module(), machine.memory(), buffer);
-    checkReadType(type, tensor);
-    return static_cast<size_t>(bytesOf(tensor.type, tensor.elementCount()));
+    const auto bytes = static_cast<size_t>(bytesOf(tensor.type, tensor.elementCount()));
+    if (!takesAnyType(machine.module(), machine.module().globals[buffer.tensor()]) ||
+        bytes % type.bytes != 0)
+      checkReadType(type, tensor);
+    return bytes;
   });
 }
 

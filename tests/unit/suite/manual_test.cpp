@@ -87,8 +87,8 @@ TEST_CASE("the page on the command line has every command and option") {
 }
 
 TEST_CASE("the README's finding and the API's example are the real ones") {
-  const CommandResult result =
-      runPtovm({"run", sourcePath("programs/first/add.cpp"), "-D", "SYNC=0", "--allow", "input"});
+  const CommandResult result = runPtovm(
+      {"run", sourcePath("programs/first/add.cpp"), "-D", "SYNC=0", "--allow", "input", "--quiet"});
   const std::string finding = replaceEvery(result.err, sourcePath(""), "");
   CHECK(result.status == 1);
   CHECK_MESSAGE(contentsOf(sourcePath("README.md")).find(finding) != std::string::npos, finding);

@@ -131,10 +131,15 @@ PTOVM_INLINE RecordEvent TSORT32(Dst &dst, Src &src, Indices &indices) {
 
 template <typename Dst, typename Src, typename Indices, typename Tmp>
 PTOVM_INLINE RecordEvent TSORT32(Dst &dst, Src &src, Indices &indices, Tmp &tmp) {
-  // A short last run is padded to 32 elements in `tmp`, however small that is declared.
-  constexpr long used = Tmp::Numel < 32 ? 32 : Tmp::Numel;
-  ptovm_kit::issue("tsort32", dst, src, indices,
-                   ptovm_kit::recast<typename Tmp::DType, 1, used>(tmp));
+  // A short last run is padded to 32 elements in `tmp`, however small that is declared. The rest of
+  // its row goes there too, unless the row is long.
+  using T = typename Tmp::DType;
+  constexpr long longest = 255 * 32 / (ptovm_kit::onA2A3 ? 1 : sizeof(T));
+  constexpr long room = Tmp::Numel < 32 ? 32 : Tmp::Numel;
+  if (src.validCols() > longest)
+    ptovm_kit::issue("tsort32", dst, src, indices, ptovm_kit::recast<T, 1, 32>(tmp));
+  else
+    ptovm_kit::issue("tsort32", dst, src, indices, ptovm_kit::recast<T, 1, room>(tmp));
   ptovm_kit::closingBarrier();
   return {};
 }

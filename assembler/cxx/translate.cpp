@@ -4,6 +4,8 @@
 #include "assembler/cxx/ir/sides.h"
 #include "assembler/cxx/kernels.h"
 #include "assembler/cxx/lower/kernel.h"
+#include "assembler/cxx/spelling/cxx_spelling.h"
+#include "isa/module/phrasebook.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -135,7 +137,9 @@ std::vector<KernelModule> translateKernels(const cxx::Unit &unit, const Assembly
   }
   for (const auto &[symbol, source] : gatherKernels(sides, cxx::kernelsIn)) {
     modules.push_back({symbol.str(), lowerKernels(sides, source, options)});
-    modules.back().assembly.module.sources.locateStandardLibrary(options.standardLibrary);
+    Assembly &assembly = modules.back().assembly;
+    assembly.module.sources.locateStandardLibrary(options.standardLibrary);
+    Phrasebook(assembly.module, &cxxSpelling()).reword(assembly.diagnostics);
   }
   return modules;
 }

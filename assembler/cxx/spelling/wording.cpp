@@ -170,7 +170,7 @@ private:
     return (result_.empty() && after.empty()) || result_.ends_with("queue of ") ||
            findWord("-> pipe on:", previous) ||
            findWord("-> reads writes waits adds updates completed raised took", next) ||
-           ((followsCore || findWord("on from to before for orders not which", previous)) &&
+           ((followsCore || findWord("on from to before for orders not which are", previous)) &&
             !namesObject(word));
   }
 
@@ -183,7 +183,7 @@ private:
     const llvm::StringRef before = result_;
     for (const auto &[assembly, cxx] : bufferNames)
       if (word == assembly &&
-          (after.starts_with(" bytes") || (before.ends_with(" of ") && !namesObject(word))))
+          (after.starts_with(" bytes") || (findWord("of in to from into", before.rtrim().rsplit(' ').second) && !namesObject(word))))
         return cxx;
     return std::nullopt;
   }

@@ -182,8 +182,9 @@ private:
   std::optional<llvm::StringRef> bufferNamed(llvm::StringRef word, llvm::StringRef after) const {
     const llvm::StringRef before = result_;
     for (const auto &[assembly, cxx] : bufferNames)
-      if (word == assembly &&
-          (after.starts_with(" bytes") || (findWord("of in to from into", before.rtrim().rsplit(' ').second) && !namesObject(word))))
+      if (word == assembly && (after.starts_with(" bytes") ||
+                               (findWord("of in to from into", before.rtrim().rsplit(' ').second) &&
+                                !namesObject(word))))
         return cxx;
     return std::nullopt;
   }

@@ -57,7 +57,7 @@ __global__ AICORE void cache(__gm__ int32_t *stale, __gm__ Mailbox *box, __gm__ 
 // ;;   box->slots[sum & 1] = 1;
 // ;;                       ^
 // ;; help: insert `dcci((__gm__ void *)&box->slots[sum & 1], SINGLE_CACHE_LINE, CACHELINE_OUT);` and `dsb(DSB_DDR);` after the store at line 20
-// ;; cache.cpp:26:3: error: the write-back of vector0'PIPE_S line can put older bytes over shared[0], which it also writes around the cache [line-clobber]
+// ;; cache.cpp:26:3: error: the write-back of vector0's line can put older bytes over shared[0], which it also writes around the cache [line-clobber]
 // ;;   st_dev(2, shared, 0);
 // ;;   ^~~~~~
 // ;; note: writes shared[0] (rank 0, vector0, pipe s)

@@ -62,7 +62,7 @@ __global__ AICORE void unfenced(__gm__ float *window, __gm__ uint64_t *windows, 
 // ;;   TSTORE(to, row);
 // ;;   ^~~~~~
 // ;; help: have one core signal the other: `ffts_cross_core_sync` and `wait_flag_dev`, `SYNCALL`, or a flag in GM that the other polls
-// ;; cores.cpp:13:83: error: the write-back of vector0'PIPE_S line can put older bytes over counts[1], which vector1 writes [line-clobber]
+// ;; cores.cpp:13:83: error: the write-back of vector0's line can put older bytes over counts[1], which vector1 writes [line-clobber]
 // ;; __global__ AICORE void sameLine(__gm__ int32_t *counts) { counts[get_block_idx()] = 1; }
 // ;;                                                                                   ^
 // ;; note: writes counts[1] (rank 0, vector1, pipe s)

@@ -42,7 +42,7 @@ __global__ AICORE void lines(__gm__ float *y, __gm__ int32_t *counts, int n, flo
 // ;; repl: print squares
 // ;; repl: print squares[2]
 // ;; repl: print total
-// ;; repl: until 20
+// ;; repl: until 21
 // ;; repl: print last
 // ;; repl: print *last
 // ;; repl: dcci((__gm__ void *)last, SINGLE_CACHE_LINE, CACHELINE_OUT);
@@ -85,7 +85,7 @@ __global__ AICORE void lines(__gm__ float *y, __gm__ int32_t *counts, int n, flo
 // ;; squares = {0, 3, 6, 9}
 // ;; squares[2] = 6
 // ;; total = 6
-// ;; vector0 at line 20: Span to(y);
+// ;; vector0 at line 21: TEXPANDS(row, gain * total);
 // ;; last = &counts[9]
 // ;; *last = 0
 // ;;   counts[9] = 6 in a dirty line of vector0's cache

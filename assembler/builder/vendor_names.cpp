@@ -62,6 +62,8 @@ llvm::ArrayRef<VendorName> vendorOperations() {
       {"GetSubBlockIdx", "%sub"},
       {"DataCopy", "tload tstore"},
       {"SetAtomicAdd", "tstore.add"},
+      {"SetAtomicMax", "tstore.max"},
+      {"SetAtomicMin", "tstore.min"},
       {"LoadData", "tmov textract"},
       {"Mmad", "tmatmul"},
       {"Fixpipe", "tstore tmov"},

@@ -147,10 +147,10 @@ private:
 
   void printPrivate(const PrivateDecl &object) {
     const ElementType type = likelyTypeOf(object);
-    std::vector<std::string> values;
-    for (int64_t index = 0; index < std::ssize(object.contents) / bytesOf(type); ++index)
-      values.push_back(printer_.numberOrAddress(
-          Scalar::ofInteger(loadElement(object.contents.data(), index, type).integer())));
+    std::vector<std::string> values(object.contents.size() / static_cast<size_t>(bytesOf(type)));
+    for (int64_t index = 0; std::string & value : values)
+      value = printer_.numberOrAddress(
+          Scalar::ofInteger(loadElement(object.contents.data(), index++, type).integer()));
     print(formatText(".private {}, {}[{}]{}{}", spellName(object.name), nameOf(type),
                      object.bytes / bytesOf(type),
                      values.empty() ? "" : " = {" + llvm::join(values, ", ") + "}",

@@ -44,7 +44,9 @@ aclError aclInit(const char *) {
 aclError aclFinalize() { return ACL_SUCCESS; }
 const char *aclGetRecentErrMsg() { return takeComplaint(); }
 
-float aclFloat16ToFloat(aclFloat16 value) { return std::bit_cast<_Float16>(value); }
+float aclFloat16ToFloat(aclFloat16 value) {
+  return static_cast<float>(std::bit_cast<_Float16>(value));
+}
 aclFloat16 aclFloatToFloat16(float value) {
   return std::bit_cast<aclFloat16>(static_cast<_Float16>(value));
 }

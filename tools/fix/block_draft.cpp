@@ -1,5 +1,6 @@
 #include "tools/fix/block_draft.h"
 
+#include "isa/support/format.h"
 #include "isa/support/saved_text.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -110,10 +111,14 @@ void BlockDraft::spliceAround(size_t index, std::vector<Splice> &splices) const 
       continue;
     if (added.place == Insertion::Place::After || isEmptyBody)
       splices.push_back(
-          {end, 0, (isApart ? ending + indentation : " ") + added.text, added.id, -opening});
+          {end, 0,
+           isApart ? formatText("{}{}{}", ending, indentation, added.text) : " " + added.text,
+           added.id, -opening});
     else
-      splices.push_back({begin, 0, isApart ? indentation + added.text + ending : added.text + " ",
-                         added.id, opening});
+      splices.push_back(
+          {begin, 0,
+           isApart ? formatText("{}{}{}", indentation, added.text, ending) : added.text + " ",
+           added.id, opening});
   }
   if (statement.headEnd) {
     const auto head = llvm::find_if(

@@ -98,14 +98,11 @@ PTOVM_INLINE RecordEvent {}({}, Events &...events) {
 } // namespace
 
 void writeCxxWrappers(llvm::raw_ostream &out) {
-  out << R"(// Written by `ptovm generate cxx` from isa/table/vector.def. Do not edit.
-// clang-format off
-#pragma once
-
-#include "vector_support.h"
-
-namespace pto {
-)";
+  out << "// Written by `ptovm generate cxx` from isa/table/vector.def. Do not edit.\n"
+         "// clang-format off\n"
+         "#pragma once\n\n"
+         "#include \"vector_support.h\"\n\n"
+         "namespace pto {\n";
   for (const OpcodeInfo &info : llvm::make_filter_range(allOpcodes(), isGeneratedWrapper)) {
     out << "\n/// " << info.summary << '\n';
     for (const OperandForm &form : signatureOf(info.opcode).forms) {

@@ -94,10 +94,8 @@ private:
         const llvm::StringRef directive = tokens_[at + 1].text;
         if (directive.starts_with("if"))
           depthsAtIf.push_back(depth);
-        else if (directive == "include")
-          return false;
-        else if ((directive.starts_with("el") || directive == "endif") &&
-                 (depthsAtIf.empty() || depthsAtIf.back() != depth))
+        else if (directive == "include" || ((directive.starts_with("el") || directive == "endif") &&
+                                            (depthsAtIf.empty() || depthsAtIf.back() != depth)))
           return false;
         else if (directive == "endif")
           depthsAtIf.pop_back();

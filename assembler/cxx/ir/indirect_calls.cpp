@@ -25,10 +25,11 @@ std::vector<llvm::Function *> possibleCallees(llvm::Function &kernel) {
   };
   reached.insert(&kernel);
   std::vector<llvm::Function *> callees;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    auto *function = llvm::dyn_cast<llvm::Function>(reached[next]);
+  for (size_t next = 0; next < reached.size();) {
+    llvm::Constant *constant = reached[next++];
+    auto *function = llvm::dyn_cast<llvm::Function>(constant);
     if (!function) {
-      reachOperands(*reached[next]);
+      reachOperands(*constant);
       continue;
     }
     if (function->hasAddressTaken() && !freesItsObject(*function) &&

@@ -46,11 +46,15 @@ Assembly runFrontEnd(llvm::StringRef contents, llvm::StringRef path,
   llvm::Expected<std::string> text = decodeSource(contents);
   if (!text)
     return refuseFile(path, llvm::toString(text.takeError()));
-  if (isCxxPath(path))
+  if (namesCxx(path))
     return translateCxx(std::move(*text), path, options);
   if (looksLikePtoIr(*text))
     return translatePtoIr(*text, path, options);
-  return assembleText(std::move(*text), path, options);
+  const bool mayBeCxx = text->find("__global__") != std::string::npos;
+  Assembly assembly = assembleText(std::move(*text), path, options);
+  if (mayBeCxx && !assembly.ok())
+    assembly.diagnostics.front().help = "C++ is read only from a file named *.cpp, *.cc, *.cxx, *.cce or *.asc";
+  return assembly;
 }
 
 } // namespace

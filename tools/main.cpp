@@ -54,6 +54,8 @@ private:
 int main(int argc, char **argv) {
   // Past a limit on file size, a write should fail and be reported, not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A parent that ignores it would make the status of Clang vanish.
+  std::signal(SIGCHLD, SIG_DFL);
   struct sigaction onBusError = {};
   onBusError.sa_sigaction = surviveShrunkFile;
   onBusError.sa_flags = SA_SIGINFO;

@@ -10,7 +10,6 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace ptovm {
 namespace {
@@ -89,11 +88,6 @@ Assembly lowerKernels(const cxx::Sides &sides, llvm::ArrayRef<cxx::KernelSource>
 }
 
 } // namespace
-
-bool isCxxPath(llvm::StringRef path) {
-  return llvm::is_contained({".cpp", ".cc", ".cxx", ".cce", ".asc"},
-                            llvm::sys::path::extension(path).lower());
-}
 
 Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOptions &options) {
   cxx::Unit unit{path.str(), std::move(text)};

@@ -5,9 +5,6 @@
 
 namespace ptovm {
 
-/// Whether the file's name says that it is C++.
-bool isCxxPath(llvm::StringRef path);
-
 /// One entry for each kernel of the file, or only for the one that `options.entry` names.
 Assembly translateCxx(std::string text, llvm::StringRef path, const AssemblyOptions &options);
 

@@ -2,6 +2,7 @@
 
 #include "interp/io/mapped_files.h"
 #include "interp/state/fault.h"
+#include "isa/support/fatal_signals.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Path.h>
@@ -10,9 +11,7 @@
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 
 #include <array>
-#include <csignal>
 #include <filesystem>
-#include <mutex>
 #include <random>
 #include <utility>
 
@@ -73,22 +72,6 @@ void inheritOwnerAndPermissions(int descriptor, const std::string &replaced) {
   if (fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup()))
     (void)fs::changeFileOwnership(descriptor, sameOwner, status.getGroup());
   (void)fs::setPermissions(descriptor, status.permissions());
-}
-
-/// LLVM takes over every signal that could end the process, even one that `nohup` has made harmless
-/// or that the host program handles. Those are handed back before any file is at stake.
-void removeOnFatalSignal(const std::string &path) {
-  static std::once_flag handlersAreSet;
-  std::call_once(handlersAreSet, [] {
-    std::array<struct sigaction, NSIG> before{};
-    for (int signal = 1; signal < NSIG; ++signal)
-      sigaction(signal, nullptr, &before[static_cast<size_t>(signal)]);
-    llvm::sys::SetInterruptFunction(nullptr); // It installs the handlers, as any such call does.
-    for (int signal = 1; signal < NSIG; ++signal)
-      if (const auto &action = before[static_cast<size_t>(signal)]; action.sa_handler != SIG_DFL)
-        sigaction(signal, &action, nullptr);
-  });
-  llvm::sys::RemoveFileOnSignal(path);
 }
 
 } // namespace

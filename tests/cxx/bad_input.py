@@ -1,6 +1,7 @@
 """C++ files, options and tools that are wrong or odd. bad_input.py PTOVM [TEST...]"""
 import os
 import pathlib
+import signal
 import subprocess
 import sys
 import tempfile
@@ -108,6 +109,41 @@ class BadInput(unittest.TestCase):
         self.refuses(HELLO, "cannot be read", PTOVM_CLANG=clang("garbles", garbles))
         self.write("k.pto", 'print "no Clang"')
         self.check(["k.pto"], 0, "no Clang", PTOVM_CLANG=str(self.folder / "absent"))
+
+    def test_signal_while_clang_runs(self):
+        clang = self.write("slow", '#!/bin/sh\n[ "$1" = --version ] && echo clang version 19.1 && exit\n'
+                                   "exec >alive; echo started; for _ in $(seq 200); do sleep 0.1; done; echo orphan")
+        clang.chmod(0o755)
+        self.write("k.cpp", HELLO)
+        os.mkfifo(self.folder / "alive")
+        for command in ["run", "cc"]:
+            with self.subTest(command):
+                ptovm = subprocess.Popen([PTOVM, command, "k.cpp"], cwd=self.folder, env={
+                    **os.environ, "TMPDIR": str(self.temporary), "PTOVM_CLANG": str(clang)})
+                with open(self.folder / "alive") as alive:
+                    self.assertTrue(alive.readline())
+                    self.assertNotEqual(list(self.temporary.iterdir()), [])
+                    ptovm.terminate()
+                    self.assertEqual(ptovm.wait(), -signal.SIGTERM)
+                    self.assertNotIn("orphan", alive.read())
+                self.assertEqual(list(self.temporary.iterdir()), [])
+
+    def test_surroundings(self):
+        self.refuses(HELLO, "cannot make a temporary file in", "absent", TMPDIR=str(self.folder / "absent"))
+        subprocess.run([PTOVM, "run", "k.cpp"], cwd=self.folder, check=True, capture_output=True,
+                       preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.check(["k.cpp", "--timeline", "other.h"], 2, "'other.h' is the name of a program")
+        self.write("k.txt", HELLO)
+        self.check(["k.txt"], 2, "C++ is read only from a file named *.cpp")
+
+    def test_start_up_code(self):
+        source = ("int table[4];\nstruct Filler { Filler(int n) { table[n] = 5; } } filler(1);\n"
+                  "int plain[2] = {1, 2};\nint entry(int n) { return plain[n]; }\nint copy = entry(1);\n"
+                  '__global__ void filled() { printf("%d", table[1]); }\n'
+                  '__global__ void onlyRead() { printf("got %d", plain[1]); }')
+        self.refuses(source, "k.cpp:6:", "table gets its value from code that only the host runs",
+                     options=["--entry", "filled"])
+        self.check(["k.cpp", "--entry", "onlyRead"], 0, "got 2")
 
     def test_odd_names(self):
         source = '#include "text.h"\n__global__ void k() {\n  printf(TEXT WORDS);\n  trap();\n}'

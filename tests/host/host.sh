@@ -114,6 +114,12 @@ int main() { launch(); puts(aclrtGetSocName()); }\n' >includes.cpp
 ends 0 '' "$ptovm" cc includes.cpp --arch a5 -D NUMBER=4
 ends 0 $'3510 4\nAscend950PR' ./a.out
 
+echo "a header that only kernels include"
+echo '#define NUMBER 1' >device.h
+printf '#ifdef __CCE_AICORE__\n#include "device.h"\n#endif\n__global__ void k() {}\n' >guarded.cpp
+ends 0 '' "$ptovm" cc -c -MMD guarded.cpp
+grep -q 'device\.h' guarded.d
+
 echo "bad input"
 echo old >kept
 printf '#include <acl/acl.h>\nint main() { aclrtMallocPhysical(); }\n' >unknown.cpp
@@ -129,6 +135,8 @@ ends 2 '*no file to build*' "$ptovm" cc -o kept
 ends 2 '*-I needs a value*' "$ptovm" cc wrong.cpp -o kept -I
 ends 2 '*--cce-pto-auto-enable is not supported*' "$ptovm" cc wrong.cpp --cce-pto-auto-enable
 ends 2 '*an input*' "$ptovm" cc kernels.o -o kernels.o
+ends 2 '*device.h*name of a program*' "$ptovm" cc -c guarded.cpp -o device.h
+ends 2 '*-MF*an input*' "$ptovm" cc -c guarded.cpp -MD -MF guarded.cpp
 PTOVM_CLANG=/nowhere ends 2 '*clang-19*' "$ptovm" cc wrong.cpp -o kept
 [[ $(<kept) == old && -z $(ls -A temporary) ]]
 

@@ -109,6 +109,8 @@ private:
       throw Fault(Code::Input, "-o: what cc makes cannot go to standard output");
     for (const std::string &output : outputs_)
       guard.claim("-o", output);
+    if (const auto flag = llvm::find(flags_.dependencies, "-MF"); flag != flags_.dependencies.end())
+      guard.claim("-MF", *std::next(flag));
     return sources;
   }
 

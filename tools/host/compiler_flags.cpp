@@ -22,7 +22,6 @@ constexpr llvm::StringLiteral vendorLibraries =
     "ascendcl acl_rt runtime runtime_camodel c_sec tiling_api platform nnopbase";
 constexpr llvm::StringLiteral idleVendorFlags =
     "-Xhost-start -Xhost-end --cce-fatobj-link --cce-enable-print --cce-pto-enable";
-constexpr llvm::StringLiteral cxxExtensions = ".cpp .cc .cxx .cce .asc .c++";
 
 bool isAmong(llvm::StringRef words, llvm::StringRef word) {
   return findWord(words, word).has_value();
@@ -91,7 +90,7 @@ void CompilerFlags::takeFile(llvm::StringRef path) {
   const llvm::StringRef extension = llvm::sys::path::extension(path);
   link.push_back({path.str(), isAmong(".o .a .so", extension)     ? ""
                               : !language_.empty()                ? language_
-                              : isAmong(cxxExtensions, extension) ? "c++"
+                              : namesCxx(path) || extension == ".c++" ? "c++"
                               : extension == ".c"                 ? "c"
                                                                   : ""});
 }

@@ -47,6 +47,8 @@ struct KernelBytecode {
         if (const std::string text = renderToString({finding}, assembly.module.sources, colour);
             told.size() < maxReportedErrors && told.insert(text).second)
           report += text;
+      for (const SourceFile &file : assembly.module.sources.files)
+        files.insert(file.path);
       if (assembly.ok())
         bySymbol[symbol] = encode(assembly.module);
       hasErrors |= !assembly.ok();
@@ -54,6 +56,7 @@ struct KernelBytecode {
   }
 
   llvm::StringMap<std::string> bySymbol;
+  std::set<std::string> files;
   std::string report;
   bool hasErrors = false;
 };
@@ -70,8 +73,8 @@ Toolchain::Toolchain(const CompilerFlags &flags, AssemblyOptions options, bool c
 }
 
 BuildStep Toolchain::run(Words words, llvm::StringRef extension, std::string report) {
-  const std::string product = scratch_.add(extension);
-  const std::string log = scratch_.add("log");
+  const std::string product = valueOrFault(scratch_.add(extension, {}, llvm::sys::fs::all_read | llvm::sys::fs::all_write));
+  const std::string log = valueOrFault(scratch_.add("log"));
   words.insert(words.begin(), {"--driver-mode=g++", "-Qunused-arguments", "-fno-crash-diagnostics",
                                colour_ ? "-fcolor-diagnostics" : "-fno-color-diagnostics"});
   words.insert(words.end(), {"-o", product});
@@ -108,28 +111,40 @@ Toolchain::Words Toolchain::dependencyWords(const std::string &target) const {
   return words;
 }
 
-BuildStep Toolchain::compile(const CompilerFlags::LinkWord &source, const std::string &target) {
-  const std::string text = valueOrFault(decodeSource(contentsOfFile(source.text)), source.text);
-  const Words dependencies = dependencyWords(target);
-  const bool isCxx = source.language != "c";
-  bool needsDevice = isCxx && mentionsDevice(text);
-  if ((isCxx && !needsDevice) || !dependencies.empty()) {
-    // The kernels may all be in headers.
-    Words words = hostWords(source);
-    llvm::append_range(words, dependencies);
-    words.insert(words.end(), {"-E", "-P", "-w", "-D__CCE__"});
-    const BuildStep expanded = run(std::move(words), "ii");
-    needsDevice |=
-        isCxx && (expanded.product.empty() || mentionsDevice(contentsOfFile(expanded.product)));
-  }
-  if (needsDevice)
-    return compileWithKernels(source.text, text);
+BuildStep Toolchain::preprocess(const CompilerFlags::LinkWord &source, const Words &more) {
   Words words = hostWords(source);
-  words.emplace_back("-c");
-  return run(std::move(words), "o");
+  llvm::append_range(words, more);
+  words.insert(words.end(), {"-E", "-P", "-w", "-D__CCE__"});
+  return run(std::move(words), "ii");
 }
 
-BuildStep Toolchain::compileWithKernels(const std::string &path, std::string text) {
+BuildStep Toolchain::compile(const CompilerFlags::LinkWord &source, const std::string &target) {
+  const std::string text = valueOrFault(decodeSource(contentsOfFile(source.text)), source.text);
+  Words dependencies = dependencyWords(target);
+  const auto includesDeviceCode = [&] {
+    const BuildStep expanded = preprocess(source, {});
+    return expanded.product.empty() || mentionsDevice(contentsOfFile(expanded.product));
+  };
+  if (source.language == "c" || (!mentionsDevice(text) && !includesDeviceCode())) {
+    Words words = hostWords(source);
+    llvm::append_range(words, dependencies);
+    words.emplace_back("-c");
+    return run(std::move(words), "o");
+  }
+  std::set<std::string> deviceFiles;
+  BuildStep step = compileWithKernels(source.text, text, deviceFiles);
+  if (step.product.empty() || dependencies.empty())
+    return step;
+  // The host's preprocessor skips what is included under `__CCE_AICORE__` or `__DAV_VEC__`.
+  deviceFiles.erase(source.text);
+  for (const std::string &file : deviceFiles)
+    dependencies.insert(dependencies.end(), {"-Xclang", "-fdepfile-entry=" + file});
+  if (const BuildStep listed = preprocess(source, dependencies); listed.product.empty())
+    step.report += "warning: the file of dependencies may be missing, since Clang says:\n" + listed.report;
+  return step;
+}
+
+BuildStep Toolchain::compileWithKernels(const std::string &path, std::string text, std::set<std::string> &deviceFiles) {
   const cxx::Unit unit{path, std::move(text)};
   // A file that only launches kernels never needs this.
   const std::shared_future<KernelBytecode> kernels =
@@ -166,9 +181,10 @@ BuildStep Toolchain::compileWithKernels(const std::string &path, std::string tex
     llvm::consumeError(stubbed.takeError());
     return {"", std::move(report)};
   }
+  if (hasKernels)
+    deviceFiles = kernels.get().files;
   const std::string bitcode = valueOrFault(std::move(stubbed), path);
-  const std::string file = scratch_.add("bc");
-  writeFile(file, [&](llvm::raw_ostream &out) { out << bitcode; });
+  const std::string file = valueOrFault(scratch_.add("bc", bitcode));
   Words words{"-fPIC"};
   llvm::append_range(words, flags_.hostOnly);
   words.insert(words.end(), {"-c", file});

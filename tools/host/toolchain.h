@@ -2,7 +2,9 @@
 #pragma once
 
 #include "tools/host/compiler_flags.h"
-#include "tools/host/scratch_files.h"
+#include "assembler/cxx/clang/scratch_files.h"
+
+#include <set>
 
 namespace ptovm {
 
@@ -29,13 +31,15 @@ private:
   BuildStep run(Words words, llvm::StringRef extension, std::string report = {});
   Words hostWords(const CompilerFlags::LinkWord &source) const;
   Words dependencyWords(const std::string &target) const;
-  BuildStep compileWithKernels(const std::string &path, std::string text);
+  BuildStep preprocess(const CompilerFlags::LinkWord &source, const Words &more);
+  /// It adds the user's files that the kernels are compiled from to `deviceFiles`.
+  BuildStep compileWithKernels(const std::string &path, std::string text, std::set<std::string> &deviceFiles);
 
   const CompilerFlags &flags_;
   AssemblyOptions options_;
   bool colour_;
   std::string clang_;
-  ScratchFiles scratch_;
+  cxx::ScratchFiles scratch_;
 };
 
 } // namespace ptovm

@@ -2,6 +2,9 @@
 
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "isa/support/words.h"
+
+#include <llvm/Support/Path.h>
 
 namespace ptovm {
 namespace {
@@ -10,6 +13,10 @@ bool isStandardOutput(const std::string &path) {
   using llvm::sys::fs::equivalent;
   return path == "-" || path == "/dev/stdout" ||
          (equivalent(path, "/dev/stdout") && !equivalent(path, "/dev/null"));
+}
+
+bool namesSourceOfHost(llvm::StringRef path) {
+  return findWord(".h .hh .hpp .hxx .c .c++", llvm::sys::path::extension(path).lower()).has_value();
 }
 
 } // namespace
@@ -43,7 +50,7 @@ void OutputGuard::claim(llvm::StringRef option, llvm::StringRef path, Content co
   const bool namesAssembly =
       path.ends_with_insensitive(".pto") || path.ends_with_insensitive(".ptob");
   if (content != Content::Source &&
-      (namesCxx(path) || (namesAssembly && content != Content::Program)))
+      (namesCxx(path) || namesSourceOfHost(path) || (namesAssembly && content != Content::Program)))
     throw Fault(Code::Input, formatText("{}: '{}' is the name of a program", option, path),
                 formatText("{} takes the file to write", option));
   if (content != Content::Tensor && path.ends_with_insensitive(".npy"))

@@ -2,13 +2,15 @@
 
 #include "isa/support/format.h"
 #include "isa/support/text.h"
+#include "assembler/cxx/clang/scratch_files.h"
 
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
 #include <csignal>
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,13 +35,13 @@ std::string whyUnfit(llvm::StringRef program) {
     return "is not a program";
   if (isNamedAsClang19(program))
     return {};
-  llvm::SmallString<128> log;
-  if (const std::error_code error = llvm::sys::fs::createTemporaryFile("ptovm", "txt", log))
-    return "cannot be asked for its version: " + error.message();
-  const llvm::FileRemover remover(log);
-  if (llvm::Expected<int> status = runClang(program, {"--version"}, log); !status)
+  ScratchFiles scratch;
+  llvm::Expected<std::string> log = scratch.add("log");
+  if (!log)
+    return "cannot be asked for its version: " + llvm::toString(log.takeError());
+  if (llvm::Expected<int> status = runClang(program, {"--version"}, *log); !status)
     return "does not run: " + llvm::toString(status.takeError());
-  const auto printed = llvm::MemoryBuffer::getFile(log);
+  const auto printed = llvm::MemoryBuffer::getFile(*log);
   const llvm::StringRef version =
       printed ? (*printed)->getBuffer().split("clang version ").second.take_while(llvm::isDigit)
               : "";
@@ -53,6 +55,27 @@ llvm::Error clangIsMissing(const std::string &why) {
       formatText("C++ needs Clang 19, and {}; install the package clang-19, or set PTOVM_CLANG to "
                  "its program",
                  validText(why)));
+}
+
+/// It is ended when this thread is, so that no Clang outlives a ptovm that was killed.
+pid_t startProgram(std::vector<std::string> words, const std::string &log, uint64_t mostBytes) {
+  std::vector<char *> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string &word : words)
+    pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  const pid_t parent = getpid();
+  if (const pid_t child = fork(); child != 0)
+    return child;
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  // It fails only where the limit is lower already.
+  const rlimit memory{mostBytes, mostBytes};
+  setrlimit(RLIMIT_DATA, &memory);
+  if (getppid() == parent && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
+      dup2(open(log.c_str(), O_WRONLY | O_TRUNC), STDOUT_FILENO) >= 0 &&
+      dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)
+    execv(pointers.front(), pointers.data());
+  _exit(127);
 }
 
 } // namespace
@@ -78,26 +101,21 @@ llvm::Expected<std::string> findClang() {
 
 llvm::Expected<int> runClang(llvm::StringRef clang, llvm::ArrayRef<std::string> arguments,
                              llvm::StringRef log, uint64_t mostBytes) {
-  std::vector<llvm::StringRef> words{clang};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  std::string problem;
-  const llvm::sys::ProcessInfo child = llvm::sys::ExecuteNoWait(
-      clang, words, std::nullopt, {llvm::StringRef(), log, log}, 0, &problem);
-  if (child.Pid == llvm::sys::ProcessInfo::InvalidPid)
-    return llvm::createStringError(problem);
-  // It fails only where the limit is lower already.
-  const rlimit memory{mostBytes, mostBytes};
-  prlimit(child.Pid, RLIMIT_DATA, &memory, nullptr);
+  std::vector<std::string> words{clang.str()};
+  llvm::append_range(words, arguments);
+  const pid_t child = startProgram(std::move(words), log.str(), mostBytes);
+  if (child < 0)
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
 
   // LLVM's timed wait sets the process's one alarm, which threads and a host program share.
   const auto deadline = std::chrono::steady_clock::now() + clangTimeLimit;
   int status = 0;
-  for (pid_t ended = 0; ended != child.Pid; ended = waitpid(child.Pid, &status, WNOHANG)) {
+  for (pid_t ended = 0; ended != child; ended = waitpid(child, &status, WNOHANG)) {
     if (ended < 0)
       return llvm::errorCodeToError(llvm::errnoAsErrorCode());
     if (std::chrono::steady_clock::now() > deadline) {
-      kill(child.Pid, SIGKILL);
-      waitpid(child.Pid, &status, 0);
+      kill(child, SIGKILL);
+      waitpid(child, &status, 0);
       return llvm::createStringError(
           formatText("it did not finish in {} seconds", clangTimeLimit.count()));
     }

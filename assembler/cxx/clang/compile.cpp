@@ -7,8 +7,8 @@
 #include "assembler/cxx/clang/rewriter.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
+#include "assembler/cxx/clang/scratch_files.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -49,34 +49,35 @@ std::vector<std::string> headersIn(llvm::StringRef list, llvm::StringRef log) {
 /// that is known only after a run, so it is run again if there were any.
 class Compilation {
 public:
-  Compilation(std::string folder, Side side, const AssemblyOptions &options, Compiled &result)
-      : folder_(std::move(folder)), side_(side), options_(options), result_(result) {}
+  Compilation(Side side, const AssemblyOptions &options, Compiled &result)
+      : side_(side), options_(options), result_(result) {}
 
   llvm::Error run(const Unit &unit) {
     llvm::Expected<std::string> clang = findClang();
     if (!clang)
       return clang.takeError();
     std::vector<std::string> arguments = clangFlagsFor(side_, options_);
-    arguments.insert(arguments.end(),
-                     {"-ivfsoverlay", inFolder("overlay"), "-Xclang", "-header-include-file",
-                      "-Xclang", inFolder("headers"), "-o", inFolder("bitcode"), "-x", "c++"});
     addMainFile(unit, arguments);
     for (const auto &[path, text] : options_.editedHeaders)
       replace(path, rewrite(text));
     const uint64_t mostBytes =
         std::clamp(options_.limits.memoryBytes, mostClangBytes / 16, mostClangBytes);
     for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
-      write("overlay",
-            formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
+      const std::string overlay =
+          save(formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
                        llvm::join(overlay_, ", ")));
-      write("headers", "");
-      write("log", "");
-      if (writeError_)
-        return llvm::createStringError(
-            formatText("cannot write in {}: {}", folder_, writeError_.message()));
-      llvm::Expected<int> status = runClang(*clang, arguments, inFolder("log"), mostBytes);
-      if (read("log").find("LLVM ERROR: out of memory") != std::string::npos ||
-          read("log").find("std::bad_alloc") != std::string::npos) {
+      const std::string headersFile = save("");
+      const std::string bitcodeFile = save("");
+      const std::string logFile = save("");
+      if (!saveError_.empty())
+        return llvm::createStringError(saveError_);
+      std::vector<std::string> words = arguments;
+      words.insert(words.end(), {"-ivfsoverlay", overlay, "-Xclang", "-header-include-file",
+                                 "-Xclang", headersFile, "-o", bitcodeFile});
+      llvm::Expected<int> status = runClang(*clang, words, logFile, mostBytes);
+      const std::string log = read(logFile);
+      if (log.find("LLVM ERROR: out of memory") != std::string::npos ||
+          log.find("std::bad_alloc") != std::string::npos) {
         llvm::consumeError(status.takeError());
         return llvm::createStringError(
             formatText("Clang needs more than {} MiB for it; look for a macro or a template that "
@@ -86,10 +87,10 @@ public:
       if (!status)
         return llvm::createStringError("Clang failed: " + llvm::toString(status.takeError()));
       const size_t replaced = overlay_.size();
-      if (llvm::Error error = addHeaders())
+      if (llvm::Error error = addHeaders(headersIn(read(headersFile), log)))
         return error;
       if (overlay_.size() == replaced)
-        return finish(*status);
+        return finish(*status, bitcodeFile, log);
     }
     return llvm::createStringError(
         limitExceeded(options_.limits, &ResourceLimits::includeDepth, "the nesting of headers")
@@ -97,56 +98,50 @@ public:
   }
 
 private:
-  std::string inFolder(llvm::StringRef name) const { return folder_ + "/" + name.str(); }
-
   std::string rewrite(llvm::StringRef text) const {
     return rewriteForClang(text, side_ == Side::Host ? KernelBodies::Blanked : KernelBodies::Kept);
   }
 
-  void write(llvm::StringRef name, llvm::StringRef text) {
-    std::error_code error;
-    llvm::raw_fd_ostream out(inFolder(name), error);
-    if (!error) {
-      out << text;
-      out.close();
-      error = out.error();
-      out.clear_error();
-    }
-    if (error)
-      writeError_ = error;
+  /// The path of a new file. A failure is told before Clang runs.
+  std::string save(llvm::StringRef text) {
+    llvm::Expected<std::string> path = scratch_.add("tmp", text);
+    if (path)
+      return *path;
+    saveError_ = llvm::toString(path.takeError());
+    return {};
   }
 
-  std::string read(llvm::StringRef name) const {
-    const auto buffer = llvm::MemoryBuffer::getFile(inFolder(name));
+  static std::string read(const std::string &path) {
+    const auto buffer = llvm::MemoryBuffer::getFile(path);
     return buffer ? (*buffer)->getBuffer().str() : "";
   }
 
   void replace(llvm::StringRef path, llvm::StringRef text) {
-    const std::string name = formatText("source{}", overlay_.size());
-    write(name, text);
     llvm::SmallString<128> absolute(path);
     llvm::sys::fs::make_absolute(absolute);
     overlay_.push_back(formatText(R"({"type": "file", "name": {}, "external-contents": {}})",
-                                  quotedPath(absolute), quotedPath(inFolder(name))));
+                                  quotedPath(absolute), quotedPath(save(text))));
   }
 
   void addMainFile(const Unit &unit, std::vector<std::string> &arguments) {
     const std::string path = asClangPath(unit.path);
     const std::string text = rewrite(unit.text) + "\n\n" + unit.appendix + "\n";
+    arguments.insert(arguments.end(), {"-x", "c++"});
     // Clang's driver looks for its input on the disk, and takes `@name` for a file of options.
     if (llvm::sys::fs::is_regular_file(path) && !llvm::sys::path::filename(path).starts_with("@")) {
       replace(path, text);
       arguments.push_back(path);
     } else {
-      write("main", formatText("#line 1 {}\n{}", quotedPath(path), text));
-      arguments.insert(arguments.end(),
-                       {inFolder("main"), "-iquote", llvm::sys::path::parent_path(path).str()});
+      // In a folder of its own, so that its `#include` finds no stranger's temporary file.
+      constexpr llvm::StringLiteral standIn = "/ptovm-source/main";
+      replace(standIn, formatText("#line 1 {}\n{}", quotedPath(path), text));
+      arguments.insert(arguments.end(), {save("#include " + quotedPath(standIn)), "-iquote", llvm::sys::path::parent_path(path).str()});
     }
     known_.insert(sourceNameOf(path));
   }
 
-  llvm::Error addHeaders() {
-    for (const std::string &path : headersIn(read("headers"), read("log"))) {
+  llvm::Error addHeaders(llvm::ArrayRef<std::string> paths) {
+    for (const std::string &path : paths) {
       const std::string name = sourceNameOf(path);
       if (!llvm::sys::fs::is_regular_file(path) || !known_.insert(name).second)
         continue;
@@ -174,38 +169,26 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error finish(int status) {
+  llvm::Error finish(int status, const std::string &bitcodeFile, llvm::StringRef log) {
     if (status == 0)
-      result_.bitcode = read("bitcode");
+      result_.bitcode = read(bitcodeFile);
     if (!result_.bitcode.empty())
       return llvm::Error::success();
-    const std::string log = read("log");
     result_.errors = readClangErrors(log, result_.sources);
     if (result_.errors.empty())
       return llvm::createStringError(formatText("Clang ended with status {} and no result: {}",
-                                                status, llvm::StringRef(log).split('\n').first));
+                                                status, log.split('\n').first));
     return llvm::Error::success();
   }
 
-  std::string folder_;
   Side side_;
   const AssemblyOptions &options_;
   Compiled &result_;
   std::vector<std::string> overlay_;
   llvm::StringSet<> known_;
-  std::error_code writeError_;
+  ScratchFiles scratch_;
+  std::string saveError_;
 };
-
-llvm::Error compileInTemporaryFolder(const Unit &unit, Side side, const AssemblyOptions &options,
-                                     Compiled &result) {
-  llvm::SmallString<128> folder;
-  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("ptovm", folder))
-    return llvm::createStringError("cannot make a temporary folder for Clang: " + error.message());
-  const auto removal =
-      llvm::make_scope_exit([&] { (void)llvm::sys::fs::remove_directories(folder); });
-  llvm::sys::fs::make_absolute(folder);
-  return Compilation(std::string(folder), side, options, result).run(unit);
-}
 
 } // namespace
 
@@ -213,7 +196,7 @@ Compiled compile(const Unit &unit, Side side, const AssemblyOptions &options) {
   Compiled result;
   result.sources.files.push_back(
       {validText(sourceNameOf(asClangPath(unit.path))), unit.text, Language::Cxx});
-  if (llvm::Error error = compileInTemporaryFolder(unit, side, options, result))
+  if (llvm::Error error = Compilation(side, options, result).run(unit))
     result.errors.emplace_back(
         Code::Assembly,
         validText(formatText("{}: {}", unit.path, llvm::toString(std::move(error)))));

@@ -9,6 +9,7 @@
 #include "assembler/cxx/ir/repeats.h"
 #include "assembler/cxx/ir/undefined.h"
 #include "isa/support/format.h"
+#include "assembler/cxx/ir/unset_variables.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -105,7 +106,10 @@ void Flattener::flatten(llvm::Function &function, Nesting nesting) {
   try {
     straightenAssertions(function);
     keepUndefinedPaths(function);
+    const std::vector<llvm::AllocaInst *> numbers = numberVariablesOf(function);
     inlineCalls(function, nesting);
+    for (llvm::AllocaInst *variable : numbers)
+      guardUnsetReads(*variable);
   } catch (const Error &) {
     progress_.erase(&function);
     throw;
@@ -133,13 +137,14 @@ llvm::Function &Flattener::specialise(llvm::Function &kernel, CoreKind kind) {
   llvm::ValueToValueMapTy copies;
   llvm::Function &copy = *llvm::CloneFunction(&kernel, copies);
   settle(copy);
+  // The steps below must see all the code, or a variable would be in two places.
+  for (unsigned depth = 0; depth < mostRounds && chooseAmongCallees(copy); ++depth)
+    settle(copy);
   foldCalls(Marker::OnCube, copy, kind != CoreKind::Vector);
   foldCalls(Marker::OnVector, copy, kind != CoreKind::Cube);
   names_.resolve(copy, true);
   moveGlobalsToStack(copy);
   settle(copy);
-  for (unsigned depth = 0; depth < mostRounds && chooseAmongCallees(copy); ++depth)
-    settle(copy);
   expandIntrinsics(copy);
   removeRepeats(copy);
   names_.nameValues(copy);

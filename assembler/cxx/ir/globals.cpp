@@ -21,6 +21,21 @@ const llvm::Function *functionOf(const llvm::User &user) {
   return instruction ? instruction->getFunction() : nullptr;
 }
 
+bool runsAtStartUp(const llvm::Function &function, llvm::SmallPtrSetImpl<const llvm::Function *> &seen) {
+  if (!seen.insert(&function).second)
+    return false;
+  return function.getName().starts_with("__cxx_global_var_init") ||
+         llvm::any_of(function.uses(), [&](const llvm::Use &use) {
+           const auto *call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+           return call && call->isCallee(&use) && runsAtStartUp(*call->getFunction(), seen);
+         });
+}
+
+bool onlyReads(const llvm::User &user) {
+  return llvm::isa<llvm::LoadInst>(user) ||
+         (llvm::isa<llvm::GetElementPtrInst>(user) && !hasUser(user, std::not_fn(onlyReads)));
+}
+
 bool canMove(const llvm::GlobalVariable &global, const llvm::Function &kernel) {
   return !global.isConstant() && global.hasInitializer() &&
          global.getDataLayout().getTypeAllocSize(global.getValueType()) <= mostMovedBytes &&
@@ -32,10 +47,10 @@ bool canMove(const llvm::GlobalVariable &global, const llvm::Function &kernel) {
 } // namespace
 
 bool isSetAtStartUp(const llvm::GlobalVariable &global) {
-  return !global.isConstant() && hasUser(global, [](const llvm::User &user) {
+  llvm::SmallPtrSet<const llvm::Function *, 16> seen;
+  return !global.isConstant() && hasUser(global, [&](const llvm::User &user) {
     const llvm::Function *function = functionOf(user);
-    return function && !llvm::isa<llvm::LoadInst>(user) &&
-           function->getName().starts_with("__cxx_global_var_init");
+    return function && !onlyReads(user) && runsAtStartUp(*function, seen);
   });
 }
 

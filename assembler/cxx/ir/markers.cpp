@@ -13,7 +13,7 @@ namespace {
 
 constexpr llvm::StringLiteral markerWords =
     "do refuse on_cube on_vector special int real text none nothing list pointer out int_of "
-    "real_of option word pipe name tile cell view parameter hidden assert";
+    "real_of option word pipe name tile cell view parameter hidden assert if_set";
 
 [[noreturn]] void refuseVaryingArgument(const llvm::CallInst &call) {
   throw Error("an argument of this call must be known when the kernel is compiled",
@@ -50,6 +50,14 @@ llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *res
                                            name, llvm::FunctionType::get(result, true)),
                                        arguments);
   call->setDoesNotThrow();
+  return call;
+}
+
+llvm::CallInst *callPureMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments) {
+  llvm::CallInst *call = callMarker(ir, marker, result, arguments);
+  call->setDoesNotAccessMemory();
+  call->addFnAttr(llvm::Attribute::WillReturn);
   return call;
 }
 

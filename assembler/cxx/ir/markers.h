@@ -5,8 +5,9 @@
 
 namespace ptovm::cxx {
 
-/// The last three are the front end's own. `Parameter` yields the parameter whose number it is
-/// given, `Hidden` yields its argument, and `Assert` takes a condition and its text.
+/// The last four are the front end's own. `Parameter` yields the parameter whose number it is
+/// given, and `Hidden` yields its argument. `Assert` takes a condition and its text, and `IfSet`
+/// also a value, which it yields.
 enum class Marker : uint8_t {
   Do,
   Refuse,
@@ -32,7 +33,8 @@ enum class Marker : uint8_t {
   View,
   Parameter,
   Hidden,
-  Assert
+  Assert,
+  IfSet
 };
 
 std::optional<Marker> markerNamed(llvm::StringRef function);
@@ -40,6 +42,9 @@ std::optional<Marker> markerNamed(llvm::StringRef function);
 std::optional<Marker> markerOf(const llvm::Value *value);
 std::vector<llvm::CallInst *> callsOf(Marker marker, llvm::Function &function);
 llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments);
+/// The same, for a call that goes if its result is not used.
+llvm::CallInst *callPureMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
                            llvm::ArrayRef<llvm::Value *> arguments);
 
 /// These throw an `Error` if the argument is not a constant.

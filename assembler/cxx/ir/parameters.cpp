@@ -49,6 +49,8 @@ void addFields(std::vector<Field> &fields, Field field, const llvm::DIType *type
     return fields.push_back(std::move(field));
   }
   if (const std::optional<ElementType> number = numberTypeOf(type)) {
+    const auto *basic = llvm::dyn_cast<llvm::DIBasicType>(type);
+    field.isBool = basic && basic->getEncoding() == llvm::dwarf::DW_ATE_boolean;
     field.type = *number;
     field.bits = field.bits != 0 ? field.bits : bitsOf(*number);
     return fields.push_back(std::move(field));
@@ -121,7 +123,9 @@ struct FieldBytes {
 
 void storeField(const Field &field, llvm::Value *value, llvm::IRBuilder<> &ir) {
   const FieldBytes bytes(field, ir);
-  if (value->getType()->isIntegerTy())
+  if (field.isBool)
+    value = ir.CreateZExt(ir.CreateIsNotNull(value), bytes.type);
+  else if (value->getType()->isIntegerTy())
     value = ir.CreateZExt(ir.CreateTrunc(value, ir.getIntNTy(field.bits)), bytes.type);
   if (const unsigned width = bytes.type->getBitWidth(); width != field.bits) {
     const auto others = ~llvm::APInt::getBitsSet(width, bytes.shift, bytes.shift + field.bits);

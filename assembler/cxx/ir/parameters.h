@@ -13,6 +13,7 @@ struct Field {
   std::string name;
   ElementType type = ElementType::U8; ///< For a pointer, that of its elements.
   bool isPointer = false;
+  bool isBool = false;
   bool takesAnyType = false;
   bool isContext = false; ///< It points to the struct in which HCCL lists the ranks' windows.
   llvm::Value *object = nullptr; ///< The address of the parameter that holds it.

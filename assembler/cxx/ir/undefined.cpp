@@ -59,10 +59,7 @@ void keepUndefinedPaths(llvm::Function &function) {
 
 void hideOperand(llvm::Use &operand) {
   llvm::IRBuilder<> ir(llvm::cast<llvm::Instruction>(operand.getUser()));
-  llvm::CallInst *hidden = callMarker(ir, Marker::Hidden, operand->getType(), {operand.get()});
-  hidden->setDoesNotAccessMemory();
-  hidden->addFnAttr(llvm::Attribute::WillReturn);
-  operand.set(hidden);
+  operand.set(callPureMarker(ir, Marker::Hidden, operand->getType(), {operand.get()}));
 }
 
 void hideStrayAccesses(llvm::Function &function) {

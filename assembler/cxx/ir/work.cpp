@@ -63,6 +63,28 @@ std::vector<llvm::StringRef> textsIn(const llvm::Function &function) {
   return texts;
 }
 
+/// The hash also leaves out which values, blocks and variables the operands are.
+std::vector<uint64_t> wiringOf(const llvm::Function &function) {
+  llvm::DenseMap<const llvm::Value *, uint64_t> numbers;
+  std::vector<uint64_t> wiring;
+  const auto add = [&](const llvm::Value *value) {
+    wiring.push_back(numbers.try_emplace(value, numbers.size()).first->second);
+  };
+  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+    add(instruction.getParent());
+    add(&instruction);
+    for (const llvm::Value *operand : instruction.operands())
+      if (llvm::isa<llvm::Instruction, llvm::BasicBlock>(operand))
+        add(operand);
+      else if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(operand);
+               global && !global->hasPrivateLinkage())
+        wiring.push_back(llvm::hash_value(global->getName()));
+    if (const auto *step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+      wiring.push_back(function.getDataLayout().getTypeAllocSize(step->getResultElementType()));
+  }
+  return wiring;
+}
+
 } // namespace
 
 Work surveyWork(const llvm::Function &kernel) {
@@ -88,7 +110,7 @@ Work surveyWork(const llvm::Function &kernel) {
 
 bool isSameCode(const llvm::Function &first, const llvm::Function &second) {
   return llvm::StructuralHash(first, true) == llvm::StructuralHash(second, true) &&
-         textsIn(first) == textsIn(second);
+         textsIn(first) == textsIn(second) && wiringOf(first) == wiringOf(second);
 }
 
 } // namespace ptovm::cxx

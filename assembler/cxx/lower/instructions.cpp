@@ -215,6 +215,8 @@ void lowerAssertion(Lowering &lowering, const llvm::CallInst &call) {
   const Value condition = lowering.valueOf(call.getArgOperand(0));
   if (condition.reg || condition.constant.bits == 0)
     lowering.emit(Opcode::Assert, {condition, validText(textArgument(call, 1).str())});
+  if (markerOf(&call) == Marker::IfSet)
+    lowering.move(lowering.valueOf(&call), lowering.valueOf(call.getArgOperand(2)), call.getType());
 }
 
 } // namespace
@@ -225,7 +227,7 @@ void lowerMarker(Lowering &lowering, const llvm::CallInst &call) {
     InstructionLowering(lowering).lower(call);
   else if (marker == Marker::Refuse)
     throw Error(textArgument(call, 0).str());
-  else if (marker == Marker::Assert)
+  else if (marker == Marker::Assert || marker == Marker::IfSet)
     lowerAssertion(lowering, call);
   else if (marker == Marker::RealOf)
     lowering.emitInto(lowering.valueOf(&call), Opcode::Mov,

@@ -1,6 +1,7 @@
 // Addresses, loads and stores, and copies of whole objects.
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/lower/lowering.h"
+#include "assembler/cxx/ir/gm_pointers.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -28,10 +29,7 @@ struct Place {
 Place placeOf(Lowering &lowering, const llvm::Value *pointer) {
   llvm::SmallVector<const llvm::Value *> objects;
   llvm::getUnderlyingObjects(pointer, objects);
-  const auto isParameter = [](const llvm::Value *object) {
-    return markerOf(object) == Marker::Parameter;
-  };
-  return {lowering.addressOf(pointer), llvm::all_of(objects, isParameter),
+  return {lowering.addressOf(pointer), isMeantForGm(pointer),
           llvm::all_of(objects, llvm::IsaPred<llvm::AllocaInst, llvm::GlobalVariable>)};
 }
 

@@ -31,6 +31,8 @@ VariableTracker::VariableTracker(Lowering &lowering) : lowering_(lowering) {
         pending.push_back(next);
     }
   }
+  for (const Known &known : known_)
+    ++nameCounts_[known.variable->getName()];
 }
 
 std::optional<VariableTracker::Index>
@@ -90,33 +92,50 @@ void VariableTracker::reach(const llvm::Instruction &instruction) {
     current_ = atStart_[instruction.getParent()];
   apply(instruction, current_);
   const llvm::DILocation *place = instruction.getDebugLoc();
-  if (!startsBlock && !instruction.hasDbgRecords() &&
-      (!place || place == instruction.getPrevNode()->getDebugLoc().get()))
+  const Scope scope = place ? Scope(place->getScope(), place->getInlinedAt()) : Scope();
+  if (!startsBlock && (place ? scope == shown_ && showChanges(instruction) : !instruction.hasDbgRecords()))
     return;
+  shown_ = scope;
   show(visibleAt(place, current_, false));
+}
+
+bool VariableTracker::showChanges(const llvm::Instruction &instruction) {
+  std::vector<Index> changed;
+  for (const llvm::DbgVariableRecord &record : llvm::filterDbgVars(instruction.getDbgRecordRange()))
+    if (const std::optional<Index> index = indexFor(record)) {
+      if (known_[*index].scope != shown_ || nameCounts_[known_[*index].variable->getName()] > 1)
+        return false;
+      changed.push_back(*index);
+    }
+  std::optional<LabelId> here;
+  for (const Index index : changed)
+    show(index, current_.contains(index) ? current_[index] : nullptr, here);
+  return true;
 }
 
 void VariableTracker::finish() { show({}); }
 
 void VariableTracker::show(const Homes &homes) {
   std::optional<LabelId> here;
-  const auto label = [&] {
-    if (!here)
-      lowering_.builder.bind(*(here = lowering_.builder.newLabel()));
-    return *here;
-  };
-  for (auto range = open_.begin(); range != open_.end();) {
-    const auto found = homes.find(range->first);
-    if (found != homes.end() && found->second == range->second.home) {
-      ++range;
-      continue;
-    }
-    record(known_[range->first], range->second, label());
-    range = open_.erase(range);
-  }
+  for (const auto &[index, range] : llvm::make_early_inc_range(open_))
+    if (!homes.contains(index))
+      show(index, nullptr, here);
   for (const auto &[index, home] : homes)
-    if (!open_.contains(index))
-      open_.emplace(index, Range{home, label()});
+    show(index, home, here);
+}
+
+void VariableTracker::show(Index index, const llvm::Value *home, std::optional<LabelId> &here) {
+  const auto range = open_.find(index);
+  if ((range == open_.end() ? nullptr : range->second.home) == home)
+    return;
+  if (!here)
+    lowering_.builder.bind(*(here = lowering_.builder.newLabel()));
+  if (range != open_.end()) {
+    record(known_[index], range->second, *here);
+    open_.erase(range);
+  }
+  if (home)
+    open_.emplace(index, Range{home, *here});
 }
 
 void VariableTracker::record(const Known &known, const Range &range, LabelId end) {

@@ -44,7 +44,12 @@ private:
   void apply(const llvm::Instruction &instruction, Homes &homes);
   /// Those that are in scope, by name; with `keepsHidden`, also those that a nearer one hides.
   Homes visibleAt(const llvm::DILocation *place, const Homes &homes, bool keepsHidden) const;
+  /// Within one scope, only the variables of the instruction's own records can have changed. False
+  /// if it has done nothing, since one of them may hide another.
+  bool showChanges(const llvm::Instruction &instruction);
   void show(const Homes &homes);
+  /// A null home makes it invisible. `here` is the label of this point, once one is needed.
+  void show(Index index, const llvm::Value *home, std::optional<LabelId> &here);
   void record(const Known &known, const Range &range, LabelId end);
 
   Lowering &lowering_;
@@ -52,7 +57,9 @@ private:
   std::map<std::pair<const llvm::DILocalVariable *, const llvm::DILocation *>, std::optional<Index>>
       indices_;
   std::map<const llvm::BasicBlock *, Homes> atStart_;
+  llvm::StringMap<unsigned> nameCounts_;
   Homes current_;
+  Scope shown_;
   std::map<Index, Range> open_;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <mutex>
 #include <string>
 #include <vector>
 
-namespace ptovm {
+namespace ptovm::cxx {
 
 /// Temporary files, which go when it does, or on a signal. Threads may share it.
 class ScratchFiles {
@@ -16,12 +16,13 @@ public:
   ScratchFiles &operator=(const ScratchFiles &) = delete;
   ~ScratchFiles();
 
-  /// The path of a new, empty file.
-  std::string add(llvm::StringRef extension);
+  /// The absolute path of a new file.
+  llvm::Expected<std::string> add(llvm::StringRef extension, llvm::StringRef contents = {},
+                                  llvm::sys::fs::perms permissions = llvm::sys::fs::owner_read | llvm::sys::fs::owner_write);
 
 private:
   std::mutex mutex_;
   std::vector<std::string> paths_;
 };
 
-} // namespace ptovm
+} // namespace ptovm::cxx

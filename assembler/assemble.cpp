@@ -53,7 +53,8 @@ Assembly runFrontEnd(llvm::StringRef contents, llvm::StringRef path,
   const bool mayBeCxx = text->find("__global__") != std::string::npos;
   Assembly assembly = assembleText(std::move(*text), path, options);
   if (mayBeCxx && !assembly.ok())
-    assembly.diagnostics.front().help = "C++ is read only from a file named *.cpp, *.cc, *.cxx, *.cce or *.asc";
+    assembly.diagnostics.front().help =
+        "C++ is read only from a file named *.cpp, *.cc, *.cxx, *.cce or *.asc";
   return assembly;
 }
 

@@ -88,11 +88,11 @@ size_t CompilerFlags::take(llvm::ArrayRef<std::string> words) {
 
 void CompilerFlags::takeFile(llvm::StringRef path) {
   const llvm::StringRef extension = llvm::sys::path::extension(path);
-  link.push_back({path.str(), isAmong(".o .a .so", extension)     ? ""
-                              : !language_.empty()                ? language_
+  link.push_back({path.str(), isAmong(".o .a .so", extension)         ? ""
+                              : !language_.empty()                    ? language_
                               : namesCxx(path) || extension == ".c++" ? "c++"
-                              : extension == ".c"                 ? "c"
-                                                                  : ""});
+                              : extension == ".c"                     ? "c"
+                                                                      : ""});
 }
 
 void CompilerFlags::takeValue(llvm::StringRef flag, const std::string &value) {

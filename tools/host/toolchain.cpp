@@ -73,7 +73,8 @@ Toolchain::Toolchain(const CompilerFlags &flags, AssemblyOptions options, bool c
 }
 
 BuildStep Toolchain::run(Words words, llvm::StringRef extension, std::string report) {
-  const std::string product = valueOrFault(scratch_.add(extension, {}, llvm::sys::fs::all_read | llvm::sys::fs::all_write));
+  const std::string product =
+      valueOrFault(scratch_.add(extension, {}, llvm::sys::fs::all_read | llvm::sys::fs::all_write));
   const std::string log = valueOrFault(scratch_.add("log"));
   words.insert(words.begin(), {"--driver-mode=g++", "-Qunused-arguments", "-fno-crash-diagnostics",
                                colour_ ? "-fcolor-diagnostics" : "-fno-color-diagnostics"});
@@ -140,11 +141,13 @@ BuildStep Toolchain::compile(const CompilerFlags::LinkWord &source, const std::s
   for (const std::string &file : deviceFiles)
     dependencies.insert(dependencies.end(), {"-Xclang", "-fdepfile-entry=" + file});
   if (const BuildStep listed = preprocess(source, dependencies); listed.product.empty())
-    step.report += "warning: the file of dependencies may be missing, since Clang says:\n" + listed.report;
+    step.report +=
+        "warning: the file of dependencies may be missing, since Clang says:\n" + listed.report;
   return step;
 }
 
-BuildStep Toolchain::compileWithKernels(const std::string &path, std::string text, std::set<std::string> &deviceFiles) {
+BuildStep Toolchain::compileWithKernels(const std::string &path, std::string text,
+                                        std::set<std::string> &deviceFiles) {
   const cxx::Unit unit{path, std::move(text)};
   // A file that only launches kernels never needs this.
   const std::shared_future<KernelBytecode> kernels =

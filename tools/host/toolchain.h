@@ -1,8 +1,8 @@
 // The steps that turn a host program's files into objects, and those into a program.
 #pragma once
 
-#include "tools/host/compiler_flags.h"
 #include "assembler/cxx/clang/scratch_files.h"
+#include "tools/host/compiler_flags.h"
 
 #include <set>
 
@@ -33,7 +33,8 @@ private:
   Words dependencyWords(const std::string &target) const;
   BuildStep preprocess(const CompilerFlags::LinkWord &source, const Words &more);
   /// It adds the user's files that the kernels are compiled from to `deviceFiles`.
-  BuildStep compileWithKernels(const std::string &path, std::string text, std::set<std::string> &deviceFiles);
+  BuildStep compileWithKernels(const std::string &path, std::string text,
+                               std::set<std::string> &deviceFiles);
 
   const CompilerFlags &flags_;
   AssemblyOptions options_;

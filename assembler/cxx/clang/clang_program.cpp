@@ -1,8 +1,8 @@
 #include "assembler/cxx/clang/clang_program.h"
 
+#include "assembler/cxx/clang/scratch_files.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
-#include "assembler/cxx/clang/scratch_files.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>

@@ -5,9 +5,9 @@
 #include "assembler/cxx/clang/clang_flags.h"
 #include "assembler/cxx/clang/clang_program.h"
 #include "assembler/cxx/clang/rewriter.h"
+#include "assembler/cxx/clang/scratch_files.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
-#include "assembler/cxx/clang/scratch_files.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -65,7 +65,7 @@ public:
     for (uint64_t round = 0; round <= options_.limits.includeDepth; ++round) {
       const std::string overlay =
           save(formatText("{\"version\": 0, \"use-external-names\": false, \"roots\": [{}]}",
-                       llvm::join(overlay_, ", ")));
+                          llvm::join(overlay_, ", ")));
       const std::string headersFile = save("");
       const std::string bitcodeFile = save("");
       const std::string logFile = save("");
@@ -118,7 +118,8 @@ private:
 
   void replace(llvm::StringRef path, llvm::StringRef text) {
     llvm::SmallString<128> absolute(path);
-    llvm::sys::fs::make_absolute(absolute);
+    if (const std::error_code error = llvm::sys::fs::make_absolute(absolute))
+      saveError_ = "cannot find the working folder: " + error.message();
     overlay_.push_back(formatText(R"({"type": "file", "name": {}, "external-contents": {}})",
                                   quotedPath(absolute), quotedPath(save(text))));
   }
@@ -135,7 +136,8 @@ private:
       // In a folder of its own, so that its `#include` finds no stranger's temporary file.
       constexpr llvm::StringLiteral standIn = "/ptovm-source/main";
       replace(standIn, formatText("#line 1 {}\n{}", quotedPath(path), text));
-      arguments.insert(arguments.end(), {save("#include " + quotedPath(standIn)), "-iquote", llvm::sys::path::parent_path(path).str()});
+      arguments.insert(arguments.end(), {save("#include " + quotedPath(standIn)), "-iquote",
+                                         llvm::sys::path::parent_path(path).str()});
     }
     known_.insert(sourceNameOf(path));
   }

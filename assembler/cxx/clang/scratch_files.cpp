@@ -21,9 +21,10 @@ llvm::Expected<std::string> ScratchFiles::add(llvm::StringRef extension, llvm::S
   llvm::sys::path::system_temp_directory(true, folder);
   llvm::SmallString<128> path;
   int descriptor = -1;
-  llvm::sys::fs::make_absolute(folder);
-  std::error_code error = llvm::sys::fs::createUniqueFile(
-      folder + "/ptovm-%%%%%%%%." + extension, descriptor, path, llvm::sys::fs::OF_None, permissions);
+  std::error_code error = llvm::sys::fs::make_absolute(folder);
+  if (!error)
+    error = llvm::sys::fs::createUniqueFile(folder + "/ptovm-%%%%%%%%." + extension, descriptor,
+                                            path, llvm::sys::fs::OF_None, permissions);
   if (!error) {
     removeOnFatalSignal(path);
     llvm::raw_fd_ostream out(descriptor, true);

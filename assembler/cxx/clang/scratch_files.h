@@ -18,7 +18,8 @@ public:
 
   /// The absolute path of a new file.
   llvm::Expected<std::string> add(llvm::StringRef extension, llvm::StringRef contents = {},
-                                  llvm::sys::fs::perms permissions = llvm::sys::fs::owner_read | llvm::sys::fs::owner_write);
+                                  llvm::sys::fs::perms permissions = llvm::sys::fs::owner_read |
+                                                                     llvm::sys::fs::owner_write);
 
 private:
   std::mutex mutex_;

@@ -8,8 +8,8 @@
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/ir/repeats.h"
 #include "assembler/cxx/ir/undefined.h"
-#include "isa/support/format.h"
 #include "assembler/cxx/ir/unset_variables.h"
+#include "isa/support/format.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

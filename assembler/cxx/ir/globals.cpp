@@ -21,7 +21,8 @@ const llvm::Function *functionOf(const llvm::User &user) {
   return instruction ? instruction->getFunction() : nullptr;
 }
 
-bool runsAtStartUp(const llvm::Function &function, llvm::SmallPtrSetImpl<const llvm::Function *> &seen) {
+bool runsAtStartUp(const llvm::Function &function,
+                   llvm::SmallPtrSetImpl<const llvm::Function *> &seen) {
   if (!seen.insert(&function).second)
     return false;
   return function.getName().starts_with("__cxx_global_var_init") ||

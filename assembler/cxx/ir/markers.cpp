@@ -54,7 +54,7 @@ llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *res
 }
 
 llvm::CallInst *callPureMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
-                           llvm::ArrayRef<llvm::Value *> arguments) {
+                               llvm::ArrayRef<llvm::Value *> arguments) {
   llvm::CallInst *call = callMarker(ir, marker, result, arguments);
   call->setDoesNotAccessMemory();
   call->addFnAttr(llvm::Attribute::WillReturn);

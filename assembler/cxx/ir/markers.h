@@ -45,7 +45,7 @@ llvm::CallInst *callMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *res
                            llvm::ArrayRef<llvm::Value *> arguments);
 /// The same, for a call that goes if its result is not used.
 llvm::CallInst *callPureMarker(llvm::IRBuilder<> &ir, Marker marker, llvm::Type *result,
-                           llvm::ArrayRef<llvm::Value *> arguments);
+                               llvm::ArrayRef<llvm::Value *> arguments);
 
 /// These throw an `Error` if the argument is not a constant.
 llvm::StringRef textArgument(const llvm::CallInst &call, unsigned position);

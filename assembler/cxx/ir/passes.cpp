@@ -1,7 +1,7 @@
 #include "assembler/cxx/ir/passes.h"
 
-#include "assembler/cxx/ir/undefined.h"
 #include "assembler/cxx/ir/markers.h"
+#include "assembler/cxx/ir/undefined.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -87,7 +87,8 @@ bool foldInstruction(llvm::Instruction &instruction, const llvm::SimplifyQuery &
   const bool isKnownToBeSet = markerOf(&instruction) == Marker::IfSet &&
                               llvm::isa<llvm::ConstantInt>(instruction.getOperand(0)) &&
                               llvm::cast<llvm::ConstantInt>(instruction.getOperand(0))->isOne();
-  llvm::Value *result = isKnownToBeSet ? instruction.getOperand(2) : llvm::simplifyInstruction(&instruction, query);
+  llvm::Value *result =
+      isKnownToBeSet ? instruction.getOperand(2) : llvm::simplifyInstruction(&instruction, query);
   if (!result)
     return changed;
   if (llvm::isa<llvm::PoisonValue>(result) &&

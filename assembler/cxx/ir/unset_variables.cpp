@@ -29,11 +29,10 @@ bool isSetWhereDeclared(const llvm::AllocaInst &variable, const SlotUses &uses) 
   const llvm::DataLayout &layout = variable.getDataLayout();
   llvm::DenseSet<uint64_t> offsets;
   for (const llvm::StoreInst *store : uses.stores)
-    if (llvm::APInt offset(64, 0);
-        follows(store) && store->comesBefore(firstRead) &&
-        store->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true) ==
-            &variable &&
-        offset.isNonNegative())
+    if (llvm::APInt offset(64, 0); follows(store) && store->comesBefore(firstRead) &&
+                                   store->getPointerOperand()->stripAndAccumulateConstantOffsets(
+                                       layout, offset, true) == &variable &&
+                                   offset.isNonNegative())
       offsets.insert(offset.getZExtValue());
   return offsets.size() * layout.getTypeAllocSize(innermostTypeOf(variable)) >=
          *variable.getAllocationSize(layout);
@@ -93,7 +92,11 @@ void guardUnsetReads(llvm::AllocaInst &variable) {
     continueAfter(load);
     llvm::Value *isSet = ir.CreateLoad(ir.getInt8Ty(), inTwin.lookup(load->getPointerOperand()));
     llvm::CallInst *guard = callPureMarker(ir, Marker::IfSet, load->getType(), {isSet, rule, load});
-    load->replaceUsesWithIf(guard, [&](llvm::Use &use) { return use.getUser() != guard; });
+    load->replaceUsesWithIf(guard, [&](llvm::Use &use) {
+      // `asm("MOV %0, SYS_CNT" : "+l"(ticks))` names as an input what it only writes.
+      const auto *call = llvm::dyn_cast<llvm::CallInst>(use.getUser());
+      return call != guard && !(call && call->isInlineAsm());
+    });
   }
 }
 

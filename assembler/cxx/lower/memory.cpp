@@ -1,7 +1,7 @@
 // Addresses, loads and stores, and copies of whole objects.
+#include "assembler/cxx/ir/gm_pointers.h"
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/lower/lowering.h"
-#include "assembler/cxx/ir/gm_pointers.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>

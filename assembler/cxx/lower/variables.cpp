@@ -93,7 +93,8 @@ void VariableTracker::reach(const llvm::Instruction &instruction) {
   apply(instruction, current_);
   const llvm::DILocation *place = instruction.getDebugLoc();
   const Scope scope = place ? Scope(place->getScope(), place->getInlinedAt()) : Scope();
-  if (!startsBlock && (place ? scope == shown_ && showChanges(instruction) : !instruction.hasDbgRecords()))
+  if (!startsBlock &&
+      (place ? scope == shown_ && showChanges(instruction) : !instruction.hasDbgRecords()))
     return;
   shown_ = scope;
   show(visibleAt(place, current_, false));

@@ -54,6 +54,8 @@ __global__ void byReference(int n) {
 }
 __global__ void harmless(int n) {
   int ignored, a, b = 0;
+  long ticks;
+  asm volatile("MOV %0, SYS_CNT" : "+l"(ticks));
   int *either[] = {&a, &b};
   *either[n - 1] = 6;
   printf("first %d\n", first(a, ignored));

@@ -119,6 +119,9 @@ echo '#define NUMBER 1' >device.h
 printf '#ifdef __CCE_AICORE__\n#include "device.h"\n#endif\n__global__ void k() {}\n' >guarded.cpp
 ends 0 '' "$ptovm" cc -c -MMD guarded.cpp
 grep -q 'device\.h' guarded.d
+echo "-c guarded.cpp -o 'by words.o'" >words
+ends 0 '' "$ptovm" cc @words
+[[ -s 'by words.o' ]]
 
 echo "bad input"
 echo old >kept

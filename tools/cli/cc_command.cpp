@@ -34,7 +34,9 @@ public:
                    parallelism_.jobs, 1, 1024);
   }
 
-  std::vector<std::string> takeForeignWords(llvm::ArrayRef<std::string> words) override {
+  std::vector<std::string> takeForeignWords(llvm::ArrayRef<std::string> typed) override {
+    const std::vector<std::string> expanded = withResponseFilesRead(typed);
+    llvm::ArrayRef<std::string> words = expanded;
     std::vector<std::string> own;
     while (!words.empty()) {
       const llvm::StringRef word = words.front();

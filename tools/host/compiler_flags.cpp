@@ -4,6 +4,7 @@
 #include "isa/support/words.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -55,6 +56,17 @@ std::optional<Arch> archOfVendorName(llvm::StringRef name) {
 }
 
 } // namespace
+
+std::vector<std::string> withResponseFilesRead(llvm::ArrayRef<std::string> words) {
+  llvm::SmallVector<const char *> pointers;
+  for (const std::string &word : words)
+    pointers.push_back(word.c_str());
+  llvm::BumpPtrAllocator storage;
+  if (llvm::Error error = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine)
+                              .expandResponseFiles(pointers))
+    throw Fault(Code::Input, llvm::toString(std::move(error)));
+  return {pointers.begin(), pointers.end()};
+}
 
 size_t CompilerFlags::take(llvm::ArrayRef<std::string> words) {
   const llvm::StringRef word = words.front();

@@ -32,4 +32,7 @@ private:
   std::string language_; ///< From `-x`.
 };
 
+/// Replaces each `@FILE` by the words in it, which build tools use for long command lines.
+std::vector<std::string> withResponseFilesRead(llvm::ArrayRef<std::string> words);
+
 } // namespace ptovm

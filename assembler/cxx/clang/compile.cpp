@@ -177,9 +177,14 @@ private:
     if (!result_.bitcode.empty())
       return llvm::Error::success();
     result_.errors = readClangErrors(log, result_.sources);
+    // Clang takes a write that fails for a crash of its own, and may be unable to say even that.
+    const llvm::StringRef said = log.split('\n').first;
     if (result_.errors.empty())
-      return llvm::createStringError(formatText("Clang ended with status {} and no result: {}",
-                                                status, log.split('\n').first));
+      return llvm::createStringError(
+          formatText("Clang ended with status {} and no result: {}", status,
+                     said.empty() || said.starts_with("PLEASE submit")
+                         ? "it has crashed, or the temporary folder (TMPDIR) is full"
+                         : said));
     return llvm::Error::success();
   }
 

@@ -1,4 +1,3 @@
-#include "assembler/cxx/translate.h"
 #include "isa/module/codec.h"
 #include "isa/module/disassembler.h"
 #include "tests/unit/support/paths.h"
@@ -22,7 +21,7 @@ TEST_CASE("every test program comes back whole from its bytecode and from its di
     std::set<std::string> seen;
     for (const Module &module :
          modulesOfGoldenTest(contentsOf(path), llvm::sys::path::parent_path(path).str(),
-                             isCxxPath(path) ? path : "")) {
+                             namesCxx(path) ? path : "")) {
       const std::string bytecode = encode(module);
       if (!seen.insert(bytecode).second)
         continue;
@@ -31,7 +30,7 @@ TEST_CASE("every test program comes back whole from its bytecode and from its di
       const std::string bare = disassemble(module, Locations::Omit);
       CHECK(disassemble(assembleText(bare), Locations::Omit) == bare);
       ++checked;
-      fromCxx += isCxxPath(path) ? 1U : 0U;
+      fromCxx += namesCxx(path) ? 1U : 0U;
     }
   }
   CHECK(checked >= allOpcodes().size());

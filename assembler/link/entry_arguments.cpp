@@ -83,7 +83,7 @@ private:
   std::string signatures() const {
     std::string text = "the parameters are:";
     for (const Kernel &part : parts_)
-      text += "\n  " + describeEntry(part);
+      text += "\n  " + describeEntry(module_, part);
     return text;
   }
 

@@ -1,5 +1,6 @@
 #include "assembler/link/entry_choice.h"
 
+#include "assembler/cxx/spelling/wording.h"
 #include "isa/diag/refusal.h"
 #include "isa/module/spelling.h"
 #include "isa/support/format.h"
@@ -21,11 +22,11 @@ bool isMixedPair(const Kernel &cube, const Kernel &vector) {
   return runsOnlyOn(cube, CoreKind::Cube) && runsOnlyOn(vector, CoreKind::Vector);
 }
 
-std::string listEntries(const EntryList &entries) {
+std::string listEntries(const Module &module, const EntryList &entries) {
   constexpr size_t mostListed = 40;
   std::string text = "the functions are:";
   for (const Kernel *entry : llvm::ArrayRef(entries).take_front(mostListed))
-    text += "\n  " + describeEntry(*entry);
+    text += "\n  " + describeEntry(module, *entry);
   if (entries.size() > mostListed)
     text += formatText("\n  and {} more", entries.size() - mostListed);
   return text;
@@ -49,7 +50,7 @@ EntryList obviousEntries(const Module &module, const EntryList &entries,
       (entries.size() == 2 && belongTogether(module, *entries[0], *entries[1])))
     return entries;
   refuseRequest(formatText("the program has {} functions: choose one with --entry", entries.size()),
-                formatText("{}\nfor example: {}", listEntries(entries),
+                formatText("{}\nfor example: {}", listEntries(module, entries),
                            completeCommand({*entries[0]}, request)));
 }
 
@@ -73,7 +74,7 @@ EntryList namedEntries(const Module &module, const EntryList &entries, llvm::Str
     if (found == entries.end())
       refuseRequest(
           formatText("--entry: the program has no function '{}'", name),
-          listEntries(entries) +
+          listEntries(module, entries) +
               (isFromCxx(module)
                    ? "\nfor a template, name an instance, as in --entry 'scale<float, 64>'"
                    : ""));
@@ -103,7 +104,7 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
     std::swap(parts[0], parts[1]);
   if (parts.size() > 2 || (parts.size() == 2 && !isMixedPair(parts[0], parts[1])))
     refuseRequest("--entry takes one function, or a cube and a vector function",
-                  listEntries(entries));
+                  listEntries(module, entries));
   return parts;
 }
 
@@ -120,11 +121,11 @@ std::optional<SpecialRegister> defaultOf(const Parameter &parameter) {
   }
 }
 
-std::string describeEntry(const Kernel &entry) {
+std::string describeEntry(const Module &module, const Kernel &entry) {
   std::vector<std::string> parameters;
   parameters.reserve(entry.parameters.size());
   for (const Parameter &parameter : entry.parameters)
-    parameters.push_back(formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}", parameter.name,
+    parameters.push_back(isFromCxx(module) ? cxx::cxxDeclarationOf(parameter) : formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}", parameter.name,
                                     nameOf(parameter.type)));
   std::vector<llvm::StringRef> kinds;
   kinds.reserve(entry.sections.size());

@@ -11,8 +11,8 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
 /// The read-only register that the parameter's role gives it, if any.
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter);
 
-/// `name(x: ptr<f32>, n: i64) on vector cores`.
-std::string describeEntry(const Kernel &entry);
+/// `name(x: ptr<f32>, n: i64) on vector cores`, or for C++ `name(float *x, int64_t n)`.
+std::string describeEntry(const Module &module, const Kernel &entry);
 
 /// The request's command, with an option for each parameter that it does not give yet.
 std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &request);

@@ -75,7 +75,8 @@ std::vector<Unmatched> unmatchedWaitsOf(const Machine &machine) {
   for (const CoreId id : IdRange(machine.coreCount()))
     for (const Pipe pipe : IdRange(Pipe::Dma))
       if (const std::optional<Unmatched> wait = unmatchedWaitOf(machine.core(id), pipe);
-          wait && std::ranges::count(waits, wait->instruction, &Unmatched::instruction) == 0)
+          wait && std::ranges::count(waits, wait->instruction, &Unmatched::instruction) == 0 &&
+          !machine.phrasebook().fifoRuleFor(wait->instruction))
         waits.push_back(*wait);
   std::ranges::stable_partition(
       waits, [](const Unmatched &wait) { return wait.missing.kind == SyncStep::Kind::SetFlag; });

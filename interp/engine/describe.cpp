@@ -30,10 +30,12 @@ Blockage describeWaitingOp(const Phrasebook &phrases, const Core &core, const Pi
   } else if (op.kind == PipeOp::Kind::WaitCross) {
     const std::string partners = crossPartners(core, op.cross.mode);
     blockage.reason = formatText("waits for {} from {}", describeCrossFlag(op.cross), partners);
-    blockage.advice = op.inner
-                          ? partners + " must reach the matching instruction as often as this core"
-                          : formatText("{} must run a {} of this mode and id for each wait",
-                                       partners, phrases.quote(Opcode::SetCrossCore));
+    const std::string set = phrases.name(Opcode::SetCrossCore, static_cast<uint8_t>(op.cross.mode));
+    blockage.advice =
+        partners + " " +
+        (op.inner ? "must reach the matching instruction as often as this core"
+                  : phrases.fifoRuleFor(op.instruction)
+                        .value_or("must run a `" + set + "` of this mode and id for each wait"));
   } else if (op.kind != PipeOp::Kind::Work) {
     blockage.reason = formatText("waits for an earlier rls_buf of id {}", op.mutex.id);
   } else if (op.pipe == Pipe::M) {

@@ -75,18 +75,19 @@ public:
                               isFromCxx(module_)
                                   ? phrases_.line(anchor_)
                                   : formatText("line {}", module_.sources.locations[anchor_].line));
-    if (line_.surplus.empty())
+    // Removing it would take the instruction that records or awaits the event along.
+    if (line_.surplus.empty() || phrases_.ownerOfFlag(line_.restoration.partner) == FlagOwner::Event)
       return;
     finding.repairs.push_back({.removals = line_.surplus});
     finding.help += formatText(", or remove this {} if it is one too many",
-                               phrases_.name(module_.code[line_.restoration.partner].opcode));
+                               phrases_.name(module_.code[line_.restoration.partner].opcode, first_.step.mode));
   }
 
   /// It has the code of its symptom, so it is allowed and expected along with that.
   Diagnostic write(const Diagnostic &symptom) const {
     Diagnostic cause(symptom.code,
                      formatText("{} is {}, but its {} is missing", describeSubject(first_.step),
-                                words_.done, phrases_.name(words_.missing)));
+                                words_.done, phrases_.name(words_.missing, first_.step.mode)));
     cause.expected = symptom.expected;
     const LocationId partner = module_.code[line_.restoration.partner].location;
     const auto site = std::ranges::find(symptom.sites, partner, &Site::location);
@@ -94,7 +95,7 @@ public:
              (site != symptom.sites.end() ? *site : symptom.sites.front()).actor);
     if (anchor_ != partner)
       cause.at(anchor_,
-               formatText("the {} belongs {} this line", phrases_.name(words_.missing), side()));
+               formatText("the {} belongs {} this line", phrases_.name(words_.missing, first_.step.mode), side()));
     advise(cause);
     return cause;
   }

@@ -20,24 +20,6 @@ constexpr unsigned mostLinesOfOneFlag = 8;
 /// Once this many guesses pair the flag up, what is left is taken to be another fault.
 constexpr unsigned enoughPairings = 3;
 
-/// A signal that is left over names only the line that set it.
-void noteUnawaitedSignal(const Module &module, Diagnostic &finding) {
-  if (finding.code != Code::FlagMisuse || !finding.unmatched.empty() || finding.sites.empty())
-    return;
-  for (const CodeIndex index : IdRange(module.code.nextId())) {
-    const Instruction &set = module.code[index];
-    if (set.opcode != Opcode::SetCrossCore || set.location != finding.sites[0].location)
-      continue;
-    const auto &mode = std::get<Value>(set.operands[1]);
-    if (!mode.reg && !hasVariableId(set))
-      finding.unmatched = {{index,
-                            {.kind = SyncStep::Kind::WaitCross,
-                             .pipe = Pipe::S,
-                             .mode = static_cast<uint8_t>(mode.constant.bits),
-                             .id = static_cast<uint8_t>(idOperandOf(set)->constant.bits)}}};
-  }
-}
-
 /// What the checker and the machine have said, before anything is allowed or expected.
 Diagnostics symptomsOf(const Simulation &simulation) {
   const Machine &machine = simulation.machine();
@@ -49,8 +31,6 @@ Diagnostics symptomsOf(const Simulation &simulation) {
                                                       simulation.options().results));
     llvm::append_range(symptoms, failedExpectations(machine));
   }
-  for (Diagnostic &symptom : symptoms)
-    noteUnawaitedSignal(machine.module(), symptom);
   return symptoms;
 }
 
@@ -102,7 +82,7 @@ struct Trial {
 class LostLineFinder {
 public:
   explicit LostLineFinder(const Simulation &simulation)
-      : module_(simulation.machine().module()), options_(simulation.options()),
+      : module_(simulation.machine().module()), phrases_(simulation.machine().phrasebook()), options_(simulation.options()),
         symptoms_(symptomsOf(simulation)),
         current_(symptoms_, module_, module_.sources.locations.nextId()),
         stepsOfRun_(simulation.machine().stepCount()),
@@ -204,7 +184,7 @@ private:
     std::vector<Restoration> guesses;
     for (const Unmatched &left : trial.unmatched)
       if (half.mayBe({left.missing, hasVariableId(module_.code[left.instruction])}))
-        llvm::copy_if(guessRestorations(module_, left, symptoms_), std::back_inserter(guesses),
+        llvm::copy_if(guessRestorations(module_, phrases_, left, symptoms_), std::back_inserter(guesses),
                       std::mem_fn(&Restoration::isAtEdge));
     return guesses;
   }
@@ -215,7 +195,7 @@ private:
                                hasVariableId(module_.code[unmatched.instruction])};
     if (!current_.leavesOpen(half) || trials_ >= mostTrials)
       return;
-    std::vector<Restoration> guesses = guessRestorations(module_, unmatched, symptoms_);
+    std::vector<Restoration> guesses = guessRestorations(module_, phrases_, unmatched, symptoms_);
     std::vector<Restoration> restored = restored_;
     std::vector<Attempt> attempts;
     do {
@@ -266,6 +246,7 @@ private:
   }
 
   const Module &module_;
+  Phrasebook phrases_;
   RunOptions options_;
   Diagnostics symptoms_;
   Trial current_; ///< With all of `restored_`.

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <bit>
 #include <set>
 
 namespace ptovm {
@@ -15,6 +16,7 @@ using StepKind = SyncStep::Kind;
 constexpr size_t mostPartners = 6;
 constexpr size_t mostIdRegisters = 5;
 constexpr size_t mostPlacesOfOneKind = 3;
+constexpr int mostSlots = 4;
 /// The cross-core modes below this one join cores of one kind, which may share their code.
 constexpr uint8_t firstMixedMode = 2;
 
@@ -27,8 +29,8 @@ bool mayComputeSlot(const Instruction &instruction) { return instruction.has(Tra
 
 class Guesser {
 public:
-  Guesser(const Module &module, const Unmatched &unmatched, const Diagnostics &findings)
-      : module_(module), unmatched_(unmatched), missing_(unmatched.missing), findings_(findings) {}
+  Guesser(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched, const Diagnostics &findings)
+      : module_(module), phrases_(phrases), unmatched_(unmatched), missing_(unmatched.missing), findings_(findings) {}
 
   std::vector<Restoration> guess() && {
     if (missing_.kind == StepKind::SetFlag || missing_.kind == StepKind::WaitFlag)
@@ -75,9 +77,11 @@ private:
       guesses_.push_back(std::move(guess));
   }
 
+  bool isEvent(CodeIndex index) const { return phrases_.ownerOfFlag(index) == FlagOwner::Event; }
+
   SyncStep stepWithIdOf(CodeIndex model) const {
     SyncStep step = missing_;
-    if (hasVariableId(module_.code[model]) || mayComputeSlot(module_.code[model]))
+    if (hasVariableId(module_.code[model]) || mayComputeSlot(module_.code[model]) || isEvent(model))
       step.model = model;
     return step;
   }
@@ -142,7 +146,7 @@ private:
   /// that fetches ahead sets the flag of the next slot and waits for that of this one.
   std::vector<CodeIndex> findIdModels(CodeIndex partner, const Places &places) const {
     std::vector<CodeIndex> models{partner};
-    if (!hasVariableId(module_.code[partner]) || !places.loop())
+    if (!hasVariableId(module_.code[partner]) || !places.loop() || isEvent(partner))
       return models;
     std::set<std::optional<RegisterId>> registers{idOperandOf(module_.code[partner])->reg};
     const std::vector<CodeIndex> nearby = places.walk(direction());
@@ -173,6 +177,9 @@ private:
     llvm::erase_if(guarded, [&](CodeIndex index) { return !isGuarded(index); });
     const Direction side = opposite(direction());
     const std::vector<CodeIndex> models = findIdModels(partner, places);
+    // Any earlier, the event may not be declared yet.
+    if (isEvent(partner) && missing_.kind == StepKind::SetFlag)
+      addBeside(partner, partner, places, partner, direction());
     for (const CodeIndex model : models) {
       for (const llvm::ArrayRef<CodeIndex> works :
            {llvm::ArrayRef(racers), llvm::ArrayRef(guarded)}) {
@@ -187,10 +194,10 @@ private:
   }
 
   /// The first tokens of a loop, or the waits that take its last.
-  void guessAtEdge(const Places &places) {
+  void guessAtEdge(const Places &places, uint32_t ids) {
     std::vector<SyncStep> steps;
-    for (uint8_t id = 0; unmatched_.idsAtEdge >> id != 0; ++id)
-      if ((unmatched_.idsAtEdge >> id & 1) != 0)
+    for (uint8_t id = 0; ids >> id != 0; ++id)
+      if ((ids >> id & 1) != 0)
         steps.emplace_back(missing_).id = id;
     if (steps.empty() || !hasVariableId(module_.code[unmatched_.instruction]))
       steps = {missing_};
@@ -225,14 +232,20 @@ private:
             break;
           }
     if (missing_.kind == StepKind::WaitFlag && racers_.empty())
-      guessAtEdge(places);
+      guessAtEdge(places, unmatched_.idsAtEdge);
     for (const CodeIndex half : lonely)
       if (!loopAround(half))
         guessNear(half);
     if (!usesFlag(unmatched_.instruction) && !places.loop())
       guessNear(unmatched_.instruction);
-    guessAtEdge(places);
+    guessAtEdge(places, unmatched_.idsAtEdge);
     guessNear(unmatched_.instruction);
+    // A scalar unit that waits in the first round never gets to the ids of the later slots.
+    if (missing_.kind == StepKind::SetFlag && hasVariableId(module_.code[unmatched_.instruction]))
+      for (uint32_t ids = unmatched_.idsAtEdge; ids != 0 && std::popcount(ids) < mostSlots;) {
+        ids |= std::bit_floor(ids) << 1;
+        guessAtEdge(places, ids);
+      }
   }
 
   // The mutex is held over all the work of its pipe, up to its next use.
@@ -286,12 +299,15 @@ private:
         std::ranges::reverse(accesses);
       for (const auto &[index, step] : llvm::ArrayRef(accesses).take_front(mostPlacesOfOneKind))
         guessAround(index, step);
-      if (missing_.kind == StepKind::WaitCross)
-        add(unmatched_.instruction, Places(module_, range.begin).edge(direction()), missing_);
+      // The last wait, or the first token of a buffer that starts out free.
+      if (missing_.kind == StepKind::WaitCross || (!accesses.empty() && isInLoop(module_, unmatched_.instruction)))
+        add(unmatched_.instruction, Places(module_, range.begin).edge(direction()),
+            accesses.empty() ? missing_ : accesses.back().second);
     }
   }
 
   const Module &module_;
+  const Phrasebook &phrases_;
   const Unmatched &unmatched_;
   const SyncStep &missing_;
   const Diagnostics &findings_;
@@ -311,9 +327,9 @@ bool sharePipes(const SyncStep &a, const SyncStep &b) {
          areAmong(StepKind::GetBuf, StepKind::RlsBuf);
 }
 
-std::vector<Restoration> guessRestorations(const Module &module, const Unmatched &unmatched,
+std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched,
                                            const Diagnostics &findings) {
-  return Guesser(module, unmatched, findings).guess();
+  return Guesser(module, phrases, unmatched, findings).guess();
 }
 
 } // namespace ptovm

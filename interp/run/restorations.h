@@ -1,7 +1,7 @@
 // Guesses where the lost half of a pair stood. Only a run can tell which guess is right.
 #pragma once
 
-#include "isa/module/module.h"
+#include "isa/module/phrasebook.h"
 
 namespace ptovm {
 
@@ -16,7 +16,7 @@ struct Restoration {
 bool sharePipes(const SyncStep &a, const SyncStep &b);
 
 /// The likeliest first. The races among `findings` show what the lost half guarded.
-std::vector<Restoration> guessRestorations(const Module &module, const Unmatched &unmatched,
+std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched,
                                            const Diagnostics &findings);
 
 } // namespace ptovm

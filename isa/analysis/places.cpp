@@ -66,13 +66,30 @@ std::optional<CodeRange> innermost(llvm::ArrayRef<CodeRange> loops, CodeIndex in
   return found;
 }
 
+LocationId outermostWrapperOf(const Module &module, LocationId own) {
+  const SourceMap &sources = module.sources;
+  const auto onlyWraps = [&](LocationId call) {
+    return llvm::none_of(module.code, [&](const Instruction &other) {
+      return other.location != own &&
+             infoOf(other.opcode).instructionClass != InstructionClass::Register &&
+             llvm::is_contained(sources.chainFrom(other.location), call);
+    });
+  };
+  LocationId call = own;
+  while (sources.locations[call].parent && onlyWraps(*sources.locations[call].parent))
+    call = *sources.locations[call].parent;
+  return call;
+}
+
 LocationId lineBeside(const Module &module, const Insertion &half, LocationId partner) {
   const SourceMap &sources = module.sources;
+  if (sources.languageAt(partner) == Language::Cxx)
+    partner = outermostWrapperOf(module, partner);
   const CodeIndex neighbour = neighbourOf(half.anchor, half.place);
   LocationId line = inOwnFile(sources, module.code[half.anchor].location);
   for (std::optional<LocationId> use = sources.locations[line].parent;
        use && !comesFrom(module, neighbour, *use) &&
-       !llvm::is_contained(sources.chainFrom(partner), *use);
+       (*use == partner || !llvm::is_contained(sources.chainFrom(partner), *use));
        use = sources.locations[line].parent)
     line = inOwnFile(sources, *use);
   return line;

@@ -29,8 +29,12 @@ struct Place {
   CodeIndex anchor{};
 };
 
+/// The outermost inlined call that does nothing on the machine but what is written at `own`, as a
+/// user's `WaitFlag<PIPE_V, PIPE_S>(id)` does. Without one, `own` itself.
+LocationId outermostWrapperOf(const Module &module, LocationId own);
+
 /// The line of the main file that a lost half goes beside. It stays out of a macro that begins or
-/// ends at its anchor, unless its `partner` is in there too.
+/// ends at its anchor, unless its `partner` is in there too and it is no mere wrapper.
 LocationId lineBeside(const Module &module, const Insertion &half, LocationId partner);
 /// Its anchor, and the like of that in each copy that a macro or `.rept` makes of that line.
 std::vector<CodeIndex> anchorsBeside(const Module &module, const Insertion &half, LocationId line);

@@ -22,6 +22,21 @@ std::string Phrasebook::name(Opcode opcode) const {
       .value_or(infoOf(opcode).mnemonic.str());
 }
 
+std::string Phrasebook::name(Opcode opcode, uint8_t mode) const {
+  return (spelling_ ? spelling_->nameInMode(opcode, mode) : std::nullopt).value_or(name(opcode));
+}
+
+std::optional<std::string> Phrasebook::fifoRuleFor(CodeIndex flag) const {
+  const FlagOwner owner = ownerOfFlag(flag);
+  if (owner == FlagOwner::FifoConsumer)
+    return formatText("must run a {} for each {} and {}", quote(Opcode::TPush), quote(Opcode::TPop),
+                      quote(Opcode::TFree));
+  if (owner == FlagOwner::FifoProducer)
+    return formatText("must run a {} and a {} for each {}", quote(Opcode::TPop),
+                      quote(Opcode::TFree), quote(Opcode::TPush));
+  return std::nullopt;
+}
+
 std::string Phrasebook::name(CodeIndex index) const {
   const Instruction &instruction = module_.code[index];
   if (const auto macro =

@@ -25,6 +25,9 @@ struct SourceStatement {
   std::optional<size_t> loopEnd;
 };
 
+/// The object whose call sets or awaits a flag, in a language that has such objects.
+enum class FlagOwner : uint8_t { None, Event, FifoProducer, FifoConsumer };
+
 class Spelling {
 public:
   virtual ~Spelling() = default;
@@ -35,6 +38,11 @@ public:
                                                   const Module &module) const = 0;
   /// What the language calls an instruction. Empty if it has no word for it.
   virtual std::optional<std::string> nameOf(Opcode opcode) const = 0;
+  /// The same for the set or the wait of a flag between cores, which may depend on its mode.
+  virtual std::optional<std::string> nameInMode(Opcode opcode, uint8_t) const {
+    return nameOf(opcode);
+  }
+  virtual FlagOwner ownerOfFlag(CodeIndex, const Module &) const { return FlagOwner::None; }
   /// The function that the source calls there, in a language whose calls become instructions.
   virtual std::optional<std::string> calleeAt(LocationId, const Module &) const { return {}; }
   /// The macro that the source uses there, in a language whose macros leave no locations.

@@ -105,7 +105,9 @@ Diagnostic findingOf(const ClangError &error, SourceMap &sources) {
         finding.at(*place, "in a header that is included here");
   finding.help = llvm::join(reasons, "; ");
   if (error.text.contains("' file not found"))
-    finding.help = "-I FOLDER adds a folder to search";
+    finding.help = error.text.contains("kernel_operator.h")
+                       ? "that header is Ascend C, which ptovm does not run: use <pto/pto-inst.hpp>"
+                       : "-I FOLDER adds a folder to search";
   return finding;
 }
 

@@ -9,6 +9,8 @@ namespace ptovm {
 namespace cxx {
 namespace {
 
+constexpr uint8_t intraBlockMode = 4;
+
 std::optional<std::string> cleaningFor(const SyncStep &step, const Module &module) {
   if (!step.model)
     return "dcci((__gm__ void *)0, ENTIRE_DATA_CACHE, CACHELINE_OUT);";
@@ -19,7 +21,6 @@ std::optional<std::string> cleaningFor(const SyncStep &step, const Module &modul
 }
 
 std::string crossFlagCallFor(const SyncStep &step, const std::string &id) {
-  constexpr uint8_t intraBlockMode = 4;
   const bool isSet = step.kind == SyncStep::Kind::SetCross;
   const std::string pipe = cxxNameOf(step.pipe);
   if (step.mode == intraBlockMode)
@@ -35,6 +36,8 @@ std::optional<std::string> callFor(const SyncStep &step, const Module &module) {
   if (step.kind == Dcci)
     return cleaningFor(step, module);
   const bool isPipeFlag = step.kind == SetFlag || step.kind == WaitFlag;
+  if (const auto event = isPipeFlag && step.model ? eventUsedBy(*step.model, module) : std::nullopt)
+    return formatText("{}.{}();", *event, step.kind == SetFlag ? "Record" : "Wait");
   const std::optional<std::string> id =
       step.model ? idUsedBy(*step.model, module, isPipeFlag)
                  : formatText("{}{}", isPipeFlag ? "EVENT_ID" : "", step.id.value_or(0));
@@ -69,6 +72,19 @@ public:
     return callFor(step, module);
   }
   std::optional<std::string> nameOf(Opcode opcode) const override { return cxxNameOf(opcode); }
+  std::optional<std::string> nameInMode(Opcode opcode, uint8_t mode) const override {
+    if (mode == intraBlockMode && opcode == Opcode::SetCrossCore)
+      return "set_intra_block";
+    if (mode == intraBlockMode && opcode == Opcode::WaitCrossCore)
+      return "wait_intra_block";
+    return nameOf(opcode);
+  }
+  FlagOwner ownerOfFlag(CodeIndex index, const Module &module) const override {
+    const Instruction &flag = module.code[index];
+    if (flag.opcode == Opcode::SetCrossCore || flag.opcode == Opcode::WaitCrossCore)
+      return fifoEndAt(flag.location, module.sources);
+    return eventUsedBy(index, module) ? FlagOwner::Event : FlagOwner::None;
+  }
   std::optional<std::string> calleeAt(LocationId location, const Module &module) const override {
     return functionCalledAt(location, module.sources);
   }

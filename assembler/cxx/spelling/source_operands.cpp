@@ -1,8 +1,10 @@
 #include "assembler/cxx/spelling/source_operands.h"
 
 #include "assembler/cxx/clang/tokens.h"
+#include "isa/analysis/places.h"
 #include "isa/module/sync_steps.h"
 #include "isa/support/format.h"
+#include "isa/support/words.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Regex.h>
@@ -27,6 +29,9 @@ public:
 
   size_t size() const { return tokens.size(); }
   bool is(size_t at, llvm::StringRef text) const { return at < size() && tokens[at].text == text; }
+  bool isOneOf(size_t at, llvm::StringRef words) const {
+    return at < size() && findWord(words, tokens[at].text);
+  }
   bool isWord(size_t at) const { return at < size() && tokens[at].isWord(); }
   bool isPair(size_t at, llvm::StringRef pair) const {
     return is(at, pair.take_front()) && is(at + 1, pair.take_back()) && touchesNext(at);
@@ -126,17 +131,6 @@ private:
   }
 };
 
-/// Whether the inlined call at `call` does nothing on the machine but this instruction.
-bool onlyWraps(LocationId call, CodeIndex instruction, const Module &module) {
-  for (const CodeIndex index : IdRange(module.code.nextId()))
-    if (const Instruction &other = module.code[index];
-        other.location != module.code[instruction].location &&
-        infoOf(other.opcode).instructionClass != InstructionClass::Register &&
-        llvm::is_contained(module.sources.chainFrom(other.location), call))
-      return false;
-  return true;
-}
-
 std::string asEventId(const std::string &number) {
   return formatText("static_cast<event_t>({})", number);
 }
@@ -144,10 +138,7 @@ std::string asEventId(const std::string &number) {
 std::optional<std::string> idArgumentOf(CodeIndex instruction, const Module &module, bool asEvent) {
   const SourceMap &sources = module.sources;
   const LocationId own = module.code[instruction].location;
-  LocationId call = own;
-  while (sources.locations[call].parent &&
-         onlyWraps(*sources.locations[call].parent, instruction, module))
-    call = *sources.locations[call].parent;
+  const LocationId call = outermostWrapperOf(module, own);
   const Excerpt excerpt(call, sources);
   const auto arguments = excerpt.arguments();
   const std::string callee = functionCalledAt(call, sources).value_or("");
@@ -168,7 +159,75 @@ std::optional<std::string> idArgumentOf(CodeIndex instruction, const Module &mod
   return excerpt.expression(arguments[position].first, arguments[position].second);
 }
 
+/// `slot`, for the instruction of a statement such as `slot = 1 - slot;` or `slot ^= 1;`.
+std::optional<std::string> variableUpdatedBy(CodeIndex instruction, const Module &module) {
+  const Excerpt excerpt(module.code[instruction].location, module.sources);
+  size_t name = excerpt.here;
+  while (name > 0 && !excerpt.is(name - 1, ";") && !excerpt.is(name - 1, "{"))
+    --name;
+  if (!excerpt.isWord(name))
+    return std::nullopt;
+  const llvm::StringRef variable = excerpt.tokens[name].text;
+  bool readsItself = name + 1 == excerpt.here && excerpt.isPair(name + 1, "^=");
+  if (excerpt.is(name + 1, "="))
+    for (size_t at = name + 2; at < excerpt.size() && !excerpt.is(at, ";"); ++at)
+      readsItself |= excerpt.is(at, variable);
+  return readsItself ? std::optional(variable.str()) : std::nullopt;
+}
+
+/// The waits that a call begins with, which are those for the events among its arguments.
+std::vector<CodeIndex> openingWaitsAt(LocationId call, const Module &module) {
+  std::vector<CodeIndex> waits;
+  for (const CodeIndex index : IdRange(module.code.nextId())) {
+    const Opcode opcode = module.code[index].opcode;
+    if (module.code[index].location != call || opcode == Opcode::PipeBarrier ||
+        infoOf(opcode).instructionClass == InstructionClass::Register)
+      continue;
+    if (opcode != Opcode::WaitFlag)
+      break;
+    waits.push_back(index);
+  }
+  return waits;
+}
+
 } // namespace
+
+// Clang places `event = CALL()` at its `=`, and `Event<...> event = CALL()` at the call.
+std::optional<std::string> eventUsedBy(CodeIndex instruction, const Module &module) {
+  const Instruction &flag = module.code[instruction];
+  if ((flag.opcode != Opcode::SetFlag && flag.opcode != Opcode::WaitFlag) ||
+      macroUsedAt(flag.location, module.sources))
+    return std::nullopt;
+  const Excerpt excerpt(flag.location, module.sources);
+  const size_t here = excerpt.here;
+  const auto placeBefore = [&](size_t end) {
+    return excerpt.expression(excerpt.startOfPlace(end), end);
+  };
+  if (excerpt.is(here - 1, ".") && excerpt.isOneOf(here, "Record Init Wait"))
+    return placeBefore(here - 1);
+  if (flag.opcode == Opcode::SetFlag)
+    return excerpt.is(here, "=")       ? placeBefore(here)
+           : excerpt.is(here - 1, "=") ? placeBefore(here - 1)
+                                       : std::nullopt;
+  const std::vector<CodeIndex> waits = openingWaitsAt(flag.location, module);
+  const auto arguments = excerpt.arguments();
+  const auto fromEnd = static_cast<size_t>(waits.end() - llvm::find(waits, instruction));
+  if (fromEnd == 0 || fromEnd > arguments.size() ||
+      excerpt.is(excerpt.endOfName() - 1, "wait_flag"))
+    return std::nullopt;
+  const auto [begin, end] = arguments[arguments.size() - fromEnd];
+  return excerpt.startOfPlace(end) == begin ? excerpt.expression(begin, end) : std::nullopt;
+}
+
+// A FIFO's destructor, which awaits the last free slots, is placed at the end of its scope.
+FlagOwner fifoEndAt(LocationId location, const SourceMap &sources) {
+  const Excerpt excerpt(location, sources);
+  const size_t name = std::max(excerpt.here + 1, excerpt.endOfName()) - 1;
+  if (excerpt.isOneOf(name, "TPOP TFREE wait free"))
+    return FlagOwner::FifoConsumer;
+  return excerpt.isOneOf(name, "TPUSH TALLOC allocate record }") ? FlagOwner::FifoProducer
+                                                                 : FlagOwner::None;
+}
 
 std::optional<std::string> idUsedBy(CodeIndex instruction, const Module &module, bool asEvent) {
   if (idOperandOf(module.code[instruction]))
@@ -179,7 +238,8 @@ std::optional<std::string> idUsedBy(CodeIndex instruction, const Module &module,
     if (const auto *home = std::get_if<Value>(&variable.home);
         home && *home == id && variable.end > instruction)
       return asEvent ? asEventId(variable.name) : variable.name;
-  return std::nullopt;
+  const std::optional<std::string> updated = variableUpdatedBy(instruction, module);
+  return updated && asEvent ? asEventId(*updated) : updated;
 }
 
 // Clang places a store at its `=`, and a load at its `*`, its last member or its array.

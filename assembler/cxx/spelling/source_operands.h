@@ -2,12 +2,18 @@
 // side effects, which another statement beside that one can repeat.
 #pragma once
 
-#include "isa/module/module.h"
+#include "isa/module/spelling.h"
 
 namespace ptovm::cxx {
 
 /// The id of a flag or a mutex, or the number that another instruction computes.
 std::optional<std::string> idUsedBy(CodeIndex instruction, const Module &module, bool asEvent);
+
+/// The `Event` object that a set or a wait belongs to.
+std::optional<std::string> eventUsedBy(CodeIndex instruction, const Module &module);
+
+/// The end of a FIFO whose call is there, if any.
+FlagOwner fifoEndAt(LocationId location, const SourceMap &sources);
 
 /// Such as `&x[i]`, for a load or a store. It can follow a cast.
 std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module &module);

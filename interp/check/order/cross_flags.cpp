@@ -168,10 +168,13 @@ Knowledge CrossFlagOrder::wait(const Reporter &reporter, Signals &signals, const
 }
 
 void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings) const {
-  const auto report = [&](Party setter, const std::string &message, const std::string &help) {
+  const auto report = [&](Party setter, const std::string &message, const std::string &help,
+                          std::optional<SyncStep> missing = {}) {
     findings.report(machine.module(), Code::FlagMisuse, setter.instruction, [&] {
       Diagnostic finding(Code::FlagMisuse, message);
       finding.sites = {siteOf(machine, setter, "set here")};
+      if (missing)
+        finding.unmatched = {{setter.instruction, *missing}};
       return finding.withHelp("it would upset the next kernel: " + help);
     });
   };
@@ -186,11 +189,24 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
       if (left == 0)
         continue;
       const Signal &last = counter.signals.entries().back().set;
-      report(last.setter,
-             formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
-                        describeCrossFlag(last.flag), describeCore(machine, core)),
-             formatText("that core needs {} more {}", left,
-                        machine.phrasebook().quote(Opcode::WaitCrossCore)));
+      const std::string message =
+          formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
+                     describeCrossFlag(last.flag), describeCore(machine, core));
+      const Phrasebook phrases = machine.phrasebook();
+      if (const std::optional<std::string> rule = phrases.fifoRuleFor(last.setter.instruction)) {
+        report(last.setter, message, "that core " + *rule);
+        continue;
+      }
+      const SyncStep wait{.kind = SyncStep::Kind::WaitCross,
+                          .pipe = Pipe::S,
+                          .mode = static_cast<uint8_t>(last.flag.mode),
+                          .id = last.flag.id};
+      const bool isLoneSet =
+          machine.module().code[last.setter.instruction].opcode == Opcode::SetCrossCore;
+      report(last.setter, message,
+             formatText("that core needs {} more `{}`", left,
+                        phrases.name(Opcode::WaitCrossCore, wait.mode)),
+             isLoneSet ? std::optional(wait) : std::nullopt);
     }
   }
 }

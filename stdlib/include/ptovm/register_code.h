@@ -24,7 +24,9 @@
 namespace ptovm_refused {
 
 template <typename T>
-struct RegTensor {};
+struct RegTensor {
+  char bytes[256];
+};
 struct MaskReg {};
 struct UnalignReg {};
 using vector_bool = MaskReg;
@@ -48,7 +50,8 @@ using vector_f32 = RegTensor<float>;
 // clang-format off
 enum RegisterOption {
   MODE_ZEROING, MODE_MERGING, NORM, NORM_B8, NORM_B16, NORM_B32, BRC_B8, BRC_B16, BRC_B32, UNPK_B8,
-  UNPK_B16, PK_B16, PK_B32, PART_EVEN, PART_ODD, PAT_ALL, POST_UPDATE, VST_VLD, VLD_VST, VST_VST
+  UNPK_B16, PK_B16, PK_B32, PART_EVEN, PART_ODD, PAT_ALL, POST_UPDATE, VST_VLD, VLD_VST, VST_VST,
+  DINTLV_B8, DINTLV_B16, DINTLV_B32, INTLV_B8, INTLV_B16, INTLV_B32
 };
 
 template <typename T>

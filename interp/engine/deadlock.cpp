@@ -75,8 +75,7 @@ std::vector<Unmatched> unmatchedWaitsOf(const Machine &machine) {
   for (const CoreId id : IdRange(machine.coreCount()))
     for (const Pipe pipe : IdRange(Pipe::Dma))
       if (const std::optional<Unmatched> wait = unmatchedWaitOf(machine.core(id), pipe);
-          wait && std::ranges::count(waits, wait->instruction, &Unmatched::instruction) == 0 &&
-          !machine.phrasebook().fifoRuleFor(wait->instruction))
+          wait && std::ranges::count(waits, wait->instruction, &Unmatched::instruction) == 0)
         waits.push_back(*wait);
   std::ranges::stable_partition(
       waits, [](const Unmatched &wait) { return wait.missing.kind == SyncStep::Kind::SetFlag; });
@@ -102,20 +101,27 @@ bool waitsForPartner(const Core &core) {
 
 Diagnostic describeDeadlock(const Machine &machine) {
   const Module &module = machine.module();
+  const Phrasebook phrases = machine.phrasebook();
   DeadlockSites sites(machine);
   std::vector<bool> rankAwaitsPartner(module.ranks);
   bool anyPolls = false;
   size_t blockedCores = 0;
   std::string firstWait;
   std::string help;
+  bool isFifoHelp = false;
   for (CoreId id : IdRange(machine.coreCount())) {
     std::vector<Blockage> blockages = describeBlockages(machine, id);
     if (machine.canIssue(id))
       blockages.push_back(describeEndlessPoll(machine, id));
     for (const Blockage &blockage : blockages) {
       sites.add(id, blockage.pipe, module.code[blockage.instruction].location, blockage.reason);
+      // A consumer may starve only because its producer waits for a slot that nothing frees.
+      if (phrases.fifoRuleFor(blockage.instruction) && isFifoHelp &&
+          !llvm::StringRef(help).contains(blockage.advice))
+        help += ", and " + blockage.advice;
       if (!firstWait.empty())
         continue;
+      isFifoHelp = phrases.fifoRuleFor(blockage.instruction).has_value();
       firstWait = formatText("{} of {} {}", nameOf(blockage.pipe), describeCore(machine, id),
                              blockage.reason);
       help = blockage.advice;

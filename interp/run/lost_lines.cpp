@@ -193,7 +193,8 @@ private:
   void pairUp(const Diagnostic &symptom, const Unmatched &unmatched) {
     const Trial::OpenHalf half{unmatched.missing,
                                hasVariableId(module_.code[unmatched.instruction])};
-    if (!current_.leavesOpen(half) || trials_ >= mostTrials)
+    if (!current_.leavesOpen(half) || trials_ >= mostTrials ||
+        phrases_.fifoRuleFor(unmatched.instruction))
       return;
     std::vector<Restoration> guesses = guessRestorations(module_, phrases_, unmatched, symptoms_);
     std::vector<Restoration> restored = restored_;

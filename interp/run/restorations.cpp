@@ -72,9 +72,22 @@ private:
     for (const SyncStep &step : steps)
       guess.insertions.push_back({place->side, place->anchor, step});
     guess.line = lineBeside(module_, guess.insertions.front(), module_.code[partner].location);
-    if (!llvm::is_contained(llvm::map_range(guesses_, std::mem_fn(&Restoration::insertions)),
-                            guess.insertions))
-      guesses_.push_back(std::move(guess));
+    if (llvm::is_contained(llvm::map_range(guesses_, std::mem_fn(&Restoration::insertions)),
+                           guess.insertions))
+      return;
+    guesses_.push_back(guess);
+    if (!isFromCxx(module_) || !isOnBothCores(guess))
+      return;
+    for (Insertion &insertion : guess.insertions)
+      insertion.step.onlyOn = coreThatRuns(module_, insertion.anchor);
+    guesses_.push_back(std::move(guess));
+  }
+
+  bool isOnBothCores(const Restoration &guess) const {
+    const Insertion &half = guess.insertions.front();
+    return llvm::any_of(anchorsBeside(module_, half, guess.line), [&](CodeIndex anchor) {
+      return coreThatRuns(module_, anchor) != coreThatRuns(module_, half.anchor);
+    });
   }
 
   bool isEvent(CodeIndex index) const { return phrases_.ownerOfFlag(index) == FlagOwner::Event; }

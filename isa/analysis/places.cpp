@@ -42,6 +42,14 @@ std::vector<CodeRange> codeRangesOf(const Module &module) {
   return ranges;
 }
 
+std::optional<CoreKind> coreThatRuns(const Module &module, CodeIndex instruction) {
+  for (const Kernel &kernel : module.kernels)
+    for (const Section &section : kernel.sections)
+      if (CodeRange{section.begin, section.end}.contains(instruction))
+        return section.kind;
+  return std::nullopt;
+}
+
 std::vector<CodeRange> loopsIn(const Module &module, CodeRange range) {
   const ControlFlow flow = localFlowFrom(module, range.begin);
   std::vector<CodeRange> loops;
@@ -101,12 +109,18 @@ std::vector<CodeIndex> anchorsBeside(const Module &module, const Insertion &half
     const SourceLocation &location = sources.locations[id];
     return std::tie(location.file, location.line, location.column);
   };
+  // Each half of a C++ kernel makes its own code of a line.
+  const bool isCxx = sources.languageAt(line) == Language::Cxx;
   std::vector<CodeIndex> anchors;
   for (const CodeIndex index : IdRange(module.code.nextId()))
     for (const LocationId id : sources.chainFrom(module.code[index].location))
       if (textOf(id) == textOf(line) && !comesFrom(module, neighbourOf(index, half.place), id) &&
-          (id != line || module.code[index].opcode == module.code[half.anchor].opcode))
+          (id != line || module.code[index].opcode == module.code[half.anchor].opcode ||
+           (isCxx && coreThatRuns(module, index) != coreThatRuns(module, half.anchor))))
         anchors.push_back(index);
+  if (half.step.onlyOn)
+    llvm::erase_if(anchors,
+                   [&](CodeIndex index) { return coreThatRuns(module, index) != half.step.onlyOn; });
   return anchors;
 }
 

@@ -17,6 +17,9 @@ struct CodeRange {
 /// Every section, and then every function.
 std::vector<CodeRange> codeRangesOf(const Module &module);
 
+/// Empty in a function.
+std::optional<CoreKind> coreThatRuns(const Module &module, CodeIndex instruction);
+
 /// From the first instruction of each loop to its last, the smallest loop first.
 std::vector<CodeRange> loopsIn(const Module &module, CodeRange range);
 /// Whether it can run again before its section or function ends.

@@ -9,6 +9,7 @@
 
 namespace ptovm {
 
+enum class CoreKind : uint8_t;
 enum class Pipe : uint8_t;
 
 struct SyncStep {
@@ -32,6 +33,8 @@ struct SyncStep {
   std::optional<uint8_t> id;
   /// The instruction whose operand it repeats: the register that holds the id, or the address.
   std::optional<CodeIndex> model;
+  /// For a place in the source that both kinds of core run.
+  std::optional<CoreKind> onlyOn;
 
   bool operator==(const SyncStep &) const = default;
 };

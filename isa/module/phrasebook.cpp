@@ -13,6 +13,11 @@ bool Phrasebook::canSpell(const SyncStep &step) const {
 }
 
 std::string Phrasebook::quote(const SyncStep &step) const {
+  if (const auto guard = spelling_ && step.onlyOn ? spelling_->guardFor(*step.onlyOn) : std::nullopt) {
+    SyncStep bare = step;
+    bare.onlyOn.reset();
+    return formatText("{} under `{}`", quote(bare), guard->first);
+  }
   const auto statements = spelling_ ? spell(step, module_, *spelling_) : std::nullopt;
   return statements ? "`" + llvm::join(*statements, "` and `") + "`" : describe(step);
 }
@@ -29,8 +34,7 @@ std::string Phrasebook::name(Opcode opcode, uint8_t mode) const {
 std::optional<std::string> Phrasebook::fifoRuleFor(CodeIndex flag) const {
   const FlagOwner owner = ownerOfFlag(flag);
   if (owner == FlagOwner::FifoConsumer)
-    return formatText("must run a {} for each {} and {}", quote(Opcode::TPush), quote(Opcode::TPop),
-                      quote(Opcode::TFree));
+    return formatText("must run a {} for each {}", quote(Opcode::TPush), quote(Opcode::TPop));
   if (owner == FlagOwner::FifoProducer)
     return formatText("must run a {} and a {} for each {}", quote(Opcode::TPop),
                       quote(Opcode::TFree), quote(Opcode::TPush));

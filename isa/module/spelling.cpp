@@ -32,6 +32,13 @@ std::optional<std::vector<std::string>> spell(const SyncStep &step, const Module
       return std::nullopt;
     statements.push_back(std::move(*statement));
   }
+  if (!step.onlyOn)
+    return statements;
+  const auto guard = spelling.guardFor(*step.onlyOn);
+  if (!guard)
+    return std::nullopt;
+  statements.insert(statements.begin(), guard->first);
+  statements.push_back(guard->second);
   return statements;
 }
 

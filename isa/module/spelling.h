@@ -36,6 +36,8 @@ public:
   /// the language has none for it.
   virtual std::optional<std::string> statementFor(const SyncStep &step,
                                                   const Module &module) const = 0;
+  /// The lines before and after statements that only one kind of core is to run.
+  virtual std::optional<std::pair<std::string, std::string>> guardFor(CoreKind) const { return {}; }
   /// What the language calls an instruction. Empty if it has no word for it.
   virtual std::optional<std::string> nameOf(Opcode opcode) const = 0;
   /// The same for the set or the wait of a flag between cores, which may depend on its mode.

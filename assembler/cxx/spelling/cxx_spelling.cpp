@@ -71,6 +71,9 @@ public:
                                           const Module &module) const override {
     return callFor(step, module);
   }
+  std::optional<std::pair<std::string, std::string>> guardFor(CoreKind kind) const override {
+    return {{kind == CoreKind::Cube ? "#ifdef __DAV_CUBE__" : "#ifdef __DAV_VEC__", "#endif"}};
+  }
   std::optional<std::string> nameOf(Opcode opcode) const override { return cxxNameOf(opcode); }
   std::optional<std::string> nameInMode(Opcode opcode, uint8_t mode) const override {
     if (mode == intraBlockMode && opcode == Opcode::SetCrossCore)

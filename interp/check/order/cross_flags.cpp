@@ -189,23 +189,19 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
       if (left == 0)
         continue;
       const Signal &last = counter.signals.entries().back().set;
-      const std::string message =
-          formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
-                     describeCrossFlag(last.flag), describeCore(machine, core));
       const Phrasebook phrases = machine.phrasebook();
-      if (const std::optional<std::string> rule = phrases.fifoRuleFor(last.setter.instruction)) {
-        report(last.setter, message, "that core " + *rule);
-        continue;
-      }
       const SyncStep wait{.kind = SyncStep::Kind::WaitCross,
                           .pipe = Pipe::S,
                           .mode = static_cast<uint8_t>(last.flag.mode),
                           .id = last.flag.id};
+      const std::string need =
+          formatText("needs {} more `{}`", left, phrases.name(Opcode::WaitCrossCore, wait.mode));
       const bool isLoneSet =
           machine.module().code[last.setter.instruction].opcode == Opcode::SetCrossCore;
-      report(last.setter, message,
-             formatText("that core needs {} more `{}`", left,
-                        phrases.name(Opcode::WaitCrossCore, wait.mode)),
+      report(last.setter,
+             formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
+                        describeCrossFlag(last.flag), describeCore(machine, core)),
+             "that core " + phrases.fifoRuleFor(last.setter.instruction).value_or(need),
              isLoneSet ? std::optional(wait) : std::nullopt);
     }
   }

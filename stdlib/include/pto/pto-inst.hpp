@@ -14,3 +14,4 @@
 #include "../ptovm/tile/raw_fixpipe.h"
 #include "../ptovm/tile/rearrange.h"
 #include "../ptovm/tile/vector.h"
+#include "../ptovm/tile/vector_mask.h"

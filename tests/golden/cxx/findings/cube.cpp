@@ -71,4 +71,4 @@ __global__ AICORE void starved(__gm__ float *ring) {
 // ;; cube.cpp:34:1: note: has halted (rank 0, cube0, pipe s)
 // ;; }
 // ;; ^
-// ;; help: the block's cube core must run a `ffts_cross_core_sync` of this mode and id for each wait
+// ;; help: the block's cube core must run a `TPUSH` for each `TPOP`

@@ -71,7 +71,7 @@ __global__ AICORE void noPartner() {
 // ;; flags.cpp:29:3: note: the wait_flag belongs before this line
 // ;;   TSTORE(to, row);
 // ;;   ^~~~~~
-// ;; help: insert `wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);` before line 29
+// ;; help: insert `filled.Wait();` before line 29
 // ;; note: that also cures 1 finding at line 29 [pipe-race]
 // ;; note: that also cures 1 finding at line 28 [flag-misuse]
 // ;; flags.cpp:32:38: error: mutex 3 is still held when the program ends [flag-misuse]

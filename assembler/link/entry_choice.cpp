@@ -125,8 +125,10 @@ std::string describeEntry(const Module &module, const Kernel &entry) {
   std::vector<std::string> parameters;
   parameters.reserve(entry.parameters.size());
   for (const Parameter &parameter : entry.parameters)
-    parameters.push_back(isFromCxx(module) ? cxx::cxxDeclarationOf(parameter) : formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}", parameter.name,
-                                    nameOf(parameter.type)));
+    parameters.push_back(isFromCxx(module)
+                             ? cxx::cxxDeclarationOf(parameter)
+                             : formatText(parameter.isPointer ? "{}: ptr<{}>" : "{}: {}",
+                                          parameter.name, nameOf(parameter.type)));
   std::vector<llvm::StringRef> kinds;
   kinds.reserve(entry.sections.size());
   for (const Section &section : entry.sections)

@@ -76,11 +76,13 @@ public:
                                   ? phrases_.line(anchor_)
                                   : formatText("line {}", module_.sources.locations[anchor_].line));
     // Removing it would take the instruction that records or awaits the event along.
-    if (line_.surplus.empty() || phrases_.ownerOfFlag(line_.restoration.partner) == FlagOwner::Event)
+    if (line_.surplus.empty() ||
+        phrases_.ownerOfFlag(line_.restoration.partner) == FlagOwner::Event)
       return;
     finding.repairs.push_back({.removals = line_.surplus});
-    finding.help += formatText(", or remove this {} if it is one too many",
-                               phrases_.name(module_.code[line_.restoration.partner].opcode, first_.step.mode));
+    finding.help +=
+        formatText(", or remove this {} if it is one too many",
+                   phrases_.name(module_.code[line_.restoration.partner].opcode, first_.step.mode));
   }
 
   /// It has the code of its symptom, so it is allowed and expected along with that.
@@ -94,8 +96,8 @@ public:
     cause.at(partner, formatText("{} here", words_.done),
              (site != symptom.sites.end() ? *site : symptom.sites.front()).actor);
     if (anchor_ != partner)
-      cause.at(anchor_,
-               formatText("the {} belongs {} this line", phrases_.name(words_.missing, first_.step.mode), side()));
+      cause.at(anchor_, formatText("the {} belongs {} this line",
+                                   phrases_.name(words_.missing, first_.step.mode), side()));
     advise(cause);
     return cause;
   }

@@ -82,8 +82,8 @@ struct Trial {
 class LostLineFinder {
 public:
   explicit LostLineFinder(const Simulation &simulation)
-      : module_(simulation.machine().module()), phrases_(simulation.machine().phrasebook()), options_(simulation.options()),
-        symptoms_(symptomsOf(simulation)),
+      : module_(simulation.machine().module()), phrases_(simulation.machine().phrasebook()),
+        options_(simulation.options()), symptoms_(symptomsOf(simulation)),
         current_(symptoms_, module_, module_.sources.locations.nextId()),
         stepsOfRun_(simulation.machine().stepCount()),
         stepsLeft_(stepFactor * stepsOfRun_ + spareSteps) {
@@ -184,8 +184,8 @@ private:
     std::vector<Restoration> guesses;
     for (const Unmatched &left : trial.unmatched)
       if (half.mayBe({left.missing, hasVariableId(module_.code[left.instruction])}))
-        llvm::copy_if(guessRestorations(module_, phrases_, left, symptoms_), std::back_inserter(guesses),
-                      std::mem_fn(&Restoration::isAtEdge));
+        llvm::copy_if(guessRestorations(module_, phrases_, left, symptoms_),
+                      std::back_inserter(guesses), std::mem_fn(&Restoration::isAtEdge));
     return guesses;
   }
 

@@ -29,8 +29,10 @@ bool mayComputeSlot(const Instruction &instruction) { return instruction.has(Tra
 
 class Guesser {
 public:
-  Guesser(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched, const Diagnostics &findings)
-      : module_(module), phrases_(phrases), unmatched_(unmatched), missing_(unmatched.missing), findings_(findings) {}
+  Guesser(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched,
+          const Diagnostics &findings)
+      : module_(module), phrases_(phrases), unmatched_(unmatched), missing_(unmatched.missing),
+        findings_(findings) {}
 
   std::vector<Restoration> guess() && {
     if (missing_.kind == StepKind::SetFlag || missing_.kind == StepKind::WaitFlag)
@@ -313,7 +315,8 @@ private:
       for (const auto &[index, step] : llvm::ArrayRef(accesses).take_front(mostPlacesOfOneKind))
         guessAround(index, step);
       // The last wait, or the first token of a buffer that starts out free.
-      if (missing_.kind == StepKind::WaitCross || (!accesses.empty() && isInLoop(module_, unmatched_.instruction)))
+      if (missing_.kind == StepKind::WaitCross ||
+          (!accesses.empty() && isInLoop(module_, unmatched_.instruction)))
         add(unmatched_.instruction, Places(module_, range.begin).edge(direction()),
             accesses.empty() ? missing_ : accesses.back().second);
     }
@@ -340,7 +343,8 @@ bool sharePipes(const SyncStep &a, const SyncStep &b) {
          areAmong(StepKind::GetBuf, StepKind::RlsBuf);
 }
 
-std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched,
+std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases,
+                                           const Unmatched &unmatched,
                                            const Diagnostics &findings) {
   return Guesser(module, phrases, unmatched, findings).guess();
 }

@@ -16,7 +16,7 @@ struct Restoration {
 bool sharePipes(const SyncStep &a, const SyncStep &b);
 
 /// The likeliest first. The races among `findings` show what the lost half guarded.
-std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases, const Unmatched &unmatched,
-                                           const Diagnostics &findings);
+std::vector<Restoration> guessRestorations(const Module &module, const Phrasebook &phrases,
+                                           const Unmatched &unmatched, const Diagnostics &findings);
 
 } // namespace ptovm

@@ -119,8 +119,8 @@ std::vector<CodeIndex> anchorsBeside(const Module &module, const Insertion &half
            (isCxx && coreThatRuns(module, index) != coreThatRuns(module, half.anchor))))
         anchors.push_back(index);
   if (half.step.onlyOn)
-    llvm::erase_if(anchors,
-                   [&](CodeIndex index) { return coreThatRuns(module, index) != half.step.onlyOn; });
+    llvm::erase_if(
+        anchors, [&](CodeIndex index) { return coreThatRuns(module, index) != half.step.onlyOn; });
   return anchors;
 }
 

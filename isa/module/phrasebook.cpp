@@ -13,7 +13,8 @@ bool Phrasebook::canSpell(const SyncStep &step) const {
 }
 
 std::string Phrasebook::quote(const SyncStep &step) const {
-  if (const auto guard = spelling_ && step.onlyOn ? spelling_->guardFor(*step.onlyOn) : std::nullopt) {
+  if (const auto guard =
+          spelling_ && step.onlyOn ? spelling_->guardFor(*step.onlyOn) : std::nullopt) {
     SyncStep bare = step;
     bare.onlyOn.reset();
     return formatText("{} under `{}`", quote(bare), guard->first);

@@ -41,9 +41,14 @@ class BadInput(unittest.TestCase):
         self.write("k.cpp", source)
         self.check(["k.cpp", *options], 2, *parts, **environment)
 
+    def test_a_missing_argument_lists_the_parameters_as_cxx(self):
+        self.refuses("struct T { int n; };\n__global__ void k(half *x, T *any, float a, T t) {}",
+                     "k(half *x, void *any, float a, int32_t t.n) on ")
+
     def test_compile_errors(self):
         self.refuses("__global__ void k() {\n  int a = ;\n}", "k.cpp:2:11: error: expected expression")
         self.refuses("\n#include <lost.h>", "k.cpp:2:10: error: 'lost.h' file not found", "-I FOLDER")
+        self.refuses('#include "kernel_operator.h"', "k.cpp:1:10: error:", "that header is Ascend C")
         self.refuses("#include <pto/pto-inst.hpp>\n__global__ void k() { TFROB(1); }",
                      "k.cpp:2:23: error: use of undeclared identifier 'TFROB'")
         self.write("sub/bad.h", "\n\nint f() { return x; }")

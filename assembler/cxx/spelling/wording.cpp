@@ -46,10 +46,24 @@ constexpr llvm::StringLiteral capitalCalls =
     "mgather mscatter syncall setfmatrix set_img2col_rpt set_img2col_padding";
 
 constexpr Translation typeNames[] = {
-    {"f16", "half"},   {"bf16", "bfloat16_t"}, {"f32", "float"},    {"f64", "double"},
-    {"i8", "int8_t"},  {"i16", "int16_t"},     {"i32", "int32_t"},  {"i64", "int64_t"},
-    {"u8", "uint8_t"}, {"u16", "uint16_t"},    {"u32", "uint32_t"}, {"u64", "uint64_t"},
-    {"e4m3", "float8_e4m3_t"}, {"e5m2", "float8_e5m2_t"}, {"e8m0", "float8_e8m0_t"}, {"hif8", "hifloat8_t"}, {"e2m1", "float4_e2m1x2_t"}, {"e1m2", "float4_e1m2x2_t"},
+    {"f16", "half"},
+    {"bf16", "bfloat16_t"},
+    {"f32", "float"},
+    {"f64", "double"},
+    {"i8", "int8_t"},
+    {"i16", "int16_t"},
+    {"i32", "int32_t"},
+    {"i64", "int64_t"},
+    {"u8", "uint8_t"},
+    {"u16", "uint16_t"},
+    {"u32", "uint32_t"},
+    {"u64", "uint64_t"},
+    {"e4m3", "float8_e4m3_t"},
+    {"e5m2", "float8_e5m2_t"},
+    {"e8m0", "float8_e8m0_t"},
+    {"hif8", "hifloat8_t"},
+    {"e2m1", "float4_e2m1x2_t"},
+    {"e1m2", "float4_e1m2x2_t"},
 };
 
 constexpr Translation bufferNames[] = {

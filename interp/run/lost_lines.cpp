@@ -156,9 +156,12 @@ private:
   }
 
   /// Another core's code gives no hint of where a signal stood, so nothing may race after it.
+  /// Nor may a core still hang: it may not have reached the real signal, or the access that races.
   static bool misplacesSignal(const Trial &trial, const Trial::OpenHalf &half) {
     return sharePipes(half.missing, {.kind = SyncStep::Kind::SetCross}) &&
-           llvm::is_contained(llvm::make_first_range(trial.findings), Code::CoreRace);
+           llvm::any_of(llvm::make_first_range(trial.findings), [](Code code) {
+             return code == Code::CoreRace || code == Code::Deadlock;
+           });
   }
 
   /// The half that is there, if it may be the mistake, as a first token too many is.

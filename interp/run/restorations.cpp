@@ -314,11 +314,12 @@ private:
         std::ranges::reverse(accesses);
       for (const auto &[index, step] : llvm::ArrayRef(accesses).take_front(mostPlacesOfOneKind))
         guessAround(index, step);
-      // The last wait, or the first token of a buffer that starts out free.
-      if (missing_.kind == StepKind::WaitCross ||
-          (!accesses.empty() && isInLoop(module_, unmatched_.instruction)))
-        add(unmatched_.instruction, Places(module_, range.begin).edge(direction()),
-            accesses.empty() ? missing_ : accesses.back().second);
+      if (missing_.kind == StepKind::WaitCross)
+        add(unmatched_.instruction, Places(module_, range.begin).edge(direction()), missing_);
+      // The first token of a buffer that starts out free.
+      else if (!accesses.empty())
+        for (const Place place : Places(module_, accesses.back().first).outside(direction()))
+          add(unmatched_.instruction, place, accesses.back().second);
     }
   }
 

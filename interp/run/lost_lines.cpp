@@ -156,11 +156,13 @@ private:
   }
 
   /// Another core's code gives no hint of where a signal stood, so nothing may race after it.
-  /// Nor may a core still hang: it may not have reached the real signal, or the access that races.
+  /// Nor may a core hang after a new set: it may not have reached the real signal, or the access
+  /// that races.
   static bool misplacesSignal(const Trial &trial, const Trial::OpenHalf &half) {
     return sharePipes(half.missing, {.kind = SyncStep::Kind::SetCross}) &&
-           llvm::any_of(llvm::make_first_range(trial.findings), [](Code code) {
-             return code == Code::CoreRace || code == Code::Deadlock;
+           llvm::any_of(llvm::make_first_range(trial.findings), [&](Code code) {
+             return code == Code::CoreRace ||
+                    (code == Code::Deadlock && half.missing.kind == SyncStep::Kind::SetCross);
            });
   }
 

@@ -13,6 +13,17 @@ namespace {
 
 constexpr size_t maxRivalWaits = 16;
 
+/// Empty for a set that is only a step of its instruction.
+std::vector<Unmatched> unawaited(const Machine &machine, CodeIndex set, CrossFlag flag) {
+  if (machine.module().code[set].opcode != Opcode::SetCrossCore)
+    return {};
+  return {{set,
+           {.kind = SyncStep::Kind::WaitCross,
+            .pipe = Pipe::S,
+            .mode = static_cast<uint8_t>(flag.mode),
+            .id = flag.id}}};
+}
+
 } // namespace
 
 CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
@@ -102,6 +113,7 @@ void CrossFlagOrder::signal(const Reporter &reporter, LooseEnds &looseEnds,
                      describeCrossFlag(event.flag), describeCore(machine, receiver),
                      maxCrossSignals));
       finding.sites = {siteOf(machine, signal.setter, "nothing makes this wait for the receiver")};
+      finding.unmatched = unawaited(machine, signal.setter.instruction, event.flag);
       return finding.withHelp(formatText("have the receiver signal back, and wait for that before "
                                          "more than {} signals are unanswered",
                                          maxCrossSignals));
@@ -169,12 +181,11 @@ Knowledge CrossFlagOrder::wait(const Reporter &reporter, Signals &signals, const
 
 void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings) const {
   const auto report = [&](Party setter, const std::string &message, const std::string &help,
-                          std::optional<SyncStep> missing = {}) {
+                          const std::vector<Unmatched> &unmatched = {}) {
     findings.report(machine.module(), Code::FlagMisuse, setter.instruction, [&] {
       Diagnostic finding(Code::FlagMisuse, message);
       finding.sites = {siteOf(machine, setter, "set here")};
-      if (missing)
-        finding.unmatched = {{setter.instruction, *missing}};
+      finding.unmatched = unmatched;
       return finding.withHelp("it would upset the next kernel: " + help);
     });
   };
@@ -190,19 +201,14 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
         continue;
       const Signal &last = counter.signals.entries().back().set;
       const Phrasebook phrases = machine.phrasebook();
-      const SyncStep wait{.kind = SyncStep::Kind::WaitCross,
-                          .pipe = Pipe::S,
-                          .mode = static_cast<uint8_t>(last.flag.mode),
-                          .id = last.flag.id};
       const std::string need =
-          formatText("needs {} more `{}`", left, phrases.name(Opcode::WaitCrossCore, wait.mode));
-      const bool isLoneSet =
-          machine.module().code[last.setter.instruction].opcode == Opcode::SetCrossCore;
+          formatText("needs {} more `{}`", left,
+                     phrases.name(Opcode::WaitCrossCore, static_cast<uint8_t>(last.flag.mode)));
       report(last.setter,
              formatText("{} of {} left on {} when the program ends", countOf(left, "signal"),
                         describeCrossFlag(last.flag), describeCore(machine, core)),
              "that core " + phrases.fifoRuleFor(last.setter.instruction).value_or(need),
-             isLoneSet ? std::optional(wait) : std::nullopt);
+             unawaited(machine, last.setter.instruction, last.flag));
     }
   }
 }

@@ -119,7 +119,8 @@ class BadInput(unittest.TestCase):
         clang = self.write("slow", '#!/bin/sh\n[ "$1" = --version ] && echo clang version 19.1 && exit\n'
                                    "exec >alive; echo started; for _ in $(seq 200); do sleep 0.1; done; echo orphan")
         clang.chmod(0o755)
-        self.write("k.cpp", HELLO)
+        # Without a kernel, cc starts one Clang at a time.
+        self.write("k.cpp", "__aicore__ void f() {}")
         os.mkfifo(self.folder / "alive")
         for command in ["run", "cc"]:
             with self.subTest(command):

@@ -5,6 +5,7 @@ project(ptovm VERSION 0.1.0 LANGUAGES C CXX
 option(PTOVM_BUILD_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
 option(PTOVM_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 option(PTOVM_BUILD_LIBRARY "Build the C++ API, as a shared library" ON)
+option(PTOVM_QUICK_REBUILDS "Compile each folder apart, which makes a clean build slower" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -2,12 +2,17 @@
 ptovm_library(ptovm_interp
   FOLDERS state kernels semantics engine schedule check io run explore timing debug
   LINKS ptovm_isa Threads::Threads)
+ptovm_unite(run schedule io run explore timing debug)
 
 # One unity file each, since their parts share most headers and call each other in the hot loop.
 foreach(folder IN ITEMS engine check)
   file(GLOB_RECURSE parts CONFIGURE_DEPENDS ${folder}/*.cpp)
   set_property(SOURCE ${parts} PROPERTY UNITY_GROUP ${folder})
 endforeach()
+
+# The scalar loop takes up to twice as long if its dispatch happens to straddle two cache lines.
+set_property(SOURCE engine/scalar_loop.cpp PROPERTY COMPILE_OPTIONS
+  $<$<CXX_COMPILER_ID:GNU>:-falign-labels=32>)
 
 # kernels/simd/ is compiled once for each instruction set, and kernels/dispatch.h chooses among them
 # at run time. The library's own copy is the portable one.

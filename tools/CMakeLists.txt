@@ -1,10 +1,12 @@
 # What the command line and the C++ API share.
 ptovm_library(ptovm_session FOLDERS support session fix LINKS ptovm_assembler ptovm_interp)
 target_link_libraries(ptovm_session PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+ptovm_unite(session support session fix)
 
 # Every command, as a library that tests drive in their own process.
 ptovm_library(ptovm_tools FOLDERS manual repl golden host cli LINKS ptovm_session)
 target_link_libraries(ptovm_tools PRIVATE LLVMLineEditor)
+ptovm_unite(commands manual repl golden host cli)
 
 file(RELATIVE_PATH data_from_binary
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ptovm)
@@ -26,8 +28,15 @@ set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS
 
 ptovm_executable(ptovm LINKS ptovm_tools)
 target_sources(ptovm PRIVATE main.cpp)
-# Loading the shared C++ runtime takes longer than running a small program.
-target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc)
+# Loading shared libraries, and relocating LLVM's tables, take longer than running a small program.
+target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+foreach(name IN ITEMS z zstd)
+  find_library(PTOVM_STATIC_${name} lib${name}.a)
+  if(PTOVM_STATIC_${name})
+    # Whole, since it is named before LLVM, which uses it.
+    target_link_libraries(ptovm PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${PTOVM_STATIC_${name}}>)
+  endif()
+endforeach()
 
 # The acl runtime of host programs. It is shared so that all their libraries use one device.
 add_library(ptovm_acl SHARED)

@@ -38,7 +38,9 @@ public:
   Verdict execute(Console &console) override {
     if (output_ == "-" && console.json)
       throw Fault(Code::Input, "with --json, name a file with -o");
-    OutputGuard(console).claim("-o", output_);
+    OutputGuard(console).claim("-o", output_,
+                               what_ == What::CxxWrappers ? OutputGuard::Content::Source
+                                                          : OutputGuard::Content::Data);
     console.save(output_, [&](llvm::raw_ostream &out) {
       switch (what_) {
       case What::ManPage:

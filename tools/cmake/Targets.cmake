@@ -28,6 +28,15 @@ function(ptovm_add_folders target)
   set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Makes one unity file of several folders, which then parse and instantiate their headers once.
+function(ptovm_unite group)
+  if(NOT PTOVM_QUICK_REBUILDS)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${group})
+  endif()
+endfunction()
+
 # ptovm_library(NAME FOLDERS folder... [LINKS target...])
 function(ptovm_library name)
   cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})

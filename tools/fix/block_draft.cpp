@@ -2,6 +2,7 @@
 
 #include "isa/support/format.h"
 #include "isa/support/saved_text.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 

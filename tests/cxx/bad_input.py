@@ -46,9 +46,12 @@ class BadInput(unittest.TestCase):
                      "k(half *x, void *any, float a, int32_t t.n) on ")
 
     def test_compile_errors(self):
-        self.refuses("__global__ void k() {\n  int a = ;\n}", "k.cpp:2:11: error: expected expression")
-        self.refuses("\n#include <lost.h>", "k.cpp:2:10: error: 'lost.h' file not found", "-I FOLDER")
-        self.refuses('#include "kernel_operator.h"', "k.cpp:1:10: error:", "that header is Ascend C")
+        self.refuses("__global__ void k() {\n  int a = ;\n}",
+                     "k.cpp:2:11: error: expected expression")
+        self.refuses("\n#include <lost.h>", "k.cpp:2:10: error: 'lost.h' file not found",
+                     "-I FOLDER")
+        self.refuses('#include "kernel_operator.h"', "k.cpp:1:10: error:",
+                     "that header is Ascend C")
         self.refuses("#include <pto/pto-inst.hpp>\n__global__ void k() { TFROB(1); }",
                      "k.cpp:2:23: error: use of undeclared identifier 'TFROB'")
         self.write("sub/bad.h", "\n\nint f() { return x; }")
@@ -74,7 +77,8 @@ class BadInput(unittest.TestCase):
                      "__global__ void k(int *p) { f<60>(p); }",
                      "k.cpp:2:", "with its calls inlined")
         chain = "".join(f"void f{n + 1}(int *p) {{ f{n}(p); }}\n" for n in range(3000))
-        self.refuses("void f0(int *p) { ++*p; }\n" + chain + "__global__ void k(int *p) { f3000(p); }",
+        self.refuses("void f0(int *p) { ++*p; }\n" + chain +
+                     "__global__ void k(int *p) { f3000(p); }",
                      "k.cpp:", "calls are nested more than")
 
     def test_large_objects(self):
@@ -91,7 +95,8 @@ class BadInput(unittest.TestCase):
         several = HELLO + "template <int N> __global__ void each() {}\n__global__ void other() {}"
         self.refuses(several, "hello", "other", "--entry")
         self.refuses(several, "hallo", "hello", options=["--entry", "hallo"])
-        self.refuses(several, "'each<float>' is no single function", options=["--entry", "each<float>"])
+        self.refuses(several, "'each<float>' is no single function",
+                     options=["--entry", "each<float>"])
         self.refuses(several, "--entry names no kernel", "'lost'", options=["--entry", "lost<1>"])
         self.refuses(several, "--entry", options=["--entry", "each<1>; int x"])
         self.check(["k.cpp", "--entry", "hello"], 0, "hello\n")
@@ -105,7 +110,8 @@ class BadInput(unittest.TestCase):
         install = "install the package clang-19"
         self.refuses(HELLO, "is not a program", install, PTOVM_CLANG=str(self.folder / "absent"))
         self.refuses(HELLO, "none on PATH", install, PTOVM_CLANG="", PATH=str(self.temporary))
-        self.refuses(HELLO, "is Clang 14", install, PTOVM_CLANG=clang("old", "echo clang version 14.0"))
+        self.refuses(HELLO, "is Clang 14", install,
+                     PTOVM_CLANG=clang("old", "echo clang version 14.0"))
         self.refuses(HELLO, "is not Clang", PTOVM_CLANG=clang("other", "echo gcc 12"))
         version = '[ "$1" = --version ] && echo clang version 19.1 && exit\n'
         self.refuses(HELLO, "no result", PTOVM_CLANG=clang("idle", version))
@@ -116,8 +122,10 @@ class BadInput(unittest.TestCase):
         self.check(["k.pto"], 0, "no Clang", PTOVM_CLANG=str(self.folder / "absent"))
 
     def test_signal_while_clang_runs(self):
-        clang = self.write("slow", '#!/bin/sh\n[ "$1" = --version ] && echo clang version 19.1 && exit\n'
-                                   "exec >alive; echo started; for _ in $(seq 200); do sleep 0.1; done; echo orphan")
+        clang = self.write("slow", "#!/bin/sh\n"
+                           '[ "$1" = --version ] && echo clang version 19.1 && exit\n'
+                           "exec >alive; echo started\n"
+                           "for _ in $(seq 200); do sleep 0.1; done; echo orphan")
         clang.chmod(0o755)
         # Without a kernel, cc starts one Clang at a time.
         self.write("k.cpp", "__aicore__ void f() {}")
@@ -135,7 +143,8 @@ class BadInput(unittest.TestCase):
                 self.assertEqual(list(self.temporary.iterdir()), [])
 
     def test_surroundings(self):
-        self.refuses(HELLO, "cannot make a temporary file in", "absent", TMPDIR=str(self.folder / "absent"))
+        self.refuses(HELLO, "cannot make a temporary file in", "absent",
+                     TMPDIR=str(self.folder / "absent"))
         subprocess.run([PTOVM, "run", "k.cpp"], cwd=self.folder, check=True, capture_output=True,
                        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
         self.check(["k.cpp", "--timeline", "other.h"], 2, "'other.h' is the name of a program")
@@ -144,7 +153,8 @@ class BadInput(unittest.TestCase):
 
     def test_start_up_code(self):
         source = ("int table[4];\nstruct Filler { Filler(int n) { table[n] = 5; } } filler(1);\n"
-                  "int plain[2] = {1, 2};\nint entry(int n) { return plain[n]; }\nint copy = entry(1);\n"
+                  "int plain[2] = {1, 2};\nint entry(int n) { return plain[n]; }\n"
+                  "int copy = entry(1);\n"
                   '__global__ void filled() { printf("%d", table[1]); }\n'
                   '__global__ void onlyRead() { printf("got %d", plain[1]); }')
         self.refuses(source, "k.cpp:6:", "table gets its value from code that only the host runs",
@@ -157,13 +167,15 @@ class BadInput(unittest.TestCase):
             with self.subTest(name):
                 self.write(f"{name}/text.h", '#define TEXT "said "')
                 self.write(f"{name}.cpp", source)
-                self.check([f"-I{name}", "-D", 'WORDS="$(touch made) -x \\"y\\""', "--", f"{name}.cpp"],
+                words = 'WORDS="$(touch made) -x \\"y\\""'
+                self.check([f"-I{name}", "-D", words, "--", f"{name}.cpp"],
                            1, 'said $(touch made) -x "y"', f"{name}.cpp:4:3: error:")
                 self.assertFalse((self.folder / "made").exists())
 
     def test_encodings(self):
         header = "// é\ninline void stop() {\n  trap();\n}\n"
-        source = '#include "stop.h"\n__global__ [aicore] void k() {\n  printf("é\\n");\n  stop();\n}'
+        source = ('#include "stop.h"\n__global__ [aicore] void k() {\n'
+                  '  printf("é\\n");\n  stop();\n}')
         for name, save in {
                 "UTF-8 with a mark": lambda text: text.encode("utf-8-sig"),
                 "CR LF": lambda text: text.replace("\n", "\r\n").encode(),

@@ -1,4 +1,4 @@
-"""Makes scalar C++ programs that have one defined result, and print each value that they compute."""
+"""Makes scalar C++ programs that have one defined result, and print each value on the way."""
 import random
 
 SIGNED = ["int8_t", "int16_t", "int32_t", "int64_t"]
@@ -60,8 +60,13 @@ class Case:
         kind = self.pick(INTEGERS + REALS)
         values = ", ".join(self.literal(kind) for _ in range(self.rng.randrange(LENGTH + 1)))
         self.places.append((kind, lambda: f"{name}[{self.index()}]"))
-        count = lambda: f"({self.index(5)}) * sizeof({kind})"
-        start = lambda: f"{name} + {self.index(4)}"
+
+        def count():
+            return f"({self.index(5)}) * sizeof({kind})"
+
+        def start():
+            return f"{name} + {self.index(4)}"
+
         self.specials += [lambda: f"std::memmove({start()}, {start()}, {count()});",
                           lambda: f"std::memset({start()}, v{self.rng.randrange(6)}, {count()});"]
         return f"{kind} {name}[{LENGTH}] = {{{values}}};"
@@ -73,7 +78,10 @@ class Case:
         values = ", ".join(self.literal(kind) for _ in range(15))
         self.lines += [f"static constexpr {kind} table[3][5] = {{{values}}};",
                        f"{kind} grid[3][5];", "std::memcpy(grid, table, sizeof grid);"]
-        cell = lambda: f"[{self.index(3)}][{self.index(5)}]"
+
+        def cell():
+            return f"[{self.index(3)}][{self.index(5)}]"
+
         self.places.append((kind, lambda: "grid" + cell()))
         self.specials.append(lambda: f"grid{cell()} ^= table{cell()};")
 
@@ -98,7 +106,8 @@ class Case:
         self.before.append(f"struct {attribute}{name} {{ {' '.join(members)} }};")
         kind, path = self.pick(fields)
         self.before.append(f"{name} changed({name} s, int by) {{ "
-                           f"s{path} = {kind}({'float(by)' if kind in REALS else 'by'}); return s; }}")
+                           f"s{path} = {kind}({'float(by)' if kind in REALS else 'by'}); "
+                           "return s; }")
         return fields
 
     def set_up_structs(self):
@@ -106,7 +115,10 @@ class Case:
         fields = self.define_struct(outer, (inner, self.define_struct(inner, None)))
         self.lines += [f"{outer} one{{}}, many[3]{{}}, *far = ({outer} *)gm;",
                        "far[0] = far[1] = one;"]
-        whole = lambda: self.pick(["one", f"many[{self.index(3)}]", f"far[{self.index(2)}]"])
+
+        def whole():
+            return self.pick(["one", f"many[{self.index(3)}]", f"far[{self.index(2)}]"])
+
         self.places += [(kind, lambda path=path: whole() + path) for kind, path in fields]
         self.specials += [lambda: f"{whole()} = {whole()};",
                           lambda: f"{whole()} = changed({whole()}, v0);",
@@ -125,7 +137,8 @@ class Case:
                            for operator in "+*^")
         self.lines.append(f"int64_t (*const steps[])(int64_t, int) = {{{bodies}}};")
         self.specials += [
-            lambda: f"{self.pick(['p', 'q', '*either'])} = starts[{self.index(4)}] + {self.index(4)};",
+            lambda: f"{self.pick(['p', 'q', '*either'])} = "
+                    f"starts[{self.index(4)}] + {self.index(4)};",
             lambda: f"either = {self.integer(1)} ? &p : &q;",
             lambda: f"std::memmove(p, q, ({self.index(4)}) * sizeof *p);",
             lambda: f"v2 = steps[{self.index(3)}](v3, v4);",
@@ -187,8 +200,11 @@ class Case:
             return self.read([kind])
         a, b = self.real(kind, depth - 1), self.real(kind, self.rng.randrange(depth))
         other = self.real(self.pick(REALS), depth - 1)
-        # Clang converts to the two short types only by way of float.
-        cast = (lambda value: f"{kind}(float({value}))") if kind in REALS[:2] else f"{kind}({{}})".format
+
+        def cast(value):
+            # Clang converts to the two short types only by way of float.
+            return f"{kind}(float({value}))" if kind in REALS[:2] else f"{kind}({value})"
+
         function = self.pick(["fabs", "sqrt", "floor", "ceil", "trunc", "round", "rint"])
         return self.pick([f"({a} {self.pick('+-*/')} {b})"] * 4 + [
             f"(- {a})", cast(other), cast(self.integer(depth - 1)),
@@ -204,8 +220,8 @@ class Case:
         place, depth = spell(), self.rng.randint(1, 3)
         if kind in REALS:
             # Hosts differ in the bits of a NaN.
-            self.lines.append(f"{{ const {kind} x = {self.real(kind, depth)}; showReal(__LINE__, x); "
-                              f"{place} = x == x ? x : {kind}(1.0f); }}")
+            self.lines.append(f"{{ const {kind} x = {self.real(kind, depth)}; "
+                              f"showReal(__LINE__, x); {place} = x == x ? x : {kind}(1.0f); }}")
             return
         operator = self.pick(["=", "=", "+=", "-=", "^=", "*="])
         self.lines.append(f"{place} {operator} {self.integer(depth)};")
@@ -241,7 +257,8 @@ class Case:
             self.block(f"{{ uint8_t {name} = {self.index(3)}; do {{", depth, True,
                        f"}} while ({name}-- > 0); }}")
         elif form == "goto":
-            self.block(f"if ({self.integer(1)} & 1) goto {name}; {{", depth, in_loop, f"}} {name}:;")
+            self.block(f"if ({self.integer(1)} & 1) goto {name}; {{", depth, in_loop,
+                       f"}} {name}:;")
         else:
             step = self.pick([1, 1, 16, -3])
             self.lines.append(f"switch (int({self.index(6)}) * {step}) {{")

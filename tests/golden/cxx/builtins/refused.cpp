@@ -7,7 +7,7 @@ __global__ AICORE void refused() {
   set_vector_mask(-1, -1);
   set_atomic_none();
   __ubuf__ float *ub = nullptr;
-  set_vector_mask(0, 15);                  // ;; error: only with a full mask
+  set_vector_mask(0, 15); // ;; error: only with a full mask
   pto::SetContinuousMask(128);
   pto::SetContinuousMask(5);               // ;; error: only with a full mask
   pto::SetVectorCount(5);                  // ;; error: SetVectorCount is not supported

@@ -71,16 +71,20 @@ __aicore__ void await(Mailbox *boxes, int way) {
       dcci(flag, SINGLE_CACHE_LINE);
     break;
   case 1:
-    while (!isRaised(boxes[0])) {}
+    while (!isRaised(boxes[0])) {
+    }
     break;
   case 2:
-    while (ld_dev(&boxes[0].ready, 0) != 1) {}
+    while (ld_dev(&boxes[0].ready, 0) != 1) {
+    }
     break;
   case 3:
-    while (!(isRaised(boxes[0]) && isRaised(boxes[1]))) {}
+    while (!(isRaised(boxes[0]) && isRaised(boxes[1]))) {
+    }
     break;
   case 4:
-    while (!isRaised(boxes[0]) && !isRaised(boxes[1])) {}
+    while (!isRaised(boxes[0]) && !isRaised(boxes[1])) {
+    }
     break;
   case 5:
     for (int sum = 0; sum < 2;) {
@@ -90,10 +94,12 @@ __aicore__ void await(Mailbox *boxes, int way) {
     }
     break;
   case 6:
-    while (!std::all_of(boxes, boxes + 2, isRaised)) {}
+    while (!std::all_of(boxes, boxes + 2, isRaised)) {
+    }
     break;
   case 7:
-    for (Waiter waiter{{flag, &boxes[1].ready}}; !waiter.isDone();) {}
+    for (Waiter waiter{{flag, &boxes[1].ready}}; !waiter.isDone();) {
+    }
     break;
   case 8:
     for (int value = fresh(flag); value < 1;)

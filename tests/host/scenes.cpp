@@ -55,6 +55,7 @@ void blankMemory() {
 
 void threads() {
   std::vector<std::thread> workers;
+  workers.reserve(4);
   for (int8_t first = 0; first < 4; ++first)
     workers.emplace_back([first] {
       for (int round = 0; round < 5; ++round) {

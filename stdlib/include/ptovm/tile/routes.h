@@ -142,6 +142,7 @@ PTOVM_INLINE void insertToMat(const Dst &dst, const Src &src, long row, long col
     insertBoxes(dst, Dst::isRowMajor ? Dst::Cols : Dst::Rows, row, col, src, Src::Rows, rows, cols);
   } else {
     static_assert(Src::isRowMajor, "TINSERT from Vec to Mat takes an ND, NZ, ZN or ZZ tile");
+    // NOLINTNEXTLINE(misc-redundant-expression): the two tiles may have one type.
     const bool isOneRun = cols * size < 32 || (cols == Src::Cols && cols == Dst::Cols);
     issue("move_bursts", byteOf(dst, (row * Dst::Cols + col) * size), byteOf(src),
           isOneRun ? 1 : rows,

@@ -2,7 +2,7 @@
 
 __global__ AICORE void onVector(__gm__ int16_t *x, __gm__ int16_t *out) {
   fill(x, 64, [](int i) { return i; });
-  auto *first = (__ubuf__ int16_t *)0, *second = (__ubuf__ int16_t *)256;
+  auto *first = (__ubuf__ int16_t *)nullptr, *second = (__ubuf__ int16_t *)256;
   copy_gm_to_ubuf(first, x, 0, 2, 1, 1, 0);
   settle();
   copy_ubuf_to_ubuf(second, first, 0, 2, 1, 0, 2);

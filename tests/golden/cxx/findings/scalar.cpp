@@ -13,7 +13,7 @@ __global__ AICORE void scalar(__gm__ int32_t *y, int fault, int zero) {
     y[zero - 1] = 1;
   if (fault == 4)
     *reinterpret_cast<__gm__ int32_t *>(reinterpret_cast<__gm__ char *>(y) + 1) = 1;
-  while (fault == 5)
+  while (fault == 5) // NOLINT(bugprone-infinite-loop)
     ++*y;
 }
 

@@ -76,7 +76,9 @@ int scratchSum(int count) {
 
 __aicore__ void variables(int one) {
   // Each core starts with its own.
-  assert(++launches == 11 && history[299 * one]++ == 0 && history[299] == 1);
+  ++launches;
+  const int before = history[299 * one]++;
+  assert(launches == 11 && before == 0 && history[299] == 1);
   assert(next(5 * one) == 5 && next(0) == 6 && table[one][one + 1] == -6);
   assert(scratchSum(one) + scratchSum(one + 1) + scratchSum(one + 2) == 6);
 }

@@ -30,7 +30,7 @@ __global__ __aicore__ void refused(__gm__ long *out, int n) {
   out[3] = *new int(n);                // ;; error: a kernel has no heap
   out[4] = (long)std::malloc(n);       // ;; error: a kernel has no heap
   out[5] = std::vector<int>(n)[0];     // ;; error: a kernel has no heap
-  std::cout << n << std::endl;         // ;; error: a kernel has no streams
+  std::cout << n << '\n';              // ;; error: a kernel has no streams
   out[6] = elsewhere;                  // ;; error: elsewhere is not defined in this file
   out[7] = hostOnly;                   // ;; error: code that only the host runs
   out[8] = declared(n);                // ;; error: declared(int) has no body

@@ -81,6 +81,10 @@ class BadInput(unittest.TestCase):
                      "__global__ void k(int *p) { f3000(p); }",
                      "k.cpp:", "calls are nested more than")
 
+    def test_unread_objects_take_no_stack(self):
+        self.write("k.cpp", "__global__ void k() { int unread[1 << 24] = {}; printf(\"done\"); }")
+        self.check(["k.cpp"], 0, "done")
+
     def test_large_objects(self):
         self.refuses("__global__ void k(int n) {\n  char a[1L << 40];\n  a[n] = 1;\n}",
                      "k.cpp:2:8: error: stack overflow")

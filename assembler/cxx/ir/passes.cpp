@@ -34,12 +34,13 @@ bool holdsArray(const llvm::Type *type) {
 }
 
 bool fillsFromConstant(const llvm::User *user, const llvm::AllocaInst &slot) {
-  const auto *copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
-  return copy && copy->getRawDest() == &slot && llvm::isa<llvm::ConstantInt>(copy->getLength()) &&
-         llvm::isa<llvm::GlobalVariable>(copy->getRawSource());
+  const auto *fill = llvm::dyn_cast<llvm::MemIntrinsic>(user);
+  const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(user);
+  return fill && fill->getRawDest() == &slot && llvm::isa<llvm::ConstantInt>(fill->getLength()) &&
+         (!copy || llvm::isa<llvm::GlobalVariable>(copy->getRawSource()));
 }
 
-/// SROA leaves an array that gets its first value from a table and is never read.
+/// SROA leaves an object that starts as zeros or a table, and is never read.
 bool removeUnreadObjects(llvm::Function &function) {
   std::vector<llvm::AllocaInst *> unread;
   for (llvm::Instruction &instruction : function.getEntryBlock())

@@ -16,7 +16,10 @@ void removeOnFatalSignal(llvm::StringRef path) {
     std::array<struct sigaction, NSIG> before{};
     for (int signal = 1; signal < NSIG; ++signal)
       sigaction(signal, nullptr, &before[static_cast<size_t>(signal)]);
+    stack_t stack{};
+    sigaltstack(nullptr, &stack);
     llvm::sys::SetInterruptFunction(nullptr); // It installs the handlers, as any such call does.
+    sigaltstack(&stack, nullptr);             // A sanitizer frees the stack that it finds there.
     for (int signal = 1; signal < NSIG; ++signal)
       if (const auto &action = before[static_cast<size_t>(signal)]; action.sa_handler != SIG_DFL)
         sigaction(signal, &action, nullptr);

@@ -14,11 +14,9 @@ namespace {
 
 constexpr size_t maxMacroParameters = 256;
 
-bool isParameterCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
 /// Takes one parameter off `text`. Spaces may separate parameters, as commas do.
 MacroParameter takeParameter(llvm::StringRef &text) {
-  MacroParameter parameter{text.take_while(isParameterCharacter)};
+  MacroParameter parameter{text.take_while(isIdentifierCharacter)};
   if (parameter.name.empty())
     Cursor(text).failExpecting("the name of a parameter");
   text = trimSpace(text.drop_front(parameter.name.size()));
@@ -32,7 +30,7 @@ MacroParameter takeParameter(llvm::StringRef &text) {
 
 /// The parameter that a `name=value` argument sets, if it is one; then `piece` becomes the value.
 const MacroParameter *takeKeyword(const Macro &macro, llvm::StringRef &piece) {
-  const llvm::StringRef name = piece.take_while(isParameterCharacter);
+  const llvm::StringRef name = piece.take_while(isIdentifierCharacter);
   llvm::StringRef rest = trimSpace(piece.drop_front(name.size()));
   const auto found = std::ranges::find(macro.parameters, name, &MacroParameter::name);
   if (found == macro.parameters.end() || !rest.consume_front("=") || rest.starts_with("="))
@@ -143,7 +141,7 @@ std::optional<SourceLine> substitute(const SourceLine &line, const MacroBindings
       rest = rest.drop_front();
       continue;
     }
-    const llvm::StringRef name = rest.take_while(isParameterCharacter);
+    const llvm::StringRef name = rest.take_while(isIdentifierCharacter);
     const auto argument = std::ranges::find(bindings.arguments, name, &MacroArgument::name);
     if (argument != bindings.arguments.end()) {
       const llvm::StringRef text = argument->text;

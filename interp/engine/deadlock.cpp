@@ -116,7 +116,7 @@ Diagnostic describeDeadlock(const Machine &machine) {
     for (const Blockage &blockage : blockages) {
       sites.add(id, blockage.pipe, module.code[blockage.instruction].location, blockage.reason);
       // A consumer may starve only because its producer waits for a slot that nothing frees.
-      if (phrases.fifoRuleFor(blockage.instruction) && isFifoHelp &&
+      if (isFifoHelp && phrases.fifoRuleFor(blockage.instruction) &&
           !llvm::StringRef(help).contains(blockage.advice))
         help += ", and " + blockage.advice;
       if (!firstWait.empty())

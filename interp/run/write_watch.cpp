@@ -37,8 +37,7 @@ WriteWatch::WriteWatch(const Module &module, llvm::ArrayRef<TensorInput> inputs,
   }
   for (const TensorInput &input : inputs)
     if (input.isBlank)
-      tensors_[Buffer(RankId{}, input.tensor)].edit() = {.mayReadZeros = true,
-                                                         .isAllocation = true};
+      tensors_[Buffer(RankId{}, input.tensor)].edit().mayReadZeros = true;
   for (const TensorResult &result : results)
     if (result.use == TensorResult::Use::Saved || result.use == TensorResult::Use::Compared)
       tensors_[result.buffer()].edit().isResult = true;
@@ -89,7 +88,7 @@ void WriteWatch::reportZeroRead(const Machine &machine, Party party, Buffer buff
       entry.second.edit().mayReadZeros = false;
 
   const std::string what = describeElements(machine, buffer, bytes);
-  const bool isAllocation = tensors_.find(buffer)->second->isAllocation;
+  const bool isAllocation = machine.memory().isAllocated(buffer);
   Diagnostic finding(Code::Input,
                      formatText("{} is read before anything writes it{}, so it is taken to be zero",
                                 what, isAllocation ? "" : ", and no --in fills it"));

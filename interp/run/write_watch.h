@@ -27,7 +27,6 @@ public:
 private:
   struct Watched {
     bool mayReadZeros = false; ///< Until the tensor has its finding.
-    bool isAllocation = false;
     bool isResult = false;
     ByteSet written;
   };

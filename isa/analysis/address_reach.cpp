@@ -99,11 +99,13 @@ Reach AddressReach::resultOf(const Instruction &instruction) const {
     result = operand(2).isShared() ? operand(1) : Reach{};
     result.ub |= !operand(2).objects.empty();
     return result;
-  case Opcode::Ld:
-    result.gm = of(instruction).isShared();
-    for (const PrivateId object : of(instruction).objects)
+  case Opcode::Ld: {
+    const Reach source = of(instruction);
+    result.gm = source.isShared();
+    for (const PrivateId object : source.objects)
       result.include(contents_[object]);
     return result;
+  }
   default:
     return {.ub = !tensorOperandOf(instruction), .gm = tensorOperandOf(instruction) != nullptr};
   }

@@ -12,6 +12,8 @@ inline constexpr llvm::StringLiteral utf8ByteOrderMark = "\xEF\xBB\xBF";
 
 /// Of a name that needs no backquotes.
 inline bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+/// As in C, which has neither `.` nor `$`.
+inline bool isIdentifierCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 /// From the first byte that is not UTF-8 on; empty if all of `text` is UTF-8.
 llvm::StringRef afterUtf8(llvm::StringRef text);

@@ -66,9 +66,7 @@ std::optional<LocationId> locateClangPlace(const ClangPlace &place, SourceMap &s
     if (rest.empty())
       return std::nullopt;
     const llvm::StringRef line = rest.split('\n').first;
-    const size_t word = line.substr(place.column - 1)
-                            .take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })
-                            .size();
+    const size_t word = line.substr(place.column - 1).take_while(isIdentifierCharacter).size();
     sources.locations.push_back({.file = file,
                                  .line = place.line,
                                  .column = place.column,

@@ -38,8 +38,9 @@ std::optional<Space> bufferOf(const llvm::Value *operand) {
 void surveyInstruction(const llvm::CallInst &call, Work &work) {
   llvm::StringRef mnemonic;
   llvm::getConstantStringInfo(call.getArgOperand(0), mnemonic);
-  work.hasEffects |= !onlyOrders(opcodeSpelled(mnemonic));
-  work.joinsBarrier |= opcodeSpelled(mnemonic) == Opcode::SyncAll;
+  const std::optional<Opcode> opcode = opcodeSpelled(mnemonic);
+  work.hasEffects |= !onlyOrders(opcode);
+  work.joinsBarrier |= opcode == Opcode::SyncAll;
   // A move between two kinds of core runs where its source is, which comes last.
   for (const llvm::Value *operand : llvm::reverse(call.args()))
     if (const std::optional<Space> buffer = bufferOf(operand)) {

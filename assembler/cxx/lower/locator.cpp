@@ -1,5 +1,7 @@
 #include "assembler/cxx/lower/locator.h"
 
+#include "isa/support/text.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace ptovm::cxx {
@@ -9,8 +11,7 @@ namespace {
 uint32_t tokenLength(llvm::StringRef text) {
   size_t length = 0;
   while (true) {
-    const size_t word =
-        text.substr(length).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).size();
+    const size_t word = text.substr(length).take_while(isIdentifierCharacter).size();
     length += word;
     if (word == 0 || !text.substr(length).starts_with("::"))
       return static_cast<uint32_t>(std::max<size_t>(length, 1));

@@ -259,12 +259,6 @@ void Lowering::narrowInto(Value result, Value source, unsigned bits) {
   emitInto(result, Opcode::Sar, {compute(Opcode::Shl, {source, unused}), unused});
 }
 
-Value Lowering::narrowed(Value source, unsigned bits) {
-  const Value result = newRegister();
-  narrowInto(result, source, bits);
-  return result;
-}
-
 Value Lowering::asUnsigned(Value value, unsigned bits) {
   if (bits == 1 || bits == 64)
     return value;

@@ -74,7 +74,6 @@ public:
 
   /// Gives the low `bits` of `source` the form in which registers hold such an integer.
   void narrowInto(Value result, Value source, unsigned bits);
-  Value narrowed(Value source, unsigned bits);
   /// The number that such an integer is, read without a sign or with one.
   Value asUnsigned(Value value, unsigned bits);
   Value asSigned(Value value, unsigned bits);

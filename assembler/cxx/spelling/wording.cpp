@@ -123,8 +123,6 @@ const llvm::StringMap<std::string> &cxxWords() {
   return words;
 }
 
-bool isIdentifierCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
 class Reworder {
 public:
   Reworder(llvm::StringRef text, const Module &module) : rest_(text), module_(module) {}

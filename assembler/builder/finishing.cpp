@@ -4,7 +4,10 @@
 #include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/suggest.h"
+#include "isa/vendor/refusals.h"
 #include "isa/verify/verifier.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 #include <map>
@@ -43,10 +46,12 @@ void putInSourceOrder(Diagnostics &diagnostics, const SourceMap &sources) {
                      [&](const auto &entry) { return entry.second.message == diagnostic.message; }))
       ordered.emplace(std::move(lines), std::move(diagnostic));
   }
-  const bool stoppedEarly = diagnostics.size() >= maxReportedErrors;
+  const bool stoppedEarly = diagnostics.size() >= maxReportedErrors && hasError(diagnostics);
   diagnostics.clear();
+  // Warnings have a count of their own, so that they never crowd an error out.
+  std::map<Severity, size_t> kept;
   for (auto &entry : ordered)
-    if (diagnostics.size() < maxReportedErrors)
+    if (kept[entry.second.severity]++ < maxReportedErrors)
       diagnostics.push_back(std::move(entry.second));
   if (stoppedEarly && diagnostics.size() > 1)
     diagnostics.emplace_back(Code::Assembly, "too many errors; there may be more");
@@ -103,6 +108,8 @@ void admit(Assembly &assembly, const AssemblyOptions &options) {
   assembly.diagnostics.insert(assembly.diagnostics.end(), refusals.begin(), refusals.end());
   if (refusals.empty())
     checkSizeLimits(assembly, options.limits);
+  if (assembly.ok())
+    llvm::append_range(assembly.diagnostics, findVendorRefusals(module));
   putInSourceOrder(assembly.diagnostics, module.sources);
 }
 

@@ -178,6 +178,10 @@ void RunChecker::on(const Reporter &reporter, const event::Completed &event) {
     learnAfterRivals(event.core);
 }
 
+void RunChecker::on(const Reporter &reporter, const event::Complained &event) {
+  reporter.reportComplaint({event.origin.core, Pipe::S, event.origin.instruction}, event.complaint);
+}
+
 void RunChecker::on(const Reporter &reporter, const event::CrossSignalled &event) {
   crossFlags_.signal(reporter, looseEnds_, event);
 }

@@ -66,6 +66,7 @@ private:
   void on(const Reporter &reporter, const event::PipesDrained &event);
   void on(const Reporter &reporter, const event::Enqueued &event);
   void on(const Reporter &reporter, const event::Completed &event);
+  static void on(const Reporter &reporter, const event::Complained &event);
   void on(const Reporter &reporter, const event::CrossSignalled &event);
   /// Returns whether the work gained order of its own.
   bool checkWork(const Reporter &reporter, const event::Completed &event, QueuedOp &queued);

@@ -52,6 +52,12 @@ struct Issued {
   Origin origin;
 };
 
+/// The instruction that is being issued breaks a device rule. The run goes on.
+struct Complained {
+  Origin origin;
+  const Complaint &complaint;
+};
+
 /// A scalar access to GM. On a miss it follows the `LineFilled`.
 struct ScalarAccess {
   enum class Kind : uint8_t {
@@ -177,11 +183,11 @@ struct Stopped {};
 } // namespace event
 
 using Event =
-    std::variant<event::LaunchBegan, event::LaunchEnded, event::Issued, event::ScalarAccess,
-                 event::LineFilled, event::CacheCommand, event::LineRemoved, event::Landed,
-                 event::Fenced, event::PipesDrained, event::Enqueued, event::Completed,
-                 event::CrossSignalled, event::SignalPassed, event::Parked, event::Halted,
-                 event::Printed, event::Stopped>;
+    std::variant<event::LaunchBegan, event::LaunchEnded, event::Issued, event::Complained,
+                 event::ScalarAccess, event::LineFilled, event::CacheCommand, event::LineRemoved,
+                 event::Landed, event::Fenced, event::PipesDrained, event::Enqueued,
+                 event::Completed, event::CrossSignalled, event::SignalPassed, event::Parked,
+                 event::Halted, event::Printed, event::Stopped>;
 
 class Observer {
 public:

@@ -4,6 +4,7 @@
 #include "interp/semantics/transfer.h"
 #include "interp/state/parent_bounds.h"
 #include "isa/support/multiples.h"
+#include "isa/table/device_rules.h"
 
 namespace ptovm {
 namespace {
@@ -262,6 +263,19 @@ void Execution::setResult(size_t position, Scalar value) {
 void Execution::complain(Code code, std::string message, std::string help) {
   if (footprint_)
     footprint_->complaints.push_back({code, std::move(message), std::move(help)});
+}
+
+bool Execution::follows(DeviceRule rule) const { return infoOf(rule).holdsOn(profile); }
+
+void Execution::breaks(DeviceRule rule, std::string message, std::string help) {
+  if (footprint_ && follows(rule))
+    footprint_->complaints.push_back(complaintOf(rule, std::move(message), std::move(help)));
+}
+
+void Execution::requireWithin(DeviceRule limit, int64_t value, llvm::StringRef effect) {
+  const DeviceRuleInfo &info = infoOf(limit);
+  if (!info.range->contains(value) && follows(limit))
+    complain(*info.verdict, info.describeExcess(value, profile), effect.str());
 }
 
 void execute(Execution &execution) {

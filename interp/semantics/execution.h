@@ -85,6 +85,12 @@ public:
   /// False in an unchecked run, where looking for complaints would be wasted.
   bool isObserved() const { return footprint_ != nullptr; }
   void complain(Code code, std::string message, std::string help = {});
+  /// Whether the profile has the rule.
+  bool follows(DeviceRule rule) const;
+  /// Complains with the rule's code, if the profile has it. The rule itself is the default help.
+  void breaks(DeviceRule rule, std::string message, std::string help = {});
+  /// The same for a value outside the range of a LIMIT. `effect` says what a card does with it.
+  void requireWithin(DeviceRule limit, int64_t value, llvm::StringRef effect = {});
 
 private:
   void admit(const TensorValue &tensor);

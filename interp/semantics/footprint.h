@@ -39,6 +39,11 @@ struct Complaint {
   std::string help;
 };
 
+enum class DeviceRule : uint16_t;
+
+/// A breach of a rule that has a verdict. The rule itself is the default help.
+Complaint complaintOf(DeviceRule rule, std::string message, std::string help);
+
 struct Footprint {
   std::vector<Access> accesses;
   std::vector<Copy> copies;

@@ -2,6 +2,7 @@
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
 #include "isa/support/multiples.h"
+#include "isa/table/device_rules.h"
 
 #include <algorithm>
 
@@ -76,6 +77,8 @@ void execTStore(Execution &execution) {
   const Window to = windowOf(execution.tensor(0), tile.valid);
   if (tile.type.space == Space::Acc)
     return storeAccumulator(execution, to, tile);
+  if (tile.type.space == Space::Vec && tile.type.layout == Layout::ND)
+    execution.requireWithin(DeviceRule::VecStoreRows, tile.valid.rows);
   storeToGm(execution, to, windowOf(tile));
 }
 

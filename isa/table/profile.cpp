@@ -14,6 +14,12 @@ constexpr uint32_t featureSet(Features... features) {
 
 } // namespace
 
+Libraries Profile::library() const {
+  if (arch == Arch::A5)
+    return Libraries::A5Only;
+  return arch == Arch::KirinX90 || arch == Arch::Kirin9030 ? Libraries::Kirin : Libraries::A2A3;
+}
+
 bool Profile::hasPipe(CoreKind kind, Pipe pipe) const {
   if (pipe == Pipe::Dma)
     return false;

@@ -45,6 +45,19 @@ enum class Feature : uint8_t {
   A5Tiles, ///< a5's tile instructions, routes and numerics. Other profiles follow a2a3.
 };
 
+/// Sets of the vendor's tile libraries. The coupled profiles are taken to have a2a3's.
+enum class Libraries : uint8_t {
+  A2A3 = 1,
+  A5Only = 2,
+  Kirin = 4,
+  A5 = A5Only | Kirin, ///< Kirin's library is a5's, but for a few instructions.
+  Every = A2A3 | A5,
+};
+
+constexpr Libraries operator|(Libraries left, Libraries right) {
+  return static_cast<Libraries>(indexOf(left) | indexOf(right));
+}
+
 struct Profile {
   Arch arch;
   llvm::StringLiteral name;
@@ -58,6 +71,8 @@ struct Profile {
 
   bool has(Feature feature) const { return (features >> indexOf(feature) & 1) != 0; }
   bool isA5() const { return has(Feature::A5Tiles); }
+  Libraries library() const;
+  bool follows(Libraries any) const { return (indexOf(library()) & indexOf(any)) != 0; }
   bool hasPipe(CoreKind kind, Pipe pipe) const;
   int64_t capacity(Space space) const { return capacities[indexOf(space)]; }
   size_t cacheLines(CoreKind kind) const;

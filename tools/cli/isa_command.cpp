@@ -28,6 +28,10 @@ void printInstructionEntry(llvm::raw_ostream &out, const OpcodeInfo &info,
   out << llvm::join(entry.syntax, "\n") << "\n\n" << info.summary << "\n\n";
   for (const auto &[label, text] : entry.facts)
     out << llvm::left_justify(label + ":", labelWidth) << text << '\n';
+  if (!entry.rules.empty())
+    out << "\nDevice rules:\n";
+  for (const ReferenceRule &rule : entry.rules)
+    out << "- " << rule.str() << '\n';
   if (!example.empty())
     out << "\nExample:\n" << example;
 }

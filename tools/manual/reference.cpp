@@ -188,6 +188,7 @@ ReferenceEntry::ReferenceEntry(const OpcodeInfo &info)
   }
   facts.emplace_back("Profiles",
                      profiles.size() == allProfiles().size() ? "all" : llvm::join(profiles, " "));
+  rules = referenceRulesOf(info.opcode);
 }
 
 InstructionExamples::InstructionExamples(const std::string &folder) {
@@ -243,6 +244,10 @@ void writeInstructionsPage(llvm::raw_ostream &out, const InstructionExamples &ex
                       escapeMarkdown(info.summary), llvm::join(entry.syntax, "\n"));
     for (const auto &[label, text] : entry.facts)
       out << "- " << label << ": " << text << '\n';
+    if (!entry.rules.empty())
+      out << "- Device rules:\n";
+    for (const ReferenceRule &rule : entry.rules)
+      out << "  - " << escapeMarkdown(rule.str()) << '\n';
     if (const std::string example = examples.textOf(info); !example.empty())
       out << "\n```pto\n" << example << "```\n";
   }

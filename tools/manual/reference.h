@@ -1,7 +1,7 @@
 // The instruction reference, worded once from the table for the terminal, JSON and the manual.
 #pragma once
 
-#include "isa/table/opcode.h"
+#include "tools/manual/reference_rules.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/raw_ostream.h>
@@ -17,6 +17,7 @@ struct ReferenceEntry {
   std::vector<std::string> profiles;
   /// Labels and their texts, in the order in which they are shown.
   std::vector<std::pair<std::string, std::string>> facts;
+  std::vector<ReferenceRule> rules;
 };
 
 /// The opening of each instruction's golden test.

@@ -32,6 +32,15 @@ void writeReferenceJson(llvm::raw_ostream &out, llvm::ArrayRef<OpcodeInfo> instr
     object["types"]["a2a3"] = typeNamesOf(info.a2a3Types);
     object["types"]["a5"] = typeNamesOf(info.a5Types);
     object["profiles"] = entry.profiles;
+    object["rules"] = Json::array();
+    for (const ReferenceRule &rule : entry.rules) {
+      Json &shown = object["rules"].emplace_back();
+      shown["profiles"] = rule.profiles();
+      shown["text"] = rule.text;
+      shown["finding"] = rule.finding.empty() ? Json() : Json(rule.finding.str());
+      shown["basis"] = rule.basis.str();
+      shown["source"] = rule.source.str();
+    }
     object["example"] = std::string(examples.textOf(info));
   }
   out << jsonText(list) << '\n';

@@ -1,5 +1,7 @@
 #include "interp/engine/issue/issue.h"
 
+#include "isa/table/device_rules.h"
+
 #include <deque>
 #include <mutex>
 
@@ -49,6 +51,12 @@ void Issue::requirePipe(Pipe pipe) const {
   if (!profile.hasPipe(core.kind, pipe))
     throw Fault(Code::BadOperand, formatText("a {} core of {} has no pipe {}", nameOf(core.kind),
                                              profile.name, nameOf(pipe)));
+}
+
+void Issue::breaks(DeviceRule rule, std::string message, std::string help) const {
+  if (infoOf(rule).holdsOn(profile))
+    transition.emit(event::Complained{transition.origin(),
+                                      complaintOf(rule, std::move(message), std::move(help))});
 }
 
 void Issue::plan(Step step) const {

@@ -49,6 +49,8 @@ public:
 
   /// Throws a fault if the core lacks it.
   void requirePipe(Pipe pipe) const;
+  /// Complains with the rule's code, if the profile has it. The rule itself is the default help.
+  void breaks(DeviceRule rule, std::string message, std::string help = {}) const;
 
   /// Marks the steps planned from here on as inner ones.
   void beginInnerSteps() { inner_ = true; }

@@ -33,6 +33,8 @@ void checkSizeLimits(Assembly &assembly, const ResourceLimits &limits) {
         limitExceeded(limits, &ResourceLimits::cores, formatText("a machine of {} cores", cores)));
 }
 
+} // namespace
+
 void putInSourceOrder(Diagnostics &diagnostics, const SourceMap &sources) {
   std::multimap<std::vector<uint32_t>, Diagnostic> ordered;
   for (Diagnostic &diagnostic : diagnostics) {
@@ -56,8 +58,6 @@ void putInSourceOrder(Diagnostics &diagnostics, const SourceMap &sources) {
   if (stoppedEarly && diagnostics.size() > 1)
     diagnostics.emplace_back(Code::Assembly, "too many errors; there may be more");
 }
-
-} // namespace
 
 void reportUnwrittenRegisters(const Module &module, CodeIndex first,
                               llvm::ArrayRef<RegisterId> assumedWritten, Diagnostics &diagnostics) {

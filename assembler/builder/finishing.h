@@ -9,6 +9,9 @@ namespace ptovm {
 void reportUnwrittenRegisters(const Module &module, CodeIndex first,
                               llvm::ArrayRef<RegisterId> assumedWritten, Diagnostics &diagnostics);
 
+/// Also drops repeats, and whatever is past the most that are reported.
+void putInSourceOrder(Diagnostics &diagnostics, const SourceMap &sources);
+
 /// Applies the options that override a module, verifies it and checks the limits. The diagnostics
 /// end up in source order, without repeats.
 void admit(Assembly &assembly, const AssemblyOptions &options);

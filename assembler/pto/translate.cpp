@@ -80,6 +80,7 @@ Assembly translatePtoIr(llvm::StringRef text, llvm::StringRef path,
     locator.report(error);
   }
   Assembly assembly = std::move(builder).finish();
+  locator.addRefusalsTo(assembly);
   if (assembly.ok() || !mayBeForA5)
     return assembly;
 

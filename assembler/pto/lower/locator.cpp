@@ -1,6 +1,10 @@
 #include "assembler/pto/lower/locator.h"
 
+#include "assembler/builder/finishing.h"
+#include "isa/support/format.h"
+
 #include <algorithm>
+#include <set>
 
 namespace ptovm::ir {
 
@@ -33,6 +37,28 @@ LocationId Locator::locate(llvm::StringRef place, std::string origin) {
 
 void Locator::report(const Error &error) {
   builder_.error(locate(error.place), error.message, error.help);
+}
+
+void Locator::refuse(llvm::StringRef place, llvm::StringRef what, std::string help) {
+  if (refusals_.size() == maxReportedErrors)
+    return;
+  const LocationId location = locate(place);
+  Diagnostic warning(Code::VendorRefuses, formatText("the vendor's assembler refuses {}", what));
+  refusals_.insert({location, warning.at(location).withHelp(std::move(help))});
+}
+
+void Locator::addRefusalsTo(Assembly &assembly) {
+  if (refusals_.empty() || assembly.diagnostics.size() >= maxReportedErrors)
+    return;
+  const SourceMap &sources = assembly.module.sources;
+  std::set<uint32_t> takenLines;
+  for (const Diagnostic &earlier : assembly.diagnostics)
+    if (!earlier.sites.empty() && (earlier.isError() || earlier.code == Code::VendorRefuses))
+      takenLines.insert(sources.locations[earlier.sites[0].location].line);
+  for (auto &[location, warning] : refusals_)
+    if (takenLines.insert(sources.locations[location].line).second)
+      assembly.diagnostics.push_back(std::move(warning));
+  putInSourceOrder(assembly.diagnostics, sources);
 }
 
 } // namespace ptovm::ir

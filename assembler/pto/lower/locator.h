@@ -5,6 +5,7 @@
 #include "assembler/pto/syntax/error.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
 
 namespace ptovm::ir {
 
@@ -15,6 +16,10 @@ public:
   /// One id for each place, however often inlining comes by. `origin` is its `loc(...)`.
   LocationId locate(llvm::StringRef place, std::string origin = {});
   void report(const Error &error);
+  /// Notes a `vendor-refuses` warning. `what` follows "the vendor's assembler refuses".
+  void refuse(llvm::StringRef place, llvm::StringRef what, std::string help = {});
+  /// Adds those warnings, on the lines that have no such warning and no error yet.
+  void addRefusalsTo(Assembly &assembly);
 
 private:
   llvm::StringRef text_;
@@ -22,6 +27,7 @@ private:
   FileId file_;
   std::vector<size_t> lineStarts_{0};
   llvm::DenseMap<const char *, LocationId> known_;
+  llvm::MapVector<LocationId, Diagnostic> refusals_;
 };
 
 } // namespace ptovm::ir

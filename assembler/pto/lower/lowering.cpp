@@ -78,6 +78,10 @@ void Lowering::fail(std::string message, std::string help) const {
   throw Error(op_->name, std::move(message), std::move(help));
 }
 
+void Lowering::refuse(llvm::StringRef what, std::string help) const {
+  translation.locator.refuse(op_->name, what, std::move(help));
+}
+
 const Binding &Lowering::lookUp(const Use &use) const {
   const auto [name, number] = use.name.split('#');
   for (const llvm::StringMap<Bindings> &scope : llvm::reverse(frames.back().scopes)) {

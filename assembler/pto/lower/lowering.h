@@ -53,6 +53,8 @@ public:
   void moveTo(const Op &op);
   LocationId location() const { return location_; }
   [[noreturn]] void fail(std::string message, std::string help = {}) const;
+  /// Warns at the current op, and goes on. `what` follows "the vendor's assembler refuses".
+  void refuse(llvm::StringRef what, std::string help = {}) const;
 
   // Uses. Each is an `Error` if the value is undefined or of another kind.
   const Binding &lookUp(const Use &use) const;

@@ -14,7 +14,7 @@ inline constexpr llvm::StringLiteral coreChoiceWords = "vector cube mixed";
 
 /// What the command line can override.
 struct AssemblyOptions {
-  std::optional<Arch> arch;
+  std::optional<Product> product;
   std::optional<uint32_t> ranks;
   std::optional<uint32_t> blocks;
   std::optional<SyncMode> sync;
@@ -30,6 +30,9 @@ struct AssemblyOptions {
   std::vector<std::string> compilerFlags; ///< Further arguments of Clang, from `ptovm cc`.
   /// Texts in place of the saved ones, by the paths that the source map gives the headers.
   std::map<std::string, std::string> editedHeaders;
+
+  /// Of a program that says nothing itself.
+  Product productOrDefault() const { return product.value_or(Product{Arch::A2A3}); }
 };
 
 struct Assembly {

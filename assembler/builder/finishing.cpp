@@ -98,7 +98,7 @@ void reportUnwrittenRegisters(const Module &module, CodeIndex first,
 
 void admit(Assembly &assembly, const AssemblyOptions &options) {
   Module &module = assembly.module;
-  module.arch = options.arch.value_or(module.arch);
+  module.setProduct(module.product().overriddenBy(options.product));
   module.ranks = options.ranks.value_or(module.ranks);
   module.blocks = options.blocks.value_or(module.blocks);
   module.statesBlocks |= options.blocks || module.blocks != 1;

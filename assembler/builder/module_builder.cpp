@@ -19,12 +19,14 @@ ModuleBuilder::ModuleBuilder(const AssemblyOptions &options) : ModuleBuilder(opt
 
 ModuleBuilder::ModuleBuilder(const AssemblyOptions &options, Module module)
     : options_(options), module_(std::move(module)), symbols_(module_) {
-  setArch(module_.arch);
+  setProduct(module_.product());
   setRanks(module_.ranks);
   module_.blocks = options_.blocks.value_or(module_.blocks);
 }
 
-void ModuleBuilder::setArch(Arch arch) { module_.arch = options_.arch.value_or(arch); }
+void ModuleBuilder::setProduct(Product product) {
+  module_.setProduct(product.overriddenBy(options_.product));
+}
 void ModuleBuilder::setRanks(uint32_t ranks) { module_.ranks = options_.ranks.value_or(ranks); }
 void ModuleBuilder::setBlocks(uint32_t blocks) {
   module_.blocks = options_.blocks.value_or(blocks);

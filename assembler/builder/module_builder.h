@@ -29,7 +29,7 @@ public:
   const AssemblyOptions &options() const { return options_; }
 
   // What the program asks for. An option that overrides it wins.
-  void setArch(Arch arch);
+  void setProduct(Product product);
   void setRanks(uint32_t ranks);
   void setBlocks(uint32_t blocks);
   void setLooseShapes() { module_.looseShapes = true; }

@@ -25,7 +25,7 @@ llvm::StringRef lookUpVendorName(llvm::ArrayRef<VendorName> names, llvm::StringR
 
 /// They set up hardware that needs no setting up here.
 bool isNeedless(llvm::StringRef spelling) {
-  return findWord("setfftsbaseaddr setffts setatomicnone setmasknorm resetmask",
+  return findWord("setfftsbaseaddr setffts",
                   withoutStyle(spelling.substr(spelling.find_last_of(".:") + 1)))
       .has_value();
 }
@@ -61,9 +61,6 @@ llvm::ArrayRef<VendorName> vendorOperations() {
       {"GetBlockNum", "%blocks"},
       {"GetSubBlockIdx", "%sub"},
       {"DataCopy", "tload tstore"},
-      {"SetAtomicAdd", "tstore.add"},
-      {"SetAtomicMax", "tstore.max"},
-      {"SetAtomicMin", "tstore.min"},
       {"LoadData", "tmov textract"},
       {"Mmad", "tmatmul"},
       {"Fixpipe", "tstore tmov"},
@@ -97,8 +94,8 @@ llvm::ArrayRef<VendorName> vendorOperations() {
       {"wait_flag_dev", "wait_cross_core"},
       {"wait_cross_block", "wait_cross_core"},
       {"wait_intra_block", "wait_cross_core"},
-      {"set_vector_mask", "tsetvalid"},
-      {"set_mask_count", "tsetvalid"},
+      {"ResetMask", "set_vector_mask"},
+      {"DisableDmaAtomic", "set_atomic_none"},
       {"set_validshape", "tsetvalid"},
       {"get_validshape", "tgetvalid"},
       {"InitBuffer", ".tile"},

@@ -36,7 +36,7 @@ RunComments::RunComments(llvm::StringRef text) {
     insertsSync |= asksForSync(command);
     const llvm::StringRef arch = command.split("-pto-arch").second.ltrim("= ");
     if (!arch.empty() && !std::exchange(namesArch, true))
-      profile = findProfile(arch.take_while(llvm::isAlnum));
+      product = findProduct(arch.take_while(llvm::isAlnum));
   }
 }
 

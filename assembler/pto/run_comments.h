@@ -1,7 +1,7 @@
 // What a file's `// RUN:` comments say about how the vendor's assembler is called on it.
 #pragma once
 
-#include "isa/table/profile.h"
+#include "isa/table/card.h"
 
 namespace ptovm::ir {
 
@@ -9,7 +9,7 @@ namespace ptovm::ir {
 struct RunComments {
   explicit RunComments(llvm::StringRef text);
 
-  const Profile *profile = nullptr; ///< Of the first `--pto-arch`.
+  std::optional<Product> product; ///< Of the first `--pto-arch`.
   bool insertsSync = false;
 };
 

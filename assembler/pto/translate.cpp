@@ -36,9 +36,9 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
   if (outline.functions().empty())
     throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
   const ir::RunComments comments(text);
-  const Profile *profile = outline.profile() ? outline.profile() : comments.profile;
-  if (profile)
-    builder.setArch(profile->arch);
+  const std::optional<Product> product = outline.product() ? outline.product() : comments.product;
+  if (product)
+    builder.setProduct(*product);
   builder.setLooseShapes();
 
   ir::Translation translation(file, outline, locator, builder);
@@ -51,7 +51,7 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
       locator.report(error);
     }
   }
-  return profile != nullptr;
+  return product.has_value();
 }
 
 } // namespace
@@ -75,7 +75,7 @@ Assembly translatePtoIr(llvm::StringRef text, llvm::StringRef path,
   ir::Locator locator(text, path, builder);
   bool mayBeForA5 = false;
   try {
-    mayBeForA5 = !translateFile(text, locator, builder) && !options.arch;
+    mayBeForA5 = !translateFile(text, locator, builder) && !options.product;
   } catch (const ir::Error &error) {
     locator.report(error);
   }
@@ -85,7 +85,7 @@ Assembly translatePtoIr(llvm::StringRef text, llvm::StringRef path,
     return assembly;
 
   AssemblyOptions forA5 = options;
-  forA5.arch = Arch::A5;
+  forA5.product = Product{Arch::A5};
   Assembly second = translatePtoIr(text, path, forA5);
   if (!second.ok())
     return assembly;

@@ -74,26 +74,34 @@ std::vector<Code> parseFindingCodes(llvm::StringRef text) {
   return codes;
 }
 
-const Profile &parseProfile(OperandParser &parser) {
+Product parseProductName(OperandParser &parser, bool mustBeCard) {
   const Token name = parser.next();
-  if (const Profile *profile = findProfile(name.text))
-    return *profile;
-  std::string known;
-  for (const Profile &profile : allProfiles())
-    known.append(known.empty() ? "" : " ").append(profile.name);
+  if (const std::optional<Product> product = findProduct(name.text);
+      product && (product->card || !mustBeCard))
+    return *product;
+  const char *kind = mustBeCard ? "card" : "profile";
+  const std::string known = mustBeCard ? cardWords.str() : profileNames(" ");
   throw SyntaxError{name.text,
-                    formatText("unknown profile {}{}", quoteSource(name.text),
+                    formatText("unknown {} {}{}", kind, quoteSource(name.text),
                                Suggester(name.text).considerWords(known).hint()),
-                    "the profiles are: " + known};
+                    formatText("the {}s are: {}", kind, known)};
 }
 
 } // namespace
 
+void DeclarationParser::parseProduct(const Statement &statement, OperandParser &parser) {
+  const Product named = parseProductName(parser, statement.directive == Directive::Card);
+  parser.expectEnd();
+  if (product_ && product_->contradicts(named))
+    throw SyntaxError{statement.operands, formatText("an earlier {} says otherwise",
+                                                     product_->card ? ".card" : ".arch")};
+  product_ = product_.value_or(named).overriddenBy(named);
+  builder_.setProduct(*product_);
+}
+
 void DeclarationParser::parseSetting(const Statement &statement, OperandParser &parser) {
   int64_t value = 0;
-  if (statement.directive == Directive::Arch)
-    value = static_cast<int64_t>(parseProfile(parser).arch);
-  else if (statement.directive == Directive::Ranks)
+  if (statement.directive == Directive::Ranks)
     value = parser.parseInteger("the number of ranks", 1, maxRanks);
   else if (statement.directive == Directive::Blocks)
     value = parser.parseInteger();
@@ -105,9 +113,7 @@ void DeclarationParser::parseSetting(const Statement &statement, OperandParser &
   if (settings_.try_emplace(statement.directive, value).first->second != value)
     throw SyntaxError{statement.operands,
                       formatText("an earlier {} says otherwise", nameOf(statement.directive))};
-  if (statement.directive == Directive::Arch) {
-    builder_.setArch(static_cast<Arch>(value));
-  } else if (statement.directive == Directive::Ranks) {
+  if (statement.directive == Directive::Ranks) {
     builder_.setRanks(static_cast<uint32_t>(value));
   } else if (statement.directive == Directive::Shapes) {
     builder_.setLooseShapes();

@@ -12,7 +12,9 @@ class DeclarationParser {
 public:
   DeclarationParser(ModuleBuilder &builder, Names &names) : builder_(builder), names_(names) {}
 
-  /// `.arch`, `.ranks`, `.blocks`, `.shapes` and `.scratch`.
+  /// `.arch` and `.card`.
+  void parseProduct(const Statement &statement, OperandParser &parser);
+  /// `.ranks`, `.blocks`, `.shapes` and `.scratch`.
   void parseSetting(const Statement &statement, OperandParser &parser);
   /// `.global`, `.tile`, `.view`, `.event`, `.fifo` and `.reg`.
   void parseDeclaration(const Statement &statement, OperandParser &parser);
@@ -31,6 +33,7 @@ private:
 
   ModuleBuilder &builder_;
   Names &names_;
+  std::optional<Product> product_;
   std::map<Directive, int64_t> settings_;
 };
 

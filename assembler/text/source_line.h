@@ -16,7 +16,7 @@ enum class Directive : uint8_t {
   If, Ifdef, Ifndef, Ifeq, Ifne, Ifb, Ifnb, Ifc, Ifnc, Elseif, Else, Endif,
   Macro, Endm, Exitm, Rept, Irp, Endr, Include, Equ, Param, Set, Error,
   // The machine.
-  Arch, Ranks, Blocks, Shapes, Scratch,
+  Arch, Card, Ranks, Blocks, Shapes, Scratch,
   // Declarations.
   Global, Tile, View, Event, Private, Fifo, Reg, File, Loc, Var,
   // The rest, taken in order.
@@ -27,7 +27,7 @@ enum class Directive : uint8_t {
 inline constexpr llvm::StringLiteral directiveWords =
     ".if .ifdef .ifndef .ifeq .ifne .ifb .ifnb .ifc .ifnc .elseif .else .endif "
     ".macro .endm .exitm .rept .irp .endr .include .equ .param .set .error "
-    ".arch .ranks .blocks .shapes .scratch .global .tile .view .event .private .fifo .reg "
+    ".arch .card .ranks .blocks .shapes .scratch .global .tile .view .event .private .fifo .reg "
     ".file .loc .var .expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .func "
     ".endfunc .for "
     ".endfor";

@@ -89,7 +89,8 @@ private:
     });
     for (Statement &statement : expansion_.statements)
       locations_.takeReference(statement);
-    forEachParsed(Directive::Arch, Directive::Scratch, &DeclarationParser::parseSetting);
+    forEachParsed(Directive::Arch, Directive::Card, &DeclarationParser::parseProduct);
+    forEachParsed(Directive::Ranks, Directive::Scratch, &DeclarationParser::parseSetting);
     names_.knowsMachine = true;
     forEach(Directive::Private, Directive::Private, [&](Statement &statement) {
       OperandParser parser(statement.operands, names_);

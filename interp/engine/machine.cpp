@@ -81,11 +81,27 @@ void Machine::beginLaunch(Observers observers) {
     memory_.budget().refund(std::ssize(core.frame.returns) * Frame::bytesPerCall);
     core.frame.returns.clear();
     memory_.budget().refund(std::exchange(core.frame.privates, {}).heldBytes());
+    for (ModeOrigin *origin : core.modes.origins())
+      origin->isEarlierLaunch = true;
     place(core);
     busyCores_ += isBusy(core) ? 1U : 0U;
     affected_.push_back(id);
   }
   announce(event::LaunchBegan{kernelId()}, observers);
+}
+
+void Machine::inheritModes(const DeviceModes &modes) {
+  for (const auto &[place, left] : modes)
+    if (const Core *heir = std::apply(std::bind_front(&Machine::findCore, this), place))
+      cores_[heir->id].edit().modes = left;
+}
+
+void Machine::bequeathModes(DeviceModes &modes) const {
+  for (const Shared<Core> &each : cores_) {
+    CoreModes &left = modes[{each->rank, each->kind, each->number}] = each->modes;
+    for (ModeOrigin *origin : left.origins())
+      origin->instruction.reset();
+  }
 }
 
 void Machine::start(Observers observers) {

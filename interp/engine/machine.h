@@ -59,6 +59,10 @@ public:
   /// Instructions and their inner steps: what `--max-steps` limits.
   uint64_t stepCount() const { return instructions_ + innerSteps_; }
 
+  /// Before `start`: the cores begin as earlier programs have left them.
+  void inheritModes(const DeviceModes &modes);
+  /// Notes how this program leaves its cores for the next.
+  void bequeathModes(DeviceModes &modes) const;
   /// Begins the first launch.
   void start(Observers observers);
 

@@ -1,6 +1,7 @@
 #include "interp/run/conclusion.h"
 
 #include "interp/run/expectations.h"
+#include "interp/run/waves.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -17,7 +18,9 @@ Conclusion concludeRun(const Simulation &run, const RunHooks &hooks) {
       llvm::any_of(findings, [&](const Diagnostic &each) { return showsFault(module, each); }))
     return conclusion;
 
-  const AdverseOutcome adverse = tryAdverseSchedules(run, hooks);
+  AdverseOutcome adverse = tryAdverseSchedules(run, hooks);
+  if (adverse.findings.empty())
+    adverse.findings = findHangInWaves(run, hooks);
   std::erase_if(findings, [&](const Diagnostic &finding) {
     const ExpectedFinding *demand = unmetDemandOf(module, finding);
     return demand && std::ranges::count(adverse.findings, demand->code, &Diagnostic::code) > 0;

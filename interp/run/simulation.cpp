@@ -28,6 +28,7 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
         machine_.memory().markAllocated({rank, input.tensor});
       machine_.memory().setSource(rank, input.tensor, input.source);
     }
+  machine_.inheritModes(options.modes);
   if (options.check)
     checker_ = makeChecker(machine_, options.schedule.slowCore());
   machine_.start(withOwnObservers(observers));

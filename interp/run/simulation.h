@@ -17,6 +17,7 @@ struct RunOptions {
   std::vector<TensorInput> inputs;
   /// They come from `aclrtMalloc`: views need not match them, and a load may run past their ends.
   bool inputsAreAllocations = false;
+  DeviceModes modes; ///< As earlier programs on the same device have left them.
   bool check = true;
   bool strict = false; ///< Warnings are errors.
   std::vector<Code> allowed;
@@ -83,6 +84,7 @@ public:
   Diagnostics findings() const;
   /// An unchecked run has only those of its options.
   RunAssumptions assumptions() const;
+  bool isAllowed(Code code) const;
 
 private:
   llvm::SmallVector<Observer *, 4> withOwnObservers(Observers observers);
@@ -90,7 +92,6 @@ private:
   void advance(Observers all);
   std::optional<Diagnostic> refusal() const;
   Diagnostics findingsOfCheckers() const;
-  bool isAllowed(Code code) const;
 
   std::shared_ptr<const RunOptions> options_;
   Machine machine_;

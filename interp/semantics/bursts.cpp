@@ -90,9 +90,9 @@ void execLoadBursts(Execution &execution) {
 }
 
 void execStoreBursts(Execution &execution) {
-  const BurstShape bursts(execution, atomicOpOf(execution.instruction)
-                                         ? execution.tile(1).type.element
-                                         : ElementType::U8);
+  const std::optional<AtomicStore> &atomic = execution.atomic();
+  const BurstShape bursts(execution, atomic ? atomic->type.value_or(execution.tile(1).type.element)
+                                            : ElementType::U8);
   if (!bursts.empty())
     storeToGm(execution, bursts.whole(0), bursts.whole(1));
 }

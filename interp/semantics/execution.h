@@ -51,6 +51,7 @@ public:
   /// The values of a Value or List attribute; empty if it is absent.
   llvm::ArrayRef<Scalar> option(Attribute attribute) const;
   int64_t latch(Latch which) const { return work_.latches[indexOf(which)]; }
+  const std::optional<AtomicStore> &atomic() const { return work_.atomic; }
   /// `%name`, for messages.
   std::string nameOf(const TileValue &tile) const;
   llvm::StringRef mnemonic() const { return infoOf(instruction.opcode).mnemonic; }

@@ -172,7 +172,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   const Instruction &instruction = execution.instruction;
   const QuantOperands quant = quantOperandsOf(instruction);
   const bool scaled = quant.kind != Quantisation::None;
-  const std::optional<ReduceOp> atomic = atomicOpOf(instruction);
+  const std::optional<AtomicStore> &atomic = execution.atomic();
   if (auto missing = findMissingMode(execution.profile, from.type, to.type, scaled))
     throw Fault(Code::BadOperand, std::move(missing->message), std::move(missing->help));
   FixpipeMode mode{.from = from.type,
@@ -200,7 +200,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));
   if (atomic)
-    execution.accumulate(to, result, *atomic);
+    execution.accumulate(to, result, atomic->op);
   else if (to.buffer.isGm())
     execution.scatter(to, result);
   else

@@ -37,6 +37,7 @@ struct Complaint {
   Code code{};
   std::string message;
   std::string help;
+  std::optional<CodeIndex> setter; ///< Of a mode of the core that is to blame.
 };
 
 enum class DeviceRule : uint16_t;

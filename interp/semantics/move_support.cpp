@@ -49,13 +49,12 @@ void copyBetweenTiles(Execution &execution, const Window &to, const Window &from
 }
 
 void storeToGm(Execution &execution, const Window &to, const Window &from) {
-  const std::optional<ReduceOp> op = atomicOpOf(execution.instruction);
-  if (!op)
+  if (!execution.atomic())
     return execution.copy(to, from);
   thread_local WorkArray operandArray;
   std::byte *operands = operandArray.bytes(bytesOf(to.type, to.rows.count * to.cols.count));
   execution.gather(from, operands);
-  execution.accumulate(to, operands, *op);
+  execution.accumulate(to, operands, execution.atomic()->op);
 }
 
 std::byte *WorkArray::bytes(int64_t size) {

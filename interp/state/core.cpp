@@ -33,6 +33,8 @@ void hashPipeOp(Hasher &hasher, const PipeOp &op) {
     return;
   const Instruction &instruction = *op.work->instruction;
   hasher.add(instruction.opcode, instruction.attributes.size(), op.work->latches);
+  if (const std::optional<AtomicStore> &atomic = op.work->atomic)
+    hasher.add(atomic->op, atomic->type.value_or(ElementType::U8));
   for (const OperandValue &operand : op.work->operands)
     hashOperandValue(hasher, operand);
   for (const auto &option : op.work->options)
@@ -89,6 +91,12 @@ const PostedWrite *Core::findPosted(IssueId wanted) const {
 
 void Core::hashStorage(Hasher &hasher) const {
   cache.hash(hasher);
+  const auto &[atomic, mask] = modes;
+  hasher.add(atomic.op);
+  if (atomic.isOn)
+    hasher.add(atomic.type.value_or(ElementType::U8), atomic.origin.isEarlierLaunch);
+  if (!mask.isDefault())
+    hasher.add(mask.counts, mask.high, mask.low);
   hasher.add(latches, asyncPosted, asyncAwaited, posted.size());
   for (const PostedWrite &write : posted) {
     hasher.add(write.kind, write.address, write.value.bits, write.value.type);

@@ -93,6 +93,7 @@ struct Core {
   Sequence sequence;
   SpinDetector spin;
   Latches latches{};
+  CoreModes modes;
   uint64_t issued = 0;
   int64_t asyncPosted = 0; ///< Asynchronous transfers, whose events count from 1.
   int64_t asyncAwaited = 0;

@@ -1,6 +1,7 @@
 // What waits in the queue of a pipe.
 #pragma once
 
+#include "interp/state/modes.h"
 #include "interp/state/values.h"
 #include "isa/table/opcode.h"
 
@@ -23,6 +24,7 @@ struct Work {
   /// The values of the Value and List attributes.
   llvm::SmallVector<std::pair<Attribute, ScalarList>, 0> options;
   Latches latches{};
+  std::optional<AtomicStore> atomic; ///< By its own modifier, or by the core's atomic mode.
 
   /// Bytes on which the hardware keeps order inside the pipe: a matmul's accumulator, or the
   /// element of a `tgetval` or `tsetval`.

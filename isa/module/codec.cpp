@@ -92,6 +92,15 @@ auto fieldsSinceVersion3([[maybe_unused]] R &r) {
     return std::tie();
 }
 
+template <typename R>
+auto fieldsSinceVersion4([[maybe_unused]] R &r) {
+  using Record = std::remove_const_t<R>;
+  if constexpr (std::is_same_v<Record, Module>)
+    return std::tie(r.card);
+  else
+    return std::tie();
+}
+
 template <typename T>
 concept StoredRecord = requires(T &record) { storedFields(record); };
 template <typename T>
@@ -148,6 +157,7 @@ private:
     std::apply(writeAll, storedFields(record));
     std::apply(writeAll, fieldsSinceVersion2(record));
     std::apply(writeAll, fieldsSinceVersion3(record));
+    std::apply(writeAll, fieldsSinceVersion4(record));
   }
   void writeNumber(uint64_t value) {
     uint8_t buffer[10];
@@ -213,6 +223,8 @@ public:
       std::apply(readAll, fieldsSinceVersion2(record));
     if (version_ >= 3)
       std::apply(readAll, fieldsSinceVersion3(record));
+    if (version_ >= 4)
+      std::apply(readAll, fieldsSinceVersion4(record));
   }
 
 private:

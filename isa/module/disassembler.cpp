@@ -76,6 +76,8 @@ private:
 
   void printMachine() {
     print(formatText(".arch {}", module_.profile().name));
+    if (module_.card)
+      print(formatText(".card {}", nameOf(*module_.card)));
     if (module_.ranks != 1)
       print(formatText(".ranks {}", module_.ranks));
     if (module_.blocks != 1 || module_.statesBlocks)

@@ -8,6 +8,7 @@
 #include "isa/module/expression.h"
 #include "isa/module/instruction.h"
 #include "isa/module/tile_type.h"
+#include "isa/table/card.h"
 
 namespace ptovm {
 
@@ -198,6 +199,7 @@ struct Constant {
 
 struct Module {
   Arch arch = Arch::A2A3;
+  std::optional<Card> card; ///< If the source or an option named one. It has the profile `arch`.
   uint32_t ranks = 1;
   uint32_t blocks = 1;
   /// The source or an option gave `blocks`, if only as 1.
@@ -234,6 +236,8 @@ struct Module {
   Module();
 
   const Profile &profile() const { return profileOf(arch); }
+  Product product() const { return {arch, card}; }
+  void setProduct(Product product) { std::tie(arch, card) = std::tie(product.arch, product.card); }
   int64_t capacity(Space space) const;
   std::optional<GlobalId> findGlobal(llvm::StringRef name) const;
   /// The object that holds the address, or ends just before it.

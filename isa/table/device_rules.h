@@ -4,6 +4,8 @@
 #include "isa/diag/diagnostic.h"
 #include "isa/table/opcode.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace ptovm {
 
 enum class DeviceRule : uint16_t {
@@ -43,6 +45,7 @@ struct DeviceRuleInfo {
   std::optional<Refuser> refuser;  ///< Of a REFUSAL.
 
   bool holdsOn(const Profile &profile) const { return profile.follows(libraries); }
+  bool names(Opcode opcode) const { return llvm::is_contained(opcodes, opcode); }
   /// The rule as a sentence.
   std::string statement() const;
   /// The message for a value outside the range of a LIMIT.

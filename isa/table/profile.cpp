@@ -1,6 +1,10 @@
 #include "isa/table/profile.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
+#include <functional>
 
 namespace ptovm {
 namespace {
@@ -44,7 +48,7 @@ size_t Profile::queueDepth(CoreKind kind, Pipe pipe) const {
     return isA5() ? 32 : 64;
   if (pipe == Pipe::MTE2 || pipe == Pipe::MTE3)
     return isA5() || kind == CoreKind::Vector ? 16 : 32;
-  return pipe == Pipe::M ? 16 : 32;
+  return pipe == Pipe::M && isA5() ? 16 : 32;
 }
 
 TypeSet Profile::storageTypes() const {
@@ -72,10 +76,10 @@ llvm::ArrayRef<Profile> allProfiles() {
      0, 32 * kib, 32 * kib, 8, modern | featureSet(Preload, StoreAtomic, OrderedVector, CubeMte3)},
     {Arch::Atlas310P, "2002", "Atlas inference (310P)",
      {256 * kib, 1024 * kib, 64 * kib, 64 * kib, 256 * kib},
-     0, 32 * kib, 32 * kib, 8, featureSet(Dcci, Preload, SyncAll, CubeMte3)},
+     0, 32 * kib, 32 * kib, 8, featureSet(Dcci, Preload, SyncAll, CubeMte3), 8},
     {Arch::Atlas910, "1001", "Atlas training (910)",
      {256 * kib, 1024 * kib, 64 * kib, 64 * kib, 256 * kib},
-     0, 32 * kib, 32 * kib, 4, featureSet(SyncAll, CubeMte3)},
+     0, 32 * kib, 32 * kib, 4, featureSet(SyncAll, CubeMte3), 32},
     {Arch::KirinX90, "3003", "Kirin X90",
      {128 * kib, 1024 * kib, 64 * kib, 64 * kib, 128 * kib, kib, 6 * kib},
      0, 32 * kib, 32 * kib, 4, kirin},
@@ -92,13 +96,8 @@ const Profile &profileOf(Arch arch) {
   return *std::ranges::find(profiles, arch, &Profile::arch);
 }
 
-const Profile *findProfile(llvm::StringRef name) {
-  if (name.equals_insensitive("a2") || name.equals_insensitive("a3"))
-    return &profileOf(Arch::A2A3);
-  for (const Profile &profile : allProfiles())
-    if (name.equals_insensitive(profile.name) || name == std::to_string(indexOf(profile.arch)))
-      return &profile;
-  return nullptr;
+std::string profileNames(llvm::StringRef separator) {
+  return llvm::join(llvm::map_range(allProfiles(), std::mem_fn(&Profile::name)), separator);
 }
 
 int64_t alignmentOf(Space space) {

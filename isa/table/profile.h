@@ -68,6 +68,7 @@ struct Profile {
   int64_t vectorCacheBytes;
   uint8_t flagIds;
   uint32_t features;
+  uint32_t coupledCores = 0; ///< The physical cores of a profile without cards, if published.
 
   bool has(Feature feature) const { return (features >> indexOf(feature) & 1) != 0; }
   bool isA5() const { return has(Feature::A5Tiles); }
@@ -83,8 +84,7 @@ struct Profile {
 
 llvm::ArrayRef<Profile> allProfiles();
 const Profile &profileOf(Arch arch);
-/// By name (`a2a3`, `a2`, `a3`, `a5`) or number; null if there is none.
-const Profile *findProfile(llvm::StringRef name);
+std::string profileNames(llvm::StringRef separator);
 
 /// The alignment of a tile's address in its buffer.
 int64_t alignmentOf(Space space);

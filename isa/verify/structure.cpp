@@ -49,6 +49,8 @@ private:
   void checkHeader() {
     const auto profiles = allProfiles();
     require(std::ranges::find(profiles, module_.arch, &Profile::arch) != profiles.end(), "profile");
+    if (module_.card)
+      require(!nameOf(*module_.card).empty() && infoOf(*module_.card).arch == module_.arch, "card");
     require(module_.registers.size() >= specialRegisterCount, "list of registers");
   }
 

@@ -1,7 +1,6 @@
 // Setting up the one device, and questions about it.
 #include "tools/acl/handles.h"
 
-#include <atomic>
 #include <runtime/rt.h>
 #include <variant>
 
@@ -13,10 +12,8 @@ struct Card {
   uint32_t cubeCores; ///< Each has two vector cores.
 };
 
-std::atomic<bool> isBuiltForA5 = false;
+Card card{"Ascend910B1", 24};
 thread_local aclrtContext currentContext = nullptr;
-
-Card card() { return isBuiltForA5 ? Card{"Ascend950PR", 32} : Card{"Ascend910B1", 24}; }
 
 Handles<std::monostate> &contexts() {
   static auto &table = *new Handles<std::monostate>("context", true);
@@ -35,7 +32,9 @@ aclError checkDevice(const char *call, int64_t device) {
 using namespace ptovm::acl;
 
 // NOLINTNEXTLINE(readability-identifier-naming): each file with kernels calls it as it is loaded.
-extern "C" ACL_FUNC_VISIBILITY void __ptovm_built_for(bool isA5) { isBuiltForA5 = isA5; }
+extern "C" ACL_FUNC_VISIBILITY void __ptovm_built_for(const char *name, unsigned cubeCores) {
+  card = {name, cubeCores};
+}
 
 // The first request starts the device, so a bad option is met here.
 aclError aclInit(const char *) {
@@ -57,22 +56,22 @@ aclError aclrtResetDeviceForce(int32_t device) { return checkDevice(__func__, de
 aclError aclrtGetDevice(int32_t *device) { return give(__func__, device, 0); }
 aclError aclrtGetDeviceCount(uint32_t *count) { return give(__func__, count, 1); }
 aclError aclrtGetRunMode(aclrtRunMode *mode) { return give(__func__, mode, ACL_HOST); }
-const char *aclrtGetSocName() { return card().name; }
+const char *aclrtGetSocName() { return card.name; }
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value) {
   if (const aclError error = checkDevice(__func__, device); error != ACL_SUCCESS)
     return error;
   if (attribute == ACL_DEV_ATTR_AICORE_CORE_NUM || attribute == ACL_DEV_ATTR_CUBE_CORE_NUM)
-    return give(__func__, value, card().cubeCores);
+    return give(__func__, value, card.cubeCores);
   if (attribute == ACL_DEV_ATTR_VECTOR_CORE_NUM)
-    return give(__func__, value, 2 * card().cubeCores);
+    return give(__func__, value, 2 * card.cubeCores);
   return fail(__func__, "attribute " + std::to_string(attribute) + " is not supported",
               ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
 }
 
 rtError_t rtSetDevice(int32_t device) { return checkDevice(__func__, device); }
 rtError_t rtDeviceReset(int32_t device) { return checkDevice(__func__, device); }
-rtError_t rtGetAiCoreCount(uint32_t *count) { return give(__func__, count, card().cubeCores); }
+rtError_t rtGetAiCoreCount(uint32_t *count) { return give(__func__, count, card.cubeCores); }
 
 aclError aclrtCreateContext(aclrtContext *context, int32_t device) {
   aclError error = checkDevice(__func__, device);

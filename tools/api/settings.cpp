@@ -34,6 +34,8 @@ AssemblyOptions assemblyOptionsOf(const AssemblySettings &settings,
   options.recording(words, [&] { addAssemblyOptions(options, assembly); });
   if (!settings.arch.empty())
     options.named("--arch").take(settings.arch);
+  if (!settings.card.empty())
+    options.named("--card").take(settings.card);
   giveNumber(options, "--ranks", settings.ranks);
   giveNumber(options, "--blocks", settings.blocks);
   giveAssignments(options, "-D", settings.defines);

@@ -45,14 +45,13 @@ bool holdsVendorHeaders(const std::string &folder) {
 }
 
 /// From `dav-c220-vec`, `dav-2201` or `Ascend910B1`.
-std::optional<Arch> archOfVendorName(llvm::StringRef name) {
-  if (name.starts_with("dav-c220") || name.starts_with_insensitive("Ascend910B") ||
-      name.starts_with_insensitive("Ascend910_93"))
-    return Arch::A2A3;
-  if (name.starts_with("dav-c310") || name.starts_with_insensitive("Ascend950"))
-    return Arch::A5;
-  const Profile *profile = name.consume_front("dav-") ? findProfile(name) : nullptr;
-  return profile ? std::optional(profile->arch) : std::nullopt;
+std::optional<Product> productOfVendorName(llvm::StringRef name) {
+  if (name.starts_with("dav-c220"))
+    return Product{Arch::A2A3};
+  if (name.starts_with("dav-c310"))
+    return Product{Arch::A5};
+  name.consume_front("dav-");
+  return findProduct(name);
 }
 
 } // namespace
@@ -130,9 +129,9 @@ void CompilerFlags::takeValue(llvm::StringRef flag, const std::string &value) {
 
 void CompilerFlags::takeVendorFlag(llvm::StringRef word) {
   const auto [flag, value] = word.split('=');
-  const std::optional<Arch> named = archOfVendorName(value);
+  const std::optional<Product> named = productOfVendorName(value);
   if (named && isAmong("--cce-aicore-arch --npu-arch --cce-soc-version", flag)) {
-    arch = named;
+    product = product.value_or(*named).overriddenBy(named);
     if (flag == "--cce-aicore-arch")
       core = value.ends_with("-vec")    ? CoreChoice::Vector
              : value.ends_with("-cube") ? CoreChoice::Cube

@@ -17,7 +17,7 @@ struct CompilerFlags {
   std::vector<std::string> dependencies; ///< `-MD` and its kin.
   std::vector<LinkWord> link;            ///< Files, libraries and linker flags, in their order.
   /// What the flags of the vendor's compiler say.
-  std::optional<Arch> arch;
+  std::optional<Product> product;
   std::optional<CoreChoice> core;
 
   /// Takes the first word, with its value if that is the next, and returns how many it took.

@@ -64,6 +64,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
   RunRequest request = options_.requestFor(launchCount_);
   request.run.inputs = std::move(bound.inputs);
   request.run.inputsAreAllocations = true;
+  request.run.modes = modes_;
   // The pictures of the first launch that failed are the ones to keep.
   if (hasFailed_ && options_.launch == 0)
     request.tracePath = request.timelinePath = "";
@@ -71,8 +72,10 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
       {{std::move(program), std::move(assembly)}, std::move(request), surroundings_}, listener);
 
   const bool hasFinished = result.machine().status() == Machine::Status::Finished;
-  if (hasFinished)
+  if (hasFinished) {
     allocations.keepWrites(result.machine().memory());
+    result.machine().bequeathModes(modes_);
+  }
   LaunchOutcome outcome{result.verdict(), hasFinished,
                         renderNew(kernel, result.findings, bound.strayPointers)};
   if (result.recorded.statistics)

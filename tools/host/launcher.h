@@ -48,6 +48,7 @@ private:
   const Surroundings &surroundings_;
   bool colour_;
   llvm::StringMap<KnownKernel> kernels_; ///< By their bytecode.
+  DeviceModes modes_;
   uint64_t launchCount_ = 0;
   bool hasFailed_ = false;
 };

@@ -66,7 +66,8 @@ struct KernelBytecode {
 Toolchain::Toolchain(const CompilerFlags &flags, AssemblyOptions options, bool colour)
     : flags_(flags), options_(std::move(options)), colour_(colour),
       clang_(valueOrFault(cxx::findClang())) {
-  options_.arch = options_.arch.value_or(flags.arch.value_or(Arch::A2A3));
+  if (flags.product)
+    options_.product = flags.product->overriddenBy(options_.product);
   options_.core = options_.core ? options_.core : flags.core;
   options_.compilerFlags = flags.preprocessor;
   options_.standardLibrary = standardLibraryFolder();
@@ -87,7 +88,7 @@ Toolchain::Words Toolchain::hostWords(const CompilerFlags::LinkWord &source) con
   Words words{"-fPIC",
               "-D__PTOVM__",
               "-D__PTOVM_HOST__",
-              formatText("-D__NPU_ARCH__={}", indexOf(*options_.arch)),
+              formatText("-D__NPU_ARCH__={}", indexOf(options_.productOrDefault().arch)),
               "-isystem",
               options_.standardLibrary + "/include"};
   for (const std::string &word : flags_.preprocessor)
@@ -163,10 +164,12 @@ BuildStep Toolchain::compileWithKernels(const std::string &path, std::string tex
       isDebugged = word != "-g0";
     else
       hostOptions.compilerFlags.push_back(word);
-  const std::string announcement = formatText(
-      "extern \"C\" void __ptovm_built_for(bool); __attribute__((constructor(101))) static void "
-      "__ptovm_announce() { __ptovm_built_for({}); }",
-      profileOf(*options_.arch).isA5() ? "true" : "false");
+  const Card card = options_.productOrDefault().cardOrDefault().value_or(Card::Ascend910B1);
+  const std::string announcement =
+      formatText("extern \"C\" void __ptovm_built_for(const char *, unsigned); "
+                 "__attribute__((constructor(101))) static void __ptovm_announce() "
+                 "{ __ptovm_built_for(\"Ascend{}\", {}); }",
+                 nameOf(card), infoOf(card).cubeCores);
   const cxx::Compiled host =
       cxx::compile({unit.path, unit.text, announcement}, cxx::Side::Host, hostOptions);
   if (!host.errors.empty())

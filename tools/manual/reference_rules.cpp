@@ -3,7 +3,6 @@
 #include "isa/support/format.h"
 #include "isa/table/device_rules.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
@@ -37,7 +36,7 @@ std::string ReferenceRule::str() const {
 std::vector<ReferenceRule> referenceRulesOf(Opcode opcode) {
   std::vector<ReferenceRule> rules;
   for (const DeviceRuleInfo &rule : allDeviceRules())
-    if (llvm::is_contained(rule.opcodes, opcode))
+    if (rule.names(opcode))
       rules.push_back({rule.libraries,
                        (rule.refuser == Refuser::ByAssembler ? "(PTO IR) " : "") + rule.statement(),
                        rule.verdict ? llvm::StringRef(infoOf(*rule.verdict).name) : "",

@@ -60,9 +60,12 @@ RunResult Device::launch(const LoadedProgram &program, RunRequest request,
       request.inputs.push_back(
           {binding.name, rank, "the device's tensor", contentsOf(binding.tensor, rank), checkType});
   }
+  request.run.modes = modes_;
   RunResult result = runPrepared({program, std::move(request), surroundings}, listener);
-  if (result.machine().status() == Machine::Status::Finished && !result.wasCancelled)
+  if (result.machine().status() == Machine::Status::Finished && !result.wasCancelled) {
     keepWrites(result.machine(), bindings);
+    result.machine().bequeathModes(modes_);
+  }
   return result;
 }
 

@@ -32,6 +32,7 @@ public:
 private:
   void keepWrites(const Machine &machine, llvm::ArrayRef<TensorBinding> bindings);
 
+  DeviceModes modes_;
   uint32_t ranks_;
   std::map<DeviceTensorId, IdVector<RankId, RawTensor>> tensors_;
   uint64_t added_ = 0;

@@ -3,21 +3,33 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/diag/refusal.h"
+#include "isa/support/text.h"
 #include "tools/session/data_folders.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
 
-Arch parseArchName(llvm::StringRef text) {
-  if (const Profile *profile = findProfile(text))
-    return profile->arch;
-  std::vector<llvm::StringRef> names;
-  for (const Profile &profile : allProfiles())
-    names.push_back(profile.name);
-  throw Fault(Code::Input,
-              formatText("expected one of {}, not '{}'", llvm::join(names, ", "), text));
+void chooseProfile(std::optional<Product> &chosen, llvm::StringRef text) {
+  const std::optional<Product> named = findProduct(text);
+  if (!named)
+    throw Fault(Code::Input, formatText("expected one of {}, not '{}'", profileNames(", "), text),
+                "a product's name works too, such as 910B, A3, 950 or kirin9030");
+  if (chosen && chosen->card && chosen->arch != named->arch)
+    throw Fault(Code::Input, formatText("the card {} has the profile {}, not {}",
+                                        nameOf(*chosen->card), profileOf(chosen->arch).name, text));
+  chosen = chosen.value_or(*named).overriddenBy(named);
+}
+
+void chooseCard(std::optional<Product> &chosen, llvm::StringRef text) {
+  const std::optional<Card> card = findCard(text);
+  if (!card)
+    throw Fault(Code::Input, formatText("expected one of {}, not '{}'",
+                                        replaceEvery(cardWords, " ", ", "), text));
+  const Arch arch = infoOf(*card).arch;
+  if (chosen && !chosen->card && chosen->arch != arch)
+    throw Fault(Code::Input, formatText("the card {} has the profile {}, not {}", nameOf(*card),
+                                        profileOf(arch).name, profileOf(chosen->arch).name));
+  chosen = Product{arch, card};
 }
 
 void applyLimit(ResourceLimits &limits, llvm::StringRef assignment) {
@@ -63,8 +75,10 @@ void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly) {
               [&assembly](llvm::StringRef text) {
                 assembly.core = static_cast<CoreChoice>(parseChoice(text, coreChoiceWords));
               });
-  options.add("--arch", "PROFILE", "Override .arch: a2a3, a5, or a product's number",
-              [&assembly](llvm::StringRef text) { assembly.arch = parseArchName(text); });
+  options.add("--arch", "PROFILE", "Override .arch: a2a3, a5, or a product's name or number",
+              [&assembly](llvm::StringRef text) { chooseProfile(assembly.product, text); });
+  options.add("--card", "NAME", "Override .card: 910B1, 910B2, 910B3, 910B4 or 950PR",
+              [&assembly](llvm::StringRef text) { chooseCard(assembly.product, text); });
   options.add("--ranks", "N", "Override .ranks", [&assembly](llvm::StringRef text) {
     assembly.ranks = static_cast<uint32_t>(parseCount(text, 1, maxRanks));
   });

@@ -48,7 +48,7 @@ std::string asClangPath(llvm::StringRef path) {
 
 std::vector<std::string> clangFlagsFor(Side side, const AssemblyOptions &options) {
   std::vector<std::string> flags(std::begin(fixedClangFlags), std::end(fixedClangFlags));
-  for (const std::string &macro : macrosFor(side, profileOf(options.arch.value_or(Arch::A2A3))))
+  for (const std::string &macro : macrosFor(side, profileOf(options.productOrDefault().arch)))
     flags.push_back("-D" + macro);
   // A core has its own static variables, and the C library's inline functions reach for its files.
   if (side != Side::Host)

@@ -93,15 +93,13 @@ void Outline::collect(const std::vector<Op> &ops, std::optional<CoreKind> kind) 
 
 void Outline::readArchitecture(const Op &owner) {
   if (const Attr *arch = owner.find("pto.target_arch")) {
-    profile_ = findProfile(arch->word());
-    if (!profile_)
+    product_ = findProduct(arch->word());
+    if (!product_)
       throw Error(arch->text, formatText("unknown architecture {}", arch->text),
                   "pto.target_arch is \"a2a3\", \"a3\" or \"a5\"");
-  } else if (const Attr *device = owner.find("pto.device-spec"); device && !profile_) {
-    const bool isA5 =
-        device->word().starts_with("Ascend950") || device->word().starts_with("Ascend910_95");
-    profile_ = &profileOf(isA5 ? Arch::A5 : Arch::A2A3);
   }
+  if (const Attr *device = owner.find("pto.device-spec"))
+    product_ = findProduct(device->word()).value_or(Product{Arch::A2A3}).overriddenBy(product_);
 }
 
 void Outline::addFunction(const Op &op, std::optional<CoreKind> moduleKind) {

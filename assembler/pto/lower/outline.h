@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assembler/pto/syntax/op.h"
+#include "isa/table/card.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -71,7 +72,7 @@ public:
   /// Null if several functions, or none, could be meant.
   const Function *obviousEntry() const;
   /// Null if the file names no architecture.
-  const Profile *profile() const { return profile_; }
+  std::optional<Product> product() const { return product_; }
 
   const ReservedBuffer *findBuffer(llvm::StringRef function, llvm::StringRef name) const;
   /// Whether the tiles that some function pops from the pipe of this id hold `ui8`.
@@ -93,7 +94,7 @@ private:
   llvm::StringMap<ReservedBuffer> buffers_;
   std::array<int64_t, spaceCount> reservedEnd_{};
   std::vector<int64_t> unsignedPipes_;
-  const Profile *profile_ = nullptr;
+  std::optional<Product> product_;
 };
 
 /// The pipe that an attribute names, directly (`PIPE_V`) or by a kind of op (`TLOAD`).

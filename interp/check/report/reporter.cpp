@@ -51,6 +51,9 @@ void Reporter::reportComplaint(Party party, const Complaint &complaint) const {
   findings.report(machine.module(), complaint.code, party.instruction, [&] {
     Diagnostic finding(complaint.code, complaint.message);
     finding.sites = {siteOf(machine, party, {})};
+    if (complaint.setter)
+      finding.sites.push_back(
+          siteOf(machine, {party.core, Pipe::S, *complaint.setter}, "the mode is set here"));
     return finding.withHelp(complaint.help);
   });
 }

@@ -1,5 +1,6 @@
 #include "interp/engine/issue/issue.h"
 
+#include "interp/engine/issue/modes.h"
 #include "isa/table/device_rules.h"
 
 #include <deque>
@@ -53,10 +54,13 @@ void Issue::requirePipe(Pipe pipe) const {
                                              profile.name, nameOf(pipe)));
 }
 
-void Issue::breaks(DeviceRule rule, std::string message, std::string help) const {
-  if (infoOf(rule).holdsOn(profile))
-    transition.emit(event::Complained{transition.origin(),
-                                      complaintOf(rule, std::move(message), std::move(help))});
+void Issue::breaks(DeviceRule rule, std::string message, std::string help,
+                   std::optional<CodeIndex> setter) const {
+  if (!infoOf(rule).holdsOn(profile))
+    return;
+  Complaint complaint = complaintOf(rule, std::move(message), std::move(help));
+  complaint.setter = setter;
+  transition.emit(event::Complained{transition.origin(), complaint});
 }
 
 void Issue::plan(Step step) const {
@@ -73,6 +77,7 @@ void Issue::enqueue(PipeOp op) const {
 
 void Issue::enqueueWork(Pipe pipe, Work work, bool holdsScalar) const {
   work.latches = core.latches;
+  applyModes(*this, work, pipe);
   describeOrdering(work, pipe);
   enqueue(
       {.pipe = pipe, .holdsScalar = holdsScalar, .work = std::make_shared<Work>(std::move(work))});

@@ -50,7 +50,9 @@ public:
   /// Throws a fault if the core lacks it.
   void requirePipe(Pipe pipe) const;
   /// Complains with the rule's code, if the profile has it. The rule itself is the default help.
-  void breaks(DeviceRule rule, std::string message, std::string help = {}) const;
+  /// `setter` is the instruction that set the mode which is to blame.
+  void breaks(DeviceRule rule, std::string message, std::string help = {},
+              std::optional<CodeIndex> setter = {}) const;
 
   /// Marks the steps planned from here on as inner ones.
   void beginInnerSteps() { inner_ = true; }
@@ -83,6 +85,9 @@ private:
 
 /// Throws a fault if the core has no such flag.
 PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id);
+
+/// Complains if a barrier of all blocks would hang on the card.
+void requireResidentBlocks(const Issue &issue);
 
 /// Plans the waits with which a producer closes its FIFOs, and returns whether there are any.
 bool planLeftoverCredits(Issue &issue);

@@ -135,6 +135,9 @@ void issueSyncAll(Issue &issue) {
       participants == Participants::Vector ? CoreKind::Cube : CoreKind::Vector;
   if (participants != Participants::Mix && issue.core.kind == excluded)
     return;
+  // A soft barrier that is given a count may be one of a few blocks.
+  if (issue.cursor() == 0 && !issue.option(Attribute::Count))
+    requireResidentBlocks(issue);
   issue.beginInnerSteps();
   if (issue.has(0))
     planSoftSyncAll(issue, participants);

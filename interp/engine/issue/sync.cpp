@@ -1,5 +1,7 @@
 // Barriers, pipe flags, buffer mutexes and cross-core flags.
 #include "interp/engine/issue/issue.h"
+#include "interp/engine/residence.h"
+#include "isa/table/device_rules.h"
 
 namespace ptovm {
 namespace {
@@ -42,6 +44,15 @@ PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id) {
   return {from, to, requireId("flag", id, issue.profile.flagIds)};
 }
 
+void requireResidentBlocks(const Issue &issue) {
+  if (const Residence residence(issue.module, issue.transition.machine.kernel());
+      residence.hasWaves())
+    issue.breaks(DeviceRule::BlocksMustBeResident,
+                 formatText("this barrier would hang: {}, and the others start only as those end",
+                            residence.describe()),
+                 residence.advice());
+}
+
 void issueDsb(Issue &issue) {
   issue.fence(issue.instruction.word<Attribute::Domain>().value_or(FenceDomain::All));
 }
@@ -74,6 +85,8 @@ void issueSetCrossCore(Issue &issue) {
   const CrossFlag flag = crossFlagOperands(issue, 1);
   if (flag.mode == CrossMode::VectorPair && issue.core.kind == CoreKind::Cube)
     throw Fault(Code::BadOperand, "cross-core mode 1 is for the two vector cores of a block");
+  if (flag.mode == CrossMode::AllOfKind)
+    requireResidentBlocks(issue);
   issue.setCross(issue.operand<Pipe>(0), flag);
 }
 

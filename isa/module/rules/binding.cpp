@@ -34,6 +34,10 @@ void checkSubview(RuleContext &context) {
   context.requireSameType(0, 1);
 }
 
+void checkAtomicType(RuleContext &context) {
+  context.requireListedType(*context.instruction.word<Attribute::Type>());
+}
+
 void checkTileValue(RuleContext &context) {
   const size_t position = context.isTile(0) ? 0 : 1;
   context.requireSpace(position, Space::Vec);

@@ -35,7 +35,7 @@ public:
 
   void check() const {
     AssemblyOptions options;
-    options.arch = findProfile(text(description_, "arch"))->arch;
+    options.product = findProduct(text(description_, "arch"));
     options.sync = SyncMode::Auto;
     Module module = assembleText(contentsOf(folder_ + "/kernel.pto"), options);
     bindEntry(module, request());

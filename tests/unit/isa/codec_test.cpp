@@ -74,7 +74,6 @@ TEST_CASE("a file of version 3 loads whole, runs and means what its source says"
   const std::string bytes = bytecodeFixture("version3.ptob");
   REQUIRE(bytes[8] == 3);
   const Module module = assembleText(bytes);
-  CHECK((encode(module) == bytes));
   CHECK(module.variables.size() == 3);
   CHECK(disassemble(module, Locations::Omit) ==
         disassemble(assembleText(bytecodeFixture("version3.pto")), Locations::Omit));
@@ -88,7 +87,7 @@ TEST_CASE("no damage to what version 3 added gets past the verifier and harms a 
     for (const char byte : {'\x00', '\x01', '\x7F'}) {
       std::string changed = payload;
       changed[index] = byte;
-      const CommandResult run = runOnSource("run", sealBytecode(changed));
+      const CommandResult run = runOnSource("run", sealBytecode(changed, 3));
       CHECK_MESSAGE(run.status <= 2, run.err);
       refused += run.status == 2 && index > payload.rfind("table") ? 1U : 0U;
     }
@@ -187,8 +186,8 @@ TEST_CASE("bytecode that is cut short, changed or newer is refused as such") {
   }
   CHECK(mentions(refusalOf(bytes + "x"), "corrupt"));
   std::string newer = bytes;
-  newer[8] = 4;
-  CHECK(mentions(refusalOf(newer), "version 4, newer than version 3"));
+  newer[8] = 5;
+  CHECK(mentions(refusalOf(newer), "version 5, newer than version 4"));
   newer[8] = 0;
   CHECK(mentions(refusalOf(newer), "there is no version 0"));
 }

@@ -74,6 +74,7 @@ struct AssemblySettings {
   /// C++: the one kernel to translate, which may be an instance of a template.
   std::string entry = {};
   std::string core = {}; ///< C++: `cube`, `vector` or `mixed`.
+  std::string card = {};
 };
 
 /// What a C++ type says of its values, to be checked against a tensor's element type.

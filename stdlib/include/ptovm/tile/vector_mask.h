@@ -1,14 +1,15 @@
-// The library's helpers for the vector mask. As with `set_vector_mask`, only a full mask runs.
+// The library's helpers for the vector mask.
 #pragma once
 
 #include "../modes.h"
 
 namespace pto {
 
+/// Turns on the first lanes, of 128.
 PTOVM_INLINE void SetContinuousMask(unsigned lanes) {
-  if (lanes < 128)
-    __ptovm_refuse("SetContinuousMask is supported only with a full mask. Give the tiles a valid "
-                   "region instead");
+  const unsigned highLanes = lanes > 64 ? lanes - 64 : 0;
+  set_vector_mask(highLanes >= 64 ? UINT64_MAX : (1UL << highLanes) - 1,
+                  lanes >= 64 ? UINT64_MAX : (1UL << lanes) - 1);
 }
 
 template <typename T>
@@ -17,11 +18,10 @@ PTOVM_INLINE void SetContMaskByDType(unsigned lanes) {
 }
 
 template <typename T>
-PTOVM_INLINE void SetFullVecMaskByDType() {}
-
-PTOVM_INLINE void SetVectorCount(uint64_t) {
-  __ptovm_refuse("SetVectorCount is not supported: ptovm has no vector mask. Give the tiles a "
-                 "valid region instead");
+PTOVM_INLINE void SetFullVecMaskByDType() {
+  set_vector_mask(UINT64_MAX, UINT64_MAX);
 }
+
+PTOVM_INLINE void SetVectorCount(uint64_t count) { set_vector_mask(0, count); }
 
 } // namespace pto

@@ -194,6 +194,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
     reporter.reportComplaint(party, complaint);
   definedness_.complete(reporter, party, event.footprint);
   clobbers_.complete(reporter, party, event.footprint);
+  padding_.complete(reporter, party, *op.work, event.footprint);
 
   // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.
   const bool checksScratch = reporter.machine.kernel().sync == SyncMode::Manual ||

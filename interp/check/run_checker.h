@@ -10,6 +10,7 @@
 #include "interp/check/memory/definedness.h"
 #include "interp/check/memory/shadow.h"
 #include "interp/check/memory/signal_tensors.h"
+#include "interp/check/memory/stale_padding.h"
 #include "interp/check/memory/tile_clobbers.h"
 #include "interp/check/memory/write_origins.h"
 #include "interp/check/order/core_order.h"
@@ -111,6 +112,7 @@ private:
   Shadow shadow_;
   Definedness definedness_;
   TileClobbers clobbers_;
+  StalePadding padding_;
   SyncTrail trail_;
   LooseEnds looseEnds_;
   std::optional<WaitBlame> blame_;

@@ -68,7 +68,9 @@ void mapBits(Execution &execution, MapOp op, Aliasing aliasing = Aliasing::Exact
   BlockIn b = f[2];
   BlockOut d = f.destination();
   if (isFloat(d.type))
-    d.type = a.type = b.type = bitsOf(d.type) == 16 ? ElementType::U16 : ElementType::U32;
+    d.type = a.type = b.type = bitsOf(d.type) == 8    ? ElementType::U8
+                               : bitsOf(d.type) == 16 ? ElementType::U16
+                                                      : ElementType::U32;
   mapBlock(op, d, a, b);
 }
 
@@ -201,6 +203,11 @@ void execTFusedMulAddRelu(Execution &execution) {
   Formula f(execution);
   const BlockOut sum = multiplyAdd(f, f.destination(), f[1], f[0], f[2]);
   mapBlock(MapOp::Max, sum, sum, f.constant(0));
+}
+
+void execTAddRelu(Execution &execution) {
+  Formula f(execution);
+  f.finish(MapOp::Max, f.step(MapOp::Add, f[1], f[2]), f.constant(0));
 }
 
 void execTSubRelu(Execution &execution) {

@@ -34,6 +34,9 @@ enum class BadIndexPolicy : uint8_t { Undefined, Clamp, Wrap, Zero, Skip };
 enum class ConflictPolicy : uint8_t { Default, Last };
 enum class FmatrixMode : uint8_t { AutoA, AutoB, ManualA, ManualB };
 enum class NumberFormat : uint8_t { Width8Point4, Width8Point2, Width10Point6 };
+/// Whether the C++ types of an instruction's tiles state their valid columns. The vendor's library
+/// picks its loop by that.
+enum class ColumnsKnown : uint8_t { Static, Dynamic };
 
 enum class Attribute : uint8_t {
 #define ATTRIBUTE(id, number, key, style, words, Enum) id = number,

@@ -16,7 +16,8 @@ constexpr llvm::StringLiteral handWrittenWrappers = "tadddeqrelu tcolsum tcvt tl
 bool isGeneratedWrapper(const OpcodeInfo &info) {
   // The rows of vector.def, which start with tadd.
   constexpr auto end = static_cast<Opcode>(0x400);
-  return info.opcode >= Opcode::TAdd && info.opcode < end &&
+  // Only PTO IR has taddrelu.
+  return info.opcode >= Opcode::TAdd && info.opcode < end && info.opcode != Opcode::TAddRelu &&
          !findWord(handWrittenWrappers, info.mnemonic);
 }
 
@@ -70,6 +71,11 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
   }
   if (signature.accepts(Attribute::Precise))
     lists.arguments.emplace_back("ptovm_kit::precision<Algorithm>()");
+  // A broadcast of two sources chooses its loop by the result alone.
+  if (signature.accepts(Attribute::Columns))
+    lists.arguments.push_back(
+        formatText("ptovm_kit::columnsOf<{}>()",
+                   hasSource && !llvm::is_contained(lists.tiles, "b") ? "D, A" : "D"));
   lists.templateParameters.emplace_back("typename... Events");
   if (signature.forms.size() > 1 || hasOptionalOperand(form))
     lists.templateParameters.push_back(

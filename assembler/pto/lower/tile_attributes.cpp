@@ -53,7 +53,7 @@ constexpr AttributeRow attributeRows[] = {
     {"quant_type", Attribute::QuantFormat, "INT8_SYM INT8_ASYM MXFP8 MXFP4_E2M1",
      "sym asym mxfp8 mxfp4"},
     {"quantScaleAlg", Attribute::Algorithm, "ocp nv", "ocp nv"},
-    {"interleave", Attribute::QuantFormat, "false true", "- ?"},
+    {"interleave", Attribute::Interleaved, "false true", "- +"},
     {"byte", Attribute::Byte, "0 1 2 3", "0 1 2 3"},
     {"isMSB", Attribute::Byte, "false true", "0 1"},
     {"rounds", Attribute::Rounds, "0 1 2 3 4 5 6 7 8 9 10", "? ? ? ? ? ? ? 7 ? ? 10"},

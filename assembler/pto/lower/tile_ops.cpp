@@ -135,6 +135,17 @@ void adaptRowBroadcast(Lowering &lowering, TileCall &call) {
     thin = firstColumnOf(lowering, thin);
 }
 
+/// The vendor's assembler writes each `?` of a valid shape into the tile's C++ type.
+ColumnsKnown columnsKnownOf(const Lowering &lowering, llvm::ArrayRef<Use> uses, Opcode opcode) {
+  // `trowexpand` goes by its source, and a broadcast of two sources by its result.
+  const bool hasTwoSources =
+      uses.size() > 2 && infoOf(opcode).operandText.starts_with("d:dst, a:src, b:src");
+  const bool isDynamic = llvm::any_of(
+      uses.take_front(hasTwoSources ? 1 : 2).drop_front(opcode == Opcode::TRowExpand ? 1 : 0),
+      [&](const Use &use) { return lowering.lookUp(use).type->valid.cols == dynamicExtent; });
+  return isDynamic ? ColumnsKnown::Dynamic : ColumnsKnown::Static;
+}
+
 void adapt(Lowering &lowering, const Op &op, TileCall &call) {
   if (hasTrait(call.opcode, Trait::RowBroadcast))
     adaptRowBroadcast(lowering, call);
@@ -224,6 +235,9 @@ void lowerTileOp(Lowering &lowering, const Op &op) {
     call.operands.push_back(operandFor(lowering, use));
   convertFloatScalars(lowering, uses, call);
   adapt(lowering, op, call);
+  if (!uses.empty() && signatureOf(call.opcode).accepts(Attribute::Columns))
+    call.attributes.push_back(
+        wordAttribute<Attribute::Columns>(columnsKnownOf(lowering, uses, call.opcode)));
   llvm::append_range(call.attributes, translateAttributes(op, call.opcode));
   lowering.emit(call.opcode, std::move(call.operands), std::move(call.attributes));
 }

@@ -100,6 +100,8 @@ void checkElementwise(RuleContext &context) {
   requireOneDataType(context, 0);
 }
 
+void checkOneType(RuleContext &context) { checkElementwise(context); }
+
 void checkTileFill(RuleContext &context) {
   if (context.tile(0).space != Space::Mat)
     context.requireSpace(0, Space::Vec);

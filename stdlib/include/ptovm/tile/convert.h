@@ -49,7 +49,7 @@ PTOVM_INLINE void convertTile(Dst &dst, Src &src, pto::RoundMode rounding,
     pipe_barrier(PIPE_V);
   issue("tcvt", conversionTarget(dst), converted(src), scratch(tmp)...,
         word("round", "none rint round floor ceil trunc odd", rounding),
-        word("sat", "on off", saturation));
+        word("sat", "on off", saturation), columnsOf<Dst, Src>());
   if constexpr (sizeof...(Tmp) > 0 && isOneOf<From, half> && isOneOf<To, int8_t, int16_t>)
     if (saturation == pto::SaturationMode::OFF)
       closingBarrier();

@@ -23,6 +23,12 @@ PTOVM_INLINE Operand withElementsOf(const T &tile) {
                                             tile.validCols());
 }
 
+/// Whether the types of all these tiles state their valid columns.
+template <typename... Tiles>
+PTOVM_INLINE Operand columnsOf() {
+  return word("cols", "static dynamic", ((Tiles::ValidCol < 0) || ...));
+}
+
 /// A tmp tile, of which the library takes only the address. Its valid region may be anything.
 /// Most instructions use it only on a2a3, and elsewhere it needs no address.
 template <bool IsUsed = onA2A3, typename T>

@@ -16,7 +16,7 @@ PTOVM_INLINE RecordEvent TADDDEQRELU(D &d, A &a, B &b, float scale, Tmp &tmp, Ev
 template <typename D, typename A, typename... Events>
 PTOVM_INLINE RecordEvent TLRELU(D &d, A &a, typename A::DType slope, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tlrelu", d, a, slope);
+  ptovm_kit::issue("tlrelu", d, a, slope, ptovm_kit::columnsOf<D, A>());
   return {};
 }
 
@@ -54,7 +54,7 @@ PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
   } else if constexpr (ptovm_kit::onA2A3) {
     ptovm_kit::issueWith<Opening::ScalarUnit, Closing::FlagToVector>("trowexpand", d, a);
   } else {
-    ptovm_kit::issue("trowexpand", d, a);
+    ptovm_kit::issue("trowexpand", d, a, ptovm_kit::columnsOf<A>());
   }
   return {};
 }

@@ -275,7 +275,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TNEG(D &d, A &a, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tneg");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tneg", d, a);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tneg", d, a, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TNEG)
 
@@ -344,7 +344,7 @@ template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_
 PTOVM_INLINE RecordEvent TRECIP(D &d, A &a, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trecip");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trecip", d, a, ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trecip", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TRECIP)
 
@@ -353,7 +353,7 @@ template <typename D, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TEXPANDS(D &d, typename D::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D>("texpands");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("texpands", d, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("texpands", d, s, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TEXPANDS)
 
@@ -362,7 +362,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TADDS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tadds");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadds", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadds", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TADDS)
 
@@ -371,7 +371,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TSUBS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tsubs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubs", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubs", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TSUBS)
 
@@ -380,7 +380,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TMULS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmuls");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmuls", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmuls", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TMULS)
 
@@ -389,13 +389,13 @@ template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_
 PTOVM_INLINE RecordEvent TDIVS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tdivs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, a, s, ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIVS(D &d, typename A::DType s, A &a, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tdivs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, s, a, ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, s, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TDIVS)
 
@@ -404,7 +404,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TMINS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmins");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmins", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmins", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TMINS)
 
@@ -413,7 +413,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TMAXS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmaxs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmaxs", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmaxs", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TMAXS)
 
@@ -422,13 +422,13 @@ template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trems");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trems");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TREMS)
 
@@ -437,7 +437,7 @@ template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_
 PTOVM_INLINE RecordEvent TFMODS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tfmods");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfmods", d, a, s, ptovm_kit::precision<Algorithm>());
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfmods", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TFMODS)
 
@@ -461,7 +461,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TAXPY(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("taxpy");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("taxpy", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("taxpy", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TAXPY)
 
@@ -503,7 +503,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TSHLS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tshls");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshls", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshls", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TSHLS)
 
@@ -512,7 +512,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TSHRS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tshrs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshrs", d, a, s);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshrs", d, a, s, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TSHRS)
 
@@ -569,13 +569,13 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, 
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trowsum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a, ptovm_kit::columnsOf<D, A>());
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trowsum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TROWSUM)
 
@@ -740,7 +740,7 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TPAIRREDUCESUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tpairreducesum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpairreducesum", d, a);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpairreducesum", d, a, ptovm_kit::columnsOf<D, A>());
 }
 PTOVM_INNER_NAME(TPAIRREDUCESUM)
 
@@ -750,14 +750,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDADD(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDADD)
 
@@ -767,14 +767,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDSUB(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDSUB)
 
@@ -784,14 +784,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMUL(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDMUL)
 
@@ -801,14 +801,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <auto Algorithm = 0, typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDDIV(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDDIV)
 
@@ -818,14 +818,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMAX(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDMAX)
 
@@ -835,14 +835,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMIN(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDMIN)
 
@@ -852,14 +852,14 @@ PTOVM_INLINE RecordEvent TROWEXPANDEXPDIF(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDEXPDIF(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
   ptovm_kit::spreadColumnFirst(d, a, b, tmp);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b, ptovm_kit::scratch(tmp));
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TROWEXPANDEXPDIF)
 
@@ -877,7 +877,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandadd", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDADD)
 
@@ -886,7 +886,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandsub", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDSUB)
 
@@ -895,7 +895,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmul", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDMUL)
 
@@ -904,7 +904,7 @@ template <auto Algorithm = 0, typename D, typename A, typename B, typename... Ev
 PTOVM_INLINE RecordEvent TCOLEXPANDDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpanddiv", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDDIV)
 
@@ -913,7 +913,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmax", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDMAX)
 
@@ -922,7 +922,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmin", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDMIN)
 
@@ -931,7 +931,7 @@ template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfE
 PTOVM_INLINE RecordEvent TCOLEXPANDEXPDIF(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
   constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandexpdif", d, a, b);
+  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
 }
 PTOVM_INNER_NAME(TCOLEXPANDEXPDIF)
 

@@ -114,6 +114,33 @@ int main() { launch(); puts(aclrtGetSocName()); }\n' >includes.cpp
 ends 0 '' "$ptovm" cc includes.cpp --arch a5 -D NUMBER=4
 ends 0 $'3510 4\nAscend950PR' ./a.out
 
+echo "a card, and a mode that outlives a launch"
+cat >modes.cpp <<'END'
+#include <acl/acl.h>
+#include <pto/pto-inst.hpp>
+#include <stdio.h>
+__global__ void leave() { set_atomic_f32(); }
+__global__ void store(__gm__ float *out) {
+  pto::Tile<pto::TileType::Vec, float, 1, 8> five;
+  pto::GlobalTensor<float, pto::Shape<1, 1, 1, 1, 8>, pto::Stride<8, 8, 8, 8, 1>> to(out);
+  TASSIGN(five, 0);
+  TEXPANDS(five, 5.0f);
+  pipe_barrier(PIPE_ALL);
+  TSTORE(to, five);
+}
+int main() {
+  float *out, first;
+  aclrtMalloc(reinterpret_cast<void **>(&out), 32, ACL_MEM_MALLOC_HUGE_FIRST);
+  store<<<1>>>(out);
+  leave<<<1>>>();
+  store<<<1>>>(out);
+  aclrtMemcpy(&first, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+  printf("%g on the %s\n", first, aclrtGetSocName());
+}
+END
+ends 0 '' "$ptovm" cc modes.cpp --card 910B3
+ends 1 '*modes.cpp:11:*an earlier launch left the atomic mode on*10 on the Ascend910B3*' ./a.out
+
 echo "a header that only kernels include"
 echo '#define NUMBER 1' >device.h
 printf '#ifdef __CCE_AICORE__\n#include "device.h"\n#endif\n__global__ void k() {}\n' >guarded.cpp

@@ -28,7 +28,7 @@ public:
     OptionList shared;
     addAssemblyOptions(shared, assembly_);
     for (const Option &option : shared.all())
-      if (findWord("--arch --core --limit", option.names))
+      if (findWord("--arch --card --core --limit", option.names))
         options.add("", "", "", {}) = option;
     options.number("-j,--jobs", "Compile this many files at once (default: one for each host core)",
                    parallelism_.jobs, 1, 1024);
@@ -41,7 +41,7 @@ public:
     while (!words.empty()) {
       const llvm::StringRef word = words.front();
       const bool takesValue =
-          findWord("-o --output --arch --core --limit -j --jobs", word.split('=').first)
+          findWord("-o --output --arch --card --core --limit -j --jobs", word.split('=').first)
               .has_value();
       size_t count = takesValue && !word.contains('=') ? 2 : 1;
       if (takesValue || word.starts_with("-o") || word.starts_with("-j") ||

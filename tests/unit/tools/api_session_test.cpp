@@ -182,6 +182,22 @@ TEST_CASE("a device's tensors last from launch to launch, and from program to pr
   CHECK(tensor.values<int>() == wanted);
 }
 
+TEST_CASE("the atomic mode lasts from one launch on a device to the next") {
+  const auto storesFive = api::Program::fromText(
+      ".sync auto\n.global x, i32[8]\n.tile %t, vec, i32[1,8]\ntexpands %t, 5\ntstore x, %t");
+  const api::Device device;
+  const api::Tensor tensor = device.tensor(std::vector<int>(8, 100));
+  device.launch(api::Program::fromText("set_atomic_add"), {});
+  const api::Result changed = device.launch(storesFive, {{"x", tensor}});
+  REQUIRE(changed.findings().size() == 1);
+  CHECK(changed.findings()[0].code == "device-differs");
+  CHECK(tensor.values<int>() == std::vector(8, 105));
+
+  device.launch(api::Program::fromText("set_atomic_none"), {});
+  CHECK(device.launch(storesFive, {{"x", tensor}}).status() == ApiStatus::Ok);
+  CHECK(tensor.values<int>() == std::vector(8, 5));
+}
+
 TEST_CASE("each rank of a device has its own copy") {
   const api::Device device(2);
   const api::Tensor tensor = device.tensor(std::vector<int>{5, 6});

@@ -34,9 +34,9 @@ Assembly assembleInput(llvm::StringRef input) {
 }
 
 std::optional<Module> assembleTest(llvm::StringRef text) {
-  for (const std::optional<Arch> arch : {std::optional<Arch>(), std::optional(Arch::A5)}) {
+  for (const auto product : {std::optional<Product>(), std::optional(Product{Arch::A5})}) {
     Assembly assembly =
-        assemble(text, "t", {.arch = arch, .standardLibrary = standardLibraryFolder()});
+        assemble(text, "t", {.product = product, .standardLibrary = standardLibraryFolder()});
     if (assembly.ok())
       return std::move(assembly.module);
   }

@@ -245,7 +245,7 @@ private:
   void changeMachine() {
     switch (choices_.below(6)) {
     case 0:
-      module_.arch = choices_.flip() ? choices_.among(allProfiles()).arch : Arch::A5;
+      module_.setProduct({choices_.flip() ? choices_.among(allProfiles()).arch : Arch::A5});
       break;
     case 1:
       module_.ranks = 1 + choices_.id<uint32_t>(4);

@@ -22,7 +22,7 @@ struct SpellingHost {
   llvm::StringLiteral tail;
 
   Module with(llvm::StringRef statements, Arch arch) const {
-    return assembleText(formatText("{}{}\n{}", head, statements, tail), {.arch = arch});
+    return assembleText(formatText("{}{}\n{}", head, statements, tail), {.product = Product{arch}});
   }
 };
 

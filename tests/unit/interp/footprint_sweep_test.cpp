@@ -121,8 +121,9 @@ void checkFootprint(const Machine &machine, const Work &work, const MemoryImage 
 class FootprintSweep final : public Observer {
 public:
   void sweep(const std::string &path, Arch arch) {
-    Assembly assembly = assemble(test::contentsOf(path), path,
-                                 {.arch = arch, .includeFolders = {test::sourcePath("stdlib")}});
+    Assembly assembly =
+        assemble(test::contentsOf(path), path,
+                 {.product = Product{arch}, .includeFolders = {test::sourcePath("stdlib")}});
     if (!assembly.ok() || assembly.module.launches.empty())
       return;
     INFO(path, " on ", assembly.module.profile().name.str());

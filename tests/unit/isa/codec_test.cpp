@@ -222,7 +222,8 @@ TEST_CASE("options override bytecode, which is then verified again") {
   CHECK(module.ranks == 3);
   CHECK(module.blocks == 2);
   CHECK(module.kernels.front().sync == SyncMode::Auto);
-  CHECK(mentions(refusalOf(bytes, {.arch = Arch::A2A3}), "dci is not available on a2a3"));
+  CHECK(
+      mentions(refusalOf(bytes, {.product = Product{Arch::A2A3}}), "dci is not available on a2a3"));
   CHECK(mentions(refusalOf(bytes, {.defines = {{"N", "1"}}}), "-D cannot change bytecode"));
 }
 

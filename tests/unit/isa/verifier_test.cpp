@@ -39,6 +39,7 @@ Kind &operandAt(Module &module, uint32_t index, size_t position) {
 // clang-format off
 constexpr ModuleDamage moduleDamages[] = {
   {"profile",            [](Module &m) { m.arch = Arch{7}; }},
+  {"card",               [](Module &m) { m.card = Card::Ascend950PR; m.arch = Arch::A2A3; }},
   {"64 ranks",           [](Module &m) { m.ranks = 0; }},
   {"blocks",             [](Module &m) { m.blocks = UINT32_MAX; }},
   {"list of registers",  [](Module &m) { m.registers.clear(); }},

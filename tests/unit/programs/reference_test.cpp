@@ -68,7 +68,7 @@ void checkProgram(const std::string &path, const Defines &defines,
   const std::vector<Wanted> wanted =
       reference(Tensors(Simulation(compileText(source, {.defines = defines}), {})));
   for (Arch arch : {Arch::A2A3, Arch::A5}) {
-    const auto program = compileText(source, {.arch = arch, .defines = defines});
+    const auto program = compileText(source, {.product = Product{arch}, .defines = defines});
     const Simulation eager = runProgram(program);
     CHECK(renderFindings(eager).empty());
     for (const Wanted &each : wanted)

@@ -19,10 +19,19 @@ std::string productOf(const std::string &source, std::vector<std::string> option
 } // namespace
 
 TEST_CASE("--arch takes the everyday names of products") {
-  for (const auto &[name, profile] : std::initializer_list<std::pair<const char *, const char *>>{
-           {"910B", "a2a3"}, {"A3", "a2a3"}, {"Ascend910_9382", "a2a3"}, {"910c", "a2a3"},
-           {"950", "a5"}, {"Ascend950PR_9599", "a5"}, {"950DT", "a5"}, {"Ascend310P3", "2002"},
-           {"310B", "3002"}, {"910", "1001"}, {"KirinX90", "3003"}, {"kirin9030", "3113"}})
+  for (const auto &[name, profile] :
+       std::initializer_list<std::pair<const char *, const char *>>{{"910B", "a2a3"},
+                                                                    {"A3", "a2a3"},
+                                                                    {"Ascend910_9382", "a2a3"},
+                                                                    {"910c", "a2a3"},
+                                                                    {"950", "a5"},
+                                                                    {"Ascend950PR_9599", "a5"},
+                                                                    {"950DT", "a5"},
+                                                                    {"Ascend310P3", "2002"},
+                                                                    {"310B", "3002"},
+                                                                    {"910", "1001"},
+                                                                    {"KirinX90", "3003"},
+                                                                    {"kirin9030", "3113"}})
     CHECK(productOf("", {"--arch", name}) == std::string(".arch ") + profile);
   CHECK(productOf("", {"--arch", "910B9"}).find("expected one of") != std::string::npos);
 }

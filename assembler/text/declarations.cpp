@@ -208,28 +208,32 @@ void DeclarationParser::parseTile(OperandParser &parser, LocationId location) {
   tile.valid = parseExtent(parser);
   TileType &type = tile.type = usualTileType(names_.module.profile(), space, element, tile.valid);
   bool isPlaced = true;
-  parser.parseOptions(
-      ".tile", "count at valid layout pad pad_bits fractal within", [&](llvm::StringRef key) {
-        if (key == "count") {
-          tile.count = static_cast<uint32_t>(parser.parseInteger("count=", 1, highestCount));
-        } else if (key == "at") {
-          isPlaced = false;
-          if (!parser.acceptKeyword("none"))
-            tile.address = parser.parseInteger();
-        } else if (key == "valid") {
-          tile.valid = parseExtent(parser);
-        } else if (key == "layout") {
-          type.layout = parser.parseWord<Layout>(layoutWords, "layout");
-        } else if (key == "pad") {
-          parsePad(parser, type);
-        } else if (key == "pad_bits") {
-          parsePadBits(parser, type);
-        } else if (key == "fractal") {
-          type.fractalBytes = parser.parseInteger();
-        } else {
-          type.pitch = parseExtent(parser);
-        }
-      });
+  parser.parseOptions(".tile", "count at valid layout pad pad_bits fractal compact within",
+                      [&](llvm::StringRef key) {
+                        if (key == "count") {
+                          tile.count =
+                              static_cast<uint32_t>(parser.parseInteger("count=", 1, highestCount));
+                        } else if (key == "at") {
+                          isPlaced = false;
+                          if (!parser.acceptKeyword("none"))
+                            tile.address = parser.parseInteger();
+                        } else if (key == "valid") {
+                          tile.valid = parseExtent(parser);
+                        } else if (key == "layout") {
+                          type.layout = parser.parseWord<Layout>(layoutWords, "layout");
+                        } else if (key == "pad") {
+                          parsePad(parser, type);
+                        } else if (key == "pad_bits") {
+                          parsePadBits(parser, type);
+                        } else if (key == "fractal") {
+                          type.fractalBytes = parser.parseInteger();
+                        } else if (key == "compact") {
+                          type.compaction =
+                              parser.parseWord<Compaction>(compactionWords, "compact mode");
+                        } else {
+                          type.pitch = parseExtent(parser);
+                        }
+                      });
   if (isPlaced)
     builder_.addPlacedTile(std::move(tile));
   else

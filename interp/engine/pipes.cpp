@@ -91,6 +91,7 @@ void Transition::complete(IssueId id) {
     footprint.accesses.clear();
     footprint.copies.clear();
     footprint.conversions.clear();
+    footprint.packings.clear();
     footprint.complaints.clear();
     faultSite_ = {op.instruction, op.pipe};
     const llvm::ArrayRef<OpName> releasedBy =

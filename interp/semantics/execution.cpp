@@ -256,6 +256,11 @@ void Execution::fill(const Window &to, Scalar value) {
   transfer(to, claim(to, AccessKind::Write), row, {values});
 }
 
+void Execution::record(const Packing &packing) {
+  if (footprint_)
+    footprint_->packings.push_back(packing);
+}
+
 void Execution::setResult(size_t position, Scalar value) {
   storage_.setRegister(*std::get<Value>(instruction.operands[position]).reg, value);
 }

@@ -78,6 +78,9 @@ public:
   void copy(const Window &to, const Window &from);
   void fill(const Window &to, Scalar value);
 
+  /// Tells the checker how the cube buffers were stepped through.
+  void record(const Packing &packing);
+
   /// Writes an `out` operand. The scalar unit waits for an instruction that has one.
   void setResult(size_t position, Scalar value);
   void print(std::string line) { storage_.print(std::move(line)); }

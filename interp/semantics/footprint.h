@@ -45,10 +45,25 @@ enum class DeviceRule : uint16_t;
 /// A breach of a rule that has a verdict. The rule itself is the default help.
 Complaint complaintOf(DeviceRule rule, std::string message, std::string help);
 
+/// How an instruction steps through the boxes of a cube buffer. Its reader must do as its writer
+/// did.
+struct Packing {
+  Buffer buffer;
+  ByteRange bytes;
+  TileId tile{};
+  ElementType type{};
+  Layout layout{}; ///< `ND` for the single row of a `tgemv`.
+  /// The rows from one column of boxes to the next, or the columns from one row of boxes to the
+  /// next. 0 if there is only one.
+  int64_t pitch = 0;
+  bool written = false;
+};
+
 struct Footprint {
   std::vector<Access> accesses;
   std::vector<Copy> copies;
   std::vector<Copy> conversions; ///< Moves that change each element on its way.
+  std::vector<Packing> packings;
   std::vector<Complaint> complaints;
 };
 

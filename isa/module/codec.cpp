@@ -97,6 +97,8 @@ auto fieldsSinceVersion4([[maybe_unused]] R &r) {
   using Record = std::remove_const_t<R>;
   if constexpr (std::is_same_v<Record, Module>)
     return std::tie(r.card);
+  else if constexpr (std::is_same_v<Record, TileType>)
+    return std::tie(r.compaction);
   else
     return std::tie();
 }

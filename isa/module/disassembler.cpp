@@ -132,6 +132,8 @@ private:
       line += formatText(", layout={}", nameOf(type.layout));
     if (type.fractalBytes != usual.fractalBytes)
       line += formatText(", fractal={}", type.fractalBytes);
+    if (type.compaction != Compaction::Null)
+      line += formatText(", compact={}", wordAt(compactionWords, indexOf(type.compaction)));
     if (type.pad != PadKind::Null)
       line += ", " + formatPad(type);
     print(line, tile.location);

@@ -10,6 +10,11 @@ namespace ptovm {
 enum class PadKind : uint8_t { Null, Zero, Max, Min, Custom };
 inline constexpr llvm::StringLiteral padKindWords = "null zero max min";
 
+/// Whether a boxed tile's lines of boxes follow each other as its valid region needs, and not as
+/// its shape does. `RowPlusOne` leaves one spare row between them.
+enum class Compaction : uint8_t { Null, Normal, RowPlusOne };
+inline constexpr llvm::StringLiteral compactionWords = "null normal row_plus_one";
+
 struct TileType {
   Space space = Space::Vec;
   ElementType element = ElementType::F32;
@@ -20,6 +25,7 @@ struct TileType {
   int64_t fractalBytes = 512;
   PadKind pad = PadKind::Null;
   uint64_t customPad = 0;
+  Compaction compaction = Compaction::Null;
 
   Extent box() const { return boxOf(layout, element, fractalBytes); }
   MatrixLayout matrixLayout() const { return layOut(layout, pitch, box()); }

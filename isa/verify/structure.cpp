@@ -84,6 +84,7 @@ private:
       requireWord(tile.type.space, spaceWords, "buffer");
       requireWord(tile.type.layout, layoutWords, "layout");
       require(tile.type.pad <= PadKind::Custom, "padding");
+      require(tile.type.compaction <= Compaction::RowPlusOne, "compact mode");
     }
     for (const EventDecl &event : module_.events) {
       checkLocation(event.location);

@@ -22,7 +22,8 @@ TileType tileTypeOf(const llvm::CallInst &call) {
                 .shape = {constantArgument(call, 4), constantArgument(call, 5)},
                 .pitch = {constantArgument(call, 6), constantArgument(call, 7)},
                 .layout = wordArgument<Layout>(call, 3, layoutWords),
-                .fractalBytes = constantArgument(call, 8)};
+                .fractalBytes = constantArgument(call, 8),
+                .compaction = wordArgument<Compaction>(call, 14, compactionWords)};
   if (textArgument(call, 9) != "bits") {
     type.pad = wordArgument<PadKind>(call, 9, padKindWords);
     return type;
@@ -35,10 +36,11 @@ TileType tileTypeOf(const llvm::CallInst &call) {
 
 std::string keyOf(const TileDecl &tile) {
   const TileType &type = tile.type;
-  return formatText("{} {} {} {} {} {} {} {} {} {} {} {} {} {}", tile.name, indexOf(type.space),
+  return formatText("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", tile.name, indexOf(type.space),
                     indexOf(type.element), type.shape.rows, type.shape.cols, type.pitch.rows,
                     type.pitch.cols, indexOf(type.layout), type.fractalBytes, indexOf(type.pad),
-                    type.customPad, tile.address.value_or(-1), tile.valid.rows, tile.valid.cols);
+                    type.customPad, indexOf(type.compaction), tile.address.value_or(-1),
+                    tile.valid.rows, tile.valid.cols);
 }
 
 } // namespace

@@ -28,7 +28,8 @@ TileType machineTypeOf(const Lowering &lowering, const Type &type) {
                 .element = type.element,
                 .layout = type.layout,
                 .fractalBytes = isBoxed(type.layout) ? type.fractalBytes : 512,
-                .pad = type.pad};
+                .pad = type.pad,
+                .compaction = type.compaction};
   // The hardware fixes these two layouts, and the vendor's assembler overrides what is written.
   if (isBoxed(tile.layout) && (tile.space == Space::Left || tile.space == Space::Acc)) {
     const TileType usual = usualTileType(lowering.profile, tile.space, tile.element, {});

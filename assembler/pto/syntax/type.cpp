@@ -310,8 +310,7 @@ private:
     } else if (key == "pad") {
       type.pad = static_cast<PadKind>(choice(padKindWords));
     } else if (key == "compact") {
-      // Tiles are addressed by their declared shape, whatever the packing.
-      choice("null normal row_plus_one");
+      type.compaction = static_cast<Compaction>(choice(compactionWords));
     } else if (key == "count") {
       type.kind = Type::Kind::MultiTile;
       type.count = slotCount();

@@ -33,6 +33,7 @@ struct Type {
   Layout layout = Layout::ND;
   int64_t fractalBytes = 512;
   PadKind pad = PadKind::Null;
+  Compaction compaction = Compaction::Null;
   uint32_t count = 1;
   std::vector<Type> members;
 

@@ -58,13 +58,15 @@ PTOVM_MARKER ptovm_machine::Operand __ptovm_pipe(const char *words, long index);
 PTOVM_MARKER ptovm_machine::Name __ptovm_name(const volatile void *object);
 
 /// A handle, which is given this address and valid region before the first instruction that takes
-/// it. All before `address` are constants, and are the options of `.tile`; `withinRows` and
-/// `withinCols` are `rows` and `cols` unless it is a window. `pad` may be "bits", for `padBits`.
+/// it. `compact` and all before `address` are constants, and are the options of `.tile`;
+/// `withinRows` and `withinCols` are `rows` and `cols` unless it is a window. `pad` may be "bits",
+/// for `padBits`.
 PTOVM_MARKER ptovm_machine::Operand __ptovm_tile(ptovm_machine::Name name, const char *buffer,
                                                  const char *element, const char *layout, long rows,
                                                  long cols, long withinRows, long withinCols,
                                                  long fractal, const char *pad, long padBits,
-                                                 long address, long validRows, long validCols);
+                                                 long address, long validRows, long validCols,
+                                                 const char *compact = "null");
 /// `%tile[row, col]`.
 PTOVM_MARKER ptovm_machine::Operand __ptovm_cell(ptovm_machine::Operand tile, long row, long col);
 /// A view, which is made before the first instruction that takes it. `shape` and `strides` are

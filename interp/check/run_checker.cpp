@@ -199,6 +199,9 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.
   const bool checksScratch = reporter.machine.kernel().sync == SyncMode::Manual ||
                              reporter.machine.program().profile().isA5();
+  for (const Access &access : event.footprint.passed)
+    checkAccess(reporter, op, queued, access,
+                isWrite(access.kind) ? Touch::Role::Write : Touch::Role::Read);
   for (const Access &access : event.footprint.accesses) {
     if (isWrite(access.kind) || (!checksScratch && !access.buffer.isGm()))
       continue;
@@ -231,7 +234,7 @@ void RunChecker::checkAccess(const Reporter &reporter, const PipeOp &op, const Q
   touch.route = routeOf(*op.work, access);
   touch.role = role;
   touch.type = access.type;
-  touch.inner = op.inner;
+  touch.inner = op.inner && !op.isPass();
   touch.twinDigest = twinDigestOf(reporter.machine, clock.core, access);
 
   if (touch.route == Touch::Route::PipeAdd && isFloat(access.type))

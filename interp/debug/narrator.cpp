@@ -13,7 +13,7 @@ constexpr size_t narratedLines = 24;
 
 /// The flags inside `tput` and its kin would drown the chunks.
 bool isWorthTelling(const PipeOp &op) {
-  return !op.inner || op.kind == PipeOp::Kind::Work || op.kind == PipeOp::Kind::SetCross ||
+  return !op.inner || (op.work && !op.isPass()) || op.kind == PipeOp::Kind::SetCross ||
          op.kind == PipeOp::Kind::WaitCross;
 }
 

@@ -1,6 +1,7 @@
 // Operations enter the queue of their pipe at issue, and act when they complete.
 #include "interp/engine/readiness.h"
 #include "interp/engine/transition.h"
+#include "interp/semantics/scratch.h"
 
 namespace ptovm {
 
@@ -35,7 +36,15 @@ llvm::ArrayRef<OpName> Transition::perform(const PipeOp &op, Footprint *footprin
   switch (op.kind) {
   case PipeOp::Kind::Work: {
     Execution execution(program.module(), *op.work, *this, footprint);
+    const LibraryCall call(program.profile(), *op.work);
+    if (op.isPass()) {
+      if (footprint)
+        recordPass(execution, call, *op.step, *footprint);
+      break;
+    }
     execute(execution);
+    if (footprint)
+      useScratch(execution, call, *footprint);
     if (releases_ && op.work->unit != UnitFlag::Off)
       releasedBy = releases_->takeFlips(core.id, op.work->unitBlocks);
     if (op.work->unit == UnitFlag::Final)
@@ -92,6 +101,7 @@ void Transition::complete(IssueId id) {
     footprint.copies.clear();
     footprint.conversions.clear();
     footprint.packings.clear();
+    footprint.passed.clear();
     footprint.complaints.clear();
     faultSite_ = {op.instruction, op.pipe};
     const llvm::ArrayRef<OpName> releasedBy =

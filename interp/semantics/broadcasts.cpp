@@ -26,27 +26,6 @@ BlockIn spreadFirstColumn(VectorFrame &frame, const TileValue &source, Extent do
   return frame.read(source, {domain.rows, 1}, Aliasing::SameStart).firstColumnEverywhere();
 }
 
-/// a2a3 expands a column into the reserved end of vec when it is given no tmp. The instruction
-/// orders its own uses of those bytes, so they matter only where the program has put a tile.
-void clobberTilesInReservedVec(VectorFrame &frame) {
-  Execution &execution = frame.execution;
-  const int64_t end = execution.profile.capacity(Space::Vec);
-  const int64_t begin = end - execution.profile.reservedVecBytes;
-  if (!execution.isObserved() || execution.module.unboundedScratch || begin == end)
-    return;
-  const auto &tiles = execution.module.tiles;
-  for (TileId id : IdRange(tiles.nextId())) {
-    const TileDecl &decl = tiles[id];
-    if (decl.type.space != Space::Vec || !decl.address)
-      continue;
-    const int64_t first = std::max(begin, *decl.address);
-    const Extent bytes{1, std::min(end, *decl.address + decl.slotBytes() * decl.count) - first};
-    if (bytes.cols > 0)
-      frame.useAsTmp(
-          {id, {Space::Vec, ElementType::U8, bytes, bytes}, execution.tile(0).owner, first, bytes});
-  }
-}
-
 /// One value for each row, or a 32-byte block that repeats along it.
 BlockIn spreadAlongRows(VectorFrame &frame, const TileValue &source, Extent domain) {
   if (source.valid.cols <= 1)
@@ -93,12 +72,6 @@ void broadcastInto(Execution &execution, Spreader spread, MapOp op,
   BlockIn b = spread(frame, thin, d.valid);
   if (!spreadsB)
     std::swap(a, b);
-  if (spread == spreadAlongRows && thin.type.layout == Layout::DN) {
-    if (execution.has(3))
-      frame.useTmpOnA2A3();
-    else
-      clobberTilesInReservedVec(frame);
-  }
   const BlockOut result = frame.map(op, frame.write(d, d.valid), a, b);
   if (then)
     mapBlock(*then, result, result);

@@ -27,7 +27,6 @@ public:
         operands_[position] = frame.read(execution.tile(position), d_.valid, aliasing);
       }
     }
-    frame.useTmpOnA2A3();
   }
 
   VectorFrame frame;

@@ -47,7 +47,6 @@ void execTCi(Execution &execution) {
   const Extent row{1, d.valid.cols};
   frame.requireValid(d, row);
   frame.declareOutput(d, row);
-  frame.useTmpOnA2A3();
   const BlockOut steps = frame.temporary(ElementType::I32, row);
   for (int64_t col = 0; col < row.cols; ++col)
     steps.set(0, col, Scalar::fromBits(static_cast<uint64_t>(col), steps.type));

@@ -100,7 +100,6 @@ void selectByMask(Execution &execution, size_t otherwise) {
                                   maskBytesFor(d.valid), Aliasing::Never);
   const BlockIn a = readTileOrScalar(frame, 2, type, d.valid, Aliasing::Exact);
   const BlockIn b = readTileOrScalar(frame, otherwise, type, d.valid, Aliasing::Exact);
-  frame.useTmpOnA2A3();
   constexpr std::array bySize{selectElements<1>, selectElements<2>, selectElements<4>,
                               selectElements<8>};
   bySize[llvm::Log2_32(bitsOf(type) / 8)](frame.write(d, d.valid), mask, a, b);

@@ -152,7 +152,6 @@ void execTPermute(Execution &execution) {
   const TileValue a = flattened(execution.tile(1));
   frame.declareOutput(d, d.valid);
   frame.declareSource(a, a.valid, Aliasing::Never);
-  frame.useTmpOnA2A3();
   execution.copy(to, permutedWindow(execution, a, execution.list(4), execution.integer(6)));
 }
 
@@ -162,7 +161,6 @@ void execTTrans(Execution &execution) {
   VectorFrame frame(execution);
   frame.declareOutput(execution.tile(0), source.extent());
   frame.declareSource(from, from.valid, Aliasing::Never);
-  frame.useTmpOnA2A3();
   execution.copy(windowOf(execution.tile(0), {source.extent()}), source);
 }
 

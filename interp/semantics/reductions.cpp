@@ -178,10 +178,6 @@ void reduceTile(Execution &execution, Reduced reduced, MapOp op, ReductionOrder 
   if (result.empty())
     return;
   const BlockIn a = frame.read(source, source.valid, Aliasing::SameStart);
-  if (reduced == Reduced::EachRow)
-    frame.useTmpOnA2A3();
-  else if (order == foldRowsAsTree && execution.has(2))
-    frame.useAsTmp(execution.tile(2), bytesOf(a.type, (source.valid.rows + 1) / 2 * result.cols));
   const BlockIn value = order(frame, op, a, source.valid);
   mapBlock(MapOp::Copy, frame.write(execution.tile(0), result), value);
 }
@@ -199,7 +195,6 @@ void reduceToIndex(Execution &execution, Reduced reduced, MapOp op) {
     return;
   const BlockIn a = frame.read(source, source.valid, Aliasing::SameStart);
   const BlockIn keys = frame.as(isFloat(a.type) ? ElementType::F32 : a.type, a, source.valid);
-  frame.useTmpOnA2A3();
   const BlockOut values = withValue ? frame.write(execution.tile(0), result) : BlockOut{};
   const BlockOut indices = frame.write(execution.tile(indexPosition), result);
 

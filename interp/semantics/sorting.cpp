@@ -114,8 +114,6 @@ void mergeTiles(Execution &execution) {
     lists.push_back(
         {frame.read(source, {1, source.valid.cols}, Aliasing::Never), source.valid.cols});
   frame.declareOutput(d, {1, wanted});
-  if (execution.isTile(2))
-    frame.useAsTmp(execution.tile(2), bytesOf(sortRecordType, total));
   const BlockOut merged = frame.temporary(sortRecordType, {1, total});
   const int64_t count = std::min(wanted, mergeLists(merged, lists, target.type.element, stops));
   mapBlock(MapOp::Copy, frame.write(d, {1, count}), merged);
@@ -151,8 +149,6 @@ void execTSort32(Execution &execution) {
   BlockIn indices = frame.read(indexTile, indexed, Aliasing::Never);
   if (indexed.rows == 1)
     indices = indices.firstRowEverywhere();
-  if (hasShortRun)
-    frame.useAsTmp(execution.tile(3), bytesOf(a.type, sortRunLength));
 
   const BlockOut result = frame.write(d, domain);
   for (int64_t row = 0; row < domain.rows; ++row)

@@ -92,7 +92,6 @@ void gatherPieces(Execution &execution, int64_t pieceBytes, bool indicesAreBytes
       std::memcpy(result.data + row * result.pitch + col * pieceBytes,
                   from + indices.at(row, col).integer() * indexBytes,
                   static_cast<size_t>(std::min(pieceBytes, rowBytes - col * pieceBytes)));
-  frame.useTmpOnA2A3();
   mapBlock(MapOp::Copy, frame.write(d, d.valid), result);
 }
 
@@ -174,7 +173,6 @@ void gatherByComparison(Execution &execution) {
   frame.declareOutput(countTile, {1, rows});
   const BlockIn a = frame.read(source, source.valid, Aliasing::Never);
   const BlockIn thresholds = frame.read(flattened(execution.tile(2)), {1, rows}, Aliasing::Never);
-  frame.useTmpOnA2A3();
 
   const int64_t lanes = bitsOf(a.type) == 8 ? 128 : 64;
   const int64_t rowSpacing = isA5 ? roundUpTo(cols, lanes) : source.type.shape.cols;

@@ -96,13 +96,9 @@ void requireBoxOrigin(const Execution &execution, const TileType &to, const Tile
 void execTMov(Execution &execution) {
   const TileValue &to = execution.tile(0);
   const TileValue &from = execution.tile(1);
-  if (const std::optional<size_t> position = findOperand(execution.instruction, "tmp");
-      position && to.type.layout == Layout::ZZ && bitsOf(to.type.element) == 8) {
-    const TileValue &tmp = execution.tile(*position);
-    if (execution.instruction.word<Attribute::ScaleAxis>() != ScaleGroups::Rows)
-      execution.clobber(windowOf(tmp, {tmp.type.shape}));
+  if (findOperand(execution.instruction, "tmp") && to.type.layout == Layout::ZZ &&
+      bitsOf(to.type.element) == 8)
     return repackScales(execution, to, from);
-  }
   const Extent available = from.type.space == Space::Mat ? from.type.shape : from.valid;
   moveTilePart(execution, to, 0, 0, from,
                {commonExtent(wholeOf(splitOf(execution), to.valid), available)});

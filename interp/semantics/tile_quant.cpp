@@ -34,8 +34,6 @@ void quantiseAffine(Execution &execution, bool hasOffset) {
   const size_t offset = execution.has(4) ? 4 : 3;
   if (hasOffset)
     mapBlock(MapOp::Add, scaled, scaled, readRowParameter(frame, offset, domain.rows));
-  if (!hasOffset || offset == 4)
-    frame.useTmpOnA2A3();
   if (!execution.profile.isA5())
     execution.clobber(windowOf(source));
   convertBlock(frame.write(d, domain), scaled, Rounding::Rint, Saturation::On);

@@ -167,30 +167,6 @@ BlockOut VectorFrame::write(const TileValue &tile, Extent extent) {
           extent};
 }
 
-void VectorFrame::useAsTmp(const TileValue &tile, int64_t neededBytes) {
-  if (tile.type.spanBytes() < neededBytes)
-    throw Fault(Code::OutOfBounds,
-                formatText("{} needs a tmp of {} bytes, but {} has {}", execution.mnemonic(),
-                           neededBytes, execution.nameOf(tile), tile.type.spanBytes()));
-  if (!execution.isObserved())
-    return;
-  const TileValue plain = tile.type.layout == Layout::ND ? tile : flattened(tile);
-  const Area area = areaOf(plain, plain.type.shape);
-  for (const Area &other : llvm::concat<const Area>(outputs_, sources_))
-    if (area.overlaps(other))
-      reportOverlap(area, other, "overwrites it as a tmp");
-  execution.clobber(windowOf(plain, {plain.type.shape}));
-}
-
-void VectorFrame::useTmpOnA2A3() {
-  if (execution.profile.isA5() || !execution.isObserved())
-    return;
-  const OperandForm &form = execution.instruction.operandForm();
-  for (size_t position = 0; position < form.operands.size(); ++position)
-    if (form.at(position).kind == OperandKind::Tmp && execution.has(position))
-      useAsTmp(execution.tile(position));
-}
-
 BlockOut VectorFrame::temporary(ElementType type, Extent extent) {
   const int64_t pitch = bytesOf(type, extent.cols);
   void *data = temporaryArena().Allocate(static_cast<size_t>(pitch * extent.rows), 64);

@@ -44,10 +44,6 @@ public:
   bool declareSource(const TileValue &tile, Extent extent, Aliasing aliasing);
   BlockIn read(const TileValue &tile, Extent extent, Aliasing aliasing);
   BlockOut write(const TileValue &tile, Extent extent);
-  /// Leaves garbage in a tile, which must be apart from every operand declared so far.
-  void useAsTmp(const TileValue &tile, int64_t neededBytes = 0);
-  /// The same for the instruction's tmp operand, if it has one and the profile uses it.
-  void useTmpOnA2A3();
 
   /// Lives as long as the frame.
   BlockOut temporary(ElementType type, Extent extent);

@@ -1,5 +1,7 @@
 #include "interp/state/core.h"
 
+#include "isa/table/inner_sync.h"
+
 #include "isa/module/instruction.h"
 #include "isa/support/overloaded.h"
 
@@ -29,6 +31,8 @@ void hashOperandValue(Hasher &hasher, const OperandValue &operand) {
 
 void hashPipeOp(Hasher &hasher, const PipeOp &op) {
   hasher.add(op.kind, op.pipe, op.holdsScalar, op.flag, op.cross, op.mutex.id, op.instruction);
+  if (op.step)
+    hasher.add(op.step->kind, op.step->reads.size(), op.step->writes.size());
   if (!op.work)
     return;
   const Instruction &instruction = *op.work->instruction;

@@ -10,6 +10,7 @@
 
 namespace ptovm {
 
+struct InnerStep;
 struct Instruction;
 
 /// One bit for each 512 bytes of the largest L0C. Addresses beyond it wrap around.
@@ -95,6 +96,8 @@ struct PipeOp {
   bool inner = false;
   /// The scalar unit issues nothing more until this is complete, and is then ordered after it.
   bool holdsScalar = false;
+  /// Scalar work that holds the scalar unit, but whose stores still need a flag, as a `tsetval` does.
+  bool postsWrites = false;
   PipeFlag flag;
   CrossFlag cross;
   BufferMutex mutex;
@@ -102,7 +105,12 @@ struct PipeOp {
   CodeIndex instruction{};
   uint64_t age = 0; ///< Its place among all that any core has issued.
   std::shared_ptr<const Work> work;
+  const InnerStep *step = nullptr; ///< Of the SYNC row that it comes from, if any.
 
+  /// Whether a SYNC row has added it to the instruction's own work.
+  bool isLibraryStep() const { return step != nullptr && inner; }
+  /// Whether it is work that only touches bytes, and computes nothing.
+  bool isPass() const { return isLibraryStep() && work != nullptr; }
   /// Whether nothing behind it in its queue may complete before it.
   bool holdsPipe() const;
   /// Whether it waits for other pipes while all the work behind it goes on.

@@ -29,7 +29,7 @@ Duration CostModel::of(const event::PipesDrained & /*drain*/) { return shortStep
 
 Duration CostModel::of(const event::Completed &completion) {
   const PipeOp &op = completion.op;
-  if (!op.work || op.pipe == Pipe::S)
+  if (!op.work || op.pipe == Pipe::S || op.isPass())
     return shortStep;
   return memoryTrip + bytesHandled(completion.footprint) / bytesPerUnit(op.pipe);
 }

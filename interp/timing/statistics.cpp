@@ -70,6 +70,8 @@ void StatisticsCollector::observe(const Machine &machine, const Event &event) {
   } else if (const auto *completion = std::get_if<event::Completed>(&event)) {
     const PipeOp &op = completion->op;
     Statistics::PipeLoad &load = statistics_.pipes[indexOf(op.pipe)];
+    if (op.isPass())
+      return;
     ++(op.work ? load.instructions : load.syncs);
     if (op.work)
       noteWork(machine, *completion);

@@ -2,6 +2,7 @@
 
 #include "isa/analysis/control_flow.h"
 #include "isa/module/sync_steps.h"
+#include "isa/table/inner_sync.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -162,10 +163,14 @@ IdVector<CodeIndex, unsigned> findIdsDown(const Module &module, const FlagEffect
 std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to) {
   const bool isShared =
       isTransferPipe(from) && isTransferPipe(to) && llvm::any_of(module.code, isTransfer);
+  unsigned inner = 0;
+  for (const Instruction &instruction : module.code)
+    inner |= innerFlagIdsOf(instruction.opcode, module.profile(), from, to);
   std::vector<uint8_t> ids;
   for (unsigned id = isShared ? innerFlagIds : 0;
        id < std::min<unsigned>(userFlagIds, module.profile().flagIds); ++id)
-    ids.push_back(static_cast<uint8_t>(id));
+    if ((inner >> id & 1) == 0)
+      ids.push_back(static_cast<uint8_t>(id));
   return ids;
 }
 

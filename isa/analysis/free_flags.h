@@ -8,7 +8,7 @@
 
 namespace ptovm {
 
-/// The ids that are neither the vendor's nor used inside the program's transfers, lowest first.
+/// The ids that are neither the vendor's nor used inside the program's instructions, lowest first.
 std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to);
 
 /// Follows the flags between two pipes only once, however many places are asked about. It serves

@@ -105,7 +105,7 @@ ElementType Module::typeOf(const TensorRef &tensor, const Instruction &instructi
 Pipe Module::pipeOf(const Instruction &instruction) const {
   if (const std::optional<Pipe> chosen = instruction.word<Attribute::RunsOn>())
     return *chosen;
-  if (instruction.opcode == Opcode::TCi && !profile().isA5() &&
+  if (instruction.opcode == Opcode::TCi &&
       std::holds_alternative<TileRef>(instruction.operands.back()))
     return Pipe::V;
   if (const std::optional<Pipe> fixed = infoOf(instruction.opcode).pipe)

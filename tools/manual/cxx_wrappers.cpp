@@ -84,21 +84,15 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
 }
 
 void writeWrapper(llvm::raw_ostream &out, const OpcodeInfo &info, const WrapperLists &lists) {
-  const auto tileTypes = llvm::to_vector(llvm::map_range(lists.tiles, typeParameterOf));
   out << formatText(R"(template <{}, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent {}({}, Events &...events) {
   TSYNC(events...);
 )",
                     llvm::join(lists.templateParameters, ", "), info.mnemonic.upper(),
                     llvm::join(lists.parameters, ", "));
-  if (hasTrait(info.opcode, Trait::RowBroadcast))
-    out << formatText("  ptovm_kit::spreadColumnFirst({});\n", llvm::join(lists.tiles, ", "));
-  out << formatText(R"(  constexpr auto sync = ptovm_kit::innerSyncOf<{}>("{}");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("{}", {});
-}
-)",
-                    llvm::join(tileTypes, ", "), info.mnemonic, info.mnemonic,
-                    llvm::join(lists.arguments, ", "));
+  out << formatText("  ptovm_kit::issue(\"{}\", {});\n", info.mnemonic,
+                    llvm::join(lists.arguments, ", "))
+      << "  return {};\n}\n";
 }
 
 } // namespace

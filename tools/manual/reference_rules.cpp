@@ -2,6 +2,7 @@
 
 #include "isa/support/format.h"
 #include "isa/table/device_rules.h"
+#include "isa/table/inner_sync.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -41,6 +42,9 @@ std::vector<ReferenceRule> referenceRulesOf(Opcode opcode) {
                        (rule.refuser == Refuser::ByAssembler ? "(PTO IR) " : "") + rule.statement(),
                        rule.verdict ? llvm::StringRef(infoOf(*rule.verdict).name) : "",
                        wordAt(basisWords, indexOf(rule.basis)), rule.source});
+  for (const SyncRow *row : syncRowsOf(opcode))
+    rules.push_back({row->libraries, row->statement(opcode), "",
+                     wordAt(basisWords, indexOf(Basis::Source)), row->source});
   return rules;
 }
 

@@ -78,7 +78,7 @@ void printQueuedWriters(Repl &repl, const Window &window) {
   for (CoreId id : IdRange(machine.coreCount()))
     for (const std::vector<PipeOp> &queue : machine.core(id).queues)
       for (const PipeOp &op : queue)
-        count += op.work && mayWriteWindow(*op.work, window) ? 1U : 0U;
+        count += op.work && !op.isPass() && mayWriteWindow(*op.work, window) ? 1U : 0U;
   if (count != 0)
     repl.out() << "  " << countOf(count, "queued instruction")
                << " may still write it; see `pipes`\n";

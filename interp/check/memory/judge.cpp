@@ -16,6 +16,10 @@ bool areBothAtomic(const Touch &a, const Touch &b) {
          (a.isPipeAtomic() && a.route == b.route && a.type == b.type);
 }
 
+bool isInReservedVec(const Touch &touch) {
+  return touch.pipe() == Pipe::V && !touch.tile && !touch.inner;
+}
+
 } // namespace
 
 Gap Judge::gapAfter(const Touch &earlier) const {
@@ -92,6 +96,9 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
   if (earlier.core() == touch_.core() && earlier.route == touch_.route &&
       (earlier.route == Touch::Route::Cached ||
        (earlier.isOnPipe() && earlier.pipe() == Pipe::S && touch_.pipe() == Pipe::S)))
+    return earlier.issued <= touch_.issued;
+  // No program can order the library's own uses of the reserved end of vec.
+  if (isInReservedVec(earlier) && isInReservedVec(touch_) && !buffer_.isGm())
     return earlier.issued <= touch_.issued;
   if (areBothAtomic(earlier, touch_) || areTwinStores(earlier, touch_))
     return false;

@@ -1,5 +1,7 @@
 #include "interp/check/order/core_order.h"
 
+#include "isa/table/inner_sync.h"
+
 #include <algorithm>
 
 namespace ptovm {
@@ -99,6 +101,8 @@ void CoreOrder::enqueue(const PipeOp &op, bool isPipeOrdered, bool needsStamp) {
   }
   if (op.kind == PipeOp::Kind::SetFlag && op.pipe == Pipe::S)
     entry.clock.own.raise(Lane::Signalled, now());
+  if (op.step && op.step->kind == InnerStep::Kind::Resume)
+    entry.clock.own.raise(laneOf(Pipe::S), pipes_[indexOf(Pipe::S)].counted);
   if (hasPipeClaim(op) && op.work->followsClaims) {
     entry.followedClaim = op.work->claim;
     for (const auto &[claim, clock] : pipe.claims)
@@ -177,7 +181,7 @@ void CoreOrder::complete(const PipeOp &op, bool exportsClock) {
                            done->clock.own.knows(laneOf(op.pipe), done->count - 1)))
     done->clock.own.include(laneOf(op.pipe), done->count);
   passOn(pipe, static_cast<size_t>(done - pipe.queue.begin()), op, exportsClock);
-  if (op.holdsScalar) {
+  if (op.holdsScalar && !op.postsWrites) {
     scalar_.join(done->clock);
     snapshot_.reset();
   }

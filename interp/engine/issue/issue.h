@@ -95,6 +95,9 @@ bool planLeftoverCredits(Issue &issue);
 /// Plans the instruction of any WORK row.
 void issueWork(Issue &issue);
 
+/// Queues the instruction's own work, amid the steps of the SYNC row that it follows, if any.
+void enqueueLibraryWork(const Issue &issue, Pipe pipe, Work work, bool holdsScalar);
+
 /// Adds what orders work inside its pipe: the claim and the unit flags' blocks.
 void describeOrdering(Work &work, Pipe pipe);
 

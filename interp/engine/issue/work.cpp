@@ -40,7 +40,7 @@ void issueWork(Issue &issue) {
   if (instruction.has(Trait::AllPipes))
     issue.drainPipes();
   configureForWork(issue, work);
-  issue.enqueueWork(issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),
+  enqueueLibraryWork(issue, issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),
                     holdsScalarUnit(instruction));
 }
 

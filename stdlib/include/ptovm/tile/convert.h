@@ -40,19 +40,12 @@ constexpr pto::SaturationMode usualSaturation() {
 template <bool SetsMode, typename Dst, typename Src, typename... Tmp>
 PTOVM_INLINE void convertTile(Dst &dst, Src &src, pto::RoundMode rounding,
                               pto::SaturationMode saturation, Tmp &...tmp) {
-  using To = typename Dst::DType;
-  using From = typename Src::DType;
   if constexpr (!SetsMode)
     __ptovm_refuse("TCVT<false> is not supported: ptovm has no control register to take the "
                    "saturation mode from");
-  if constexpr (onA2A3 && isOneOf<From, int32_t> && isOneOf<To, half>)
-    pipe_barrier(PIPE_V);
   issue("tcvt", conversionTarget(dst), converted(src), scratch(tmp)...,
         word("round", "none rint round floor ceil trunc odd", rounding),
         word("sat", "on off", saturation), columnsOf<Dst, Src>());
-  if constexpr (sizeof...(Tmp) > 0 && isOneOf<From, half> && isOneOf<To, int8_t, int16_t>)
-    if (saturation == pto::SaturationMode::OFF)
-      closingBarrier();
 }
 
 template <pto::QuantType Format, typename Dst, typename Src, typename Column, typename... Tmp>
@@ -63,7 +56,6 @@ PTOVM_INLINE void quantiseRows(Dst &dst, Src &src, Column &scale, Column *offset
     issue("tquant.sym", dst, src, scale, scratch(tmp)...);
   else
     issue("tquant.asym", dst, src, scale, scratch(tmp)..., *offset);
-  closingBarrier();
 }
 
 /// The choices of an MX quantisation. With `DownColumns`, a group is 32 rows of one column.
@@ -208,13 +200,7 @@ template <typename Dst, typename Src, typename Column, typename... Events>
 PTOVM_INLINE RecordEvent TDEQUANT(Dst &dst, Src &src, Column &scale, Column &offset,
                                   Events &...events) {
   TSYNC(events...);
-  // a2a3 reads each row's scale and offset on the scalar unit.
-  if constexpr (ptovm_kit::onA2A3) {
-    PtoSetWaitFlag<PIPE_V, PIPE_S>();
-    PtoSetWaitFlag<PIPE_S, PIPE_V>();
-  }
   ptovm_kit::issue("tdequant", dst, src, scale, offset);
-  ptovm_kit::closingBarrier();
   return {};
 }
 

@@ -50,11 +50,7 @@ template <typename Dst, typename Src, typename Indices, typename Tmp, typename..
 PTOVM_INLINE RecordEvent TGATHER(Dst &dst, Src &src, Indices &indices, Tmp &tmp,
                                  Events &...events) {
   TSYNC(events...);
-  // With 4-byte elements, the offsets are worked out in `dst` itself.
-  if constexpr (sizeof(typename Dst::DType) == 2)
-    ptovm_kit::issue("tgather", dst, src, indices, ptovm_kit::scratch(tmp));
-  else
-    ptovm_kit::issue("tgather", dst, src, indices);
+  ptovm_kit::issue("tgather", dst, src, indices, ptovm_kit::scratch(tmp));
   return {};
 }
 
@@ -73,16 +69,7 @@ template <typename Dst, typename Src, typename Thresholds, typename Counts, type
 PTOVM_INLINE RecordEvent TGATHER(Dst &dst, Src &src, Thresholds &thresholds, Counts &counts,
                                  Tmp &tmp, int offset, Events &...events) {
   TSYNC(events...);
-  if constexpr (ptovm_kit::onA2A3) {
-    PtoSetWaitFlag<PIPE_V, PIPE_S>();
-    PtoSetWaitFlag<PIPE_S, PIPE_V>();
-  }
-  // From `tmp` on, a2a3 keeps a bit mask, an index for each element and a threshold for each row.
-  constexpr long usedBytes = Tmp::Numel + 4 * Src::Numel + Src::Rows * sizeof(typename Src::DType);
-  ptovm_kit::issue("tgather", dst, src, thresholds, counts,
-                   ptovm_kit::onA2A3 ? ptovm_kit::recast<uint8_t, 1, usedBytes>(tmp)
-                                     : __ptovm_none(),
-                   offset, ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
+  ptovm_kit::issue("tgather", dst, src, thresholds, counts, ptovm_kit::scratch(tmp), offset, ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
   return {};
 }
 
@@ -97,10 +84,7 @@ template <typename Dst, typename Src, typename Indices, typename... Events,
           ptovm_kit::IfTile<Indices> = 0>
 PTOVM_INLINE RecordEvent TSCATTER(Dst &dst, Src &src, Indices &indices, Events &...events) {
   TSYNC(events...);
-  if constexpr (ptovm_kit::onA2A3)
-    ptovm_kit::issueAsScalarLoop("tscatter", dst, src, indices);
-  else
-    ptovm_kit::issue("tscatter", dst, src, indices);
+  ptovm_kit::issue("tscatter", dst, src, indices);
   return {};
 }
 
@@ -108,39 +92,20 @@ template <MaskPattern Pattern = MaskPattern::P1111, auto Axis = ScatterAxis::SCA
           typename Dst, typename Src, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSCATTER(Dst &dst, Src &src, Events &...events) {
   TSYNC(events...);
-  constexpr bool hasFlags = ptovm_kit::onA2A3 && Pattern != MaskPattern::P1111;
-  if constexpr (hasFlags && Axis == ScatterAxis::SCATTER_ROW) {
-    ptovm_kit::issueAsScalarLoop("tscatter", dst, src, ptovm_kit::patternOption(Pattern));
-  } else {
-    if constexpr (hasFlags) {
-      PtoSetWaitFlag<PIPE_V, PIPE_S>();
-      PtoSetWaitFlag<PIPE_S, PIPE_V>();
-    }
-    ptovm_kit::issue("tscatter", dst, src, ptovm_kit::patternOption(Pattern),
+  ptovm_kit::issue("tscatter", dst, src, ptovm_kit::patternOption(Pattern),
                      ptovm_kit::word("axis", "- col", Axis));
-  }
   return {};
 }
 
 template <typename Dst, typename Src, typename Indices>
 PTOVM_INLINE RecordEvent TSORT32(Dst &dst, Src &src, Indices &indices) {
   ptovm_kit::issue("tsort32", dst, src, indices);
-  ptovm_kit::closingBarrier();
   return {};
 }
 
 template <typename Dst, typename Src, typename Indices, typename Tmp>
 PTOVM_INLINE RecordEvent TSORT32(Dst &dst, Src &src, Indices &indices, Tmp &tmp) {
-  // A short last run is padded to 32 elements in `tmp`, however small that is declared. The rest of
-  // its row goes there too, unless the row is long.
-  using T = typename Tmp::DType;
-  constexpr long longest = 255 * 32 / (ptovm_kit::onA2A3 ? 1 : sizeof(T));
-  constexpr long room = Tmp::Numel < 32 ? 32 : Tmp::Numel;
-  if (src.validCols() > longest)
-    ptovm_kit::issue("tsort32", dst, src, indices, ptovm_kit::recast<T, 1, 32>(tmp));
-  else
-    ptovm_kit::issue("tsort32", dst, src, indices, ptovm_kit::recast<T, 1, room>(tmp));
-  ptovm_kit::closingBarrier();
+  ptovm_kit::issue("tsort32", dst, src, indices, ptovm_kit::scratch<true>(tmp));
   return {};
 }
 
@@ -195,10 +160,7 @@ PTOVM_INLINE RecordEvent TCI(Dst &dst, T start, Tmp &tmp, Events &...events) {
   // a2a3 counts up from `start` and then negates, which is the same as counting down from -start.
   const long first = ptovm_kit::onA2A3 && Descending != 0 ? -static_cast<long>(start) : start;
   ptovm_kit::issue("tci", dst, first, ptovm_kit::scratch(tmp),
-                   ptovm_kit::switchIf("descending", Descending != 0),
-                   ptovm_kit::word("on", "v -", ptovm_kit::onA2A3));
-  if constexpr (Descending == 0)
-    ptovm_kit::closingBarrier();
+                   ptovm_kit::switchIf("descending", Descending != 0));
   return {};
 }
 
@@ -207,7 +169,6 @@ PTOVM_INLINE RecordEvent TTRI(Dst &dst, int diagonal, Events &...events) {
   static_assert(Upper == 0 || Upper == 1, "0 is the lower triangle, and 1 the upper");
   TSYNC(events...);
   ptovm_kit::issue("ttri", dst, diagonal, ptovm_kit::word("side", "lower upper", Upper));
-  ptovm_kit::closingBarrier();
   return {};
 }
 

@@ -5,16 +5,6 @@
 
 namespace ptovm_kit {
 
-/// a2a3 reads each row's lengths on the scalar unit.
-template <typename... Tiles>
-PTOVM_INLINE void concatByLengths(Tiles &...tiles) {
-  if constexpr (onA2A3) {
-    pto::PtoSetWaitFlag<PIPE_MTE2, PIPE_S>();
-    pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
-  }
-  issue("tconcat", tiles...);
-}
-
 PTOVM_INLINE Operand printOption(pto::PrintFormat format) {
   return word("format", "- w8p2 w10p6", format);
 }
@@ -28,8 +18,6 @@ PTOVM_INLINE RecordEvent TTRANS(Dst &dst, Src &src, Tmp &tmp, Events &...events)
   TSYNC(events...);
   if constexpr (is_conv_tile_v<Src>)
     ptovm_kit::ConvReorder<Dst, Src, Tmp>(dst, src, tmp).run();
-  else if constexpr (ptovm_kit::onA2A3 && Dst::RowStride % 16 != 0)
-    ptovm_kit::issueAsScalarLoop("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src));
   else
     ptovm_kit::issue("ttrans", dst, ptovm_kit::withElementsOf<Dst>(src), ptovm_kit::scratch(tmp));
   return {};
@@ -40,11 +28,6 @@ template <typename Dst, typename A, typename B, typename... Events,
 PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, Events &...events) {
   TSYNC(events...);
   ptovm_kit::issue("tconcat", dst, a, b);
-  // a2a3 leaves `b` to the scalar unit unless it starts on a 32-byte boundary.
-  if (ptovm_kit::onA2A3 && a.validCols() * sizeof(typename Dst::DType) % 32 != 0) {
-    PtoSetWaitFlag<PIPE_V, PIPE_S>();
-    PtoSetWaitFlag<PIPE_MTE2, PIPE_S>();
-  }
   return {};
 }
 
@@ -53,7 +36,7 @@ template <typename Dst, typename A, typename B, typename ALengths, typename BLen
 PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, ALengths &aLengths, BLengths &bLengths,
                                  Events &...events) {
   TSYNC(events...);
-  ptovm_kit::concatByLengths(dst, a, b, aLengths, bLengths);
+  ptovm_kit::issue("tconcat", dst, a, b, aLengths, bLengths);
   return {};
 }
 
@@ -62,7 +45,7 @@ template <typename Dst, typename A, typename B, typename Lengths, typename ALeng
 PTOVM_INLINE RecordEvent TCONCAT(Dst &dst, A &a, B &b, Lengths &lengths, ALengths &aLengths,
                                  BLengths &bLengths, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::concatByLengths(dst, a, b, lengths, aLengths, bLengths);
+  ptovm_kit::issue("tconcat", dst, a, b, lengths, aLengths, bLengths);
   return {};
 }
 

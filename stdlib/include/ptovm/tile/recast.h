@@ -36,18 +36,4 @@ PTOVM_INLINE Operand scratch(const T &tile) {
   return T::handle(&tile, IsUsed ? tile.address() : 0, T::Rows, T::Cols);
 }
 
-/// The barrier with which a2a3's library ends some instructions.
-PTOVM_INLINE void closingBarrier() {
-  if constexpr (onA2A3)
-    pipe_barrier(PIPE_V);
-}
-
-/// An instruction that the library carries out as a scalar loop, between flags from and to v.
-template <typename... Operands>
-PTOVM_INLINE void issueAsScalarLoop(const char *mnemonic, const Operands &...operands) {
-  pto::PtoSetWaitFlag<PIPE_V, PIPE_S>();
-  issue(mnemonic, operands..., word("on", "s", 0));
-  pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
-}
-
 } // namespace ptovm_kit

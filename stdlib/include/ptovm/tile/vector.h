@@ -8,9 +8,8 @@ namespace pto {
 template <typename D, typename A, typename B, typename Tmp, typename... Events>
 PTOVM_INLINE RecordEvent TADDDEQRELU(D &d, A &a, B &b, float scale, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("tadddeqrelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadddeqrelu", d, a, b, scale,
-                                                          ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tadddeqrelu", d, a, b, scale, ptovm_kit::scratch(tmp));
+  return {};
 }
 
 template <typename D, typename A, typename... Events>
@@ -24,24 +23,19 @@ template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events
 PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
   ptovm_kit::issue("tcolsum", d, a);
-  // A single row is only copied.
-  if (ptovm_kit::onA2A3 && a.validRows() > 1)
-    pipe_barrier(PIPE_V);
   return {};
 }
 
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0>
 PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Tmp &tmp, bool asTree, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("tcolsum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>(
-      "tcolsum", d, a, ptovm_kit::scratch<true>(tmp), ptovm_kit::switchIf("binary", asTree));
+  ptovm_kit::issue("tcolsum", d, a, ptovm_kit::scratch<true>(tmp), ptovm_kit::switchIf("binary", asTree));
+  return {};
 }
 
 template <typename D, typename A, typename... Events>
 PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
   using T = typename A::DType;
-  using ptovm_kit::Closing, ptovm_kit::Opening;
   // The card has an instruction that turns each element of a whole vector into a block of 32 bytes.
   constexpr bool fillsBlocks =
       (sizeof(T) == 2 || sizeof(T) == 4) && D::Cols * sizeof(T) == BLOCK_BYTE_SIZE &&
@@ -52,7 +46,8 @@ PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
     using Column = Tile<A::Loc, T, A::Numel, 1, BLayout::ColMajor>;
     ptovm_kit::issue("trowexpand", d, Column::handle(&a, a.address(), A::Numel, 1));
   } else if constexpr (ptovm_kit::onA2A3) {
-    ptovm_kit::issueWith<Opening::ScalarUnit, Closing::FlagToVector>("trowexpand", d, a);
+    // Even if the valid region turns out to be that case, the library does not know it.
+    ptovm_kit::issue("trowexpand", d, a, ptovm_kit::word("cols", "dynamic", 0));
   } else {
     ptovm_kit::issue("trowexpand", d, a, ptovm_kit::columnsOf<A>());
   }

@@ -10,8 +10,8 @@ namespace pto {
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadd", d, a, b);
+  ptovm_kit::issue("tadd", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TADD)
 
@@ -19,8 +19,8 @@ PTOVM_INNER_NAME(TADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsub", d, a, b);
+  ptovm_kit::issue("tsub", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSUB)
 
@@ -28,8 +28,8 @@ PTOVM_INNER_NAME(TSUB)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmul", d, a, b);
+  ptovm_kit::issue("tmul", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TMUL)
 
@@ -37,8 +37,8 @@ PTOVM_INNER_NAME(TMUL)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tdiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdiv", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tdiv", d, a, b, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TDIV)
 
@@ -46,8 +46,8 @@ PTOVM_INNER_NAME(TDIV)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmin", d, a, b);
+  ptovm_kit::issue("tmin", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TMIN)
 
@@ -55,8 +55,8 @@ PTOVM_INNER_NAME(TMIN)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmax", d, a, b);
+  ptovm_kit::issue("tmax", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TMAX)
 
@@ -64,14 +64,14 @@ PTOVM_INNER_NAME(TMAX)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREM(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trem");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trem", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trem", d, a, b, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREM(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trem");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trem", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trem", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TREM)
 
@@ -79,8 +79,8 @@ PTOVM_INNER_NAME(TREM)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFMOD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tfmod");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfmod", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tfmod", d, a, b, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TFMOD)
 
@@ -88,14 +88,14 @@ PTOVM_INNER_NAME(TFMOD)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOW(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tpow");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpow", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpow", d, a, b, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOW(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("tpow");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpow", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpow", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TPOW)
 
@@ -103,14 +103,14 @@ PTOVM_INNER_NAME(TPOW)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tprelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tprelu", d, a, b);
+  ptovm_kit::issue("tprelu", d, a, b);
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPRELU(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("tprelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tprelu", d, a, b, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tprelu", d, a, b, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TPRELU)
 
@@ -118,8 +118,8 @@ PTOVM_INNER_NAME(TPRELU)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TAND(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tand");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tand", d, a, b);
+  ptovm_kit::issue("tand", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TAND)
 
@@ -127,8 +127,8 @@ PTOVM_INNER_NAME(TAND)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TOR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tor");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tor", d, a, b);
+  ptovm_kit::issue("tor", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TOR)
 
@@ -136,14 +136,14 @@ PTOVM_INNER_NAME(TOR)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXOR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("txor");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("txor", d, a, b);
+  ptovm_kit::issue("txor", d, a, b);
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXOR(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("txor");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("txor", d, a, b, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("txor", d, a, b, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TXOR)
 
@@ -151,8 +151,8 @@ PTOVM_INNER_NAME(TXOR)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tshl");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshl", d, a, b);
+  ptovm_kit::issue("tshl", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSHL)
 
@@ -160,8 +160,8 @@ PTOVM_INNER_NAME(TSHL)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tshr");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshr", d, a, b);
+  ptovm_kit::issue("tshr", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSHR)
 
@@ -169,8 +169,8 @@ PTOVM_INNER_NAME(TSHR)
 template <typename Mask, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCMP(Mask &mask, A &a, B &b, CmpMode mode, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Mask, A, B>("tcmp");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcmp", mask, a, b, ptovm_kit::comparison(mode));
+  ptovm_kit::issue("tcmp", mask, a, b, ptovm_kit::comparison(mode));
+  return {};
 }
 PTOVM_INNER_NAME(TCMP)
 
@@ -178,14 +178,14 @@ PTOVM_INNER_NAME(TCMP)
 template <typename D, typename Mask, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSEL(D &d, Mask &mask, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, Mask, A, B>("tsel");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsel", d, mask, a, b);
+  ptovm_kit::issue("tsel", d, mask, a, b);
+  return {};
 }
 template <typename D, typename Mask, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSEL(D &d, Mask &mask, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, Mask, A, B, Tmp>("tsel");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsel", d, mask, a, b, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tsel", d, mask, a, b, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TSEL)
 
@@ -193,8 +193,8 @@ PTOVM_INNER_NAME(TSEL)
 template <typename D, typename A, typename B, typename C, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADDC(D &d, A &a, B &b, C &c, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, C>("taddc");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("taddc", d, a, b, c);
+  ptovm_kit::issue("taddc", d, a, b, c);
+  return {};
 }
 PTOVM_INNER_NAME(TADDC)
 
@@ -202,8 +202,8 @@ PTOVM_INNER_NAME(TADDC)
 template <typename D, typename A, typename B, typename C, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBC(D &d, A &a, B &b, C &c, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, C>("tsubc");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubc", d, a, b, c);
+  ptovm_kit::issue("tsubc", d, a, b, c);
+  return {};
 }
 PTOVM_INNER_NAME(TSUBC)
 
@@ -211,8 +211,8 @@ PTOVM_INNER_NAME(TSUBC)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMULADDDST(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tmuladddst");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmuladddst", d, a, b);
+  ptovm_kit::issue("tmuladddst", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TMULADDDST)
 
@@ -220,8 +220,8 @@ PTOVM_INNER_NAME(TMULADDDST)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFUSEDMULADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tfusedmuladd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfusedmuladd", d, a, b);
+  ptovm_kit::issue("tfusedmuladd", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TFUSEDMULADD)
 
@@ -229,8 +229,8 @@ PTOVM_INNER_NAME(TFUSEDMULADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFUSEDMULADDRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tfusedmuladdrelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfusedmuladdrelu", d, a, b);
+  ptovm_kit::issue("tfusedmuladdrelu", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TFUSEDMULADDRELU)
 
@@ -238,8 +238,8 @@ PTOVM_INNER_NAME(TFUSEDMULADDRELU)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tsubrelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubrelu", d, a, b);
+  ptovm_kit::issue("tsubrelu", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSUBRELU)
 
@@ -247,8 +247,8 @@ PTOVM_INNER_NAME(TSUBRELU)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADDRELUCONV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("taddreluconv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("taddreluconv", d, a, b);
+  ptovm_kit::issue("taddreluconv", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TADDRELUCONV)
 
@@ -256,8 +256,8 @@ PTOVM_INNER_NAME(TADDRELUCONV)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBRELUCONV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tsubreluconv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubreluconv", d, a, b);
+  ptovm_kit::issue("tsubreluconv", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSUBRELUCONV)
 
@@ -265,8 +265,8 @@ PTOVM_INNER_NAME(TSUBRELUCONV)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TABS(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tabs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tabs", d, a);
+  ptovm_kit::issue("tabs", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TABS)
 
@@ -274,8 +274,8 @@ PTOVM_INNER_NAME(TABS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TNEG(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tneg");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tneg", d, a, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tneg", d, a, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TNEG)
 
@@ -283,8 +283,8 @@ PTOVM_INNER_NAME(TNEG)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TNOT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tnot");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tnot", d, a);
+  ptovm_kit::issue("tnot", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TNOT)
 
@@ -292,8 +292,8 @@ PTOVM_INNER_NAME(TNOT)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRELU(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trelu");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trelu", d, a);
+  ptovm_kit::issue("trelu", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TRELU)
 
@@ -301,8 +301,8 @@ PTOVM_INNER_NAME(TRELU)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TEXP(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("texp");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("texp", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("texp", d, a, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TEXP)
 
@@ -310,8 +310,8 @@ PTOVM_INNER_NAME(TEXP)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TLOG(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tlog");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tlog", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tlog", d, a, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TLOG)
 
@@ -319,8 +319,8 @@ PTOVM_INNER_NAME(TLOG)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSQRT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tsqrt");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TSQRT)
 
@@ -328,14 +328,14 @@ PTOVM_INNER_NAME(TSQRT)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRSQRT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trsqrt");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRSQRT(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trsqrt");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trsqrt", d, a, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TRSQRT)
 
@@ -343,8 +343,8 @@ PTOVM_INNER_NAME(TRSQRT)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRECIP(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trecip");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trecip", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trecip", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TRECIP)
 
@@ -352,8 +352,8 @@ PTOVM_INNER_NAME(TRECIP)
 template <typename D, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TEXPANDS(D &d, typename D::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D>("texpands");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("texpands", d, s, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("texpands", d, s, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TEXPANDS)
 
@@ -361,8 +361,8 @@ PTOVM_INNER_NAME(TEXPANDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADDS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tadds");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tadds", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tadds", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TADDS)
 
@@ -370,8 +370,8 @@ PTOVM_INNER_NAME(TADDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tsubs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tsubs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TSUBS)
 
@@ -379,8 +379,8 @@ PTOVM_INNER_NAME(TSUBS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMULS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmuls");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmuls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmuls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TMULS)
 
@@ -388,14 +388,14 @@ PTOVM_INNER_NAME(TMULS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIVS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tdivs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tdivs", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIVS(D &d, typename A::DType s, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tdivs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tdivs", d, s, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tdivs", d, s, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TDIVS)
 
@@ -403,8 +403,8 @@ PTOVM_INNER_NAME(TDIVS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMINS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmins");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmins", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmins", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TMINS)
 
@@ -412,8 +412,8 @@ PTOVM_INNER_NAME(TMINS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMAXS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tmaxs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tmaxs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmaxs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TMAXS)
 
@@ -421,14 +421,14 @@ PTOVM_INNER_NAME(TMAXS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trems");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trems", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trems");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TREMS)
 
@@ -436,8 +436,8 @@ PTOVM_INNER_NAME(TREMS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFMODS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tfmods");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tfmods", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tfmods", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TFMODS)
 
@@ -445,14 +445,14 @@ PTOVM_INNER_NAME(TFMODS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOWS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tpows");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpows", d, a, s, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::precision<Algorithm>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOWS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("tpows");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpows", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  return {};
 }
 PTOVM_INNER_NAME(TPOWS)
 
@@ -460,8 +460,8 @@ PTOVM_INNER_NAME(TPOWS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TAXPY(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("taxpy");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("taxpy", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("taxpy", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TAXPY)
 
@@ -469,8 +469,8 @@ PTOVM_INNER_NAME(TAXPY)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TANDS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tands");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tands", d, a, s);
+  ptovm_kit::issue("tands", d, a, s);
+  return {};
 }
 PTOVM_INNER_NAME(TANDS)
 
@@ -478,8 +478,8 @@ PTOVM_INNER_NAME(TANDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TORS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tors");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tors", d, a, s);
+  ptovm_kit::issue("tors", d, a, s);
+  return {};
 }
 PTOVM_INNER_NAME(TORS)
 
@@ -487,14 +487,14 @@ PTOVM_INNER_NAME(TORS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXORS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("txors");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("txors", d, a, s);
+  ptovm_kit::issue("txors", d, a, s);
+  return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXORS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("txors");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("txors", d, a, s, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("txors", d, a, s, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TXORS)
 
@@ -502,8 +502,8 @@ PTOVM_INNER_NAME(TXORS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHLS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tshls");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tshls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TSHLS)
 
@@ -511,8 +511,8 @@ PTOVM_INNER_NAME(TSHLS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHRS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tshrs");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tshrs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tshrs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TSHRS)
 
@@ -520,14 +520,14 @@ PTOVM_INNER_NAME(TSHRS)
 template <typename Mask, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCMPS(Mask &mask, A &a, typename A::DType s, CmpMode mode, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Mask, A>("tcmps");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcmps", mask, a, s, ptovm_kit::comparison(mode));
+  ptovm_kit::issue("tcmps", mask, a, s, ptovm_kit::comparison(mode));
+  return {};
 }
 template <typename Mask, typename A, typename S, typename... Events, ptovm_kit::IfTile<S> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCMPS(Mask &mask, A &a, S &s, CmpMode mode, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Mask, A, S>("tcmps");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcmps", mask, a, s, ptovm_kit::comparison(mode));
+  ptovm_kit::issue("tcmps", mask, a, s, ptovm_kit::comparison(mode));
+  return {};
 }
 PTOVM_INNER_NAME(TCMPS)
 
@@ -535,14 +535,14 @@ PTOVM_INNER_NAME(TCMPS)
 template <typename D, typename Mask, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSELS(D &d, Mask &mask, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, Mask, A>("tsels");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsels", d, mask, a, __ptovm_none(), s);
+  ptovm_kit::issue("tsels", d, mask, a, __ptovm_none(), s);
+  return {};
 }
 template <typename D, typename Mask, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSELS(D &d, Mask &mask, A &a, Tmp &tmp, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, Mask, A, Tmp>("tsels");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsels", d, mask, a, ptovm_kit::scratch(tmp), s);
+  ptovm_kit::issue("tsels", d, mask, a, ptovm_kit::scratch(tmp), s);
+  return {};
 }
 PTOVM_INNER_NAME(TSELS)
 
@@ -550,8 +550,8 @@ PTOVM_INNER_NAME(TSELS)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADDSC(D &d, A &a, typename A::DType s, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("taddsc");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("taddsc", d, a, s, b);
+  ptovm_kit::issue("taddsc", d, a, s, b);
+  return {};
 }
 PTOVM_INNER_NAME(TADDSC)
 
@@ -559,8 +559,8 @@ PTOVM_INNER_NAME(TADDSC)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBSC(D &d, A &a, typename A::DType s, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tsubsc");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tsubsc", d, a, s, b);
+  ptovm_kit::issue("tsubsc", d, a, s, b);
+  return {};
 }
 PTOVM_INNER_NAME(TSUBSC)
 
@@ -568,14 +568,14 @@ PTOVM_INNER_NAME(TSUBSC)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trowsum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trowsum", d, a, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trowsum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowsum", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trowsum", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWSUM)
 
@@ -583,14 +583,14 @@ PTOVM_INNER_NAME(TROWSUM)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWPROD(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trowprod");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowprod", d, a);
+  ptovm_kit::issue("trowprod", d, a);
+  return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWPROD(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trowprod");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowprod", d, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowprod", d, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TROWPROD)
 
@@ -598,14 +598,14 @@ PTOVM_INNER_NAME(TROWPROD)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMAX(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trowmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowmax", d, a);
+  ptovm_kit::issue("trowmax", d, a);
+  return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMAX(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trowmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowmax", d, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowmax", d, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TROWMAX)
 
@@ -613,14 +613,14 @@ PTOVM_INNER_NAME(TROWMAX)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMIN(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("trowmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowmin", d, a);
+  ptovm_kit::issue("trowmin", d, a);
+  return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMIN(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, Tmp>("trowmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowmin", d, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowmin", d, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TROWMIN)
 
@@ -628,20 +628,20 @@ PTOVM_INNER_NAME(TROWMIN)
 template <typename Didx, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMAX(Didx &didx, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A>("trowargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmax", didx, a);
+  ptovm_kit::issue("trowargmax", didx, a);
+  return {};
 }
 template <typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMAX(Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A, Tmp>("trowargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmax", didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowargmax", didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 template <typename Dval, typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMAX(Dval &dval, Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Dval, Didx, A, Tmp>("trowargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmax", dval, didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowargmax", dval, didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TROWARGMAX)
 
@@ -649,20 +649,20 @@ PTOVM_INNER_NAME(TROWARGMAX)
 template <typename Didx, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMIN(Didx &didx, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A>("trowargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmin", didx, a);
+  ptovm_kit::issue("trowargmin", didx, a);
+  return {};
 }
 template <typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMIN(Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A, Tmp>("trowargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmin", didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowargmin", didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 template <typename Dval, typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWARGMIN(Dval &dval, Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Dval, Didx, A, Tmp>("trowargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowargmin", dval, didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowargmin", dval, didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TROWARGMIN)
 
@@ -670,8 +670,8 @@ PTOVM_INNER_NAME(TROWARGMIN)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLPROD(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tcolprod");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolprod", d, a);
+  ptovm_kit::issue("tcolprod", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TCOLPROD)
 
@@ -679,8 +679,8 @@ PTOVM_INNER_NAME(TCOLPROD)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLMAX(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tcolmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolmax", d, a);
+  ptovm_kit::issue("tcolmax", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TCOLMAX)
 
@@ -688,8 +688,8 @@ PTOVM_INNER_NAME(TCOLMAX)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLMIN(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tcolmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolmin", d, a);
+  ptovm_kit::issue("tcolmin", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TCOLMIN)
 
@@ -697,20 +697,20 @@ PTOVM_INNER_NAME(TCOLMIN)
 template <typename Didx, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMAX(Didx &didx, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A>("tcolargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmax", didx, a);
+  ptovm_kit::issue("tcolargmax", didx, a);
+  return {};
 }
 template <typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMAX(Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A, Tmp>("tcolargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmax", didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tcolargmax", didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 template <typename Dval, typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMAX(Dval &dval, Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Dval, Didx, A, Tmp>("tcolargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmax", dval, didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tcolargmax", dval, didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TCOLARGMAX)
 
@@ -718,20 +718,20 @@ PTOVM_INNER_NAME(TCOLARGMAX)
 template <typename Didx, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMIN(Didx &didx, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A>("tcolargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmin", didx, a);
+  ptovm_kit::issue("tcolargmin", didx, a);
+  return {};
 }
 template <typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMIN(Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Didx, A, Tmp>("tcolargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmin", didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tcolargmin", didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 template <typename Dval, typename Didx, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLARGMIN(Dval &dval, Didx &didx, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<Dval, Didx, A, Tmp>("tcolargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolargmin", dval, didx, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tcolargmin", dval, didx, a, ptovm_kit::scratch(tmp));
+  return {};
 }
 PTOVM_INNER_NAME(TCOLARGMIN)
 
@@ -739,8 +739,8 @@ PTOVM_INNER_NAME(TCOLARGMIN)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPAIRREDUCESUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tpairreducesum");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpairreducesum", d, a, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tpairreducesum", d, a, ptovm_kit::columnsOf<D, A>());
+  return {};
 }
 PTOVM_INNER_NAME(TPAIRREDUCESUM)
 
@@ -748,16 +748,14 @@ PTOVM_INNER_NAME(TPAIRREDUCESUM)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDADD(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandadd", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandadd", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDADD)
 
@@ -765,16 +763,14 @@ PTOVM_INNER_NAME(TROWEXPANDADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDSUB(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandsub", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandsub", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDSUB)
 
@@ -782,16 +778,14 @@ PTOVM_INNER_NAME(TROWEXPANDSUB)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMUL(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmul", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmul", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDMUL)
 
@@ -799,16 +793,14 @@ PTOVM_INNER_NAME(TROWEXPANDMUL)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDDIV(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpanddiv", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpanddiv", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDDIV)
 
@@ -816,16 +808,14 @@ PTOVM_INNER_NAME(TROWEXPANDDIV)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMAX(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmax", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmax", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDMAX)
 
@@ -833,16 +823,14 @@ PTOVM_INNER_NAME(TROWEXPANDMAX)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDMIN(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandmin", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandmin", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDMIN)
 
@@ -850,16 +838,14 @@ PTOVM_INNER_NAME(TROWEXPANDMIN)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDEXPDIF(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("trowexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWEXPANDEXPDIF(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::spreadColumnFirst(d, a, b, tmp);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Tmp>("trowexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("trowexpandexpdif", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("trowexpandexpdif", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TROWEXPANDEXPDIF)
 
@@ -867,8 +853,8 @@ PTOVM_INNER_NAME(TROWEXPANDEXPDIF)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPAND(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A>("tcolexpand");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpand", d, a);
+  ptovm_kit::issue("tcolexpand", d, a);
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPAND)
 
@@ -876,8 +862,8 @@ PTOVM_INNER_NAME(TCOLEXPAND)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandadd", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDADD)
 
@@ -885,8 +871,8 @@ PTOVM_INNER_NAME(TCOLEXPANDADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandsub");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandsub", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDSUB)
 
@@ -894,8 +880,8 @@ PTOVM_INNER_NAME(TCOLEXPANDSUB)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandmul", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDMUL)
 
@@ -903,8 +889,8 @@ PTOVM_INNER_NAME(TCOLEXPANDMUL)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpanddiv");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpanddiv", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDDIV)
 
@@ -912,8 +898,8 @@ PTOVM_INNER_NAME(TCOLEXPANDDIV)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandmax", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDMAX)
 
@@ -921,8 +907,8 @@ PTOVM_INNER_NAME(TCOLEXPANDMAX)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandmin", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDMIN)
 
@@ -930,8 +916,8 @@ PTOVM_INNER_NAME(TCOLEXPANDMIN)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TCOLEXPANDEXPDIF(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tcolexpandexpdif");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tcolexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
+  ptovm_kit::issue("tcolexpandexpdif", d, a, b, ptovm_kit::columnsOf<D>());
+  return {};
 }
 PTOVM_INNER_NAME(TCOLEXPANDEXPDIF)
 
@@ -939,8 +925,8 @@ PTOVM_INNER_NAME(TCOLEXPANDEXPDIF)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tpartadd");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartadd", d, a, b);
+  ptovm_kit::issue("tpartadd", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTADD)
 
@@ -948,8 +934,8 @@ PTOVM_INNER_NAME(TPARTADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tpartmul");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartmul", d, a, b);
+  ptovm_kit::issue("tpartmul", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTMUL)
 
@@ -957,8 +943,8 @@ PTOVM_INNER_NAME(TPARTMUL)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tpartmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartmax", d, a, b);
+  ptovm_kit::issue("tpartmax", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTMAX)
 
@@ -966,8 +952,8 @@ PTOVM_INNER_NAME(TPARTMAX)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B>("tpartmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartmin", d, a, b);
+  ptovm_kit::issue("tpartmin", d, a, b);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTMIN)
 
@@ -975,8 +961,8 @@ PTOVM_INNER_NAME(TPARTMIN)
 template <typename D, typename A, typename B, typename Didx, typename Aidx, typename Bidx, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTARGMAX(D &d, A &a, B &b, Didx &didx, Aidx &aidx, Bidx &bidx, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Didx, Aidx, Bidx>("tpartargmax");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartargmax", d, a, b, didx, aidx, bidx);
+  ptovm_kit::issue("tpartargmax", d, a, b, didx, aidx, bidx);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTARGMAX)
 
@@ -984,8 +970,8 @@ PTOVM_INNER_NAME(TPARTARGMAX)
 template <typename D, typename A, typename B, typename Didx, typename Aidx, typename Bidx, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPARTARGMIN(D &d, A &a, B &b, Didx &didx, Aidx &aidx, Bidx &bidx, Events &...events) {
   TSYNC(events...);
-  constexpr auto sync = ptovm_kit::innerSyncOf<D, A, B, Didx, Aidx, Bidx>("tpartargmin");
-  return ptovm_kit::issueWith<sync.opening, sync.closing>("tpartargmin", d, a, b, didx, aidx, bidx);
+  ptovm_kit::issue("tpartargmin", d, a, b, didx, aidx, bidx);
+  return {};
 }
 PTOVM_INNER_NAME(TPARTARGMIN)
 

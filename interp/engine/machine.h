@@ -55,6 +55,8 @@ public:
   KernelId kernelId() const { return module().launches[launch_]; }
   const Kernel &kernel() const { return module().kernels[kernelId()]; }
   uint64_t instructionCount() const { return instructions_; }
+  /// The steps that SYNC rows have added to instructions.
+  uint64_t libraryStepCount() const { return librarySteps_; }
 
   /// Instructions and their inner steps: what `--max-steps` limits.
   uint64_t stepCount() const { return instructions_ + innerSteps_; }
@@ -133,6 +135,7 @@ private:
   uint32_t busyCores_ = 0; ///< Those of the launch that have not halted and drained.
   uint64_t instructions_ = 0;
   uint64_t innerSteps_ = 0;
+  uint64_t librarySteps_ = 0;
   uint64_t nextAge_ = 0;
   /// The parked cores, under each line of GM that they watch.
   std::multimap<GmAddress, CoreId> watchers_;

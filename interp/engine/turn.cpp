@@ -93,6 +93,7 @@ void Transition::stepInstruction() {
 
 void Transition::take(Step step) {
   inner_ = step.inner;
+  machine_.librarySteps_ += step.op.isLibraryStep() ? 1U : 0U;
   switch (step.kind) {
   case Step::Kind::Enqueue:
     return enqueue(std::move(step.op));

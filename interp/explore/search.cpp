@@ -188,9 +188,10 @@ std::optional<Digest> SearchPass::outcomeOf(const ScheduleSpec &schedule) const 
 // A replay is eager after its last action, so it can mostly stop at the last choice.
 ScheduleSpec SearchPass::replayOf(const FirstEnd &end) const {
   Passage passage;
-  retrace(end.state, &passage);
+  const Position last = retrace(end.state, &passage);
   ScheduleSpec replay{ScheduleSpec::Kind::Replay, 0,
                       llvm::ArrayRef(passage.actions).take_front(passage.chosen)};
+  replay.countsLibrarySteps = last.simulation().machine().libraryStepCount() > 0;
   if (outcomeOf(replay) != end.digest)
     replay.actions = std::move(passage.actions);
   return replay;

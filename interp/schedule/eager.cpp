@@ -1,14 +1,13 @@
 // Cores take turns, and all that can complete does so, oldest first, before the next issue.
 #include "interp/schedule/policies.h"
-#include "interp/state/fault.h"
+#include "interp/schedule/script.h"
 
 namespace ptovm {
 namespace {
 
 class EagerSchedule final : public Schedule {
 public:
-  explicit EagerSchedule(std::vector<Action> script)
-      : script_(std::make_shared<const std::vector<Action>>(std::move(script))) {}
+  explicit EagerSchedule(const ScheduleSpec &spec) : script_(spec) {}
 
   std::unique_ptr<Schedule> clone() const override {
     return std::make_unique<EagerSchedule>(*this);
@@ -23,8 +22,8 @@ public:
   }
 
   std::optional<Action> choose(const Machine &machine) override {
-    if (played_ < script_->size())
-      return playScript(machine);
+    if (const std::optional<Action> scripted = script_.next(machine))
+      return scripted;
     if (!inFlight_.empty())
       if (const std::optional<Action> pending = oldestPending(machine))
         return pending;
@@ -37,17 +36,6 @@ public:
   }
 
 private:
-  Action playScript(const Machine &machine) {
-    const Action action = (*script_)[played_];
-    if (!machine.isPossible(action))
-      throw Fault(
-          Code::Input,
-          formatText("choice {} of the replay token is not possible in this program", played_ + 1),
-          "a token fits only the program, options and inputs that it was made with");
-    ++played_;
-    return action;
-  }
-
   std::optional<Action> oldestPending(const Machine &machine) {
     std::optional<Action> oldest;
     llvm::SmallVector<Action, 8> pending;
@@ -61,8 +49,7 @@ private:
     return oldest;
   }
 
-  std::shared_ptr<const std::vector<Action>> script_;
-  size_t played_ = 0;
+  Script script_;
   CoreQueue turns_;
   std::optional<Action> lastTurn_;
   std::vector<CoreId> inFlight_;
@@ -70,8 +57,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Schedule> makeEagerSchedule(std::vector<Action> script) {
-  return std::make_unique<EagerSchedule>(std::move(script));
+std::unique_ptr<Schedule> makeEagerSchedule(const ScheduleSpec &spec) {
+  return std::make_unique<EagerSchedule>(spec);
 }
 
 } // namespace ptovm

@@ -46,8 +46,8 @@ std::optional<CodeIndex> lastFinishedBy(const Core &core);
 /// Whether that was a store or a signal read.
 bool hasJustSignalledOrLooked(const Machine &machine, CoreId id);
 
-/// Takes the `script`, then is eager.
-std::unique_ptr<Schedule> makeEagerSchedule(std::vector<Action> script);
+/// Takes the actions of `spec`, then is eager.
+std::unique_ptr<Schedule> makeEagerSchedule(const ScheduleSpec &spec);
 std::unique_ptr<Schedule> makeLazySchedule();
 std::unique_ptr<Schedule> makeSeededSchedule(uint64_t seed);
 std::unique_ptr<Schedule> makeSlowCoreSchedule(const SlowCore &spec);

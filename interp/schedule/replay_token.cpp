@@ -4,6 +4,8 @@
 //
 // Version 2 is `v2-slow-CORE`, then one of `-writes`, `-lazy` and `-turns`, then `-after-N` and
 // `-tries-N` where they apply.
+//
+// Version 3 is `v3-` and actions. Unlike those of version 1, they count the steps of SYNC rows.
 #include "interp/schedule/schedule.h"
 #include "isa/support/format.h"
 
@@ -82,7 +84,9 @@ std::string toReplayToken(const ScheduleSpec &spec) {
     words.push_back(std::move(word));
     rest = rest.drop_front(repeats);
   }
-  return "v1-" + (words.empty() ? "eager" : llvm::join(words, "."));
+  if (words.empty())
+    return "v1-eager";
+  return (spec.countsLibrarySteps ? "v3-" : "v1-") + llvm::join(words, ".");
 }
 
 llvm::Expected<ScheduleSpec> parseReplayToken(llvm::StringRef token) {
@@ -90,23 +94,24 @@ llvm::Expected<ScheduleSpec> parseReplayToken(llvm::StringRef token) {
   unsigned version = 0;
   if (!token.consume_front("v") || token.consumeInteger(10, version) || !token.consume_front("-"))
     return llvm::createStringError(malformed);
-  if (version != 1 && version != 2)
+  if (version < 1 || version > 3)
     return llvm::createStringError(formatText(
-        "the replay token has version {}, and this ptovm reads only versions 1 and 2", version));
+        "the replay token has version {}, and this ptovm reads only versions 1 to 3", version));
   ScheduleSpec spec;
   if (version == 2) {
     const std::optional<SlowCore> slow = parseSlowCore(token);
     if (!slow)
       return llvm::createStringError(malformed);
     spec = {.kind = ScheduleSpec::Kind::Slow, .slow = *slow};
-  } else if (token == "eager" || token == "lazy") {
+  } else if (version == 1 && (token == "eager" || token == "lazy")) {
     spec.kind = token == "lazy" ? ScheduleSpec::Kind::Lazy : ScheduleSpec::Kind::Eager;
-  } else if (token.consume_front("seed-")) {
+  } else if (version == 1 && token.consume_front("seed-")) {
     spec.kind = ScheduleSpec::Kind::Seeded;
     if (token.getAsInteger(10, spec.seed))
       return llvm::createStringError(malformed);
   } else {
     spec.kind = ScheduleSpec::Kind::Replay;
+    spec.countsLibrarySteps = version == 3;
     for (llvm::StringRef word : llvm::split(token, '.'))
       if (!parseActions(word, spec.actions))
         return llvm::createStringError(malformed);

@@ -28,7 +28,7 @@ std::unique_ptr<Schedule> makeSchedule(const ScheduleSpec &spec) {
   if (spec.kind == ScheduleSpec::Kind::Slow)
     return spec.slow.lag == SlowCore::Lag::Turns ? makeTurnTakingSchedule(spec.slow)
                                                  : makeSlowCoreSchedule(spec.slow);
-  return makeEagerSchedule(spec.actions);
+  return makeEagerSchedule(spec);
 }
 
 } // namespace ptovm

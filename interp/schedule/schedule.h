@@ -48,6 +48,8 @@ struct ScheduleSpec {
   /// A replay takes these, and is eager from there on.
   std::vector<Action> actions;
   SlowCore slow;
+  /// Whether `actions` include the steps that SYNC rows add to instructions.
+  bool countsLibrarySteps = false;
 
   std::optional<CoreId> slowCore() const {
     return kind == Kind::Slow ? std::optional(slow.core) : std::nullopt;

@@ -1,5 +1,6 @@
 #include "interp/semantics/execution.h"
 
+#include "interp/semantics/library_call.h"
 #include "interp/kernels/elementwise.h"
 #include "interp/semantics/transfer.h"
 #include "interp/state/parent_bounds.h"
@@ -53,10 +54,12 @@ void requirePlaced(const Module &module, const TileValue &tile, int64_t alignmen
 Execution::Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint)
     : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
       storage_(storage), footprint_(footprint) {
+  // A tmp needs a place only where `useScratch` finds that it is touched.
+  const TileValue *tmp = LibraryCall(profile, work).find("tmp");
   for (const OperandValue &operand : work.operands) {
     if (const auto *tensor = std::get_if<TensorValue>(&operand))
       admit(*tensor);
-    else if (const auto *tile = std::get_if<TileValue>(&operand))
+    else if (const auto *tile = std::get_if<TileValue>(&operand); tile && tile != tmp)
       admit(*tile);
   }
 }

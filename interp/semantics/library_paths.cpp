@@ -159,10 +159,6 @@ bool takesByIndexOfHalves(const LibraryCall &call) {
 
 bool takesByComparison(const LibraryCall &call) { return call.find("k") != nullptr; }
 
-bool takesByIntegerComparison(const LibraryCall &call) {
-  return takesByComparison(call) && takesIntegers(call);
-}
-
 bool takesKeepsAll(const LibraryCall &call) {
   return !takesByIndex(call) && call.instruction.word<Attribute::Pattern>().value_or(
                                     MaskPattern::P1111) == MaskPattern::P1111;

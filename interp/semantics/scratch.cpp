@@ -26,7 +26,17 @@ struct Scratch {
   DeviceRule rule;
   ScratchUse use;
   const TileValue *tmp; ///< Null for the reserved end of vec.
-  ByteRange room;       ///< What lies outside it is not recorded.
+  int64_t address = 0;
+  /// Whether the bytes after the tmp are the program's to leave free. If not, they are not touched.
+  bool mayOverrun = false;
+
+  int64_t namedBytes() const { return tmp ? tmp->type.spanBytes() : 0; }
+  int64_t neededBytes() const {
+    int64_t bytes = 0;
+    for (const ScratchRows &part : use.parts)
+      bytes = std::max(bytes, part.end());
+    return bytes;
+  }
 };
 
 /// The vendor's assembler supplies a tmp wherever it also chooses the addresses.
@@ -46,12 +56,13 @@ std::optional<Scratch> scratchOf(const Module &module, const LibraryCall &call) 
       return std::nullopt;
     if (!call.takes(row->path))
       continue;
-    const int64_t end = call.profile.capacity(Space::Vec);
     Scratch scratch{row->rule, row->use(call), tmp,
-                    tmp ? tmp->span() : ByteRange{end - call.profile.reservedVecBytes, end}};
-    // What follows a tile that ptovm has placed need not follow it on a card.
-    if (scratch.use.passesEnd && !module.unboundedScratch)
-      scratch.room.end = INT64_MAX;
+                    tmp ? tmp->address
+                        : call.profile.capacity(Space::Vec) - call.profile.reservedVecBytes};
+    // A handle is only an address. What follows a tile that ptovm has placed is not what follows
+    // it on a card.
+    scratch.mayOverrun = !tmp || (!module.unboundedScratch &&
+                                  (scratch.use.passesEnd || !module.tiles[tmp->id].address));
     llvm::erase_if(scratch.use.parts,
                    [](const ScratchRows &part) { return part.rows < 1 || part.rowBytes < 1; });
     return scratch;
@@ -59,25 +70,47 @@ std::optional<Scratch> scratchOf(const Module &module, const LibraryCall &call) 
   return std::nullopt;
 }
 
-Window windowOfScratch(const Execution &execution, const Scratch &scratch, ScratchRows part) {
-  if (part.rowBytes >= part.pitch || part.end() > scratch.room.size())
-    part = {.rowBytes = std::min(part.end(), scratch.room.size()) - part.offset,
-            .offset = part.offset};
-  const bool isInTmp = scratch.tmp && part.offset < scratch.tmp->type.spanBytes();
-  return {Buffer(execution.core(), Space::Vec),
-          scratch.room.begin + part.offset,
-          ElementType::U8,
-          Axis::strided(part.rows, part.pitch),
-          Axis::strided(std::max<int64_t>(part.rowBytes, 0), 1),
-          isInTmp ? std::optional(scratch.tmp->id) : std::nullopt};
+/// Those inside the tmp bear its name, and the others none.
+void forEachScratchWindow(CoreId core, const Scratch &scratch,
+                          llvm::function_ref<void(const Window &)> visit) {
+  const auto add = [&](const ScratchRows &part, bool isNamed) {
+    if (part.rows > 0 && part.rowBytes > 0 && (isNamed || scratch.mayOverrun))
+      visit({Buffer(core, Space::Vec), scratch.address + part.offset, ElementType::U8,
+             Axis::strided(part.rows, part.pitch), Axis::strided(part.rowBytes, 1),
+             isNamed ? std::optional(scratch.tmp->id) : std::nullopt});
+  };
+  const int64_t size = scratch.namedBytes();
+  for (ScratchRows part : scratch.use.parts) {
+    if (part.rowBytes >= part.pitch) {
+      const int64_t bytes = part.end() - part.offset;
+      part = {bytes, 1, bytes, part.offset};
+    }
+    const auto [rowBytes, rows, pitch, offset] = part;
+    const int64_t inside = std::clamp<int64_t>((size - offset - rowBytes + pitch) / pitch, 0, rows);
+    add({rowBytes, inside, pitch, offset}, true);
+    if (inside == rows)
+      continue;
+    const int64_t next = offset + inside * pitch;
+    const int64_t cut = std::max(next, size);
+    add({cut - next, 1, pitch, next}, true);
+    add({next + rowBytes - cut, 1, pitch, cut}, false);
+    add({rowBytes, rows - inside - 1, pitch, next + pitch}, false);
+  }
+}
+
+void reportSmallTmp(Execution &execution, const Scratch &scratch, int64_t needed,
+                    llvm::StringRef effect) {
+  execution.breaks(scratch.rule,
+                   formatText("{} needs a tmp of {} bytes, but {} has {}: a card would {}",
+                              execution.mnemonic(), needed, execution.nameOf(*scratch.tmp),
+                              scratch.namedBytes(), effect));
 }
 
 void checkTmpSize(Execution &execution, const Scratch &scratch) {
   const TileValue &tmp = *scratch.tmp;
-  int64_t needed = 0;
+  const int64_t needed = scratch.neededBytes();
   const ScratchRows *crowded = nullptr;
   for (const ScratchRows &part : scratch.use.parts) {
-    needed = std::max(needed, part.end());
     if (part.rowBytes > part.pitch && (part.rows > 1 || scratch.use.givesUpIfNarrow))
       crowded = &part;
   }
@@ -90,32 +123,31 @@ void checkTmpSize(Execution &execution, const Scratch &scratch) {
     execution.breaks(DeviceRule::NarrowRowsTmp,
                      describeCrowding("a card would return without a result"),
                      formatText("give {} the shape of the source", execution.nameOf(tmp)));
-  else if (needed > tmp.type.spanBytes() && !scratch.use.passesEnd)
-    execution.breaks(scratch.rule,
-                     formatText("{} needs a tmp of {} bytes, but {} has {}", execution.mnemonic(),
-                                crowded ? crowded->rows * crowded->rowBytes : needed,
-                                execution.nameOf(tmp), tmp.type.spanBytes()),
-                     "a card would write past its end. " + infoOf(scratch.rule).statement());
+  else if (needed > scratch.namedBytes() &&
+           (crowded || (!scratch.mayOverrun && !scratch.use.passesEnd)))
+    reportSmallTmp(execution, scratch, crowded ? crowded->rows * crowded->rowBytes : needed,
+                   "write past its end");
   else if (crowded)
     execution.breaks(DeviceRule::OverlappingTmpRows,
                      describeCrowding("a card would mix up the rows"),
                      formatText("give {} the shape of the source", execution.nameOf(tmp)));
 }
 
-void reportOperandInScratch(Execution &execution, const Scratch &scratch, TileId operand) {
+void reportOperandInScratch(Execution &execution, const Scratch &scratch, TileId operand, bool isInTmp) {
   const std::string name = "%" + execution.module.tiles[operand].name;
   if (!scratch.tmp)
     return execution.complain(
         Code::TileOverlap,
         formatText("{} lies in the reserved end of vec, which {} overwrites", name,
                    execution.mnemonic()),
-        formatText("keep {} below byte {}", name, scratch.room.begin));
+        formatText("keep {} below byte {}", name, scratch.address));
+  if (!isInTmp)
+    return reportSmallTmp(execution, scratch, scratch.neededBytes(), "overwrite " + name);
   const std::string tmp = execution.nameOf(*scratch.tmp);
   execution.complain(
       Code::TileOverlap,
       formatText("{} overlaps {}, but {} overwrites it as a tmp", tmp, name, execution.mnemonic()),
-      scratch.use.passesEnd ? "leave room after it. " + infoOf(scratch.rule).statement()
-                            : formatText("give {} bytes of its own", tmp));
+      formatText("give {} bytes of its own", tmp));
 }
 
 llvm::SmallVector<Rect, 2> rectsOfPass(const LibraryCall &call, const TileValue &tile,
@@ -141,37 +173,34 @@ int64_t tmpPitchOf(const LibraryCall &call) {
 
 void useScratch(Execution &execution, const LibraryCall &call, const Footprint &footprint) {
   const std::optional<Scratch> scratch = scratchOf(execution.module, call);
-  if (!scratch)
+  if (!scratch || scratch->use.parts.empty())
     return;
-  if (scratch->tmp)
+  if (scratch->tmp) {
+    requirePlaced(execution.module, *scratch->tmp, vectorBlockBytes);
     checkTmpSize(execution, *scratch);
+  }
   const size_t operandAccesses = footprint.accesses.size();
-  for (const ScratchRows &part : scratch->use.parts)
-    if (const Window window = windowOfScratch(execution, *scratch, part); window.cols.count > 0)
-      execution.clobber(window);
+  forEachScratchWindow(execution.core(), *scratch, [&](const Window &window) { execution.clobber(window); });
   const llvm::ArrayRef<Access> accesses = footprint.accesses;
   for (const Access &operand : accesses.take_front(operandAccesses))
     for (const Access &own : accesses.drop_front(operandAccesses))
-      if (operand.tile && operand.buffer == own.buffer &&
+      if (operand.tile && operand.tile != scratch->use.spared && operand.buffer == own.buffer &&
           !operand.region.firstOverlap(own.region).empty())
-        return reportOperandInScratch(execution, *scratch, *operand.tile);
+        return reportOperandInScratch(execution, *scratch, *operand.tile, own.tile.has_value());
 }
 
 void recordPass(const Execution &execution, const LibraryCall &call, const InnerStep &pass,
                 Footprint &footprint) {
   const auto record = [&](const Window &window, AccessKind kind) {
-    if (window.rows.count > 0 && window.cols.count > 0)
       for (Region &region : window.regions())
         footprint.passed.push_back(
             {window.buffer, std::move(region), kind, window.type, window.tile});
   };
-  for (const auto &[names, kind] :
-       {std::pair{pass.reads, AccessKind::Read}, {pass.writes, AccessKind::Write}})
-    for (const llvm::StringRef name : llvm::split(names, ' ')) {
+  for (const AccessKind kind : {AccessKind::Read, AccessKind::Write})
+    for (const llvm::StringRef name : llvm::split(isWrite(kind) ? pass.writes : pass.reads, ' ')) {
       if (name == "tmp") {
         if (const std::optional<Scratch> scratch = scratchOf(execution.module, call))
-          for (const ScratchRows &part : scratch->use.parts)
-            record(windowOfScratch(execution, *scratch, part), kind);
+          forEachScratchWindow(execution.core(), *scratch, [&](const Window &window) { record(window, kind); });
       } else if (const TileValue *tile = call.find(name)) {
         for (const Rect rect : rectsOfPass(call, *tile, pass.part))
           if (rect.extent.rows > 0 && rect.extent.cols > 0)

@@ -23,6 +23,8 @@ struct ScratchUse {
   bool givesUpIfNarrow = false;
   /// The library goes past the end of the tmp by design, however large that is.
   bool passesEnd = false;
+  /// A source that may lie in these bytes, since it is read before they are written.
+  std::optional<TileId> spared;
 };
 
 /// The bytes from one row of the tmp to the next. Zero without a tmp.

@@ -132,7 +132,11 @@ ScratchUse scratchTmpOfTreeSumOnA5(const LibraryCall &call) {
 }
 
 ScratchUse scratchTmpOfRowBroadcast(const LibraryCall &call) {
-  return firstBytes(spreadColumnBytes(call.tile("d").valid.rows));
+  const int64_t rows = call.tile("d").valid.rows;
+  ScratchUse use = firstBytes(spreadColumnBytes(rows));
+  if (rows < 256)
+    use.spared = call.tile(takesColumnInA(call) ? "a" : "b").id;
+  return use;
 }
 
 ScratchUse scratchTmpOfGather(const LibraryCall &call) {

@@ -133,7 +133,7 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
   if (!holes)
     return;
   const auto hole = firstHoleIn(*holes, region);
-  if (hole == holes->end())
+  if (hole == holes->end() || reportSpoilt(reporter, party, buffer, region, tile))
     return;
   const auto explain = [&] {
     const ByteRange bytes = region.firstOverlap(Region::of({hole->first, hole->second.end}));
@@ -226,6 +226,8 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
   for (const Access &access : footprint.accesses)
     if (access.kind == AccessKind::Read || access.kind == AccessKind::Accumulate)
       require(reporter, party, access.buffer, access.region, access.tile);
+    else if (access.kind == AccessKind::CopyRead)
+      reportSpoilt(reporter, party, access.buffer, access.region, access.tile);
   std::vector<Mark> marks;
   for (const Copy &copy : llvm::concat<const Copy>(footprint.copies, footprint.conversions))
     carry(machine, party, copy, marks);
@@ -233,6 +235,10 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
   for (const Access &access : footprint.accesses) {
     if (access.kind != AccessKind::Clobber)
       continue;
+    if (!access.tile) {
+      spoil(machine, party, access);
+      continue;
+    }
     const auto trail = std::make_shared<const Trail>(Trail{party, {}, {}, {}, nullptr, 1});
     access.region.forEachRun(
         [&](ByteRange run) { undefine(machine, {access.buffer, run, trail}); });

@@ -28,6 +28,7 @@ private:
     std::optional<TileId> sourceTile;
     std::shared_ptr<const Trail> before;
     unsigned depth = 1;
+    bool spoils = false; ///< Scratch that no tile names has replaced the program's data.
   };
   struct Hole {
     int64_t end = 0;
@@ -51,10 +52,15 @@ private:
   void undefine(const Machine &machine, const Mark &mark);
   void require(const Reporter &reporter, Party party, Buffer buffer, const Region &region,
                std::optional<TileId> tile);
+  void spoil(const Machine &machine, Party party, const Access &access);
+  /// Returns whether the region has such bytes.
+  bool reportSpoilt(const Reporter &reporter, Party party, Buffer buffer, const Region &region,
+                    std::optional<TileId> tile);
   static void reportStoredOverrun(const Reporter &reporter, Party party, const Mark &mark);
   void carry(const Machine &machine, Party party, const Copy &copy, std::vector<Mark> &marks);
 
   BufferMap<Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.
+  bool hasSpoilt_ = false;
 };
 
 } // namespace ptovm

@@ -30,7 +30,8 @@ struct Scratch {
   /// Whether the bytes after the tmp are the program's to leave free. If not, they are not touched.
   bool mayOverrun = false;
 
-  int64_t namedBytes() const { return tmp ? tmp->type.spanBytes() : 0; }
+  /// No other tile can start inside the last block of the tmp.
+  int64_t namedBytes() const { return tmp ? roundUpTo(tmp->type.spanBytes(), vectorBlockBytes) : 0; }
   int64_t neededBytes() const {
     int64_t bytes = 0;
     for (const ScratchRows &part : use.parts)

@@ -87,7 +87,7 @@ Id Handles::choose(std::vector<Handle<Id>> &handles, const llvm::CallInst &opera
   return chosen->id;
 }
 
-TileId Handles::tileFor(const llvm::CallInst &call) {
+TileId Handles::tileFor(const llvm::CallInst &call, bool isOnlyAddress) {
   ModuleBuilder &builder = lowering_.builder;
   const TileType type = tileTypeOf(call);
   const TileDecl handle{.name = nameOf(call, "tile"),
@@ -102,7 +102,7 @@ TileId Handles::tileFor(const llvm::CallInst &call) {
   TileDecl fixed = handle;
   fixed.address = binding[0].constant.integer();
   fixed.valid = {binding[1].constant.integer(), binding[2].constant.integer()};
-  if (!mayRebind_ && !binding[0].reg && !binding[1].reg && !binding[2].reg &&
+  if (!isOnlyAddress && !mayRebind_ && !binding[0].reg && !binding[1].reg && !binding[2].reg &&
       llvm::none_of(handles, [&](const auto &each) { return each.operand == &call; }) &&
       !checkTile(builder.module(), fixed)) {
     const auto [entry, isNew] = fixedTiles_.try_emplace(keyOf(fixed));

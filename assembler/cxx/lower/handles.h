@@ -20,7 +20,8 @@ public:
   /// instruction itself can give its operands another address or extent.
   void beginInstruction(bool mayRebind);
   /// Each takes a call of the marker of its name, and throws an `Error` if that is malformed.
-  TileId tileFor(const llvm::CallInst &call);
+  /// With `isOnlyAddress` it is a handle, which claims no bytes, even if it is constant.
+  TileId tileFor(const llvm::CallInst &call, bool isOnlyAddress = false);
   ViewId viewFor(const llvm::CallInst &call);
   /// Control can come from elsewhere, so nothing is known of what the handles hold.
   void forget() { ++epoch_; }

@@ -101,6 +101,10 @@ public:
             {"", draft.operands.size(), textArgument(marker, 0), marker.getArgOperand(1)});
         draft.operands.emplace_back();
         break;
+      case Marker::Tile:
+        draft.operands.emplace_back(TileRef{
+            lowering_.handles.tileFor(marker, mayBeTmp(draft.opcode, draft.operands.size()))});
+        break;
       default:
         draft.operands.push_back(operandFor(argument));
       }
@@ -109,6 +113,13 @@ public:
   }
 
 private:
+  /// Kernels declare a tmp with any shape, and leave the room that it needs after its address.
+  static bool mayBeTmp(Opcode opcode, size_t position) {
+    return llvm::any_of(signatureOf(opcode).forms, [&](const OperandForm &form) {
+      return position < form.operands.size() && form.operands[position].name == "tmp";
+    });
+  }
+
   static const llvm::CallInst &markerCall(const llvm::Value *operand) {
     if (!markerOf(operand))
       throw Error("the form of this call must be known when the kernel is compiled",

@@ -76,7 +76,8 @@ std::string describeOp(const Module &module, const PipeOp &op) {
   case PipeOp::Kind::Work:
     break;
   }
-  std::string text = (op.isPass() ? "part of " : "") + infoOf(op.work->instruction->opcode).mnemonic.str();
+  std::string text =
+      (op.isPass() ? "part of " : "") + infoOf(op.work->instruction->opcode).mnemonic.str();
   for (const OperandValue &operand : op.work->operands) {
     const auto *tile = std::get_if<TileValue>(&operand);
     if (tile && module.tiles.contains(tile->id))

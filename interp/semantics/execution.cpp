@@ -1,7 +1,7 @@
 #include "interp/semantics/execution.h"
 
-#include "interp/semantics/library_call.h"
 #include "interp/kernels/elementwise.h"
+#include "interp/semantics/library_call.h"
 #include "interp/semantics/transfer.h"
 #include "interp/state/parent_bounds.h"
 #include "isa/support/multiples.h"

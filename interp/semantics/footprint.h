@@ -64,7 +64,7 @@ struct Footprint {
   std::vector<Copy> copies;
   std::vector<Copy> conversions; ///< Moves that change each element on its way.
   std::vector<Packing> packings;
-  std::vector<Access> passed;    ///< What a pass touches. It matters only for races.
+  std::vector<Access> passed; ///< What a pass touches. It matters only for races.
   std::vector<Complaint> complaints;
 };
 

@@ -31,7 +31,9 @@ struct Scratch {
   bool mayOverrun = false;
 
   /// No other tile can start inside the last block of the tmp.
-  int64_t namedBytes() const { return tmp ? roundUpTo(tmp->type.spanBytes(), vectorBlockBytes) : 0; }
+  int64_t namedBytes() const {
+    return tmp ? roundUpTo(tmp->type.spanBytes(), vectorBlockBytes) : 0;
+  }
   int64_t neededBytes() const {
     int64_t bytes = 0;
     for (const ScratchRows &part : use.parts)
@@ -134,14 +136,14 @@ void checkTmpSize(Execution &execution, const Scratch &scratch) {
                      formatText("give {} the shape of the source", execution.nameOf(tmp)));
 }
 
-void reportOperandInScratch(Execution &execution, const Scratch &scratch, TileId operand, bool isInTmp) {
+void reportOperandInScratch(Execution &execution, const Scratch &scratch, TileId operand,
+                            bool isInTmp) {
   const std::string name = "%" + execution.module.tiles[operand].name;
   if (!scratch.tmp)
-    return execution.complain(
-        Code::TileOverlap,
-        formatText("{} lies in the reserved end of vec, which {} overwrites", name,
-                   execution.mnemonic()),
-        formatText("keep {} below byte {}", name, scratch.address));
+    return execution.complain(Code::TileOverlap,
+                              formatText("{} lies in the reserved end of vec, which {} overwrites",
+                                         name, execution.mnemonic()),
+                              formatText("keep {} below byte {}", name, scratch.address));
   if (!isInTmp)
     return reportSmallTmp(execution, scratch, scratch.neededBytes(), "overwrite " + name);
   const std::string tmp = execution.nameOf(*scratch.tmp);
@@ -181,7 +183,8 @@ void useScratch(Execution &execution, const LibraryCall &call, const Footprint &
     checkTmpSize(execution, *scratch);
   }
   const size_t operandAccesses = footprint.accesses.size();
-  forEachScratchWindow(execution.core(), *scratch, [&](const Window &window) { execution.clobber(window); });
+  forEachScratchWindow(execution.core(), *scratch,
+                       [&](const Window &window) { execution.clobber(window); });
   const llvm::ArrayRef<Access> accesses = footprint.accesses;
   for (const Access &operand : accesses.take_front(operandAccesses))
     for (const Access &own : accesses.drop_front(operandAccesses))
@@ -193,15 +196,16 @@ void useScratch(Execution &execution, const LibraryCall &call, const Footprint &
 void recordPass(const Execution &execution, const LibraryCall &call, const InnerStep &pass,
                 Footprint &footprint) {
   const auto record = [&](const Window &window, AccessKind kind) {
-      for (Region &region : window.regions())
-        footprint.passed.push_back(
-            {window.buffer, std::move(region), kind, window.type, window.tile});
+    for (Region &region : window.regions())
+      footprint.passed.push_back(
+          {window.buffer, std::move(region), kind, window.type, window.tile});
   };
   for (const AccessKind kind : {AccessKind::Read, AccessKind::Write})
     for (const llvm::StringRef name : llvm::split(isWrite(kind) ? pass.writes : pass.reads, ' ')) {
       if (name == "tmp") {
         if (const std::optional<Scratch> scratch = scratchOf(execution.module, call))
-          forEachScratchWindow(execution.core(), *scratch, [&](const Window &window) { record(window, kind); });
+          forEachScratchWindow(execution.core(), *scratch,
+                               [&](const Window &window) { record(window, kind); });
       } else if (const TileValue *tile = call.find(name)) {
         for (const Rect rect : rectsOfPass(call, *tile, pass.part))
           if (rect.extent.rows > 0 && rect.extent.cols > 0)

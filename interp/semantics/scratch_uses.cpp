@@ -34,8 +34,9 @@ int64_t spreadColumnBytes(int64_t rows) {
 bool hasTunedReduction(const LibraryCall &call) {
   constexpr Extent tuned[] = {{64, 128}, {32, 256}, {16, 512}, {8, 1024}};
   const TileValue &a = call.tile("a");
-  return call.knowsColumns() && a.type.element == ElementType::F32 && call.tile("d").type.layout == Layout::DN &&
-         a.valid == a.type.shape && llvm::is_contained(tuned, a.valid);
+  return call.knowsColumns() && a.type.element == ElementType::F32 &&
+         call.tile("d").type.layout == Layout::DN && a.valid == a.type.shape &&
+         llvm::is_contained(tuned, a.valid);
 }
 
 } // namespace

@@ -1,9 +1,8 @@
 #include "interp/state/core.h"
 
-#include "isa/table/inner_sync.h"
-
 #include "isa/module/instruction.h"
 #include "isa/support/overloaded.h"
+#include "isa/table/inner_sync.h"
 
 namespace ptovm {
 namespace {

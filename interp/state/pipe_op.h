@@ -96,7 +96,8 @@ struct PipeOp {
   bool inner = false;
   /// The scalar unit issues nothing more until this is complete, and is then ordered after it.
   bool holdsScalar = false;
-  /// Scalar work that holds the scalar unit, but whose stores still need a flag, as a `tsetval` does.
+  /// Scalar work that holds the scalar unit, but whose stores still need a flag, as a `tsetval`
+  /// does.
   bool postsWrites = false;
   PipeFlag flag;
   CrossFlag cross;

@@ -57,12 +57,12 @@ bool Definedness::reportSpoilt(const Reporter &reporter, Party party, Buffer buf
       finding.sites = {siteOf(machine, party, "reads " + what),
                        siteOf(machine, trail->party, "overwrites it on a card")};
       return finding.withHelp(
-          hasTmp ? formatText("leave more room for the tmp: `ptovm isa {}` says how much",
-                              infoOf(spoiler.opcode).mnemonic)
-                 : formatText("keep tiles below byte {}{}",
-                              profile.capacity(Space::Vec) - profile.reservedVecBytes,
-                              spoiler.has(Trait::RowBroadcast) ? ", or give " + name + " a tmp"
-                                                               : ""));
+          hasTmp
+              ? formatText("leave more room for the tmp: `ptovm isa {}` says how much",
+                           infoOf(spoiler.opcode).mnemonic)
+              : formatText("keep tiles below byte {}{}",
+                           profile.capacity(Space::Vec) - profile.reservedVecBytes,
+                           spoiler.has(Trait::RowBroadcast) ? ", or give " + name + " a tmp" : ""));
     });
     return true;
   }

@@ -41,7 +41,7 @@ void issueWork(Issue &issue) {
     issue.drainPipes();
   configureForWork(issue, work);
   enqueueLibraryWork(issue, issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),
-                    holdsScalarUnit(instruction));
+                     holdsScalarUnit(instruction));
 }
 
 } // namespace ptovm

@@ -62,8 +62,8 @@ private:
     const long c0 = blocked.GetShape(isGrouped + 4);
     const long rows = toBlocked ? pixels : c0, cols = toBlocked ? c0 : pixels;
     if (onA2A3 && (rows % perBlock != 0 || cols % perBlock != 0 || rows / perBlock > 255))
-      issue("tpermute", d(), a(), listOf(planes, rows, cols),
-                        listOf(rows * cols, cols, 1), listOf(rows * cols, 1, rows), 0, 0, __ptovm_none(), word("on", "s", 0));
+      issue("tpermute", d(), a(), listOf(planes, rows, cols), listOf(rows * cols, cols, 1),
+            listOf(rows * cols, 1, rows), 0, 0, __ptovm_none(), word("on", "s", 0));
     else
       issue("tpermute", d(), a(), listOf(planes, rows, cols), listOf(rows * cols, cols, 1),
             listOf(rows * cols, 1, rows), 0, 0, tmp_);
@@ -78,7 +78,7 @@ private:
     const long paddedN = dst_.GetShape(1) * dst_.GetShape(2), group = taps * paddedN * c0;
     if (onA2A3 && !isGrouped && c0 % perBlock != 0)
       issue("tpermute", d(), a(), listOf(taps, n, c0), listOf(paddedN * c0, c0, 1),
-                        listOf(c0, taps * c0, 1), 0, 0, __ptovm_none(), word("on", "s", 0));
+            listOf(c0, taps * c0, 1), 0, 0, __ptovm_none(), word("on", "s", 0));
     else
       issue("tpermute", d(), a(), listOf(groups(), taps, n, c0), listOf(group, paddedN * c0, c0, 1),
             listOf(group, c0, taps * c0, 1), 0, 0);

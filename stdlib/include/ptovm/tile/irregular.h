@@ -69,7 +69,8 @@ template <typename Dst, typename Src, typename Thresholds, typename Counts, type
 PTOVM_INLINE RecordEvent TGATHER(Dst &dst, Src &src, Thresholds &thresholds, Counts &counts,
                                  Tmp &tmp, int offset, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tgather", dst, src, thresholds, counts, ptovm_kit::scratch(tmp), offset, ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
+  ptovm_kit::issue("tgather", dst, src, thresholds, counts, ptovm_kit::scratch(tmp), offset,
+                   ptovm_kit::word("cmp", "eq ne lt le gt ge", Comparison));
   return {};
 }
 
@@ -93,7 +94,7 @@ template <MaskPattern Pattern = MaskPattern::P1111, auto Axis = ScatterAxis::SCA
 PTOVM_INLINE RecordEvent TSCATTER(Dst &dst, Src &src, Events &...events) {
   TSYNC(events...);
   ptovm_kit::issue("tscatter", dst, src, ptovm_kit::patternOption(Pattern),
-                     ptovm_kit::word("axis", "- col", Axis));
+                   ptovm_kit::word("axis", "- col", Axis));
   return {};
 }
 

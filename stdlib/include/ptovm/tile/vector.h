@@ -29,7 +29,8 @@ PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Events &...events) {
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0>
 PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Tmp &tmp, bool asTree, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tcolsum", d, a, ptovm_kit::scratch<true>(tmp), ptovm_kit::switchIf("binary", asTree));
+  ptovm_kit::issue("tcolsum", d, a, ptovm_kit::scratch<true>(tmp),
+                   ptovm_kit::switchIf("binary", asTree));
   return {};
 }
 

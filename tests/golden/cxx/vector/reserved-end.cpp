@@ -1,6 +1,7 @@
 // Without a tmp, a row broadcast on a2a3 spreads its column over the bytes from 184 KiB of UB on.
-// ;; run: --arch a2a3 -D KEPT=5
-// ;; run: --arch a5 -D KEPT=7
+// ;; run: --arch a2a3
+// ;; expect-findings: tile-overlap
+// ;; run: --arch a5
 #include "fixture.h"
 
 __global__ AICORE void reservedEnd() {
@@ -13,5 +14,5 @@ __global__ AICORE void reservedEnd() {
   FILL(column, 5);
   FILL(bystander, 7);
   TROWEXPANDADD(a, a, column);
-  CHECK(bystander, KEPT);
+  CHECK(bystander, 7);
 }

@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace ptovm::ir {
 namespace {
 
@@ -21,16 +23,28 @@ bool asksForSync(llvm::StringRef command) {
   });
 }
 
+std::optional<bool> asksForLevel3(llvm::StringRef arguments) {
+  llvm::StringRef level = arguments.split("-pto-level").second.ltrim("= ");
+  if (level.empty() || !arguments.contains("%s"))
+    return std::nullopt;
+  level.consume_front("level");
+  return level.starts_with("3");
+}
+
 } // namespace
 
 RunComments::RunComments(llvm::StringRef text) {
   bool namesArch = false;
   bool isContinued = false;
   bool mustFail = false;
+  std::set<std::optional<bool>> levels[2]; // By `mustFail`.
   for (const llvm::StringRef line : llvm::split(text, '\n')) {
     const llvm::StringRef command = line.split("// RUN:").second.trim();
     if (!std::exchange(isContinued, command.ends_with("\\")))
       mustFail = command.starts_with("not ");
+    if (command.contains("ptoas"))
+      levels[mustFail ? 1 : 0].insert(
+          asksForLevel3(command.split("ptoas").second.split('|').first));
     if (mustFail)
       continue;
     insertsSync |= asksForSync(command);
@@ -38,6 +52,8 @@ RunComments::RunComments(llvm::StringRef text) {
     if (!arch.empty() && !std::exchange(namesArch, true))
       product = findProduct(arch.take_while(llvm::isAlnum));
   }
+  if (const auto &named = levels[levels[0].empty() ? 1 : 0]; named.size() == 1)
+    isLevel3 = *named.begin();
 }
 
 } // namespace ptovm::ir

@@ -11,6 +11,9 @@ struct RunComments {
 
   std::optional<Product> product; ///< Of the first `--pto-arch`.
   bool insertsSync = false;
+  /// By the `--pto-level` of those commands, or of the others if there is none. Empty unless they
+  /// all name one, and agree.
+  std::optional<bool> isLevel3;
 };
 
 } // namespace ptovm::ir

@@ -4,7 +4,9 @@
 #include "assembler/pto/lower/kernel.h"
 #include "assembler/pto/run_comments.h"
 #include "assembler/pto/syntax/lexer.h"
+#include "assembler/pto/syntax/micro_ops.h"
 #include "assembler/pto/syntax/parser.h"
+#include "assembler/pto/vendor/verifier.h"
 #include "isa/support/format.h"
 
 namespace ptovm {
@@ -33,8 +35,10 @@ SyncMode syncModeOf(const ir::Outline &outline, const ir::Function &function,
 bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &builder) {
   const ir::File file = ir::parse(text, ir::requireKnownOp);
   const ir::Outline outline(file);
-  if (outline.functions().empty())
+  if (outline.functions().empty()) {
+    ir::refuseMicroOps(text);
     throw ir::Error(ir::skipBlank(text).take_front(1), "this file defines no function");
+  }
   const ir::RunComments comments(text);
   const std::optional<Product> product = outline.product() ? outline.product() : comments.product;
   if (product)
@@ -51,6 +55,7 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
       locator.report(error);
     }
   }
+  ir::warnOfRefusals(file, comments.isLevel3, builder.module().profile(), locator);
   return product.has_value();
 }
 

@@ -98,8 +98,11 @@ std::vector<ScratchMap> mapScratchpads(const Module &module, const std::set<Tile
 
 std::string toText(const ScratchMap &map) {
   std::string text =
-      formatText("{}: {} of {} used, {} left\n", nameOf(map.space), describeSize(map.used),
-                 describeSize(map.capacity), describeSize(map.room()));
+      map.used <= map.capacity
+          ? formatText("{}: {} of {} used, {} left\n", nameOf(map.space), describeSize(map.used),
+                       describeSize(map.capacity), describeSize(map.room()))
+          : formatText("{}: {} used, {} more than the buffer has on a card\n", nameOf(map.space),
+                       describeSize(map.used), describeSize(map.used - map.capacity));
   TextTable table;
   for (const ScratchMap::Entry &entry : map.entries)
     table.push_back({formatText("{}..{}", entry.bytes.begin, entry.bytes.end), entry.name,

@@ -32,6 +32,8 @@ constexpr DeviceRuleInfo all[] = {
 #define REFUSAL(id, opcodes, libraries, refuser, source, text)                                     \
   {DeviceRule::id, OPCODES opcodes, libraries, Code::VendorRefuses, Basis::Source,                 \
    llvm::StringLiteral(source), llvm::StringLiteral(text), std::nullopt, Refuser::refuser},
+#define IR_REFUSAL(id, opcodes, libraries, text)                                                   \
+  REFUSAL(id, opcodes, libraries, ByAssembler, "PTOAS", text)
 #include "isa/table/device_rules.def"
 };
 // clang-format on

@@ -12,6 +12,7 @@ enum class DeviceRule : uint16_t {
 #define RULE(id, ...) id,
 #define LIMIT RULE
 #define REFUSAL RULE
+#define IR_REFUSAL RULE
 #include "isa/table/device_rules.def"
 };
 

@@ -57,13 +57,15 @@ Objection checkTileLayout(const TileDecl &tile) {
   if (!isBoxed(type.layout)) {
     const bool byRows = type.layout == Layout::ND;
     const int64_t run = byRows ? type.shape.cols : type.shape.rows;
-    const int64_t unit = 256 / bitsOf(type.element);
+    // The vendor counts a 4-bit float as a byte here.
+    const int64_t unit = types::fp4.contains(type.element) ? 32 : 256 / bitsOf(type.element);
     if (run % unit == 0)
       return std::nullopt;
-    return formatText("a {} of an {} tile must be a multiple of 32 bytes, but one of %{} has {}; "
+    return formatText("a {} of an {} tile must be a multiple of {} bytes, but one of %{} has {}; "
                       "allocate {} {}s and narrow them with valid=",
-                      byRows ? "row" : "column", layout, tile.name, bytesOf(type.element, run),
-                      (run / unit + 1) * unit, byRows ? "column" : "row");
+                      byRows ? "row" : "column", layout, bytesOf(type.element, unit), tile.name,
+                      bytesOf(type.element, run), (run / unit + 1) * unit,
+                      byRows ? "column" : "row");
   }
   const Extent box = type.box();
   const bool anyRows = type.space == Space::Vec || type.fractalBytes == 32 || type.shape.rows == 1;

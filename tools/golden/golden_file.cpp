@@ -75,7 +75,9 @@ void GoldenFile::readMarker(const Marker &marker, uint32_t number) {
     appendMarkerOptions(marker, script().options);
     break;
   case MarkerKey::Error:
-    errors_.push_back({number, llvm::StringRef(plainSpaces(marker.text)).rtrim().str()});
+  case MarkerKey::ExpectWarning:
+    errors_.push_back({number, llvm::StringRef(plainSpaces(marker.text)).rtrim().str(),
+                       marker.key == MarkerKey::Error ? Severity::Error : Severity::Warning});
     break;
   case MarkerKey::Output:
     noteDefect(

@@ -1,6 +1,7 @@
 // The `;;` comments that make a program a test.
 #pragma once
 
+#include "isa/diag/diagnostic.h"
 #include "isa/support/saved_text.h"
 #include "tools/golden/stated_verdict.h"
 
@@ -23,6 +24,7 @@ public:
   struct DemandedError {
     uint32_t line = 0;
     std::string text;
+    Severity severity = Severity::Error;
   };
 
   explicit GoldenFile(llvm::StringRef contents, bool isCxx = false);

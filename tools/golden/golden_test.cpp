@@ -43,8 +43,9 @@ public:
 
     for (const GoldenFile::DemandedError &demanded : file_.errors())
       if (!metErrors_.contains(demanded.line))
-        failure_ += formatText("line {}: expected an assembly error containing '{}'\n",
-                               demanded.line, demanded.text);
+        failure_ +=
+            formatText("line {}: expected an assembly {} containing '{}'\n", demanded.line,
+                       demanded.severity == Severity::Error ? "error" : "warning", demanded.text);
     if (failure_.empty() && !hasExpectations_ && file_.errors().empty() && !file_.output() &&
         !file_.statesVerdict())
       failure_ =
@@ -79,8 +80,10 @@ private:
                           std::ranges::count(module.code, Opcode::Assert, &Instruction::opcode) > 0;
       refusedAsDemanded = !assembly.ok();
       for (const Diagnostic &diagnostic : assembly.diagnostics)
-        if (diagnostic.isError() && !meetDemands(diagnostic, module.sources))
-          refusedAsDemanded = false;
+        if (diagnostic.isError())
+          refusedAsDemanded &= meetDemands(diagnostic, module.sources);
+        else
+          judgeWarning(diagnostic, module.sources);
     };
     const Verdict verdict = settings_.runCommand(arguments, surroundings);
 
@@ -96,7 +99,18 @@ private:
     return text;
   }
 
-  /// Whether a `;; error:` asks for this error: on its line, or on one that expands to it.
+  /// A file that expects some warnings of the assembler expects no others.
+  void judgeWarning(const Diagnostic &warning, const SourceMap &sources) {
+    if (std::ranges::count(file_.errors(), Severity::Warning,
+                           &GoldenFile::DemandedError::severity) > 0 &&
+        !meetDemands(warning, sources))
+      failure_ +=
+          formatText("line {}: unexpected warning: {}\n",
+                     warning.sites.empty() ? 0 : sources.locations[warning.sites[0].location].line,
+                     warning.message);
+  }
+
+  /// Whether a marker asks for this error or warning: on its line, or on one that expands to it.
   bool meetDemands(const Diagnostic &error, const SourceMap &sources) {
     if (error.sites.empty())
       return false;
@@ -107,7 +121,7 @@ private:
     for (const LocationId id : sources.chainFrom(error.sites.front().location))
       for (const GoldenFile::DemandedError &demanded : file_.errors())
         if (sources.locations[id].file == testFile && sources.locations[id].line == demanded.line &&
-            llvm::StringRef(text).contains(demanded.text)) {
+            demanded.severity == error.severity && llvm::StringRef(text).contains(demanded.text)) {
           metErrors_.insert(demanded.line);
           met = true;
         }

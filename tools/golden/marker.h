@@ -18,10 +18,12 @@ enum class MarkerKey : uint8_t {
   Output,
   ExpectLine,
   ExpectOutcomes,
-  ExpectFindings
+  ExpectFindings,
+  ExpectWarning
 };
 inline constexpr llvm::StringLiteral markerKeyWords =
-    "run explore fix repl repl-options error output expect-line expect-outcomes expect-findings";
+    "run explore fix repl repl-options error output expect-line expect-outcomes expect-findings "
+    "expect-warning";
 
 struct Marker {
   MarkerKey key{};

@@ -1,5 +1,6 @@
 // The arith dialect, and the other ops that only make or show a scalar.
 #include "assembler/pto/lower/handlers.h"
+#include "assembler/pto/lower/memory.h"
 #include "assembler/pto/lower/parameters.h"
 #include "assembler/pto/syntax/literal.h"
 #include "isa/support/format.h"
@@ -191,8 +192,12 @@ void lowerFloatComparison(Lowering &lowering, const Op &op) {
 
 void lowerCast(Lowering &lowering, const Op &op) {
   const llvm::StringRef name = op.shortName();
-  const Type &from = scalarTypeOf(lowering, op.operand(0));
   const Type &to = op.resultType();
+  if (to.kind == Type::Kind::Pointer && name == "unrealized_conversion_cast") {
+    lowerPointerCast(lowering, op);
+    return;
+  }
+  const Type &from = scalarTypeOf(lowering, op.operand(0));
   Value value = lowering.scalar(op.operand(0));
   ElementType type = from.element;
   if (to.element == ElementType::I32)

@@ -2,6 +2,7 @@
 
 #include "assembler/pto/lower/regions.h"
 #include "assembler/pto/lower/tile_ops.h"
+#include "assembler/pto/syntax/attribute_words.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -62,6 +63,7 @@ void lowerOp(Lowering &lowering, const Op &op) {
     lowering.fail(
         limitExceeded(limits, &ResourceLimits::expansion, "the number of ops, with calls inlined,")
             .message);
+  checkAttributeWords(op);
   const auto handler = handlersByName().lookup(op.name);
   (handler ? handler : lowerTileOp)(lowering, op);
 }

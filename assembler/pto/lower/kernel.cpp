@@ -22,14 +22,12 @@ void lowerKernel(Translation &translation, const Function &function, SyncMode sy
     builder.addLaunch(kernel);
   if (const Op *foreign = function.contradiction()) {
     lowering.moveTo(*foreign);
-    Diagnostic notice(
-        Code::Assembly,
+    translation.locator.warn(
+        foreign->name,
         formatText("@{} is a {} function, but only the other kind of core can run this op",
-                   function.name, nameOf(function.kind().value_or(CoreKind::Vector))));
-    notice.severity = Severity::Warning;
-    builder.report(notice.at(lowering.location())
-                       .withHelp("ptovm runs the function on one core that has every pipe and "
-                                 "buffer, which the hardware cannot do"));
+                   function.name, nameOf(function.kind().value_or(CoreKind::Vector))),
+        "ptovm runs the function on one core that has every pipe and buffer, which the hardware "
+        "cannot do");
   }
   for (const CoreKind kind : function.coreKinds()) {
     lowering.core = kind;

@@ -4,7 +4,7 @@
 #include "isa/support/format.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace ptovm::ir {
 
@@ -39,6 +39,12 @@ void Locator::report(const Error &error) {
   builder_.error(locate(error.place), error.message, error.help);
 }
 
+void Locator::warn(llvm::StringRef place, std::string message, std::string help) {
+  Diagnostic notice(Code::Assembly, std::move(message));
+  notice.severity = Severity::Warning;
+  builder_.report(notice.at(locate(place)).withHelp(std::move(help)));
+}
+
 void Locator::refuse(llvm::StringRef place, llvm::StringRef what, std::string help) {
   if (refusals_.size() == maxReportedErrors)
     return;
@@ -51,13 +57,20 @@ void Locator::addRefusalsTo(Assembly &assembly) {
   if (refusals_.empty() || assembly.diagnostics.size() >= maxReportedErrors)
     return;
   const SourceMap &sources = assembly.module.sources;
-  std::set<uint32_t> takenLines;
-  for (const Diagnostic &earlier : assembly.diagnostics)
-    if (!earlier.sites.empty() && (earlier.isError() || earlier.code == Code::VendorRefuses))
-      takenLines.insert(sources.locations[earlier.sites[0].location].line);
+  const auto lineOf = [&](const Diagnostic &each) {
+    return each.sites.empty() ? 0 : sources.locations[each.sites[0].location].line;
+  };
+  std::map<uint32_t, Diagnostic> byLine;
   for (auto &[location, warning] : refusals_)
-    if (takenLines.insert(sources.locations[location].line).second)
-      assembly.diagnostics.push_back(std::move(warning));
+    byLine.emplace(sources.locations[location].line, std::move(warning));
+  for (const Diagnostic &earlier : assembly.diagnostics)
+    if (earlier.isError())
+      byLine.erase(lineOf(earlier));
+  std::erase_if(assembly.diagnostics, [&](const Diagnostic &earlier) {
+    return earlier.code == Code::VendorRefuses && byLine.contains(lineOf(earlier));
+  });
+  for (auto &[line, warning] : byLine)
+    assembly.diagnostics.push_back(std::move(warning));
   putInSourceOrder(assembly.diagnostics, sources);
 }
 

@@ -16,9 +16,11 @@ public:
   /// One id for each place, however often inlining comes by. `origin` is its `loc(...)`.
   LocationId locate(llvm::StringRef place, std::string origin = {});
   void report(const Error &error);
+  void warn(llvm::StringRef place, std::string message, std::string help);
   /// Notes a `vendor-refuses` warning. `what` follows "the vendor's assembler refuses".
   void refuse(llvm::StringRef place, llvm::StringRef what, std::string help = {});
-  /// Adds those warnings, on the lines that have no such warning and no error yet.
+  /// Adds those warnings, one for each line without an error. It replaces any of the library's
+  /// there.
   void addRefusalsTo(Assembly &assembly);
 
 private:

@@ -26,21 +26,6 @@ void lowerAddPointer(Lowering &lowering, const Op &op) {
                          lowering.arithmetic(Opcode::Add, lowering.scalar(op.operand(0)), offset)});
 }
 
-void lowerPointerCast(Lowering &lowering, const Op &op) {
-  const Use &source = op.operand(0);
-  const Type &type = op.resultType();
-  if (type.kind != Type::Kind::Pointer &&
-      (type.kind != Type::Kind::Scalar || isFloat(type.element)))
-    lowering.fail(formatText("{} gives a pointer or an integer", op.name));
-  const Type::Kind from = lowering.lookUp(source).type->kind;
-  Value address;
-  if (from == Type::Kind::Tile || from == Type::Kind::View)
-    address = lowering.compute(Opcode::Addr, {operandFor(lowering, source)});
-  else
-    address = from == Type::Kind::Pointer ? lowering.scalar(source) : lowering.integer(source);
-  lowering.defineResult(op, {&type, address});
-}
-
 TensorRef elementAt(Lowering &lowering, const Use &pointer, const Use &index) {
   lowering.tensor(pointer);
   const Value offset = byteOffset(lowering, pointer, index);
@@ -176,6 +161,21 @@ View makeView(Lowering &lowering, llvm::StringRef name, const TensorRef &base, E
     attributes.push_back(wordAttribute<Attribute::ViewLayout>(layout));
   lowering.emit(Opcode::View, {TensorRef{view.id}, base}, std::move(attributes));
   return view;
+}
+
+void lowerPointerCast(Lowering &lowering, const Op &op) {
+  const Use &source = op.operand(0);
+  const Type &type = op.resultType();
+  if (type.kind != Type::Kind::Pointer &&
+      (type.kind != Type::Kind::Scalar || isFloat(type.element)))
+    lowering.fail(formatText("{} gives a pointer or an integer", op.name));
+  const Type::Kind from = lowering.lookUp(source).type->kind;
+  Value address;
+  if (from == Type::Kind::Tile || from == Type::Kind::View)
+    address = lowering.compute(Opcode::Addr, {operandFor(lowering, source)});
+  else
+    address = from == Type::Kind::Pointer ? lowering.scalar(source) : lowering.integer(source);
+  lowering.defineResult(op, {&type, address});
 }
 
 llvm::ArrayRef<Handler> memoryHandlers() { return memoryTable; }

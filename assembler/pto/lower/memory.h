@@ -14,4 +14,7 @@ inline ElementType storageTypeOf(ElementType type) {
 View makeView(Lowering &lowering, llvm::StringRef name, const TensorRef &base, ElementType type,
               ValueList shape, ValueList strides, Layout layout);
 
+/// Between pointers and integers, or to the address of a tile or view.
+void lowerPointerCast(Lowering &lowering, const Op &op);
+
 } // namespace ptovm::ir

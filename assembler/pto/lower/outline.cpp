@@ -1,5 +1,6 @@
 #include "assembler/pto/lower/outline.h"
 
+#include "assembler/pto/syntax/attribute_words.h"
 #include "assembler/pto/syntax/error.h"
 #include "isa/module/module.h"
 #include "isa/support/format.h"
@@ -36,6 +37,15 @@ KindSet needsOf(const Op &op) {
   needed.cube |= op.name == "pto.aic_initialize_pipe";
   needed.vector |= op.name == "pto.aiv_initialize_pipe";
   return needed;
+}
+
+/// Work on tiles is done by the core that holds the first source, and may reach into the other.
+KindSet doerOf(const Op &op) {
+  KindSet doer;
+  for (const Use &use : op.operands)
+    if (doer.empty() && use.clause != "outs")
+      noteTile(doer, use.type);
+  return doer.empty() ? needsOf(op) : doer;
 }
 
 bool isHandWrittenBarrier(const Op &op) {
@@ -80,6 +90,7 @@ Outline::Outline(const File &file) {
 
 void Outline::collect(const std::vector<Op> &ops, std::optional<CoreKind> kind) {
   for (const Op &op : ops) {
+    checkAttributeWords(op);
     if (op.name == "func.func") {
       addFunction(op, kind);
     } else if (op.name == "module" || op.name == "builtin.module") {
@@ -122,9 +133,8 @@ void Outline::addFunction(const Op &op, std::optional<CoreKind> moduleKind) {
 void Outline::survey(Function &function, const Op &op) {
   Traits &traits = function.traits;
   const llvm::StringRef name = op.shortName();
-  const KindSet needed = needsOf(op);
-  traits.needed.add(needed);
-  // A core may name a tile of the other kind, as the target of a move.
+  traits.needed.add(needsOf(op));
+  const KindSet needed = doerOf(op);
   if (const Op *&foreign =
           traits.foreignOps[indexOf(needed.cube ? CoreKind::Vector : CoreKind::Cube)];
       !foreign && needed.cube != needed.vector && op.results.empty() && name != "set_validshape")

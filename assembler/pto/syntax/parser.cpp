@@ -2,6 +2,7 @@
 
 #include "assembler/pto/syntax/error.h"
 #include "assembler/pto/syntax/generic_form.h"
+#include "assembler/pto/syntax/micro_ops.h"
 #include "assembler/pto/syntax/token_stream.h"
 #include "isa/support/format.h"
 
@@ -22,30 +23,10 @@ bool continuesOp(llvm::StringRef word) {
       .has_value();
 }
 
-bool isMicroOpMark(const Token &token) {
-  const llvm::StringRef text = token.text;
-  if (token.kind == TokenKind::Type)
-    return text.starts_with("!pto.vreg") || text.starts_with("!pto.mask") ||
-           text.starts_with("!pto.align") || text.starts_with("!pto.vmi");
-  const llvm::StringRef name = text.trim('"');
-  return name == "pto.vecscope" || name == "pto.strict_vecscope" || name == "pto.section.simt" ||
-         name.starts_with("pto.mte_") || name.starts_with("pto.vmi.");
-}
-
-std::vector<Token> tileLevelTokens(llvm::StringRef text) {
-  std::vector<Token> tokens = tokenize(text);
-  if (const auto mark = llvm::find_if(tokens, isMicroOpMark); mark != tokens.end())
-    throw Error(mark->text,
-                formatText("'{}' belongs to the micro-op level of PTO IR, which ptovm does not run",
-                           mark->text.split('<').first.trim('"')),
-                "give ptovm the tile-level file that this one was lowered from");
-  return tokens;
-}
-
 class OpParser {
 public:
   OpParser(llvm::StringRef text, File &file, llvm::function_ref<void(llvm::StringRef)> checkName)
-      : in_(tileLevelTokens(text), file.types), file_(file), checkName_(checkName) {}
+      : in_(tokenize(text), file.types), file_(file), checkName_(checkName) {}
 
   void parseFile() {
     while (!in_.at(TokenKind::End)) {
@@ -375,7 +356,12 @@ private:
 
 File parse(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> checkName) {
   File file;
-  OpParser(text, file, checkName).parseFile();
+  try {
+    OpParser(text, file, checkName).parseFile();
+  } catch (const Error &) {
+    refuseMicroOps(text);
+    throw;
+  }
   return file;
 }
 

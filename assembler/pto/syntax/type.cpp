@@ -24,8 +24,8 @@ std::optional<ElementType> findIrElement(llvm::StringRef name) {
       .Cases("i32", "si32", I32)
       .Cases("i64", "si64", "index", "!pto.async_event", I64)
       .Cases("ui8", "i1", U8)
-      .Case("ui16", U16)
-      .Case("ui32", U32)
+      .Cases("ui16", "!pto.hif8x2", U16)
+      .Cases("ui32", "!pto.bf16x2", U32)
       .Case("ui64", U64)
       .Case("f16", F16)
       .Case("bf16", BF16)
@@ -38,6 +38,14 @@ std::optional<ElementType> findIrElement(llvm::StringRef name) {
       .Case("!pto.f4E2M1x2", E2M1)
       .Case("!pto.f4E1M2x2", E1M2)
       .Default(std::nullopt);
+}
+
+void setElement(Type &type, ElementType element, llvm::StringRef name) {
+  type.element = element;
+  type.isBool = name == "i1";
+  type.isIndex = name == "index";
+  type.isPlainE4M3 = name == "f8E4M3";
+  type.isPair = name == "!pto.hif8x2" || name == "!pto.bf16x2";
 }
 
 class TypeReader {
@@ -58,8 +66,12 @@ public:
       return {.kind = Type::Kind::Opaque};
     if (name == "!pto.ptr")
       return enclosed([&] { return pointer(); });
-    if (name == "!pto.tensor_view" || name == "!pto.partition_tensor_view" || name == "memref")
-      return enclosed([&] { return view(); });
+    if (name == "!pto.tensor_view" || name == "!pto.partition_tensor_view" || name == "memref") {
+      Type type = enclosed([&] { return view(); });
+      type.isWholeView = name == "!pto.tensor_view";
+      type.isMemref = name == "memref";
+      return type;
+    }
     if (name == "!pto.tile_buf")
       return enclosed([&] { return tile({.kind = Type::Kind::Tile}); });
     if (name == "!pto.multi_tile_buf")
@@ -156,8 +168,7 @@ private:
     const std::optional<ElementType> element = findIrElement(name);
     if (!element)
       throw Error(name, formatText("unknown element type '{}'", name));
-    type.element = *element;
-    type.isBool = name == "i1";
+    setElement(type, *element, name);
   }
 
   std::optional<Space> space() {
@@ -335,9 +346,12 @@ const Type &TypeTable::get(llvm::StringRef text) {
 }
 
 std::optional<Type> findScalarType(llvm::StringRef name) {
-  if (const std::optional<ElementType> element = findIrElement(name))
-    return Type{.element = *element, .isBool = name == "i1"};
-  return std::nullopt;
+  const std::optional<ElementType> element = findIrElement(name);
+  if (!element)
+    return std::nullopt;
+  Type type;
+  setElement(type, *element, name);
+  return type;
 }
 
 bool isBuiltinType(llvm::StringRef word) {

@@ -36,6 +36,12 @@ struct Type {
   Compaction compaction = Compaction::Null;
   uint32_t count = 1;
   std::vector<Type> members;
+  // How it was spelled, which matters only to the vendor's assembler.
+  bool isIndex = false;
+  bool isPair = false;      ///< Two packed floats, held as their bits.
+  bool isPlainE4M3 = false; ///< `f8E4M3`, which is run as `f8E4M3FN`.
+  bool isWholeView = false; ///< A `tensor_view`.
+  bool isMemref = false;
 
   bool operator==(const Type &) const = default;
 };

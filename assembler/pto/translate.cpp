@@ -6,6 +6,7 @@
 #include "assembler/pto/syntax/lexer.h"
 #include "assembler/pto/syntax/micro_ops.h"
 #include "assembler/pto/syntax/parser.h"
+#include "assembler/pto/vendor/pipes.h"
 #include "assembler/pto/vendor/verifier.h"
 #include "isa/support/format.h"
 
@@ -46,6 +47,7 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
   builder.setLooseShapes();
 
   ir::Translation translation(file, outline, locator, builder);
+  bool isLowered = true;
   for (const ir::Function &function : outline.functions()) {
     if (!function.isKernel() || builder.hasTooManyErrors())
       continue;
@@ -53,9 +55,12 @@ bool translateFile(llvm::StringRef text, ir::Locator &locator, ModuleBuilder &bu
       ir::lowerKernel(translation, function, syncModeOf(outline, function, comments));
     } catch (const ir::Error &error) {
       locator.report(error);
+      isLowered = false;
     }
   }
   ir::warnOfRefusals(file, comments.isLevel3, builder.module().profile(), locator);
+  if (isLowered)
+    ir::refusePipes(translation.pipes, builder.module().profile(), locator);
   return product.has_value();
 }
 

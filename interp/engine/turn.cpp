@@ -11,6 +11,9 @@ void dispatchIssue(Issue &issue) {
   case Opcode::id:                                                                                 \
     return issue##id(issue);
 #include "isa/table/instructions.def"
+  case Opcode::MGather:
+  case Opcode::MScatter:
+    return issueIndexedAccess(issue);
   default:
     issueWork(issue);
   }

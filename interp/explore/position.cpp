@@ -26,8 +26,9 @@ public:
 
   void observe(const Machine &machine, const Event &event) override {
     races_.observe(machine, event, trial_);
-    if (const auto *access = std::get_if<event::ScalarAccess>(&event); access && access->hit)
-      use.hit = access->address.line();
+    if (const auto *access = std::get_if<event::ScalarAccess>(&event);
+        access && access->hit && !llvm::is_contained(use.hits, access->address.line()))
+      use.hits.push_back(access->address.line());
     if (const auto *removed = std::get_if<event::LineRemoved>(&event); removed && removed->evicted)
       use.victim = removed->line;
   }
@@ -142,8 +143,9 @@ void Position::take(const Choice &choice, Passage &passage) {
     use = apply(choice.action, !resumption_, passage);
 
   if (!choice.evictFirst && choice.action.kind == Action::Kind::Issue) {
-    if (use.hit && isStale(before, *cache.find(*use.hit)))
-      passage.variants.push_back({choice.action, use.hit});
+    for (const GmAddress hit : use.hits)
+      if (const CacheLine *line = cache.find(hit); line && isStale(before, *line))
+        passage.variants.push_back({choice.action, hit});
     // A full cache would have kept its victim if any other line had gone first.
     if (use.victim && known_->lines.contains(*use.victim)) {
       bool hasSpare = false; // One line whose eviction does not show stands for all such.

@@ -38,8 +38,8 @@ public:
 private:
   class Watcher;
   struct CacheUse {
-    std::optional<GmAddress> hit;
-    std::optional<GmAddress> victim; ///< Of a full cache.
+    llvm::SmallVector<GmAddress, 1> hits; ///< A gather or a scatter may use several lines.
+    std::optional<GmAddress> victim;      ///< Of a full cache.
   };
 
   CacheUse apply(const Action &action, bool isChoice, Passage &passage);

@@ -1,114 +1,167 @@
 // Gathers from GM and scatters to it, by row or by element.
+#include "interp/semantics/indexed_access.h"
 #include "interp/semantics/move_support.h"
-#include "interp/semantics/vector_frame.h"
+#include "isa/module/cube_operands.h"
+#include "isa/table/device_rules.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <map>
 
 namespace ptovm {
 namespace {
 
-Window indexWindow(const Execution &execution, Extent tile, bool byRows) {
-  if (!execution.isTile(2))
-    return windowOf(execution.tensor(2), byRows ? Extent{1, tile.rows} : tile);
-  const TileValue &indices = execution.tile(2);
-  const bool isColumn = indices.type.layout == Layout::DN;
-  const Extent needed = !byRows ? tile : isColumn ? Extent{tile.rows, 1} : Extent{1, tile.rows};
-  if (indices.valid != needed)
-    throw Fault(Code::BadOperand,
-                formatText("{} needs {} x {} valid indices, but {} has {} x {}",
-                           execution.mnemonic(), needed.rows, needed.cols,
-                           execution.nameOf(indices), indices.valid.rows, indices.valid.cols),
-                byRows ? "write .elem for one index to each element" : "");
-  return windowOf(indices);
+IndexedPart partOf(const Execution &execution) {
+  return execution.has(indexedPartPosition)
+             ? static_cast<IndexedPart>(execution.integer(indexedPartPosition))
+             : IndexedPart::Whole;
 }
 
-void requireTableRows(const Execution &execution, const Window &table, int64_t cols) {
-  if (cols > table.cols.count)
-    throw Fault(Code::OutOfBounds,
-                formatText("the tile has {} valid columns, but the table's rows have only {}", cols,
-                           table.cols.count));
-  const bool packed = table.offset(table.rows.count - 1, cols - 1) == table.rows.count * cols - 1;
-  if (execution.profile.isA5() && table.rows.count > 0 && !packed)
-    throw Fault(Code::BadOperand,
-                formatText("on a5 the table's rows must be packed and have exactly the tile's {} "
-                           "valid columns",
-                           cols));
-}
-
-/// Empty if the access is to be left out.
-std::optional<int64_t> resolveIndex(const Execution &execution, int64_t index, int64_t count,
-                                    bool byRows) {
-  if (index < count)
-    return index;
-  const auto policy = execution.instruction.word<Attribute::BadIndex>();
-  if (policy == BadIndexPolicy::Zero || policy == BadIndexPolicy::Skip)
-    return std::nullopt;
-  if (count > 0 && (policy == BadIndexPolicy::Clamp || policy == BadIndexPolicy::Wrap))
-    return policy == BadIndexPolicy::Clamp ? count - 1 : index % count;
-  throw Fault(Code::OutOfBounds,
-              formatText("index {} is outside the table's {} {}", index, count,
-                         byRows ? "rows" : "elements"),
-              "indices are unsigned; oob= says what to do with one that is too large");
-}
-
-/// Visits each row or element of the tile in order, with its place in the table, if it has one.
-void forEachIndexed(Execution &execution, const TileValue &tile, const TensorValue &tensor,
-                    llvm::function_ref<void(const Window &, const std::optional<Window> &)> visit) {
-  if (tile.valid.empty())
-    return;
-  const bool byRows = execution.instruction.word<Attribute::Coalesce>() != Coalescing::Element;
-  const Window table = windowOf(tensor);
-  const Extent piece{1, byRows ? tile.valid.cols : 1};
-  if (byRows)
-    requireTableRows(execution, table, piece.cols);
-  const int64_t piecesInTableRow = byRows ? 1 : table.cols.count;
-  const int64_t piecesInTileRow = tile.valid.cols / piece.cols;
-
+llvm::ArrayRef<uint32_t> readIndices(Execution &execution, const IndexedAccess &access) {
   thread_local WorkArray indexArray;
-  const int64_t count = tile.valid.rows * piecesInTileRow;
-  auto *indices = indexArray.of<uint32_t>(count);
-  execution.gather(indexWindow(execution, tile.valid, byRows),
-                   reinterpret_cast<std::byte *>(indices));
-  for (int64_t next = 0; next < count; ++next) {
-    std::optional<Window> place;
-    if (const auto index =
-            resolveIndex(execution, indices[next], table.rows.count * piecesInTableRow, byRows))
-      place = table.slice({piece, *index / piecesInTableRow, *index % piecesInTableRow});
-    visit(windowOf(tile, {piece, next / piecesInTileRow, next % piecesInTileRow}), place);
+  auto *indices = indexArray.of<uint32_t>(access.count());
+  if (std::holds_alternative<ScalarList>(execution.operands()[2]))
+    std::ranges::transform(execution.list(2), indices,
+                           [](Scalar index) { return static_cast<uint32_t>(index.bits); });
+  else if (access.count() > 0)
+    execution.gather(access.indices(), reinterpret_cast<std::byte *>(indices));
+  return {indices, static_cast<size_t>(access.count())};
+}
+
+/// Visits each piece of the tile in order, with its place in the table, if it has one.
+void forEachIndexed(Execution &execution, const IndexedAccess &access,
+                    llvm::function_ref<void(Rect, std::optional<Rect>)> visit) {
+  int64_t number = 0;
+  for (const uint32_t index : readIndices(execution, access))
+    visit(access.piece(number++), access.placeOf(index));
+}
+
+void zero(Execution &execution, const TileValue &tile, Rect rect) {
+  execution.fill(windowOf(tile, rect), {0, tile.type.element});
+}
+
+void gatherPieces(Execution &execution, const IndexedAccess &access, bool zeroes) {
+  forEachIndexed(execution, access, [&](Rect piece, std::optional<Rect> place) {
+    if (place)
+      execution.copy(windowOf(access.tile, piece), access.table.slice(*place));
+    else if (zeroes)
+      zero(execution, access.tile, piece);
+  });
+}
+
+/// The scalar unit has put the elements in place as it loaded them. It zeroes rows here.
+void gatherOnScalarUnit(Execution &execution, const IndexedAccess &access) {
+  if (!access.byRows)
+    execution.write(windowOf(access.tile));
+  else if (access.clearsTile())
+    zero(execution, access.tile, {access.tile.type.shape});
+  else
+    forEachIndexed(execution, access, [&](Rect piece, std::optional<Rect> place) {
+      if (!place)
+        zero(execution, access.tile, piece);
+    });
+}
+
+void loadStagedTile(Execution &execution, const TileValue &tile) {
+  const int64_t count = tile.type.shape.rows * tile.type.shape.cols;
+  const TensorValue scratch{
+      execution.tensor(3).address, tile.type.element, Layout::ND, {{count, 1}}};
+  execution.copy(flatWindowOf(tile, 0, count), windowOf(scratch));
+}
+
+/// Watches the plain stores of a scatter whose threads take no turns.
+class RivalStores {
+public:
+  void note(Execution &execution, const Window &piece, Rect place) {
+    std::vector<std::byte> bytes(static_cast<size_t>(bytesOf(piece.type, piece.cols.count)));
+    execution.inspect(piece, bytes.data());
+    const auto [first, isNew] = stored_.try_emplace({place.row, place.col}, bytes);
+    if (!isNew && first->second != bytes && !std::exchange(hasComplained_, true))
+      execution.breaks(DeviceRule::ScatterRivals,
+                       formatText("two indices send different values to [{}, {}] of the table, and "
+                                  "on a card either may win",
+                                  place.row, place.col),
+                       "ask for the last one to win, or make the indices distinct");
   }
+
+private:
+  std::map<std::pair<int64_t, int64_t>, std::vector<std::byte>> stored_;
+  bool hasComplained_ = false;
+};
+
+/// Only the elements that are not skipped have to be defined.
+void readScatteredElements(Execution &execution, const IndexedAccess &access) {
+  if (execution.instruction.word<Attribute::BadIndex>() != BadIndexPolicy::Skip) {
+    execution.read(windowOf(access.tile));
+    return;
+  }
+  forEachIndexed(execution, access, [&](Rect piece, std::optional<Rect> place) {
+    if (place)
+      execution.read(windowOf(access.tile, piece));
+  });
 }
 
 } // namespace
 
 void execMGather(Execution &execution) {
-  const TileValue &tile = execution.tile(0);
-  if (execution.isTile(2)) {
-    VectorFrame frame(execution);
-    frame.declareOutput(tile, tile.valid);
-    frame.declareSource(execution.tile(2), execution.tile(2).valid, Aliasing::Never);
+  const IndexedAccess access(execution.module, execution.instruction, execution.operands());
+  const TileValue &tile = access.tile;
+  const IndexedPart part = partOf(execution);
+  if (execution.isTile(2) && part <= IndexedPart::Indices &&
+      windowOf(tile).sharesBytesWith(windowOf(execution.tile(2))))
+    execution.complain(Code::TileOverlap,
+                       formatText("{} overlaps its indices in {}", execution.nameOf(tile),
+                                  execution.nameOf(execution.tile(2))),
+                       formatText("give {} bytes of its own", execution.nameOf(tile)));
+  switch (part) {
+  case IndexedPart::Whole:
+    gatherPieces(execution, access, true);
+    if (execution.has(3))
+      execution.clobber(windowOf(execution.tensor(3)));
+    return;
+  case IndexedPart::Indices:
+    (void)readIndices(execution, access);
+    return;
+  case IndexedPart::Rows:
+    if (tile.type.space == Space::Mat && access.clearsTile())
+      zero(execution, tile, {tile.type.shape});
+    return gatherPieces(execution, access, tile.type.space == Space::Mat);
+  case IndexedPart::ScalarSide:
+    return gatherOnScalarUnit(execution, access);
+  case IndexedPart::Staged:
+    return loadStagedTile(execution, tile);
   }
-  forEachIndexed(execution, tile, execution.tensor(1),
-                 [&](const Window &part, const std::optional<Window> &place) {
-                   if (place)
-                     execution.copy(part, *place);
-                   else
-                     execution.fill(part, {0, part.type});
-                 });
-  if (execution.has(3))
-    execution.clobber(windowOf(execution.tensor(3)));
 }
 
 void execMScatter(Execution &execution) {
-  const std::optional<ReduceOp> combine = execution.instruction.word<Attribute::Combine>();
-  forEachIndexed(execution, execution.tile(1), execution.tensor(0),
-                 [&](const Window &part, const std::optional<Window> &place) {
-                   if (place && combine)
-                     execution.accumulate(
-                         *place, execution.read(part) + bytesOf(part.type, part.offset(0, 0)),
-                         *combine);
-                   else if (place)
-                     execution.copy(*place, part);
-                 });
+  const IndexedAccess access(execution.module, execution.instruction, execution.operands());
+  const IndexedPart part = partOf(execution);
+  if (part == IndexedPart::Indices) {
+    (void)readIndices(execution, access);
+    return;
+  }
+  if (part == IndexedPart::ScalarSide)
+    return readScatteredElements(execution, access);
+  const std::optional<ReduceOp> combine =
+      execution.atomic() ? execution.atomic()->op : atomicOpOf(execution.instruction);
+  const bool hasRivals =
+      execution.isObserved() && execution.follows(DeviceRule::ScatterRivals) &&
+      execution.instruction.word<Attribute::Conflict>() == ConflictPolicy::Default;
+  RivalStores rivals;
+  thread_local WorkArray addendArray;
+  forEachIndexed(execution, access, [&](Rect piece, std::optional<Rect> place) {
+    if (!place)
+      return;
+    const Window from = windowOf(access.tile, piece);
+    if (combine) {
+      std::byte *addends = addendArray.bytes(bytesOf(from.type, from.cols.count));
+      execution.gather(from, addends);
+      return execution.accumulate(access.table.slice(*place), addends, *combine);
+    }
+    if (hasRivals)
+      rivals.note(execution, from, *place);
+    execution.copy(access.table.slice(*place), from);
+  });
 }
 
 } // namespace ptovm

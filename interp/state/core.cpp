@@ -52,6 +52,7 @@ void hashFrame(Hasher &hasher, const Frame &frame) {
   hasher.addAll(frame.tiles);
   hasher.addAll(frame.views);
   hasher.addAll(frame.fifos);
+  frame.entries.hash(hasher);
   frame.tileOverhangs.hash(hasher);
   frame.viewOverhangs.hash(hasher);
   frame.privates.hash(hasher);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/state/data_cache.h"
+#include "interp/state/entry_log.h"
 #include "interp/state/private_memory.h"
 #include "interp/state/scratchpad.h"
 #include "interp/state/step.h"
@@ -43,6 +44,7 @@ struct Frame {
   std::vector<TileBinding> tiles;
   std::vector<ViewBinding> views;
   std::vector<FifoBinding> fifos;
+  EntryLog entries;
   OverhangTable tileOverhangs;
   OverhangTable viewOverhangs;
   PrivateMemory privates;

@@ -13,6 +13,8 @@ namespace {
 constexpr unsigned userFlagIds = 6;
 /// Transfers and collectives use the lowest ids between the pipes of a vector core.
 constexpr unsigned innerFlagIds = 3;
+/// A bit for the id with which the scalar unit walks the indices of a gather or a scatter.
+constexpr unsigned walkFlagIds = 1;
 constexpr unsigned allFlagIds = (1U << userFlagIds) - 1;
 /// Beyond this many nodes of called functions, the flags that they name are taken to be unknown.
 constexpr size_t mostFollowedCallNodes = size_t{1} << 16;
@@ -165,7 +167,9 @@ std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to) {
       isTransferPipe(from) && isTransferPipe(to) && llvm::any_of(module.code, isTransfer);
   unsigned inner = 0;
   for (const Instruction &instruction : module.code)
-    inner |= innerFlagIdsOf(instruction.opcode, module.profile(), from, to);
+    inner |= instruction.has(Trait::Indexed)
+                 ? walkFlagIds
+                 : innerFlagIdsOf(instruction.opcode, module.profile(), from, to);
   std::vector<uint8_t> ids;
   for (unsigned id = isShared ? innerFlagIds : 0;
        id < std::min<unsigned>(userFlagIds, module.profile().flagIds); ++id)

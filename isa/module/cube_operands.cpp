@@ -32,7 +32,7 @@ QuantOperands quantOperandsOf(const Instruction &instruction) {
 std::optional<ReduceOp> atomicOpOf(const Instruction &instruction) {
   if (const std::optional<Extremum> kept = instruction.word<Attribute::Extreme>())
     return kept == Extremum::Max ? ReduceOp::Max : ReduceOp::Min;
-  return instruction.has(Attribute::Add) ? std::optional(ReduceOp::Sum) : std::nullopt;
+  return instruction.has(Attribute::Add) ? ReduceOp::Sum : instruction.word<Attribute::Combine>();
 }
 
 } // namespace ptovm

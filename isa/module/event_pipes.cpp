@@ -22,6 +22,10 @@ Pipes pipesUsedBy(const Module &module, const Instruction &instruction) {
     return {Pipe::MTE3, Pipe::FIX};
   if (instruction.has(Trait::Consumes))
     return {Pipe::MTE2, Pipe::MTE1, Pipe::V};
+  // Where the scalar unit walks the indices, flags join it to the other pipes of a vector core.
+  if (instruction.has(Trait::Indexed) && !module.profile().isA5() &&
+      module.pipeOf(instruction) == Pipe::V)
+    return {Pipe::V, Pipe::MTE2, Pipe::MTE3};
   Pipes named;
   for (const Operand &operand : instruction.operands)
     if (const auto *pipe = std::get_if<Pipe>(&operand))

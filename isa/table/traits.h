@@ -19,6 +19,7 @@ enum class Trait : uint8_t {
   ReadsCell,  ///< Reads one element of a tile.
   WritesCell, ///< Writes one element of a tile.
   ByAddress,  ///< Reaches UB, private memory or GM, as its address decides.
+  Indexed,    ///< Reaches the places of a table in GM that its indices name.
   DropsCache, ///< Invalidates every line of the data cache.
 
   // Pipes, beyond the one in the row's own column.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assembler/pto/lower/outline.h"
+#include "assembler/pto/lower/push_epilogue.h"
 #include "isa/module/instruction.h"
 
 namespace ptovm::ir {
@@ -32,6 +33,7 @@ using Registers = std::vector<RegisterId>;
 struct Channel {
   const Op *setup = nullptr;
   std::array<std::optional<FifoId>, 2> fifos; ///< By `FifoDirection`.
+  std::optional<PushEpilogue> epilogue;
 
   bool operator==(const Channel &) const = default;
 };
@@ -42,6 +44,7 @@ struct Binding {
   /// sign-extended unless the type is unsigned. A session or a context has no content.
   std::variant<std::monostate, Value, TileId, View, TileSlots, Registers, Channel> content;
   const ReservedBuffer *buffer = nullptr; ///< The one whose address this is.
+  int64_t sessionFlag = 0;                ///< The `sync_id` of a session.
 };
 
 using Bindings = llvm::SmallVector<Binding, 4>;

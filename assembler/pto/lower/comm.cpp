@@ -16,10 +16,21 @@ std::vector<Operand> operandsOf(const Lowering &lowering, llvm::ArrayRef<Use> us
   return operands;
 }
 
+/// The op's own attributes, and whether its staging tiles' types fix their valid columns.
+std::vector<AttributeValue> commAttributesOf(const Lowering &lowering, const Op &op) {
+  std::vector<AttributeValue> attributes = translateAttributes(op, commOpcodeOf(op));
+  if (signatureOf(commOpcodeOf(op)).accepts(Attribute::Columns) &&
+      llvm::any_of(lowering.lookUp(op.operands), [](const Binding &operand) {
+        return operand.type->kind == Type::Kind::Tile && operand.type->valid.cols != dynamicExtent;
+      }))
+    attributes.push_back(wordAttribute<Attribute::Columns>(ColumnsKnown::Static));
+  return attributes;
+}
+
 void lowerPlainComm(Lowering &lowering, const Op &op) {
   const Opcode opcode = commOpcodeOf(op);
   std::vector<Operand> operands = operandsOf(lowering, op.operands);
-  std::vector<AttributeValue> attributes = translateAttributes(op, opcode);
+  std::vector<AttributeValue> attributes = commAttributesOf(lowering, op);
   if (opcode == Opcode::TTest)
     lowering.defineResult(
         op, {&boolType, lowering.compute(opcode, std::move(operands), std::move(attributes))});
@@ -38,7 +49,7 @@ void lowerCollective(Lowering &lowering, const Op &op) {
       ordered.push_back(use);
   ordered.append(group.begin() + 1, group.end());
   const Opcode opcode = commOpcodeOf(op);
-  std::vector<AttributeValue> attributes = translateAttributes(op, opcode);
+  std::vector<AttributeValue> attributes = commAttributesOf(lowering, op);
   attributes.push_back({Attribute::Root, integerValue(op.get("root").integer())});
   lowering.emit(opcode, operandsOf(lowering, ordered), std::move(attributes));
 }
@@ -47,15 +58,19 @@ void lowerCollective(Lowering &lowering, const Op &op) {
 void lowerSession(Lowering &lowering, const Op &op) {
   static const Type sessionType{.kind = Type::Kind::Opaque};
   lowering.lookUp(op.operands);
-  lowering.defineResult(op, {&sessionType});
+  lowering.defineResult(op, {.type = &sessionType, .sessionFlag = op.integerOr("sync_id", 0)});
 }
 
 /// The last operand is the session.
 void lowerAsyncStart(Lowering &lowering, const Op &op) {
   op.operand(1);
-  lowering.lookUp(op.operands.back());
+  const int64_t flag = lowering.lookUp(op.operands.back()).sessionFlag;
+  const Opcode opcode = commOpcodeOf(op);
+  std::vector<AttributeValue> attributes;
+  if (signatureOf(opcode).accepts(Attribute::Session))
+    attributes.push_back({Attribute::Session, integerValue(flag)});
   const Value event = lowering.compute(
-      commOpcodeOf(op), operandsOf(lowering, llvm::ArrayRef(op.operands).drop_back()));
+      opcode, operandsOf(lowering, llvm::ArrayRef(op.operands).drop_back()), std::move(attributes));
   lowering.defineResult(op, {&indexType, event});
 }
 

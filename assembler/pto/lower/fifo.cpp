@@ -2,6 +2,7 @@
 // direction in its own name, or by a `!pto.pipe` operand.
 #include "assembler/pto/lower/handlers.h"
 #include "assembler/pto/lower/parameters.h"
+#include "assembler/pto/lower/push_epilogue.h"
 #include "assembler/pto/lower/regions.h"
 #include "assembler/pto/lower/tile_ops.h"
 #include "assembler/pto/lower/tiles.h"
@@ -24,30 +25,6 @@ void lowerBufferAddress(Lowering &lowering, const Op &op) {
   if (buffer->base + buffer->bytes > lowering.profile.capacity(buffer->space))
     lowering.builder.setUnboundedScratch();
   lowering.defineResult(op, {&addressType, integerValue(buffer->base), buffer});
-}
-
-/// The operands of a set-up op.
-struct FifoStorage {
-  std::optional<Use> ring;
-  std::array<std::optional<Use>, 2> local; ///< By direction.
-};
-
-FifoStorage storageOf(const Op &op, int64_t directions) {
-  FifoStorage storage;
-  if (op.name.ends_with("_initialize_pipe")) {
-    for (const Use &use : op.operands)
-      (use.clause == "c2v_consumer_buf"   ? storage.local[0]
-       : use.clause == "v2c_consumer_buf" ? storage.local[1]
-                                          : storage.ring) = use;
-    return storage;
-  }
-  size_t next = 0;
-  if (op.name == "pto.initialize_l2g2l_pipe")
-    storage.ring = op.operand(next++);
-  for (size_t direction = 0; direction < 2 && next < op.operands.size(); ++direction)
-    if ((directions >> direction & 1) != 0)
-      storage.local[direction] = op.operands[next++];
-  return storage;
 }
 
 uint32_t slotCountOf(const Op &op, llvm::StringRef attribute, int64_t fallback) {
@@ -86,18 +63,37 @@ FifoId declareFifo(Lowering &lowering, const Op &op, FifoDecl fifo, const Reserv
   return known->second;
 }
 
+/// The ring `skipped` bytes into this block's share of the buffer.
+TensorRef ringOf(Lowering &lowering, const Use &buffer, int64_t skipped, int64_t bytesOfBlock) {
+  const TensorRef whole = lowering.tensor(buffer);
+  if (skipped == 0 && bytesOfBlock == 0)
+    return whole;
+  Value first = lowering.compute(Opcode::Addr, {whole});
+  if (bytesOfBlock != 0)
+    first = lowering.step(
+        Opcode::Add, first,
+        lowering.scaled(Value::ofRegister(registerOf(SpecialRegister::Block)), bytesOfBlock));
+  return {Pointer{{first.reg, Scalar::ofInteger(skipped)}}};
+}
+
 Channel setUpChannel(Lowering &lowering, const Op &op) {
   const int64_t directions = op.get("dir_mask").integer();
   const int64_t slotBytes = op.get("slot_size").integer();
   if (directions < 1 || directions > 3 || slotBytes < 1 || slotBytes > unboundedScratchBytes)
     lowering.fail("a pipe needs a dir_mask of 1, 2 or 3, and a slot_size that fits a buffer");
-  const uint32_t slots = slotCountOf(op, "slot_num", directions == 3 ? 4 : 8);
-  const FifoStorage storage = storageOf(op, directions);
+  const uint32_t slots = slotCountOf(op, "slot_num", slotsOf(op));
+  FifoStorage storage = storageOf(op);
+  // The vendor's assembler keeps such a pipe in the consumer's scratchpad on a5.
+  const bool hasSlotBuffer = storage.ring && storage.ring->clause == "gm_slot_buffer";
+  if (hasSlotBuffer && lowering.profile.isA5() && storage.hasLocalSlots())
+    storage.ring.reset();
   Channel channel{&op};
+  if (const Attr *epilogue = op.find("acc_push_epilogue"))
+    channel.epilogue.emplace(*epilogue);
   for (const FifoDirection direction : {FifoDirection::CubeToVector, FifoDirection::VectorToCube}) {
     if ((directions >> indexOf(direction) & 1) == 0)
       continue;
-    const bool isSecond = directions == 3 && direction == FifoDirection::VectorToCube;
+    const bool isSecond = directions == bothDirections && direction == FifoDirection::VectorToCube;
     const std::optional<Use> &local = storage.local[indexOf(direction)];
     const FifoId fifo = declareFifo(lowering, op,
                                     {.direction = direction,
@@ -109,12 +105,10 @@ Channel setUpChannel(Lowering &lowering, const Op &op) {
                                     local ? lowering.lookUp(*local).buffer : nullptr);
     channel.fifos[indexOf(direction)] = fifo;
     std::vector<Operand> operands{fifo, Absent(), Absent()};
+    // The library puts the second ring after the first for tiles, but not for views.
     if (storage.ring)
-      operands[1] = lowering.tensor(*storage.ring);
-    if (storage.ring && isSecond) {
-      const Value first = lowering.compute(Opcode::Addr, {operands[1]});
-      operands[1] = TensorRef{Pointer{{first.reg, Scalar::ofInteger(slotBytes * slots)}}};
-    }
+      operands[1] = ringOf(lowering, *storage.ring, isSecond && local ? slotBytes * slots : 0,
+                           hasSlotBuffer ? lowering.translation.pipes.ringBytesOfBlock : 0);
     if (local)
       operands[2] = lowering.integer(*local);
     lowering.emit(Opcode::TBind, std::move(operands));
@@ -125,7 +119,7 @@ Channel setUpChannel(Lowering &lowering, const Op &op) {
 void lowerChannelSetup(Lowering &lowering, const Op &op) {
   static const Type pipeType{.kind = Type::Kind::Opaque};
   const Channel channel = setUpChannel(lowering, op);
-  if (op.name.ends_with("_initialize_pipe"))
+  if (isSetupById(op))
     lowering.frames.back().channels[op.integerOr("id", 0)] = channel;
   else
     lowering.defineResult(op, {&pipeType, channel});
@@ -179,10 +173,12 @@ FifoAccess accessOf(Lowering &lowering, const Op &op) {
   if (!fifo)
     lowering.fail(formatText("the dir_mask of this pipe lacks the direction of {}", op.name));
   access.fifo = *fifo;
-  // The two odd modes differ only in allowing an odd extent.
   constexpr Split splits[] = {Split::None, Split::Rows, Split::Cols, Split::Rows, Split::Cols};
   if (const Attr *split = op.find("split"); split && split->choice("0 1 2 3 4") != 0)
     access.attributes.push_back(wordAttribute<Attribute::Split>(splits[split->integer()]));
+  if (op.integerOr("split", 0) > 2 &&
+      (op.name.starts_with("pto.tpush") || op.name.starts_with("pto.tpop")))
+    access.attributes.push_back({Attribute::OddSplit});
   return access;
 }
 
@@ -196,27 +192,24 @@ void lowerQuantParameter(Lowering &lowering, const Op &op) {
 }
 
 /// What the fixpipe does to an accumulator on its way into the pipe.
-void addEpilogue(Lowering &lowering, const Op &setup, std::vector<AttributeValue> &attributes) {
-  const Attr *epilogue = setup.find("acc_push_epilogue");
-  if (!epilogue)
-    return;
-  if (epilogue->field("relu").word() == "normal_relu")
+void addEpilogue(Lowering &lowering, const Channel &channel,
+                 std::vector<AttributeValue> &attributes) {
+  const PushEpilogue &epilogue = *channel.epilogue;
+  if (epilogue.hasRelu)
     attributes.push_back({Attribute::Relu});
-  const llvm::StringRef mode = epilogue->field("quant").word();
-  if (mode == "no_convert")
+  if (epilogue.layout != Layout::ND)
+    attributes.push_back(wordAttribute<Attribute::ViewLayout>(epilogue.layout));
+  if (!epilogue.to)
     return;
-  const int64_t id = setup.integerOr("id", 0);
-  const ElementType bytes =
-      lowering.translation.outline.popsUnsigned(id) ? ElementType::U8 : ElementType::I8;
-  const ElementType type = mode.contains("bf16")   ? ElementType::BF16
-                           : mode.contains("f16")  ? ElementType::F16
-                           : mode.contains("hif8") ? ElementType::HiF8
-                           : mode.contains("fp8")  ? ElementType::E4M3
-                                                   : bytes;
+  const int64_t id = channel.setup->integerOr("id", 0);
+  const ElementType type =
+      epilogue.to == ElementType::I8 && lowering.translation.outline.popsUnsigned(id)
+          ? ElementType::U8
+          : *epilogue.to;
   attributes.push_back(typeSuffix(type));
-  const bool isVector = mode.ends_with("_vec");
-  if (!isVector && !mode.ends_with("_scalar"))
+  if (epilogue.scaling == Quantisation::None)
     return;
+  const bool isVector = epilogue.scaling == Quantisation::Vector;
   // Each pipe keeps its own parameter, where the core has one latch for all.
   const std::map<int64_t, Binding> &parameters = lowering.frames.back().quantParameters;
   const auto found = parameters.find(id);
@@ -229,18 +222,17 @@ void addEpilogue(Lowering &lowering, const Op &setup, std::vector<AttributeValue
   else if (!isVector && scale)
     lowering.emit(Opcode::SetQuantScalar, {*scale}, {typeSuffix(type)});
   else
-    lowering.fail(formatText("quant = {} needs an earlier pto.set_quant_{} with id {}", mode,
-                             isVector ? "vector" : "scalar", id));
-  attributes.push_back(
-      wordAttribute<Attribute::Quant>(isVector ? Quantisation::Vector : Quantisation::Scalar));
+    lowering.fail(formatText("quant = {} needs an earlier pto.set_quant_{} with id {}",
+                             epilogue.mode, isVector ? "vector" : "scalar", id));
+  attributes.push_back(wordAttribute<Attribute::Quant>(epilogue.scaling));
 }
 
 void lowerPush(Lowering &lowering, const Op &op) {
   FifoAccess access = accessOf(lowering, op);
   if (access.others.empty())
     lowering.fail(formatText("{} needs a tile or a view", op.name));
-  if (lowering.lookUp(access.others[0]).type->space == Space::Acc)
-    addEpilogue(lowering, *access.channel.setup, access.attributes);
+  if (access.channel.epilogue && lowering.lookUp(access.others[0]).type->space == Space::Acc)
+    addEpilogue(lowering, access.channel, access.attributes);
   lowering.emit(Opcode::TPush, {access.fifo, operandFor(lowering, access.others[0])},
                 std::move(access.attributes));
 }

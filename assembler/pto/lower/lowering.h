@@ -3,6 +3,7 @@
 
 #include "assembler/pto/lower/binding.h"
 #include "assembler/pto/lower/locator.h"
+#include "assembler/pto/lower/pipe_survey.h"
 #include "assembler/pto/lower/roles.h"
 
 #include <deque>
@@ -19,6 +20,7 @@ struct Translation {
   const Outline &outline;
   Locator &locator;
   ModuleBuilder &builder;
+  const PipeSurvey pipes{outline};
   /// Kernels reuse each other's registers, so that each keeps the names of its own source.
   llvm::StringMap<std::vector<RegisterId>> registers;
   /// By what tells the two ends of a FIFO that they belong together.

@@ -20,7 +20,7 @@ ParameterRole RoleFinder::roleOf(const Parameter &parameter) const {
                ? ParameterRole::Context
                : ParameterRole::Plain;
   return llvm::StringSwitch<ParameterRole>(parameter.name)
-      .Case("__pypto_spmd_block_idx", ParameterRole::Block)
+      .Case(blockIndexParameter, ParameterRole::Block)
       .Case("__pypto_spmd_block_num", ParameterRole::Blocks)
       .Case("__pypto_spmd_subblock_idx", ParameterRole::Sub)
       .Default(ParameterRole::Plain);

@@ -8,6 +8,8 @@
 
 namespace ptovm::ir {
 
+inline constexpr llvm::StringLiteral blockIndexParameter = "__pypto_spmd_block_idx";
+
 /// A block parameter is known by its name. The communication context is the pointer from whose rank
 /// word the function takes a 32-bit half.
 class RoleFinder {

@@ -40,7 +40,7 @@ constexpr AttributeRow attributeRows[] = {
     {"gatherOob", Attribute::BadIndex, "undefined clamp wrap zero", "- clamp wrap zero"},
     {"scatterOob", Attribute::BadIndex, "undefined skip clamp wrap", "- skip clamp wrap"},
     {"scatterAtomicOp", Attribute::Combine, "none add max min", "- add max min"},
-    {"scatterConflict", Attribute::Conflict, "default last", "- last"},
+    {"scatterConflict", Attribute::Conflict, "default last", "default last"},
     {"printFormat", Attribute::PrintFormat,
      "width8_precision4 width8_precision2 width10_precision6", "w8p4 w8p2 w10p6"},
     {"isBinary", Attribute::Binary, "false true", "- +"},

@@ -23,12 +23,13 @@ enum class Lane : uint8_t {
   Signalled,          ///< A flag from `s` follows this. Only the vendor's table cares.
   FencedMte3,         ///< This work was complete before a `dsb`, so other ranks see it.
   FencedFix,
+  FencedV,
   FencedDma,
 };
 inline constexpr size_t laneCount = indexOf(Lane::FencedDma) + 1;
 
 /// The pipes that write GM, in the order of their fenced lanes.
-inline constexpr std::array fencedPipes{Pipe::MTE3, Pipe::FIX, Pipe::Dma};
+inline constexpr std::array fencedPipes{Pipe::MTE3, Pipe::FIX, Pipe::V, Pipe::Dma};
 
 constexpr Lane laneOf(Pipe pipe) { return static_cast<Lane>(pipe); }
 constexpr Pipe pipeOf(Lane lane) {

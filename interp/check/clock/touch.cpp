@@ -29,7 +29,7 @@ bool mayHaveLostStep(const Touch &earlier, Gap gap, const Clock &clock) {
   if (!known || gap == Gap::None || gap == Gap::Refresh)
     return false;
   const Lane lane = gap == Gap::Order         ? earlier.stamp.lane
-                    : gap == Gap::RemoteFence ? fencedLaneOf(earlier.stamp.lane)
+                    : earlier.isOnPipe()      ? fencedLaneOf(earlier.stamp.lane)
                     : earlier.isCachedStore() ? Lane::Flushed
                                               : Lane::Posted;
   return known->mayHaveLost(lane, earlier.stamp.count);

@@ -27,13 +27,20 @@ Gap Judge::gapAfter(const Touch &earlier) const {
   if (earlier.core() != clock_.core && earlier.role != Touch::Role::SignalRead &&
       touch_.role != Touch::Role::SignalRead)
     context_.looseEnds.noteReliance();
-  if (gap != Gap::None || earlier.core() == clock_.core || !earlier.isOnPipe() || !earlier.writes())
+  if (gap != Gap::None || !earlier.isOnPipe() || !earlier.writes())
     return gap;
+  const Stamp fenced{earlier.core(), fencedLaneOf(earlier.stamp.lane), earlier.stamp.count};
+  // The threads of a5's scatter may retire while their writes are still on the way.
+  if (earlier.pipe() == Pipe::V && buffer_.isGm()) {
+    const bool isSamePipe = earlier.core() == clock_.core && touch_.pipe() == Pipe::V;
+    return isSamePipe || clock_.knows(fenced) ? Gap::None : Gap::Fence;
+  }
+  if (earlier.core() == clock_.core || earlier.pipe() == Pipe::V)
+    return Gap::None;
   const Machine &machine = context_.reporter.machine;
   // On a2a3 the engine reports a transfer only once it has arrived. a5 may do it on mte3 instead.
   if (earlier.pipe() == Pipe::Dma && !machine.program().profile().isA5())
     return Gap::None;
-  const Stamp fenced{earlier.core(), fencedLaneOf(earlier.stamp.lane), earlier.stamp.count};
   return machine.core(earlier.core()).rank == machine.core(clock_.core).rank || clock_.knows(fenced)
              ? Gap::None
              : Gap::RemoteFence;

@@ -5,10 +5,12 @@
 namespace ptovm {
 
 // Next to the access its operand's registers still hold, so the operand serves as written. A
-// language that cannot name it is advised to clean the whole cache.
+// language that cannot name it is advised to clean the whole cache, and so is a gather or a
+// scatter.
 SyncStep Advice::cleaningOf(CodeIndex access) const {
   const SyncStep ofLine{.kind = SyncStep::Kind::Dcci, .model = access};
-  return phrases_.canSpell(ofLine) ? ofLine : SyncStep{.kind = SyncStep::Kind::Dcci};
+  const bool namesLine = !module_.code[access].has(Trait::Indexed) && phrases_.canSpell(ofLine);
+  return namesLine ? ofLine : SyncStep{.kind = SyncStep::Kind::Dcci};
 }
 
 void Advice::say(llvm::StringRef text) {

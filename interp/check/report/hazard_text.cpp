@@ -72,6 +72,7 @@ private:
   void adviseOrder();
   void adviseSignal();
   void adviseFence();
+  void adviseFenceOfPipe();
   void noteMisdirectedFlag();
 
   void writeRace();
@@ -196,6 +197,10 @@ void HazardWriter::adviseOrder() {
 }
 
 void HazardWriter::adviseSignal() {
+  if (const Instruction &access = module_.code[second().instruction];
+      access.has(Attribute::Combine) && second().route == Touch::Route::Cached)
+    advice_.say(formatText("the add of single elements is not atomic on {}, though that of rows is",
+                           module_.profile().name));
   advice_.say(
       isOneRank()
           ? formatText("have one core signal the other: {} and {}, {}, or a flag in GM that the "
@@ -215,6 +220,8 @@ void HazardWriter::adviseFence() {
   if (!module_.profile().has(Feature::Dsb))
     return advice_.say(formatText("this profile has no {}: end the launch between the two",
                                   phrases_.quote(Opcode::Dsb)));
+  if (first().isOnPipe())
+    return adviseFenceOfPipe();
   if (isOneCore())
     return advice_.insert(Place::Before, second().instruction, fenceStep);
   const bool isCached = first().isCachedStore();
@@ -327,6 +334,12 @@ void HazardWriter::writeMissingRemoteDsb() {
                  verbOf(second()), bytesOf(second()), agentOf(first()));
   addAccess(second());
   addAccess(first());
+  adviseFenceOfPipe();
+}
+
+void HazardWriter::adviseFenceOfPipe() {
+  if (isOneCore())
+    return advice_.insert(Place::Before, second().instruction, {drainStep, fenceStep});
   std::optional<SyncTrail::Release> release = releaseAfter(first().issued, true);
   std::vector<SyncStep> steps{fenceStep};
   if (!release) {

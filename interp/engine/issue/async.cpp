@@ -34,12 +34,21 @@ void postTransfer(Issue &issue) {
                 formatText("{} transfers have been started with no wait", UINT16_MAX));
   destination.dimensions = source.dimensions;
   issue.beginInnerSteps();
-  // Only a2a3's library publishes the core's earlier work before it starts the engine.
-  if (!issue.profile.isA5()) {
+  const std::optional<int64_t> session = issue.option(Attribute::Session);
+  if (session && issue.profile.isA5() && issue.instruction.opcode == Opcode::TPutAsync) {
+    issue.handOver(flagOf(issue, Pipe::MTE2, Pipe::MTE3, *session));
+    issue.enqueueWork(Pipe::MTE3, Opcode::TPutAsync, {destination, source});
+    issue.handOver(flagOf(issue, Pipe::MTE3, Pipe::MTE2, *session));
+    return issue.setResult(0, Scalar::ofInteger(0));
+  }
+  // Of the engines, only SDMA has the core's earlier work published first. a2a3 has no other.
+  if (session || !issue.profile.isA5()) {
     issue.drainPipes();
     issue.plan({.kind = Step::Kind::CleanAll});
     issue.fence(FenceDomain::Ddr);
   }
+  if (session)
+    issue.handOver(flagOf(issue, Pipe::MTE3, Pipe::MTE2, *session));
   issue.enqueueWork(Pipe::Dma, issue.instruction.opcode, {destination, source});
   issue.setFlag(transferDone);
   issue.setResult(0, Scalar::ofInteger(++issue.core.asyncPosted));

@@ -1,5 +1,7 @@
 #include "interp/engine/issue/chunking.h"
 
+#include "isa/table/device_rules.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
@@ -47,6 +49,26 @@ TensorValue Chunking::cut(const TensorValue &tensor, int64_t index) const {
   return chunk;
 }
 
+void judgeStagingWidth(const Issue &issue, const TensorValue &tensor, const TileValue &staging) {
+  const int64_t elements = tensor.elementCount();
+  if (issue.cursor() != 0 || elements == 0 || tensor.dimensions.empty() || isBoxed(tensor.layout) ||
+      staging.type.layout != Layout::ND)
+    return;
+  const int64_t cols = tensor.dimensions.back().extent;
+  const int64_t width = staging.valid.cols;
+  if (cols % width == 0)
+    return;
+  const bool fitsAtOnce = cols < width && elements / cols <= staging.valid.rows;
+  if (fitsAtOnce || issue.instruction.word<Attribute::Columns>() == ColumnsKnown::Static)
+    issue.breaks(fitsAtOnce ? DeviceRule::StagingTooWide : DeviceRule::StagingStaticTail,
+                 formatText("a card would move {} elements where a row has only {} left, and so "
+                            "write past its end",
+                            width, cols % width),
+                 fitsAtOnce
+                     ? formatText("give the staging tile {} valid columns", cols)
+                     : "make the staging tile's valid columns dynamic, or divide the tensor's");
+}
+
 TileValue holding(TileValue staging, const TensorValue &chunk) {
   const int64_t cols = chunk.dimensions.back().extent;
   staging.valid = {chunk.elementCount() / cols, cols};
@@ -77,6 +99,9 @@ void planChunk(Issue &issue, llvm::ArrayRef<TileValue> tiles, int64_t count,
   const int64_t index = issue.cursor();
   if (count == 0)
     return;
+  const Opcode opcode = issue.instruction.opcode;
+  const bool drains = issue.instruction.has(Attribute::Drain) || opcode == Opcode::TGet ||
+                      (opcode == Opcode::TPut && (tiles.size() == 2 || count > 1));
   auto slotOf = [&](int64_t chunk) {
     return static_cast<uint8_t>(static_cast<size_t>(chunk) % tiles.size());
   };
@@ -85,7 +110,7 @@ void planChunk(Issue &issue, llvm::ArrayRef<TileValue> tiles, int64_t count,
   auto store = [&](int64_t chunk) {
     const AttributeValue add{Attribute::Add, Absent{}};
     issue.waitFlag(loaded(chunk));
-    if (issue.instruction.has(Attribute::Drain))
+    if (drains)
       issue.drainPipes();
     for (const TensorValue &destination : chunkAt(chunk).destinations)
       issue.enqueueWork(Pipe::MTE3, Opcode::TStore,

@@ -28,6 +28,9 @@ private:
   bool fitsAtOnce_ = false;
 };
 
+/// Complains, in the instruction's first round, if a card would not shrink the tile to a chunk.
+void judgeStagingWidth(const Issue &issue, const TensorValue &tensor, const TileValue &staging);
+
 struct Chunk {
   TensorValue source;
   llvm::SmallVector<TensorValue, 1> destinations;

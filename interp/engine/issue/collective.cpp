@@ -58,6 +58,7 @@ Collective::Collective(const Issue &issue)
   if (root >= members.size())
     throw Fault(Code::BadOperand,
                 formatText("root {} is not one of the {} members", named, members.size()));
+  judgeStagingWidth(issue, members[0], tiles[0]);
   for (TensorValue &member : members) {
     member = asMatrices(member, tiles[0]);
     requireSameShape(member, members[0]);

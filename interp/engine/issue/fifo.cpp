@@ -1,6 +1,8 @@
 // FIFOs between a cube core and its vector cores: copies into slots, and two cross-core flags.
 // "Ready" is signalled for every entry, and "free" once for each batch.
 #include "interp/engine/issue/binding.h"
+#include "interp/engine/issue/fifo_entries.h"
+#include "isa/table/device_rules.h"
 
 namespace ptovm {
 namespace {
@@ -30,8 +32,9 @@ public:
     issue_.beginInnerSteps();
   }
 
+  /// Where the batch does not divide the slots, the first wait comes late, as on a card.
   void awaitFreeSlot() {
-    while (state_.credits * batch() < state_.entries + 1 - decl_.slots)
+    if (state_.entries >= decl_.slots && state_.entries % batch() == 0)
       takeCredit(producerPipe());
   }
 
@@ -42,27 +45,31 @@ public:
     return any;
   }
 
-  void publish() {
+  void publish() const {
     forEachFlag(decl_.flag, [&](CrossFlag flag) { issue_.setCross(producerPipe(), flag); });
-    ++state_.entries;
   }
 
   void awaitEntry() const {
     forEachFlag(decl_.flag, [&](CrossFlag flag) { issue_.waitCross(consumerPipe(), flag); });
   }
 
-  void finishPop(bool frees) {
-    ++state_.entries;
-    if (frees)
-      release();
-  }
+  void moveToNextSlot() { ++state_.entries; }
 
   void release() {
     if (state_.credits == state_.entries && !hasRing())
       fail("tfree has no popped entry to give back to");
     if (state_.credits == state_.entries)
       return;
-    if (++state_.credits % batch() == 0)
+    const bool endsBatch = ++state_.credits % batch() == 0;
+    if (endsBatch != (state_.entries % batch() == 0))
+      issue_.breaks(
+          DeviceRule::FreeFollowsPop,
+          formatText("{} entries of FIFO %{} are popped and not freed, so a card would {}",
+                     state_.entries - state_.credits + 1, decl_.name,
+                     endsBatch ? "not tell the producer of this free slot"
+                               : "tell the producer of a slot that is not free yet"),
+          "free each entry before the next is popped");
+    if (endsBatch)
       forEachFlag(decl_.flag + 1, [&](CrossFlag flag) { issue_.setCross(consumerPipe(), flag); });
   }
 
@@ -72,18 +79,21 @@ public:
     return state_.ring + state_.entries % decl_.slots * decl_.slotBytes;
   }
 
-  std::optional<int64_t> localSlot() const {
+  /// Where a tile of this type goes in the consumer's scratchpad.
+  std::optional<int64_t> localSlot(const TileType &tile) const {
     if (state_.localBase == unboundAddress)
       return std::nullopt;
-    return state_.localBase +
-           state_.entries % (hasRing() ? decl_.localSlots : decl_.slots) * decl_.slotBytes;
+    if (!hasRing())
+      return state_.localBase + state_.entries % decl_.slots * decl_.slotBytes;
+    return state_.localBase + state_.entries % decl_.localSlots *
+                                  (issue_.profile.isA5() ? tile.spanBytes() : decl_.slotBytes);
   }
 
-  void requireFits(ElementType type, Extent shape) const {
-    if (const int64_t bytes = bytesOf(type, shape.rows * shape.cols); bytes > decl_.slotBytes)
-      throw Fault(Code::OutOfBounds,
-                  formatText("an entry of {} bytes does not fit the {}-byte slots of %{}", bytes,
-                             decl_.slotBytes, decl_.name));
+  /// Takes the tile as the current entry.
+  EntryForm enter(const TileValue &tile) const {
+    const EntryForm form = entryFormOf(issue_, tile, hasRing());
+    judgeEntry(issue_, decl_.flag, decl_.slotBytes, form);
+    return form;
   }
 
   Pipe producerPipe() const { return isCube_ ? Pipe::FIX : Pipe::MTE3; }
@@ -132,49 +142,40 @@ FifoEnd openFifo(Issue &issue, bool asProducer) {
   return end;
 }
 
-/// How the vector cores' halves make up an entry.
-struct EntryShape {
-  Extent whole;
-  Extent half;
-
-  Rect partOf(int64_t sub) const {
-    return {half, sub * (whole.rows - half.rows), sub * (whole.cols - half.cols)};
-  }
-};
-
-/// From the shape that this core sees: a cube core's is the whole.
-EntryShape entryShapeOf(const Issue &issue, Extent shape) {
-  const Split split = issue.instruction.word<Attribute::Split>().value_or(Split::None);
-  const Extent parts = wholeOf(split, {1, 1});
-  if (issue.core.kind != CoreKind::Cube)
-    return {wholeOf(split, shape), shape};
-  if (shape.rows % parts.rows != 0 || shape.cols % parts.cols != 0)
-    throw Fault(Code::BadOperand, "an entry of odd extent cannot be split: that is not modelled");
-  return {shape, {shape.rows / parts.rows, shape.cols / parts.cols}};
-}
-
-/// The part of the current slot in GM that pairs with the tile's valid region. Slots are row-major.
-TensorValue ringPart(const Issue &issue, const FifoEnd &end, const TileValue &tile,
-                     ElementType type) {
-  const EntryShape entry = entryShapeOf(issue, tile.type.shape);
-  end.requireFits(type, entry.whole);
-  const Rect part = entry.partOf(issue.core.placement.sub);
-  TensorValue tensor{end.ringSlot(),
-                     type,
-                     Layout::ND,
-                     {{tile.valid.rows, entry.whole.cols}, {tile.valid.cols, 1}}};
-  tensor.advance(part.row * entry.whole.cols + part.col);
+/// The part of the current slot in GM that pairs with the tile's valid region.
+TensorValue ringTensor(const Issue &issue, const FifoEnd &end, const EntryForm &form) {
+  const RingPart part = ringPartOf(form, issue.core);
+  TensorValue tensor{
+      end.ringSlot(), form.type, Layout::ND, {{form.valid.rows, part.pitch}, {form.valid.cols, 1}}};
+  tensor.advance(part.offset);
   return tensor;
 }
 
 /// The current slot in the scratchpad of a core of this block.
-TileValue partnerSlot(const Issue &issue, const FifoEnd &end, const TileValue &pushed,
-                      CoreKind kind, uint32_t number, TileType type) {
-  const Core *partner = issue.transition.machine.findCore(issue.core.rank, kind, number);
+TileValue partnerSlot(const Issue &issue, const FifoEnd &end, const EntryForm &form, Space space,
+                      Extent shape, uint32_t number) {
+  const Core *partner = issue.transition.machine.findCore(
+      issue.core.rank, space == Space::Vec ? CoreKind::Vector : CoreKind::Cube, number);
   if (!partner || partner->status == Core::Status::Idle)
     throw Fault(Code::BadOperand, "a FIFO needs a kernel with both cube and vector cores");
-  end.requireFits(type.element, type.shape);
-  return {pushed.id, type, partner->id, *end.localSlot(), type.shape};
+  const TileType type{
+      .space = space, .element = form.type, .shape = shape, .pitch = shape, .layout = form.layout};
+  return {form.tile, type, partner->id, *end.localSlot(type), shape};
+}
+
+void judgeLocalPush(const Issue &issue, const EntryForm &form) {
+  const bool isCube = issue.core.kind == CoreKind::Cube;
+  if (form.isOdd || (!isCube && form.layout == Layout::DN))
+    return issue.breaks(DeviceRule::LocalPushCopiesNothing,
+                        "a card would signal this entry, but copy nothing into its slot");
+  const auto [rows, cols] = form.valid;
+  if (form.split == Split::Rows && isCube && rows % 2 != 0)
+    issue.breaks(DeviceRule::LocalSplitExtent,
+                 formatText("a card cannot split {} valid rows between the vector cores", rows));
+  if (form.split == Split::Cols && (isCube ? cols : bytesOf(form.type, cols)) % 32 != 0)
+    issue.breaks(
+        DeviceRule::LocalSplitExtent,
+        formatText("a card cannot split an entry by columns when {} are valid here", cols));
 }
 
 /// The attributes that an entry's copy passes on to the fixpipe. Only the last copy is `final`.
@@ -198,46 +199,63 @@ OperandValue latchedQuantWord(const Issue &issue) {
 }
 
 void copyIntoVectorCores(const Issue &issue, const FifoEnd &end, const TileValue &acc,
-                         ElementType type) {
-  const EntryShape entry = entryShapeOf(issue, acc.type.shape);
-  const uint32_t halves = entry.whole == entry.half ? 1 : 2;
-  for (uint32_t sub = 0; sub < halves; ++sub) {
-    const Rect part = entry.partOf(sub);
-    const TileType slotType{
-        .space = Space::Vec, .element = type, .shape = entry.half, .pitch = entry.half};
-    TileValue slot = partnerSlot(issue, end, acc, CoreKind::Vector,
-                                 2 * issue.core.placement.block + sub, slotType);
-    slot.valid = {std::clamp<int64_t>(acc.valid.rows - part.row, 0, entry.half.rows),
-                  std::clamp<int64_t>(acc.valid.cols - part.col, 0, entry.half.cols)};
+                         const EntryForm &form) {
+  const auto [down, across] = wholeOf(form.split, {1, 1});
+  const uint32_t parts = form.split == Split::None ? 1 : 2;
+  for (uint32_t sub = 0; sub < parts; ++sub) {
+    TileValue slot = partnerSlot(issue, end, form, Space::Vec,
+                                 {form.shape.rows / down, form.shape.cols / across},
+                                 2 * issue.core.placement.block + sub);
+    slot.valid = {form.valid.rows / down, form.valid.cols / across};
     issue.enqueueWork(Pipe::FIX, Opcode::TExtract,
-                      {slot, acc, Scalar::ofInteger(part.row), Scalar::ofInteger(part.col),
+                      {slot, acc, Scalar::ofInteger(sub * (down - 1) * slot.valid.rows),
+                       Scalar::ofInteger(sub * (across - 1) * slot.valid.cols),
                        latchedQuantWord(issue)},
-                      fixpipeAttributes(issue, sub + 1 == halves));
+                      fixpipeAttributes(issue, sub + 1 == parts));
   }
 }
 
-void copyIntoCubeCore(const Issue &issue, const FifoEnd &end, const TileValue &tile) {
-  const EntryShape entry = entryShapeOf(issue, tile.type.shape);
-  const Rect part = entry.partOf(issue.core.placement.sub);
-  const TileValue slot =
-      partnerSlot(issue, end, tile, CoreKind::Cube, issue.core.placement.block,
-                  usualTileType(issue.profile, Space::Mat, tile.type.element, entry.whole));
+void copyIntoCubeCore(const Issue &issue, const FifoEnd &end, const TileValue &tile,
+                      const EntryForm &form) {
+  const auto [down, across] = wholeOf(form.split, {1, 1});
+  const int64_t sub = issue.core.placement.sub;
+  const TileValue slot = partnerSlot(issue, end, form, Space::Mat, wholeOf(form.split, form.shape),
+                                     issue.core.placement.block);
   issue.enqueueWork(Pipe::MTE3, Opcode::TInsert,
-                    {slot, tile, Scalar::ofInteger(part.row), Scalar::ofInteger(part.col)});
+                    {slot, tile, Scalar::ofInteger(sub * (down - 1) * form.valid.rows),
+                     Scalar::ofInteger(sub * (across - 1) * form.valid.cols)});
 }
 
-/// A view of a split entry is this vector core's half of it.
-void bindViewToSlot(const Issue &issue, const FifoEnd &end) {
+void pushTile(const Issue &issue, FifoEnd &end) {
+  const TileValue tile = issue.tile(1);
+  const EntryForm form = end.enter(tile);
+  end.awaitFreeSlot();
+  if (end.hasRing()) {
+    if (tile.type.space == Space::Acc && form.layout != Layout::ND)
+      throw Fault(Code::BadOperand,
+                  "a slot in GM is row-major: a push of another layout there is not modelled");
+    issue.enqueueWork(end.producerPipe(), Opcode::TStore,
+                      {ringTensor(issue, end, form), tile, latchedQuantWord(issue)},
+                      fixpipeAttributes(issue, true));
+  } else {
+    judgeLocalPush(issue, form);
+    (issue.core.kind == CoreKind::Cube ? copyIntoVectorCores : copyIntoCubeCore)(issue, end, tile,
+                                                                                 form);
+  }
+  end.moveToNextSlot();
+}
+
+/// A view of a split entry is this vector core's half of it, whatever the view's strides are.
+void bindViewToSlot(const Issue &issue, FifoEnd &end) {
   const TensorValue view = issue.tensor(1);
   TensorValue slot{end.ringSlot(), view.type};
   const Split split = issue.instruction.word<Attribute::Split>().value_or(Split::None);
   if (issue.core.placement.sub == 1 && split != Split::None) {
-    const Dimension halved = split == Split::Rows && view.dimensions.size() > 1
-                                 ? view.dimensions.end()[-2]
-                                 : view.dimensions.back();
-    slot.advance(halved.extent * halved.stride);
+    const bool byRows = split == Split::Rows && view.dimensions.size() > 1;
+    slot.advance((byRows ? view.dimensions.end()[-2].extent : 1) * view.dimensions.back().extent);
   }
   bindView(issue, 1, slot.address);
+  end.moveToNextSlot();
 }
 
 } // namespace
@@ -256,35 +274,25 @@ void issueTAlloc(Issue &issue) {
 
 void issueTPush(Issue &issue) {
   FifoEnd end = openFifo(issue, true);
-  end.awaitFreeSlot();
-  if (issue.is<TileRef>(1)) {
-    const TileValue tile = issue.tile(1);
-    const ElementType type = issue.instruction.word<Attribute::Type>().value_or(tile.type.element);
-    if (end.hasRing())
-      issue.enqueueWork(end.producerPipe(), Opcode::TStore,
-                        {ringPart(issue, end, tile, type), tile, latchedQuantWord(issue)},
-                        fixpipeAttributes(issue, true));
-    else if (issue.core.kind == CoreKind::Cube)
-      copyIntoVectorCores(issue, end, tile, type);
-    else
-      copyIntoCubeCore(issue, end, tile);
-  }
+  if (issue.is<TileRef>(1))
+    pushTile(issue, end);
   end.publish();
 }
 
 void issueTPop(Issue &issue) {
   FifoEnd end = openFifo(issue, false);
   end.awaitEntry();
-  if (!issue.is<TileRef>(1)) {
-    bindViewToSlot(issue, end);
-    return end.finishPop(false);
-  }
-  if (const std::optional<int64_t> slot = end.localSlot())
+  if (!issue.is<TileRef>(1))
+    return bindViewToSlot(issue, end);
+  if (const auto slot = end.localSlot(issue.module.tiles[issue.operand<TileRef>(1).tile].type))
     bindTile(issue, 1, *slot);
-  if (const TileValue tile = issue.tile(1); end.hasRing())
-    issue.enqueueWork(Pipe::MTE2, Opcode::TLoad,
-                      {tile, ringPart(issue, end, tile, tile.type.element)});
-  end.finishPop(end.hasRing());
+  const TileValue tile = issue.tile(1);
+  const EntryForm form = end.enter(tile);
+  if (end.hasRing())
+    issue.enqueueWork(Pipe::MTE2, Opcode::TLoad, {tile, ringTensor(issue, end, form)});
+  end.moveToNextSlot();
+  if (end.hasRing())
+    end.release();
 }
 
 void issueTFree(Issue &issue) { openFifo(issue, false).release(); }

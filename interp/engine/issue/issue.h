@@ -92,6 +92,9 @@ void requireResidentBlocks(const Issue &issue);
 /// Plans the waits with which a producer closes its FIFOs, and returns whether there are any.
 bool planLeftoverCredits(Issue &issue);
 
+/// Plans a gather or a scatter.
+void issueIndexedAccess(Issue &issue);
+
 /// Plans the instruction of any WORK row.
 void issueWork(Issue &issue);
 

@@ -26,6 +26,7 @@ void planTransfer(Issue &issue, size_t localSide, bool adds) {
   const TensorValue source = asMatrices(issue.tensor(1), tiles[0]);
   if (issue.cursor() == 0) {
     requireSameShape(destination, source);
+    judgeStagingWidth(issue, issue.tensor(1), tiles[0]);
     requireInsideParents(issue.module, source);
     requireInsideParents(issue.module, destination);
     refusePartialOverlap(issue, destination, source);

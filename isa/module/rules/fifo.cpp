@@ -22,9 +22,15 @@ void checkFifoBinding(RuleContext &context) {
 void checkFifoPush(RuleContext &context) {
   const Instruction &instruction = context.instruction;
   const bool converts = instruction.has(Attribute::Type) || instruction.has(Attribute::Relu) ||
-                        instruction.has(Attribute::Quant) || instruction.has(Attribute::Unit);
+                        instruction.has(Attribute::Quant) || instruction.has(Attribute::Unit) ||
+                        instruction.has(Attribute::ViewLayout);
   if (converts && !(context.isTile(1) && flowsToVector(context)))
     context.fail("only an acc tile passes through the fixpipe on its way into a FIFO");
+  if (const Layout layout = instruction.word<Attribute::ViewLayout>().value_or(Layout::ND);
+      layout != Layout::ND && layout != Layout::DN && layout != Layout::NZ)
+    context.fail("the fixpipe writes an entry as nd, dn or nz");
+  if (instruction.has(Attribute::OddSplit) && !(context.isTile(1) && flowsToVector(context)))
+    context.fail("only an acc tile can be split into parts that differ by one");
   if (context.isTile(1))
     context.requireSpace(1, flowsToVector(context) ? Space::Acc : Space::Vec);
 }

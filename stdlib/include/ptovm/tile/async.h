@@ -28,6 +28,7 @@ struct AsyncSession {
   uint8_t *contextGm = nullptr;
   uint64_t commBlockOffset = 0;
   uint32_t destRankId = 0;
+  uint32_t syncId = 0;
 
   PTOVM_INLINE constexpr AsyncSession() {}
 };
@@ -63,6 +64,7 @@ BuildAsyncSession(Scratch &, uint8_t *workspace, AsyncSession &session, uint32_t
       channelGroup == sdma::kAutoChannelGroupIdx ? get_block_idx() : channelGroup;
   session.engine = Engine;
   session.contextGm = workspace;
+  session.syncId = syncId;
   session.commBlockOffset = config.comm_block_offset;
   session.valid = workspace && syncId < EVENT_ID_MAX && config.queue_num > 0 &&
                   (group + 1) * config.queue_num <= sdma::kSdmaMaxChannel;
@@ -102,11 +104,12 @@ PTOVM_INLINE Operand movedView(Global &tensor, uint64_t bytes) {
                                    tensor.template step<4>()));
 }
 
-template <typename... Globals>
+template <bool TakesFlag = false, typename... Globals>
 PTOVM_INLINE pto::comm::AsyncEvent
 startOnEngine(const char *mnemonic, const pto::comm::AsyncSession &session, Globals &...tensors) {
   const Operand event = __ptovm_out();
-  issue(mnemonic, event, movedView(tensors, session.commBlockOffset)...);
+  issue(mnemonic, event, movedView(tensors, session.commBlockOffset)...,
+        TakesFlag ? option("session", session.syncId) : __ptovm_nothing());
   return {valueOf<uint64_t>(event) + 1, session.engine};
 }
 
@@ -124,7 +127,7 @@ namespace pto::comm {
     TSYNC(events...);                                                                              \
     ptovm_kit::issue("assert", session.valid,                                                      \
                      __ptovm_text(#NAME " needs a session that BuildAsyncSession has built"));     \
-    return ptovm_kit::startOnEngine(mnemonic, session, dst, src);                                  \
+    return ptovm_kit::startOnEngine < Engine == DmaEngine::SDMA > (mnemonic, session, dst, src);   \
   }                                                                                                \
   template <DmaEngine Engine = DmaEngine::SDMA, typename Dst, typename Src, typename... Events>    \
   PTOVM_INLINE AsyncEvent NAME(Dst &dst, Src &src, const AsyncSession &session, uint32_t,          \

@@ -55,7 +55,7 @@ template <pto::comm::CollEngine Engine, bool ForEachMember, typename Group, type
           typename Stage, typename... Pong>
 PTOVM_INLINE pto::RecordEvent deal(const char *mnemonic, Group &group, Local &local, Stage &stage,
                                    Pong &...pong) {
-  collective<Engine>(mnemonic, group, local, stage, pong...);
+  collective<Engine>(mnemonic, group, local, stage, pong..., columnsOf<Stage>());
   Chunks(group[0], stage, ForEachMember ? group.nranks : 1).leaveInTurn(stage, pong...);
   return {};
 }
@@ -64,7 +64,8 @@ template <pto::comm::CollEngine Engine, typename Group, typename Dst, typename S
           typename... Stages>
 PTOVM_INLINE pto::RecordEvent reduce(Group &group, Dst &dst, pto::comm::ReduceOp op, Stage &total,
                                      Stages &...stages) {
-  collective<Engine>("treduce", group, dst, total, stages..., word("op", "sum max min", op));
+  collective<Engine>("treduce", group, dst, total, stages..., word("op", "sum max min", op),
+                     columnsOf<Stage>());
   Chunks(group[0], total).leaveLastIn(total, stages...);
   return {};
 }

@@ -18,12 +18,11 @@ PTOVM_INLINE Operand destinationView(Dst &dst, Src &src) {
                    dst.template step<3>(), dst.template step<4>()));
 }
 
-/// The library has a barrier before each store, except in a put of a single chunk through one tile.
 template <bool IsPut, typename Dst, typename Src, typename Stage, typename... Pong>
 PTOVM_INLINE pto::RecordEvent transfer(Dst &dst, Src &src, bool adds, Stage &stage, Pong &...pong) {
   const Chunks chunks(src, stage);
   issue(IsPut ? "tput" : "tget", destinationView(dst, src), src.asOperand("nd"), stage, pong...,
-        switchIf("add", adds), switchIf("drain", !IsPut || sizeof...(Pong) || chunks.areSeveral()));
+        switchIf("add", adds), columnsOf<Stage>());
   chunks.leaveInTurn(stage, pong...);
   return {};
 }

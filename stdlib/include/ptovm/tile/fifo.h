@@ -74,6 +74,16 @@ PTOVM_INLINE void releaseSlot(Pipe &pipe) {
     pipe.cons.template free<Split>();
 }
 
+/// Has the machine compare the two ends. An end that moves its entries in pieces is left out.
+template <pto::TileSplitAxis Split, typename Pipe, typename Tile, typename... Options>
+PTOVM_INLINE void declareEntry(Tile &tile, bool toCube, bool isWhole, const Options &...options) {
+  if (isWhole)
+    issue("tentry", tile, Pipe::Flags::readyId(toCube), Pipe::RingFiFo::SLOT_SIZE,
+          word("split", "- rows cols rows cols", Split),
+          switchIf("odd", Split >= pto::TILE_UP_DOWN_ODD), switchIf("ring", Pipe::inGm),
+          options...);
+}
+
 /// An instruction that takes an accumulator through the fixpipe, as `Config` says.
 template <typename Config, typename... Operands>
 PTOVM_INLINE void issueFixpipe(const char *mnemonic, const Operands &...operands) {
@@ -92,6 +102,8 @@ template <pto::TileSplitAxis Split, typename Config, typename Pipe, typename Acc
 PTOVM_INLINE void pushAccumulator(Pipe &pipe, Acc &acc) {
   using namespace pto;
   using T = FixpipeConsDType_t<Config::QuantPre, typename Acc::DType>;
+  declareEntry<Split, Pipe>(acc, false, pipe.prod.isRecord, typeOption<T>(),
+                            word("layout", "nz nd dn", Config::LayoutMode));
   if constexpr (Pipe::inGm) {
     static_assert(Config::LayoutMode == LayoutMode_t::NZ2ND, "a slot in GM is row-major");
     issueFixpipe<Config>("tstore", ringView<T, Split>(pipe, pipe.prod, acc, 0), acc,
@@ -118,11 +130,12 @@ PTOVM_INLINE void pushVector(Pipe &pipe, Vec &tile, long sub) {
   using namespace pto;
   using T = typename Vec::DType;
   static_assert(Split <= TILE_LEFT_RIGHT, "a vector core cannot push an odd split");
+  declareEntry<Split, Pipe>(tile, true, pipe.prod.isRecord && sub == get_subblockid());
   if constexpr (Pipe::inGm) {
     issue("tstore", ringView<T, Split>(pipe, pipe.prod, tile, sub), tile);
   } else {
     constexpr int down = Split == TILE_UP_DOWN ? 2 : 1, across = Split == TILE_LEFT_RIGHT ? 2 : 1;
-    using Slot = Tile<TileType::Mat, T, Vec::Rows * down, Vec::Cols * across, BLayout::ColMajor,
+    using Slot = Tile<TileType::Mat, T, Vec::Rows * down, Vec::Cols * across, Vec::BFractal,
                       DYNAMIC, DYNAMIC, Vec::SFractal>;
     issue("tinsert",
           Slot::handle(&pipe, pipe.fifo.V2C_CONSUMER_BUF + slotOffset<Pipe>(pipe.prod),
@@ -206,6 +219,9 @@ PTOVM_INLINE RecordEvent TPOP(Pipe &pipe, Entry &tile, int32_t subBlock, Events 
   if (pipe.cons.isWait)
     pipe.cons.template wait<Split>();
   TASSIGN(tile, localSlot<Pipe, Entry>(pipe));
+  declareEntry<Split, Pipe>(tile, Entry::Loc == TileType::Mat,
+                            pipe.cons.isWait &&
+                                (__ptovm_on_cube() || subBlock == get_subblockid()));
   if constexpr (Pipe::inGm)
     issue("tload", tile, ringView<typename Entry::DType, Split>(pipe, pipe.cons, tile, subBlock));
   ++pipe.cons.tileIndex;

@@ -1,4 +1,4 @@
-// Gathers from GM and scatters to it, with the flags that the vendor's library has inside them.
+// Gathers from GM and scatters to it.
 #pragma once
 
 #include "toolkit.h"
@@ -9,31 +9,11 @@ enum class GatherExec : uint8_t { Scalar, Simt };
 
 namespace ptovm_kit {
 
-template <pipe_t From, pipe_t... To>
-PTOVM_INLINE void handOverTo() {
-  (pto::PtoSetWaitFlag<From, To>(), ...);
-}
-
-template <pipe_t... From>
-PTOVM_INLINE void holdScalarFor() {
-  (pto::PtoSetWaitFlag<From, PIPE_S>(), ...);
-}
-
-/// a5 leaves a single element to the scalar unit, between two flags.
+/// a5 leaves a single element to the scalar unit, if the tile's type says that there is one.
 template <pto::Coalesce Mode, typename Tile>
-inline constexpr bool isSingleElement =
-    Mode == pto::Coalesce::Elem && Tile::ValidRow == 1 && Tile::ValidCol == 1;
-
-/// On a2a3 the scalar unit walks the indices, where the machine uses pipe v. So it waits for v.
-template <pto::Coalesce Mode, typename Tile>
-PTOVM_INLINE void finishIndexedAccess() {
-  if constexpr (onA2A3) {
-    holdScalarFor<PIPE_V>();
-    handOverTo<PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3>();
-  } else if constexpr (isSingleElement<Mode, Tile>) {
-    holdScalarFor<PIPE_V>();
-    handOverTo<PIPE_S, PIPE_V>();
-  }
+PTOVM_INLINE Operand indexingUnit() {
+  return word("on", "- s",
+              !onA2A3 && Mode == pto::Coalesce::Elem && Tile::ValidRow == 1 && Tile::ValidCol == 1);
 }
 
 template <pto::Coalesce Mode, pto::GatherOOB BadIndex, typename... Operands>
@@ -51,22 +31,10 @@ template <Coalesce Mode = Coalesce::Row, GatherOOB BadIndex = GatherOOB::Undefin
 PTOVM_INLINE RecordEvent MGATHER(Dst &dst, Table &table, Indices &indices, Events &...events) {
   using namespace ptovm_kit;
   TSYNC(events...);
-  if constexpr (Dst::Loc == TileType::Mat) {
-    // Without a scratch tensor the library gathers rows, whatever the mode.
-    if (__ptovm_on_cube()) {
-      issueGather<Coalesce::Row, BadIndex>(dst, table, indices);
-      handOverTo<PIPE_S, PIPE_MTE2>();
-    }
-  } else {
-    if constexpr (onA2A3 && Mode == Coalesce::Elem)
-      holdScalarFor<PIPE_V, PIPE_MTE3, PIPE_MTE2>();
-    else if constexpr (onA2A3)
-      holdScalarFor<PIPE_V, PIPE_MTE3>();
-    else if constexpr (isSingleElement<Mode, Dst>)
-      holdScalarFor<PIPE_V>();
+  if constexpr (Dst::Loc != TileType::Mat)
+    issueGather<Mode, BadIndex>(dst, table, indices, indexingUnit<Mode, Dst>());
+  else if (__ptovm_on_cube())
     issueGather<Mode, BadIndex>(dst, table, indices);
-    finishIndexedAccess<Mode, Dst>();
-  }
   return {};
 }
 
@@ -79,15 +47,12 @@ PTOVM_INLINE RecordEvent MGATHER(Dst &dst, Table &table, Indices &indices, Scrat
   using namespace ptovm_kit;
   constexpr int scratchFilled = 2;
   if (__ptovm_on_cube()) {
-    if constexpr (Executor == GatherExec::Simt) {
+    if constexpr (Executor == GatherExec::Simt)
       wait_intra_block(PIPE_MTE2, scratchFilled);
-    } else {
-      dsb(DSB_DDR);
-      handOverTo<PIPE_S, PIPE_MTE2>();
-    }
-    issueGather<Coalesce::Elem, BadIndex>(dst, table, indices, scratch);
+    issueGather<Mode, BadIndex>(dst, table, indices, scratch,
+                                switchIf("simt", Executor == GatherExec::Simt));
   } else if (Executor == GatherExec::Simt && get_subblockid() == 0) {
-    holdScalarFor<PIPE_V>();
+    PtoSetWaitFlag<PIPE_V, PIPE_S>();
     dsb(DSB_DDR);
     set_intra_block(PIPE_S, scratchFilled);
   }
@@ -101,15 +66,9 @@ template <Coalesce Mode = Coalesce::Row, ScatterAtomicOp Atomic = ScatterAtomicO
 PTOVM_INLINE RecordEvent MSCATTER(Table &table, Src &src, Indices &indices, Events &...events) {
   using namespace ptovm_kit;
   TSYNC(events...);
-  // On a2a3, rows leave on mte3 and so follow its earlier work.
-  if constexpr (onA2A3)
-    holdScalarFor<PIPE_V, PIPE_MTE2, PIPE_MTE3>();
-  else if constexpr (isSingleElement<Mode, Src>)
-    holdScalarFor<PIPE_V>();
   issue("mscatter", table, src, indices, word("coalesce", "- elem", Mode),
         word("atomic", "- add max min", Atomic), word("oob", "- skip clamp wrap", BadIndex),
-        word("conflict", "- default", Conflict));
-  finishIndexedAccess<Mode, Src>();
+        word("conflict", "- default", Conflict), indexingUnit<Mode, Src>());
   return {};
 }
 

@@ -1,6 +1,7 @@
 // How the vendor's library cuts a tensor into chunks, as far as its caller can tell.
 #pragma once
 
+#include "recast.h"
 #include "transfer_kit.h"
 
 namespace ptovm_kit {

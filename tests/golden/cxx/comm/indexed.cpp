@@ -33,6 +33,10 @@ extern "C" __global__ void indexed(int32_t *table, int32_t *out, int32_t *sums) 
   orderOnA5<PIPE_MTE3, PIPE_V>();
   MSCATTER<Coalesce::Row, ScatterAtomicOp::Add, ScatterOOB::Skip>(totals, rows, indices);
   MSCATTER<Coalesce::Elem, ScatterAtomicOp::None, ScatterOOB::Clamp>(scattered, picked, indices);
+#ifdef PTO_NPU_ARCH_A5
+  pipe_barrier(PIPE_ALL);
+  dsb(DSB_DDR);
+#endif
 
   expect(out, 64, [&](int i) { return 100 + given[i / 8] % 4 * 8 + i % 8; });
   expect(out + 64, 8, [&](int i) { return given[i] < 32 ? 100 + given[i] : 0; });

@@ -1,6 +1,8 @@
 // What a transfer leaves behind: its tiles have the extents of their last chunks, and the library's
 // barrier has ordered its stores after earlier work.
 // ;; run: --entry extents
+// ;; run: --entry tail
+// ;; expect-findings: device-differs
 // ;; run: --entry overwrite -D CALL=TGET -D ROWS=2
 // ;; run: --entry overwrite -D CALL=TPUT -D ROWS=3
 // ;; run: --entry overwrite -D CALL=TPUT -D ROWS=2
@@ -16,7 +18,7 @@ bool holds(const Stage &stage, unsigned rows, unsigned cols) {
 extern "C" __global__ void extents(int32_t *from, int32_t *to) {
   fill(from, 60, [](int i) { return i; });
   Matrix<int32_t, 5, 12> src(from), dst(to);
-  Matrix<int32_t, 1, 4> shortSrc(from), shortDst(to);
+  Matrix<int32_t, 1, 8> shortSrc(from), shortDst(to);
   Stage ping(2, 8), pong(2, 8);
   TASSIGN(ping, 0);
   TASSIGN(pong, 64);
@@ -33,6 +35,13 @@ extern "C" __global__ void extents(int32_t *from, int32_t *to) {
   comm::TREDUCE(alone, dst, ping, pong, comm::ReduceOp::Sum);
   assert(holds(ping, 1, 4) && holds(pong, 1, 4));
   expect(to, 60, [](int i) { return i; });
+}
+
+extern "C" __global__ void tail(int32_t *from, int32_t *to) {
+  Matrix<int32_t, 2, 12> src(from), dst(to);
+  Tile<TileType::Vec, int32_t, 2, 8> cannotShrink;
+  TASSIGN(cannotShrink, 0);
+  comm::TPUT(dst, src, cannotShrink);
 }
 
 #ifdef CALL

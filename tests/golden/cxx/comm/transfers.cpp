@@ -5,7 +5,7 @@
 
 constexpr int rows = 5, cols = 12, count = rows * cols;
 using Block = Matrix<int32_t, rows, cols>;
-using Stage = Tile<TileType::Vec, int32_t, 2, 8>;
+using Stage = Tile<TileType::Vec, int32_t, 2, 8, BLayout::RowMajor, DYNAMIC, DYNAMIC>;
 
 extern "C" __global__ void transfers(int32_t *window, uint64_t *windows, uint8_t *workspace,
                                      int rank) {
@@ -15,13 +15,14 @@ extern "C" __global__ void transfers(int32_t *window, uint64_t *windows, uint8_t
   fill(at(rank, 0), count, dataOf(rank));
   all.meet();
 
-  Stage ping, pong;
+  Stage ping(2, 8), pong(2, 8);
   TASSIGN(ping, 0);
   TASSIGN(pong, 64);
   Block own(at(rank, 0)), theirs(at(rank + 1, 0)), put(at(rank + 1, 1)), sum(at(0, 2));
   Block got(at(rank, 3)), gotTwice(at(rank, 4));
   Matrix<int32_t, rows, cols, 24> spread(at(rank + 1, 5));
   comm::TPUT(put, own, ping);
+  ping.SetValidShape(2, 8);
   comm::TPUT(spread, own, ping, pong);
   comm::TPUT<AtomicType::AtomicAdd>(sum, own, ping, pong);
   comm::TPUT(sum, own, ping, rank < 3 ? AtomicType::AtomicAdd : AtomicType::AtomicNone);

@@ -15,8 +15,7 @@ struct Breach {
 };
 
 void checkBreaches(const std::string &accepted, Arch arch, llvm::ArrayRef<Breach> breaches) {
-  AssemblyOptions options;
-  options.arch = arch;
+  const AssemblyOptions options{.product = Product{arch}};
   CHECK(refusalOf(accepted, options) == "");
   for (const Breach &breach : breaches) {
     std::string source = accepted;

@@ -52,6 +52,7 @@ void RunChecker::hash(Hasher &hasher) const {
     shadow_.describe(canon);
     definedness_.describe(canon);
     clobbers_.describe(canon);
+    packings_.describe(canon);
   });
 }
 
@@ -194,6 +195,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
     reporter.reportComplaint(party, complaint);
   definedness_.complete(reporter, party, event.footprint);
   clobbers_.complete(reporter, party, event.footprint);
+  packings_.complete(reporter, party, event.footprint);
   padding_.complete(reporter, party, *op.work, event.footprint);
 
   // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.

@@ -8,6 +8,7 @@
 
 #include "interp/check/checker.h"
 #include "interp/check/memory/definedness.h"
+#include "interp/check/memory/packings.h"
 #include "interp/check/memory/shadow.h"
 #include "interp/check/memory/signal_tensors.h"
 #include "interp/check/memory/stale_padding.h"
@@ -112,6 +113,7 @@ private:
   Shadow shadow_;
   Definedness definedness_;
   TileClobbers clobbers_;
+  Packings packings_;
   StalePadding padding_;
   SyncTrail trail_;
   LooseEnds looseEnds_;

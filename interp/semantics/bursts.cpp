@@ -1,4 +1,5 @@
 // Copies and fills that count in bytes. Their operands give only a buffer and a first byte.
+#include "interp/semantics/dma_fields.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
 
@@ -79,6 +80,7 @@ void execLoadBursts(Execution &execution) {
     return margins.empty() ? 0 : burstField("padding", margins[side].integer(), mostBurstBytes);
   };
   execution.copy(bursts.part(0, margin(0), bursts.length()), bursts.whole(1));
+  checkBurstFields(execution);
 
   const ElementType type = execution.tile(0).type.element;
   const llvm::ArrayRef<Scalar> pad = execution.option(Attribute::PadValue);
@@ -93,14 +95,18 @@ void execStoreBursts(Execution &execution) {
   const std::optional<AtomicStore> &atomic = execution.atomic();
   const BurstShape bursts(execution, atomic ? atomic->type.value_or(execution.tile(1).type.element)
                                             : ElementType::U8);
-  if (!bursts.empty())
-    storeToGm(execution, bursts.whole(0), bursts.whole(1));
+  if (bursts.empty())
+    return;
+  storeToGm(execution, bursts.whole(0), bursts.whole(1));
+  checkBurstFields(execution);
 }
 
 void execMoveBursts(Execution &execution) {
   const BurstShape bursts(execution, ElementType::U8);
-  if (!bursts.empty())
-    copyBetweenTiles(execution, bursts.whole(0), bursts.whole(1));
+  if (bursts.empty())
+    return;
+  copyBetweenTiles(execution, bursts.whole(0), bursts.whole(1));
+  checkBurstFields(execution);
 }
 
 void execFillBursts(Execution &execution) {

@@ -1,10 +1,12 @@
 #include "interp/semantics/fixpipe.h"
 
 #include "interp/kernels/conversion.h"
+#include "interp/semantics/cube_packing.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
 #include "isa/numeric/quant_word.h"
 #include "isa/support/multiples.h"
+#include "isa/table/device_rules.h"
 #include "isa/table/fixpipe_modes.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,6 +27,22 @@ struct FixpipeMode {
   llvm::ArrayRef<QuantWord> words; ///< One for each column; empty in a mode without a scale.
 };
 
+bool holdsFloatScales(const Execution &execution, const TileValue &table) {
+  return (types::f16 | types::bf16).contains(table.type.element) &&
+         execution.instruction.opcode == Opcode::TStoreFp &&
+         execution.follows(DeviceRule::FloatTable);
+}
+
+void readFloatScales(Execution &execution, const Window &table, ElementType to,
+                     llvm::MutableArrayRef<QuantWord> words) {
+  thread_local WorkArray scaleArray;
+  std::byte *scales = scaleArray.bytes(bytesOf(table.type, table.cols.count));
+  execution.gather(table, scales);
+  for (int64_t col = 0; col < table.cols.count; ++col)
+    words[static_cast<size_t>(col)] = QuantWord::of(
+        static_cast<float>(loadElement(scales, col, table.type).toDouble()), to == ElementType::I8);
+}
+
 /// The table's words for the columns of `part`.
 Window quantTableWindow(Execution &execution, const QuantOperands &quant, const TileValue &acc,
                         Rect part) {
@@ -34,7 +52,7 @@ Window quantTableWindow(Execution &execution, const QuantOperands &quant, const 
                            part.col));
   if (quant.table) {
     const TileValue &table = execution.tile(*quant.table);
-    if (table.type.element != ElementType::U64)
+    if (!types::wide.contains(table.type.element) && !holdsFloatScales(execution, table))
       throw Fault(Code::BadOperand,
                   formatText("a quantisation table holds u64 words, but {} is {}",
                              execution.nameOf(table), nameOf(table.type.element)));
@@ -103,6 +121,10 @@ llvm::ArrayRef<QuantWord> readQuantWords(Execution &execution, const QuantOperan
   const int64_t used = columnsInUse(execution, quant, part);
   if (quant.kind == Quantisation::Vector) {
     const Window table = quantTableWindow(execution, quant, acc, part);
+    if (!types::wide.contains(table.type)) {
+      readFloatScales(execution, table.slice({{1, used}}), to, words);
+      return words;
+    }
     execution.gather(table.slice({{1, used}}), reinterpret_cast<std::byte *>(words.data()));
     if (used < part.extent.cols)
       execution.inspect(table.slice({{1, part.extent.cols - used}, 0, used}),
@@ -169,6 +191,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   const Window from = windowInside(execution, acc, part);
   if (part.extent.empty())
     return;
+  recordPacking(execution, acc, part, PackingUse::Reads);
   const Instruction &instruction = execution.instruction;
   const QuantOperands quant = quantOperandsOf(instruction);
   const bool scaled = quant.kind != Quantisation::None;

@@ -1,7 +1,9 @@
 #include "interp/semantics/img2col.h"
 
+#include "interp/semantics/cube_packing.h"
 #include "interp/semantics/move_support.h"
 #include "isa/support/multiples.h"
+#include "isa/table/device_rules.h"
 
 #include <algorithm>
 
@@ -116,6 +118,12 @@ void execTImg2col(Execution &execution) {
         Code::OutOfBounds,
         formatText("{} x {} elements from [{}, {}] leave the patch matrix, which is {} x {}",
                    extent.rows, extent.cols, firstRow, firstCol, patches.rows, patches.cols));
+
+  if (firstCol % channels != 0)
+    execution.breaks(DeviceRule::PatchOrigin,
+                     formatText("timg2col starts at a multiple of {} columns, not at column {}",
+                                channels, firstCol));
+  recordPacking(execution, to, {extent}, PackingUse::Writes);
 
   for (int64_t row = 0; row < extent.rows; ++row) {
     const int64_t line = (firstRow + row) / across.positions;

@@ -1,4 +1,5 @@
 // Moves between GM and tiles.
+#include "interp/semantics/dma_plan.h"
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
 #include "isa/support/multiples.h"
@@ -11,36 +12,31 @@ namespace {
 
 constexpr int64_t dmaBlockBits = 32 * 8;
 
-void requireLoadableRows(const Execution &execution, const TileValue &tile) {
-  const int64_t limit = tile.type.space == Space::Vec ? 4095 : 16384;
-  if (!execution.profile.isA5() && tile.type.layout != Layout::DN && tile.valid.rows > limit)
-    throw Fault(Code::BadOperand,
-                formatText("on {} a tload into {} moves at most {} rows, but {} has {}",
-                           execution.profile.name, nameOf(tile.type.space), limit,
-                           execution.nameOf(tile), tile.valid.rows));
-}
-
-/// What the DMA writes in the rest of the last 32-byte block of each row, if anything.
-std::optional<Scalar> loadPadding(const TileType &tile, const TensorValue &tensor) {
-  if (!isBoxed(tile.layout))
-    return tile.padValue();
-  if (tile.space == Space::Mat && isBoxed(tile.layout) && !isBoxed(tensor.layout) &&
-      tile.fractalBytes == 512)
-    return Scalar{0, tile.element};
-  return std::nullopt;
-}
-
-void padLastBlocks(Execution &execution, const TileValue &tile, Scalar value) {
-  const int64_t block = dmaBlockBits / bitsOf(tile.type.element);
-  auto restOfBlock = [&](int64_t valid, int64_t allocated) {
-    return std::min(roundUpTo(valid, block), allocated) - valid;
+/// The DMA writes the last 32-byte block of each run whole.
+void fillLastBlocks(Execution &execution, const TileValue &tile, const TensorValue &tensor,
+                    Extent moved) {
+  const TileType &type = tile.type;
+  const bool makesBoxes =
+      type.space == Space::Mat && !isBoxed(tensor.layout) && type.fractalBytes == 512;
+  if (isBoxed(type.layout) && !makesBoxes)
+    return;
+  const int64_t block = dmaBlockBits / bitsOf(type.element);
+  auto restOfBlock = [&](int64_t used, int64_t allocated) {
+    return std::min(roundUpTo(used, block), allocated) - used;
   };
-  const auto [rows, cols] = tile.valid;
-  const bool byColumns = tile.type.layout == Layout::DN || tile.type.layout == Layout::ZN;
-  const Rect rest = byColumns ? Rect{{restOfBlock(rows, tile.type.shape.rows), cols}, rows, 0}
-                              : Rect{{rows, restOfBlock(cols, tile.type.shape.cols)}, 0, cols};
-  if (!rest.extent.empty())
-    execution.fill(windowOf(tile, rest), value);
+  const auto [rows, cols] = moved;
+  const bool byColumns = type.layout == Layout::DN || type.layout == Layout::ZN;
+  const Rect rest = byColumns ? Rect{{restOfBlock(rows, type.shape.rows), cols}, rows, 0}
+                              : Rect{{rows, restOfBlock(cols, type.shape.cols)}, 0, cols};
+  if (rest.extent.rows <= 0 || rest.extent.cols <= 0)
+    return;
+  const Window window = windowOf(tile, rest);
+  if (const std::optional<Scalar> pad = type.padValue(); pad && !isBoxed(type.layout))
+    execution.fill(window, *pad);
+  else if (type.space == Space::Mat)
+    execution.fill(window, Scalar{0, type.element});
+  else
+    execution.clobber(window);
 }
 
 void storeAccumulator(Execution &execution, const Window &to, const TileValue &acc) {
@@ -54,6 +50,8 @@ void storeAccumulator(Execution &execution, const Window &to, const TileValue &a
           Code::Misaligned,
           formatText("nz output must be aligned to 32 bytes, but starts at byte {}", to.base));
   }
+  execution.requireWithin(DeviceRule::AccColumns, acc.valid.cols,
+                          "a card would keep only the low 12 bits; use several stores");
   moveThroughFixpipe(execution, to, acc, {acc.valid});
 }
 
@@ -64,22 +62,19 @@ void execTLoad(Execution &execution) {
   const TensorValue &tensor = execution.tensor(1);
   if (tile.valid.empty())
     return;
-  requireLoadableRows(execution, tile);
-  execution.copy(windowOf(tile), windowOf(tensor, tile.valid));
-  if (const std::optional<Scalar> padding = loadPadding(tile.type, tensor))
-    padLastBlocks(execution, tile, *padding);
+  const Window from = planDma(execution, tile, tensor);
+  execution.copy(windowOf(tile, {from.extent()}), from);
+  fillLastBlocks(execution, tile, tensor, from.extent());
 }
 
 void execTStore(Execution &execution) {
   const TileValue &tile = execution.tile(1);
   if (tile.valid.empty())
     return;
-  const Window to = windowOf(execution.tensor(0), tile.valid);
+  const Window to = planDma(execution, tile, execution.tensor(0));
   if (tile.type.space == Space::Acc)
     return storeAccumulator(execution, to, tile);
-  if (tile.type.space == Space::Vec && tile.type.layout == Layout::ND)
-    execution.requireWithin(DeviceRule::VecStoreRows, tile.valid.rows);
-  storeToGm(execution, to, windowOf(tile));
+  storeToGm(execution, to, windowOf(tile, {to.extent()}));
 }
 
 void execTStoreFp(Execution &execution) { execTStore(execution); }

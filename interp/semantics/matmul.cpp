@@ -2,6 +2,7 @@
 #include "interp/kernels/matmul.h"
 
 #include "interp/kernels/conversion.h"
+#include "interp/semantics/matmul_rules.h"
 #include "interp/semantics/move_support.h"
 #include "interp/semantics/transfer.h"
 #include "isa/module/cube_operands.h"
@@ -152,7 +153,7 @@ void runMatmul(Execution &execution) {
   const TileValue &left = execution.tile(roles.left);
   const TileValue &right = execution.tile(roles.right);
   const int64_t m = roles.oneRow ? 1 : left.valid.rows;
-  const int64_t k = roles.oneRow ? right.valid.rows : left.valid.cols;
+  const int64_t k = roles.oneRow && !roles.scaled ? right.valid.rows : left.valid.cols;
   const int64_t n = right.valid.cols;
   if (result.address % matmulResultAlignment != 0)
     throw Fault(
@@ -187,6 +188,8 @@ void runMatmul(Execution &execution) {
     multiply = matmulKernels().multiplyScaled;
   }
 
+  if (execution.isObserved())
+    checkMatmulOperands(execution, roles, {m, n}, k);
   std::byte *written = execution.write(target);
   const bool inPlace = liesInPanels(result, n);
   task.result = inPlace ? panelsAt(written, result.type.pitch.rows)

@@ -1,9 +1,12 @@
 // Moves between tiles, along every route: tmov, textract and tinsert.
 #include "interp/kernels/conversion.h"
+#include "interp/semantics/cube_packing.h"
 #include "interp/semantics/fixpipe.h"
+#include "interp/semantics/move_rules.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/operands.h"
 #include "isa/support/multiples.h"
+#include "isa/table/device_rules.h"
 
 namespace ptovm {
 namespace {
@@ -41,18 +44,51 @@ void widenBias(Execution &execution, const Window &to, const Window &from) {
   execution.scatter(to, wide);
 }
 
+/// What a card moves of `part`: some routes take more than is valid, as far as both tiles reach.
+Extent extentOnCard(const Execution &execution, const TileMove &move) {
+  const TileType &to = move.to.type;
+  const TileType &from = move.from.type;
+  const Extent asked = move.part.extent;
+  if (asked.empty() || !move.to.overhangs.empty() || !move.from.overhangs.empty())
+    return asked;
+  Extent wanted = asked;
+  if (from.space == Space::Acc && isBoxed(to.layout) && !execution.instruction.has(Trait::Extracts))
+    wanted.rows = from.shape.rows;
+  // A matmul takes k from its left factor, so it may use rows that are not valid here.
+  else if (to.space == Space::Right)
+    wanted.rows = to.pitch.rows;
+  else if (execution.instruction.opcode == Opcode::TMov && from.space == Space::Vec &&
+           from.layout == Layout::ND && to.layout == Layout::ND &&
+           execution.follows(DeviceRule::VecMoveFillsBlocks))
+    wanted.cols = roundUpTo(asked.cols, 256 / bitsOf(to.element));
+  const Extent room =
+      commonExtent({to.shape.rows - move.place.row, to.shape.cols - move.place.col},
+                   {from.shape.rows - move.part.row, from.shape.cols - move.part.col});
+  const Extent fitting = commonExtent(wanted, room);
+  return {std::max(asked.rows, fitting.rows), std::max(asked.cols, fitting.cols)};
+}
+
 /// Moves `part` of one tile to element (row, col) of another.
 void moveTilePart(Execution &execution, const TileValue &to, int64_t row, int64_t col,
                   const TileValue &from, Rect part) {
-  const Rect place{part.extent, row, col};
-  if (from.type.space == Space::Acc && splitOf(execution) != Split::None)
-    return splitOverVectorCores(execution, to, place, from, part);
-  const Window target = windowInside(execution, to, place);
+  const TileMove move{to, {part.extent, row, col}, from, part};
+  Window source = windowInside(execution, from, part);
+  if (from.type.space == Space::Acc && splitOf(execution) != Split::None) {
+    splitOverVectorCores(execution, to, move.place, from, part);
+    return checkTileMove(execution, move);
+  }
+  Window target = windowInside(execution, to, move.place);
+  checkTileMove(execution, move);
+  part.extent = extentOnCard(execution, move);
+  if (part.extent != move.part.extent) {
+    source = windowOf(from, part);
+    target = windowOf(to, {part.extent, row, col});
+  }
   if (from.type.space == Space::Acc)
     return moveThroughFixpipe(execution, target, from, part);
-  const Window source = windowInside(execution, from, part);
   if (bitsOf(target.type) != bitsOf(source.type))
     return widenBias(execution, target, source);
+  recordPacking(execution, to, {part.extent}, PackingUse::Writes);
   copyBetweenTiles(execution, target, source);
 }
 
@@ -65,6 +101,12 @@ void repackScales(Execution &execution, TileValue to, const TileValue &from) {
     windowInside(execution, from, {{1, to.valid.rows * to.valid.cols}});
     source.rows = Axis::strided(to.valid.rows, to.valid.cols);
     source.cols = Axis::strided(to.valid.cols, 1);
+  } else if (to.valid.rows > 1 && from.type.shape.cols != to.valid.cols) {
+    execution.breaks(DeviceRule::ScalesAreOneRun,
+                     formatText("the rows of {} are {} scales apart, but a card would take them {} "
+                                "apart",
+                                execution.nameOf(from), from.type.shape.cols, to.valid.cols),
+                     "keep the scales in a tile of one row");
   }
   const Extent boxed{roundUpTo(source.rows.count, 16), roundUpTo(source.cols.count, 2)};
   if (boxed.rows * boxed.cols > to.type.spanBytes())
@@ -74,21 +116,6 @@ void repackScales(Execution &execution, TileValue to, const TileValue &from) {
   to.type.pitch = boxed;
   const Window target = windowOf(to, {source.extent()});
   copyBetweenTiles(execution, target, source);
-}
-
-/// a2a3 moves whole boxes from L1 to L0, and square groups of them when it flips them.
-void requireBoxOrigin(const Execution &execution, const TileType &to, const TileType &from,
-                      int64_t row, int64_t col) {
-  if (execution.profile.isA5() || (to.space != Space::Left && to.space != Space::Right))
-    return;
-  const Layout usual = to.space == Space::Left ? Layout::NZ : Layout::ZN;
-  Extent unit = boxOf(usual, from.element, 512);
-  if (isBoxed(from.layout) && from.layout != usual)
-    unit.rows = unit.cols = std::max(unit.rows, unit.cols);
-  if (row % unit.rows != 0 || col % unit.cols != 0)
-    throw Fault(Code::Misaligned,
-                formatText("a textract into {} starts at multiples of [{}, {}], not at [{}, {}]",
-                           nameOf(to.space), unit.rows, unit.cols, row, col));
 }
 
 } // namespace
@@ -110,10 +137,6 @@ void execTExtract(Execution &execution) {
   for (size_t target = 0; target < source; ++target) {
     const TileValue &to = execution.tile(target);
     const Rect part = extractedPart(execution.instruction, execution.operands(), target);
-    if (!execution.module.looseShapes)
-      windowInside(execution, from,
-                   {wholeOf(splitOf(execution), to.type.shape), part.row, part.col});
-    requireBoxOrigin(execution, to.type, from.type, part.row, part.col);
     moveTilePart(execution, to, 0, 0, from, part);
   }
 }

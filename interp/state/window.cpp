@@ -110,14 +110,6 @@ Window windowOfBoxedTensor(const TensorValue &tensor) {
   return windowOfWhole(tensor, foldDimensions(all.drop_back().take_back(2)), foldDimensions(cols));
 }
 
-/// A column-major tensor's leading dimensions give further columns.
-Window windowOfColumns(const TensorValue &tensor) {
-  llvm::SmallVector<Dimension, maxDimensions> cols = tensor.dimensions;
-  const Dimension rows = cols[cols.size() - 2];
-  cols.erase(cols.end() - 2);
-  return windowOfWhole(tensor, foldDimensions(rows), foldDimensions(cols));
-}
-
 Window windowFromOrigin(const TensorValue &tensor, Extent extent) {
   llvm::ArrayRef<Dimension> room = tensor.dimensions;
   // A last dimension of extent 1 pairs with the one column of a tile, and otherwise does not count.
@@ -233,7 +225,16 @@ Window windowOf(const TensorValue &tensor) {
                        foldDimensions(all.drop_front(leading)));
 }
 
-Window windowOf(const TensorValue &tensor, Extent extent) {
+Window windowOfColumns(const TensorValue &tensor) {
+  if (tensor.dimensions.size() < 2)
+    return windowOf(tensor).transposed();
+  llvm::SmallVector<Dimension, maxDimensions> cols = tensor.dimensions;
+  const Dimension rows = cols[cols.size() - 2];
+  cols.erase(cols.end() - 2);
+  return windowOfWhole(tensor, foldDimensions(rows), foldDimensions(cols));
+}
+
+std::optional<Window> findWindowOf(const TensorValue &tensor, Extent extent) {
   if (extent.empty())
     return windowOfAxes(tensor, Axis::strided(extent.rows, 1), Axis::strided(extent.cols, 1));
   if (tensor.isOrigin && !isBoxed(tensor.layout))
@@ -252,12 +253,16 @@ Window windowOf(const TensorValue &tensor, Extent extent) {
     squeezed.dimensions.emplace_back();
   if (!isBoxed(tensor.layout))
     whole = windowOf(squeezed);
-  if (whole.extent() != extent)
-    throw Fault(Code::BadOperand,
-                formatText("the tile's valid shape is {} x {}, but the tensor operand is {}",
-                           extent.rows, extent.cols, tensor.shapeText()),
-                "name a slice of the tile's shape, or its first element");
-  return whole;
+  return whole.extent() == extent ? std::optional(std::move(whole)) : std::nullopt;
+}
+
+Window windowOf(const TensorValue &tensor, Extent extent) {
+  if (std::optional<Window> window = findWindowOf(tensor, extent))
+    return std::move(*window);
+  throw Fault(Code::BadOperand,
+              formatText("the tile's valid shape is {} x {}, but the tensor operand is {}",
+                         extent.rows, extent.cols, tensor.shapeText()),
+              "name a slice of the tile's shape, or its first element");
 }
 
 } // namespace ptovm

@@ -52,6 +52,12 @@ Window flatWindowOf(const TileValue &tile, int64_t firstElement, int64_t count);
 /// if they do not fit.
 Window windowOf(const TensorValue &tensor, Extent extent);
 
+/// The same, but empty if the shapes differ.
+std::optional<Window> findWindowOf(const TensorValue &tensor, Extent extent);
+
+/// The whole of a tensor that has no boxes, with leading dimensions as further columns.
+Window windowOfColumns(const TensorValue &tensor);
+
 /// The whole tensor, with its last dimension as the columns.
 Window windowOf(const TensorValue &tensor);
 

@@ -178,6 +178,20 @@ void lowerPointerCast(Lowering &lowering, const Op &op) {
   lowering.defineResult(op, {&type, address});
 }
 
+View transposedView(Lowering &lowering, const Use &matrix) {
+  const TensorRef base{lowering.view(matrix).id};
+  const ViewDecl declared = lowering.builder.module().views[lowering.view(matrix).id];
+  ValueList shape;
+  ValueList strides;
+  for (const int64_t axis : {declared.dimensions - 1, declared.dimensions - 2}) {
+    shape.push_back(Value::ofRegister(lowering.newRegister("extent")));
+    strides.push_back(Value::ofRegister(lowering.newRegister("stride")));
+    lowering.emit(Opcode::ViewDim, {shape.back(), strides.back(), base, integerValue(axis)});
+  }
+  return makeView(lowering, declared.name + "_transposed", base, declared.type, std::move(shape),
+                  std::move(strides), Layout::DN);
+}
+
 llvm::ArrayRef<Handler> memoryHandlers() { return memoryTable; }
 
 } // namespace ptovm::ir

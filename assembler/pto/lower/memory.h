@@ -17,4 +17,7 @@ View makeView(Lowering &lowering, llvm::StringRef name, const TensorRef &base, E
 /// Between pointers and integers, or to the address of a tile or view.
 void lowerPointerCast(Lowering &lowering, const Op &op);
 
+/// The same matrix with its two extents swapped, in layout dn.
+View transposedView(Lowering &lowering, const Use &matrix);
+
 } // namespace ptovm::ir

@@ -1,5 +1,6 @@
 #include "assembler/pto/lower/tile_ops.h"
 
+#include "assembler/pto/lower/memory.h"
 #include "assembler/pto/lower/tile_attributes.h"
 #include "assembler/pto/lower/tiles.h"
 #include "isa/support/format.h"
@@ -53,6 +54,29 @@ void adaptMove(Lowering &lowering, TileCall &call) {
                                                     : Opcode::TInsertFp;
     call.move(extra, 2);
   }
+}
+
+/// On a5 the vendor's assembler transposes between an nz tile and a view with its extents swapped.
+void adaptSwappedView(Lowering &lowering, const Op &op, TileCall &call) {
+  const bool loads = call.opcode == Opcode::TLoad;
+  const size_t tilePosition = loads ? 0 : 1;
+  const Uses views = op.operandsIn(loads ? "ins" : "outs");
+  if (!lowering.profile.isA5() || !call.isTile(tilePosition) || views.empty())
+    return;
+  const Binding &view = lowering.lookUp(views[0]);
+  const TileId tile = std::get<TileRef>(call.operands[tilePosition]).tile;
+  const TileType type = lowering.typeOf(tile);
+  const auto [rows, cols] = type.shape;
+  if (!std::holds_alternative<View>(view.content) || type.layout != Layout::NZ || rows == cols ||
+      type.space == Space::Vec || bitsOf(type.element) < 8 ||
+      lowering.builder.module().tiles[tile].valid != type.shape)
+    return;
+  llvm::ArrayRef<int64_t> shape = (views[0].type ? views[0].type : view.type)->shape;
+  while (shape.size() > 2 && shape.front() == 1)
+    shape = shape.drop_front();
+  if (shape.equals({cols, rows}) &&
+      lowering.builder.module().views[std::get<View>(view.content).id].dimensions > 1)
+    call.operands[1 - tilePosition] = TensorRef{transposedView(lowering, views[0]).id};
 }
 
 /// An instruction takes the bits of a scalar for an integer tile, where C++ would take its value.
@@ -171,8 +195,22 @@ void adapt(Lowering &lowering, const Op &op, TileCall &call) {
   case Opcode::TQuant:
     adaptQuantisation(op, call);
     break;
+  case Opcode::TLoad:
+    adaptSwappedView(lowering, op, call);
+    break;
   case Opcode::TStore:
+    adaptSwappedView(lowering, op, call);
+    adaptMove(lowering, call);
+    break;
   case Opcode::TMov:
+    if (call.isTile(0) && call.isTile(1) && tileTypeAt(lowering, call, 1).space == Space::Acc &&
+        !isBoxed(tileTypeAt(lowering, call, 0).layout) && call.outputs == 1)
+      call.operands[1] =
+          TileRef{accumulatorForRows(lowering, *llvm::find_if(op.operands, [](const Use &use) {
+                                       return use.clause != "outs";
+                                     }))};
+    adaptMove(lowering, call);
+    break;
   case Opcode::TExtract:
   case Opcode::TInsert:
     adaptMove(lowering, call);

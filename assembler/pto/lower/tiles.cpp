@@ -370,6 +370,24 @@ TileId firstColumnOf(Lowering &lowering, TileId tile) {
   return column.tile;
 }
 
+TileId accumulatorForRows(Lowering &lowering, const Use &use) {
+  const TileId tile = lowering.tile(use);
+  const Type &written = *lowering.lookUp(use).type;
+  const TileDecl &declared = lowering.builder.module().tiles[tile];
+  TileDecl alias{.name = declared.name + "_rows",
+                 .type = declared.type,
+                 .valid = declared.valid,
+                 .location = lowering.location()};
+  alias.type.compaction =
+      written.valid.rows == dynamicExtent ? Compaction::Normal : Compaction::Null;
+  if (!lowering.profile.isA5() || alias.type == declared.type ||
+      written.valid.rows == written.shape[0])
+    return tile;
+  const TileId handle = lowering.builder.addTile(std::move(alias));
+  lowering.emit(Opcode::TAlias, {TileRef{handle}, TileRef{tile}});
+  return handle;
+}
+
 Value inElements(Lowering &lowering, const TileType &tile, size_t axis, Value count) {
   return lowering.scaled(count, pairFactor(tile, axis));
 }

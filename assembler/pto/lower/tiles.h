@@ -17,6 +17,10 @@ TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid 
 /// A handle on the same bytes, with one valid column.
 TileId firstColumnOf(Lowering &lowering, TileId tile);
 
+/// An accumulator as a5's `tmov` and `tpush` read it when they leave its boxes behind: compact if
+/// its type leaves the valid rows open, whatever else it says.
+TileId accumulatorForRows(Lowering &lowering, const Use &use);
+
 /// An index or an extent of the IR along `axis`, in elements: a 4-bit tile counts pairs.
 Value inElements(Lowering &lowering, const TileType &tile, size_t axis, Value count);
 

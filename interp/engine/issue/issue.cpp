@@ -1,6 +1,7 @@
 #include "interp/engine/issue/issue.h"
 
 #include "interp/engine/issue/modes.h"
+#include "interp/semantics/cube_packing.h"
 #include "isa/table/device_rules.h"
 
 #include <deque>
@@ -78,6 +79,8 @@ void Issue::enqueue(PipeOp op) const {
 void Issue::enqueueWork(Pipe pipe, Work work, bool holdsScalar) const {
   work.latches = core.latches;
   applyModes(*this, work, pipe);
+  if (core.kind == CoreKind::Cube && pipe != Pipe::MTE2)
+    packCubeOperands(profile, work);
   describeOrdering(work, pipe);
   enqueue(
       {.pipe = pipe, .holdsScalar = holdsScalar, .work = std::make_shared<Work>(std::move(work))});

@@ -11,7 +11,7 @@ namespace {
 void checkTableTile(RuleContext &context, size_t position) {
   context.requireSpace(position, Space::Scaling);
   if (!isCompilerOutput(context))
-    context.requireType(position, types::u64);
+    context.requireType(position, types::wide);
 }
 
 void rejectFixpipeOptions(RuleContext &context, size_t source) {
@@ -34,7 +34,7 @@ void checkVectorTargets(RuleContext &context, size_t source, const QuantOperands
     context.fail("split= and sub= choose vector cores, so they need a destination in vec");
   else if (split && instruction.has(Attribute::ToSub))
     context.fail("split= writes to both vector cores, so it excludes sub=");
-  else if (split &&
+  else if (split && !isCompilerOutput(context) &&
            (quant.kind != Quantisation::None || context.typeOf(0) != context.typeOf(source)))
     context.fail("a move that is split over both vector cores cannot convert or quantise");
   else if (split)

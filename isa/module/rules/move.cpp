@@ -82,7 +82,10 @@ void checkRouteLayouts(RuleContext &context, size_t target, size_t source) {
 void checkRoutedMove(RuleContext &context, size_t target, size_t source, bool Route::*column) {
   const TileType &to = context.tile(target);
   const TileType &from = context.tile(source);
-  requireRoute(context, from.space, to.space, column);
+  // PTO IR has one name for the fixpipe's buffer and for those of the MX scales.
+  const bool meansScales =
+      to.space == Space::Scaling && isBoxed(to.layout) && isCompilerOutput(context);
+  requireRoute(context, from.space, meansScales && column ? Space::ScaleLeft : to.space, column);
   context.requireListedType(from.element);
   checkFixpipeOptions(context, source);
   if (to.space == Space::Bias)
@@ -141,7 +144,8 @@ void checkExtract(RuleContext &context) {
   const size_t source = *findOperand(context.instruction, "a");
   for (size_t target = 0; target < source; ++target) {
     checkRoutedMove(context, target, source, &Route::extracts);
-    if (!context.instruction.has(Attribute::Split) && !isCompilerOutput(context))
+    if (source == 1 && context.tile(source).space == Space::Vec &&
+        context.tile(target).space == Space::Vec && !isCompilerOutput(context))
       requireFitInside(context, target, source);
     if (source > 1) {
       context.requireSpace(source, Space::Vec);

@@ -21,7 +21,7 @@ template <typename T, typename Global>
 PTOVM_INLINE void loadLines(const T &tile, long firstBlock, const Global &tensor, long offset,
                             Span outer, Span middle, Span inner, long points) {
   constexpr long width = perBlock<typename T::DType>;
-  issue("tload", tile.blocks(firstBlock, outer.count * middle.count * inner.count * points),
+  issue("tload.strided", tile.blocks(firstBlock, outer.count * middle.count * inner.count * points),
         viewOf<typename Global::DType>(
             tensor, "nd", __ptovm_list(outer.count, middle.count, inner.count, points, width),
             __ptovm_list(outer.step, middle.step, inner.step, width, 1L), offset));
@@ -57,7 +57,7 @@ PTOVM_INLINE void loadPlanes(const T &tile, long firstBlock, long height, long w
   for (long plane = 0; plane * perPlane < channels.count; ++plane) {
     const long count = lesser(perPlane, channels.count - plane * perPlane);
     for (long line = 0; line < lines.count; line += linesAtOnce)
-      issue("tload",
+      issue("tload.strided",
             tile.blocks(firstBlock + (plane * height + line) * width, linesAtOnce * points.count,
                         count),
             viewOf<typename Global::DType>(

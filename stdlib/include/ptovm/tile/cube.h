@@ -19,6 +19,26 @@ PTOVM_INLINE Operand operandIfTile(const T &argument) {
     return validRegion(argument);
 }
 
+template <typename T>
+PTOVM_INLINE bool asksForAlignedK(const T &argument) {
+  if constexpr (pto::all_events_v<T>)
+    return false;
+  else
+    return (T::Loc == pto::TileType::Left || T::Loc == pto::TileType::Right) &&
+           argument.GetKAligned();
+}
+
+/// Only a2a3's product of two f32 matrices has the choice.
+template <bool HasChoice, typename Sum, typename Second, typename Third, typename... Rest>
+PTOVM_INLINE Operand kAlignedOption(const Sum &, const Second &second, const Third &third,
+                                    const Rest &...rest) {
+  if constexpr (HasChoice && !onA5 && isOneOf<typename Third::DType, float>)
+    return option("kaligned", long{asksForAlignedK(second) || asksForAlignedK(third) ||
+                                   (asksForAlignedK(rest) || ...)});
+  else
+    return __ptovm_nothing();
+}
+
 template <typename Conv>
 PTOVM_INLINE Operand featureMapOption(const Conv &conv) {
   const long planes = unitsIn(conv.GetChannelSize(), perBlock<typename Conv::DType>);
@@ -45,26 +65,27 @@ PTOVM_INLINE Operand fmatrixOption(pto::SetFmatrixMode mode) {
 namespace pto {
 
 // The tiles come in the order of the instruction's operands, and any events after them.
-#define PTOVM_MATRIX_PRODUCT(NAME, mnemonic)                                                       \
+#define PTOVM_MATRIX_PRODUCT(NAME, mnemonic, alignsK)                                              \
   template <AccPhase Phase, typename... Arguments>                                                 \
   PTOVM_INLINE RecordEvent NAME(Arguments &...arguments) {                                         \
     (ptovm_kit::awaitIfEvent(arguments), ...);                                                     \
     ptovm_kit::issue(mnemonic, ptovm_kit::operandIfTile(arguments)...,                             \
-                     ptovm_kit::unitOption(Phase));                                                \
+                     ptovm_kit::unitOption(Phase),                                                 \
+                     ptovm_kit::kAlignedOption<alignsK>(arguments...));                            \
     return {};                                                                                     \
   }                                                                                                \
   template <typename... Arguments>                                                                 \
   PTOVM_INLINE RecordEvent NAME(Arguments &...arguments) {                                         \
     return NAME<AccPhase::Unspecified>(arguments...);                                              \
   }
-PTOVM_MATRIX_PRODUCT(TMATMUL, "tmatmul")
-PTOVM_MATRIX_PRODUCT(TMATMUL_ACC, "tmatmul_acc")
-PTOVM_MATRIX_PRODUCT(TMATMUL_BIAS, "tmatmul_bias")
-PTOVM_MATRIX_PRODUCT(TMATMUL_MX, "tmatmul_mx")
-PTOVM_MATRIX_PRODUCT(TGEMV, "tgemv")
-PTOVM_MATRIX_PRODUCT(TGEMV_ACC, "tgemv_acc")
-PTOVM_MATRIX_PRODUCT(TGEMV_BIAS, "tgemv_bias")
-PTOVM_MATRIX_PRODUCT(TGEMV_MX, "tgemv_mx")
+PTOVM_MATRIX_PRODUCT(TMATMUL, "tmatmul", true)
+PTOVM_MATRIX_PRODUCT(TMATMUL_ACC, "tmatmul_acc", true)
+PTOVM_MATRIX_PRODUCT(TMATMUL_BIAS, "tmatmul_bias", true)
+PTOVM_MATRIX_PRODUCT(TMATMUL_MX, "tmatmul_mx", false)
+PTOVM_MATRIX_PRODUCT(TGEMV, "tgemv", false)
+PTOVM_MATRIX_PRODUCT(TGEMV_ACC, "tgemv_acc", false)
+PTOVM_MATRIX_PRODUCT(TGEMV_BIAS, "tgemv_bias", false)
+PTOVM_MATRIX_PRODUCT(TGEMV_MX, "tgemv_mx", false)
 #undef PTOVM_MATRIX_PRODUCT
 
 template <typename Scales, typename Factor, typename... Events>

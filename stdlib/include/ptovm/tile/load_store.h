@@ -8,25 +8,19 @@
 namespace ptovm_kit {
 
 template <typename T, typename Global>
-PTOVM_INLINE Transfer planLoad(const T &tile, const Global &tensor) {
-  using pto::PadValue;
-  constexpr auto pad = PadValue(T::PadVal);
+PTOVM_INLINE void load(const T &tile, const Global &tensor) {
+  using pto::Layout;
+  constexpr Layout from = Global::layout;
   static_assert(T::Loc == pto::TileType::Vec || T::Loc == pto::TileType::Mat,
                 "TLOAD fills a Vec or a Mat tile");
-  static_assert(isNd<T> ? Global::layout == pto::Layout::ND
-                        : !isDn<T> || Global::layout == pto::Layout::DN,
+  static_assert(isNd<T> ? from == Layout::ND : !isDn<T> || from == Layout::DN,
                 "a tile without boxes is loaded from a tensor of its own layout");
-  if constexpr (T::Loc == pto::TileType::Vec)
-    return sameLayout<true, pad>(tile, tensor);
-  else if constexpr (T::isBoxedLayout && Global::layout != pto::Layout::NZ)
-    return intoBoxes(tile, tensor);
-  // The rest of a run's last block in L1 is always filled. On a2a3 only a single run has one.
-  else if constexpr (!onA5 && isNd<T> && T::Rows == 1)
-    return rowRuns<PadValue::Zero>(tile, tensor, tensor.template extent<4>());
-  else if constexpr (!onA5 && isDn<T> && T::Cols == 1)
-    return columnRuns<PadValue::Zero>(tile, tensor, tensor.template extent<3>());
-  else
-    return sameLayout < true, onA5 && pad == PadValue::Null ? PadValue::Zero : pad > (tile, tensor);
+  static_assert(!T::isBoxedLayout || (isNz<T> && from == Layout::NZ) ||
+                    (T::Loc == pto::TileType::Mat &&
+                     (isNz<T> ? from == Layout::ND || onA5 : isZn<T> && from == Layout::DN)),
+                "TLOAD keeps NZ, and into a Mat tile turns ND into NZ and DN into ZN, and on a5 "
+                "also DN into NZ");
+  issue("tload", movedTile(tile), movedView<T>(tensor));
 }
 
 template <auto... Choices, typename Global, typename T, typename Scale>
@@ -44,8 +38,7 @@ PTOVM_INLINE void store(const Global &tensor, const T &tile, const Scale &scale)
                                                : pto::Layout::NZ) ||
                       T::Rows == 1 || T::Cols == 1,
                   "TSTORE keeps the layout of a Vec or a Mat tile");
-    const Transfer transfer = sameLayout<false, pto::PadValue(T::PadVal)>(tile, tensor);
-    issue("tstore", transfer.tensor, transfer.tile,
+    issue("tstore", movedView<T>(tensor), movedTile(tile),
           word("add", "- +", chosen<pto::AtomicType, Choices...>));
   }
 }
@@ -67,8 +60,7 @@ PTOVM_INLINE RecordEvent TLOAD(T &dst, Global &src, Events &...events) {
   } else if constexpr (ptovm_kit::holdsScales<Global> || ptovm_kit::isBoxedRow<T>) {
     ptovm_kit::loadScales(dst, src);
   } else {
-    const ptovm_kit::Transfer transfer = ptovm_kit::planLoad(dst, src);
-    ptovm_kit::issue("tload", transfer.tile, transfer.tensor);
+    ptovm_kit::load(dst, src);
   }
   return {};
 }

@@ -124,14 +124,15 @@ PTOVM_INLINE RecordEvent TINSERT(Dst &dst, Src &src, uint16_t row = 0, uint16_t 
 
 /// TMOV from ND to NZ, given the addresses.
 template <typename Element, typename Dst, typename Src>
-PTOVM_INLINE void TMovToVecNd2Nz(typename Dst::TileDType dst, typename Src::TileDType src, uint32_t,
-                                 uint32_t cols, uint32_t rows) {
+PTOVM_INLINE void TMovToVecNd2Nz(typename Dst::TileDType dst, typename Src::TileDType src,
+                                 uint32_t dstRows, uint32_t cols, uint32_t rows) {
   using namespace ptovm_kit;
   using Moved = VectorElement<Src>;
   using To = Tile<TileType::Vec, Moved, Dst::Rows, Dst::Cols, BLayout::ColMajor, DYNAMIC, DYNAMIC,
-                  SLayout::RowMajor>;
+                  SLayout::RowMajor, 512, PadValue::Null, Dst::Compact>;
   using From = Tile<TileType::Vec, Moved, Src::Rows, Src::Cols>;
-  issue("tmov", To::handle(dst, (long)dst, rows, cols), From::handle(src, (long)src, rows, cols));
+  issue("tmov", To::handle(dst, (long)dst, greater(dstRows, rows), cols),
+        From::handle(src, (long)src, rows, cols));
 }
 
 } // namespace pto

@@ -10,25 +10,30 @@ enum class Move { Whole, Extract, Insert };
 /// a5's vector unit moves pairs of nibbles as bytes, and counts their columns so.
 template <typename T>
 using VectorElement =
-    std::conditional_t<elementBits<typename T::DType> == 4, uint8_t, typename T::DType>;
+    std::conditional_t<elementBits<typename T::DType> == 4, int8_t, typename T::DType>;
 
 /// How many of a tile's `declared` rows or columns a move from L1 fills: all, or for a compact tile
 /// the boxes that hold valid ones. It need not read past the `available` ones of its source.
-template <typename T>
-PTOVM_INLINE long filledExtent(long declared, long valid, long box, long available) {
-  const long filled = T::Compact == pto::CompactMode::Normal ? wholeUnits(valid, box) : declared;
+PTOVM_INLINE long filledExtent(bool isCompact, long declared, long valid, long box,
+                               long available) {
+  const long filled = isCompact ? wholeUnits(valid, box) : declared;
   return greater(valid, lesser(lesser(filled, declared), available));
 }
 
-template <typename Dst, typename Src>
+template <Move Kind, typename Dst, typename Src>
 PTOVM_INLINE Operand filledFromMat(const Dst &dst, long row, long col) {
+  constexpr bool isLeft = Dst::Loc == pto::TileType::Left;
+  constexpr bool flipsBytes = sizeof(typename Src::DType) == 1 && (isLeft ? isZn<Src> : isNz<Src>);
+  constexpr bool isCompact = Dst::Compact == pto::CompactMode::Normal ||
+                             (flipsBytes && (onA5 || !isLeft || Kind == Move::Whole));
+  const long boxCols = isLeft && dst.GetKAligned() ? greater(16, Dst::InnerCols) : Dst::InnerCols;
   // A bias that is widened is computed with, so what was never loaded must stay out of it.
   if constexpr (sizeof(typename Dst::DType) != sizeof(typename Src::DType))
     return validRegion(dst);
   else
-    return region(dst,
-                  filledExtent<Dst>(Dst::Rows, dst.validRows(), Dst::InnerRows, Src::Rows - row),
-                  filledExtent<Dst>(Dst::Cols, dst.validCols(), Dst::InnerCols, Src::Cols - col));
+    return region(
+        dst, filledExtent(isCompact, Dst::Rows, dst.validRows(), Dst::InnerRows, Src::Rows - row),
+        filledExtent(isCompact, Dst::Cols, dst.validCols(), boxCols, Src::Cols - col));
 }
 
 /// A filter lies in L1 as a right tile does, with as many columns as it has output channels.
@@ -38,8 +43,8 @@ PTOVM_INLINE void extractFilter(const Dst &dst, const Src &src, long row, long c
   constexpr long height = perBlock<typename Src::DType>;
   const long cols = Src::totalDimCount == 4 ? src.GetShape(1) * src.GetShape(2) : src.GetShape(3);
   issue("move_bursts", byteOf(dst), byteOf(src, 32 * (row / height * cols + col / 16 * 16)),
-        unitsIn(dst.validRows(), height), 32 * wholeUnits(dst.validCols(), 16), 32 * Dst::Cols,
-        32 * cols);
+        unitsIn(dst.validRows(), height), 32 * wholeUnits(dst.validCols(), 16),
+        32 * wholeUnits(dst.validCols(), 16), 32 * cols);
 }
 
 /// The scalar unit copies element by element, between two flags of id 0.
@@ -83,11 +88,11 @@ PTOVM_INLINE void extractIntoBoxes(Dst &dst, Src &src, long row, long col) {
   constexpr long packing = elementBits<typename Src::DType> == 4 ? 2 : 1;
   const long rows = dst.validRows(), cols = dst.validCols();
   if ((rows == 1 && cols == 1) || (!onA5 && col % perBlock<typename Src::DType> != 0))
-    moveByScalarUnit(dst, 0, 0, src, row, col, rows, cols);
-  else
-    issue("textract", region<Dst, VectorElement<Src>>(dst, rows, cols / packing),
-          region<Src, VectorElement<Src>>(src, src.validRows(), src.validCols()), row,
-          col / packing);
+    return moveByScalarUnit(dst, 0, 0, src, row, col, rows, cols);
+  // Only the form with two destinations makes boxes.
+  const Operand to = region<Dst, VectorElement<Src>>(dst, rows, cols / packing);
+  issue("textract", to, to, region<Src, VectorElement<Src>>(src, src.validRows(), src.validCols()),
+        row, col / packing, row, col / packing);
 }
 
 template <typename Dst, typename Src>
@@ -99,7 +104,7 @@ PTOVM_INLINE void moveVector(const Dst &dst, const Src &src) {
   const long cols = makesBoxes ? dst.validCols() : lesser(dst.validCols(), src.validCols());
   using Element = std::conditional_t<sizeof(typename Dst::DType) == sizeof(typename Src::DType),
                                      VectorElement<Src>, typename Dst::DType>;
-  issue("tmov", region<Dst, Element>(dst, rows, cols),
+  issue("tmov", region<Dst, Element>(dst, makesBoxes ? greater(rows, dst.validRows()) : rows, cols),
         region<Src, VectorElement<Src>>(src, rows, cols));
 }
 
@@ -108,7 +113,9 @@ template <typename Dst, typename Src>
 PTOVM_INLINE void extractToMat(const Dst &dst, const Src &src, long row, long col) {
   constexpr long size = sizeof(typename Src::DType), width = 32 / size;
   static_assert(isNd<Src> || isNz<Src>, "a move from Vec to Mat takes an ND or an NZ tile");
-  if constexpr (isNd<Src>) {
+  if constexpr (Src::BFractal != Dst::BFractal || Src::SFractal != Dst::SFractal) {
+    issue("textract", validRegion(dst), validRegion(src), row, col);
+  } else if constexpr (isNd<Src>) {
     issue("move_bursts", byteOf(dst), byteOf(src, (row * src.validCols() + col) * size), 1,
           dst.validRows() * dst.validCols() * size / 32 * 32, 0, 0);
   } else {
@@ -133,7 +140,9 @@ template <typename Dst, typename Src>
 PTOVM_INLINE void insertToMat(const Dst &dst, const Src &src, long row, long col) {
   constexpr long size = sizeof(typename Src::DType);
   const long rows = src.validRows(), cols = src.validCols();
-  if constexpr (isZn<Src>) {
+  if constexpr (isNd<Src> && Dst::isBoxedLayout) {
+    issue("tinsert", validRegion(dst), validRegion(src), row, col);
+  } else if constexpr (isZn<Src>) {
     const long pitch = Src::Compact == pto::CompactMode::Null
                            ? Src::Cols
                            : wholeUnits(cols, 16) + (Src::Compact == pto::CompactMode::RowPlusOne);
@@ -175,12 +184,13 @@ PTOVM_INLINE void moveAccumulator(const Dst &dst, const Src &src, const Scale &s
     return issueFixpipe<Choices...>("textract", "textract_fp", region(dst, dst.validRows(), width),
                                     validRegion(src), scale, row, col);
   } else if constexpr (isNz<Dst>) {
-    const long height = Src::Compact == pto::CompactMode::Normal ? wholeUnits(rows, 16) : Src::Rows;
-    rows = asFarAsFits(height, rows, lesser(Src::Rows, (Dst::Rows - row) * rowParts));
+    rows = asFarAsFits(Src::Rows, rows, lesser(Src::Rows, (Dst::Rows - row) * rowParts));
     cols =
         asFarAsFits(wholeUnits(cols, block), cols, lesser(Src::Cols, (Dst::Cols - col) * colParts));
   }
-  const Operand from = region(src, rows, cols);
+  const Operand from = Kind == Move::Whole && !Dst::isBoxedLayout
+                           ? accumulatorForRows(src, rows, cols)
+                           : region(src, rows, cols);
   const Operand to = Kind == Move::Insert ? validRegion(dst)
                                           : region(dst, lesser(Dst::Rows, unitsIn(rows, rowParts)),
                                                    lesser(Dst::Cols, unitsIn(cols, colParts)));
@@ -198,7 +208,10 @@ PTOVM_INLINE void repackRowScales(const Dst &dst, const Src &src, const Tmp &tmp
   const long rows = dst.validRows(), cols = dst.validCols();
   if (rows % 16 != 0)
     issue("fill_bursts", byteOf(dst, rows / 16 * 16 * cols), 0, 1, 16 * cols, 0);
-  issue("tmov", dst, region<Src, typename Src::DType, 1, Src::Numel>(src, 1, rows * cols), tmp);
+  if (Src::Rows > 1 && src.validRows() >= rows && Src::Cols != cols)
+    issue("tmov", dst, region(src, rows, cols), tmp);
+  else
+    issue("tmov", dst, region<Src, typename Src::DType, 1, Src::Numel>(src, 1, rows * cols), tmp);
 }
 
 template <Move Kind, auto... Choices, typename Dst, typename Src, typename Scale = NoScale>
@@ -222,9 +235,9 @@ PTOVM_INLINE void moveTile(Dst &dst, Src &src, long row, long col, const Scale &
   else if constexpr (fromVec)
     moveVectorPart<Kind>(dst, src, dst, row, col);
   else if constexpr (Kind == Move::Whole)
-    issue("tmov", filledFromMat<Dst, Src>(dst, 0, 0), validRegion(src));
+    issue("tmov", filledFromMat<Kind, Dst, Src>(dst, 0, 0), validRegion(src));
   else
-    issue("textract", filledFromMat<Dst, Src>(dst, row, col), validRegion(src), row, col);
+    issue("textract", filledFromMat<Kind, Dst, Src>(dst, row, col), validRegion(src), row, col);
 }
 
 } // namespace ptovm_kit

@@ -29,7 +29,7 @@ PTOVM_INLINE void loadScalePairs(const T &tile, const Global &tensor) {
   constexpr long allRows = isLeft ? T::Rows : T::Rows / 2, allCols = isLeft ? T::Cols / 2 : T::Cols;
   const long rows = tile.validRows() / (isLeft ? 1 : 2), cols = tile.validCols() / (isLeft ? 2 : 1);
   const long pitch = tensor.template step<2>() / 2;
-  issue("tload",
+  issue("tload.strided",
         __ptovm_tile(__ptovm_name(&tile), "mat", "u16", isLeft ? "zn" : "nz", allRows, allCols,
                      allRows, allCols, 512, "null", 0, tile.address(), rows, cols),
         viewOf<uint16_t>(tensor, fromRows ? "nd" : "dn", __ptovm_list(rows, cols),

@@ -39,6 +39,11 @@ constexpr const char *padWord(pto::PadValue pad) {
   return pto::isCustomPadValue(pad) ? "bits" : words[static_cast<int>(pad)];
 }
 
+constexpr const char *compactWord(pto::CompactMode mode) {
+  constexpr const char *words[] = {"null", "normal", "row_plus_one", "null"};
+  return words[static_cast<int>(mode)];
+}
+
 /// The extent of a box along the direction in which its elements are adjacent, or across it.
 constexpr int boxExtent(bool boxed, bool along, int fractalBytes, int elementBytes) {
   if (fractalBytes == pto::TileConfig::fractalCSize)
@@ -184,11 +189,12 @@ struct Tile {
     constexpr const char *buffer = ptovm_kit::bufferWord(Buffer);
     constexpr const char *layout = ptovm_kit::layoutWord(Boxes, InBox);
     constexpr const char *pad = ptovm_kit::padWord(static_cast<PadValue>(Pad));
+    constexpr const char *compact = ptovm_kit::compactWord(Compaction);
     constexpr long padBits = static_cast<uint32_t>(Pad) & (~0UL >> (64 - 8 * sizeof(Element)));
     return __ptovm_tile(__ptovm_name(named), buffer, ptovm_kit::elementWord<Element>, layout, Rows,
                         Cols, Rows, Cols, FractalBytes, pad,
                         isCustomPadValue(static_cast<PadValue>(Pad)) ? padBits : 0, address, rows,
-                        cols);
+                        cols, compact);
   }
 
   PTOVM_INLINE ptovm_kit::Operand asOperand() const {

@@ -30,16 +30,27 @@ inline constexpr bool isBoxedRow = T::Rows == 1 && pto::is_Zz_layout<T>::value;
 
 /// The tile with another valid region, and if need be with other elements, extents or padding.
 template <typename T, typename Element = typename T::DType, long Rows = T::Rows,
-          long Cols = T::Cols, pto::PadValue Pad = pto::PadValue(T::PadVal)>
+          long Cols = T::Cols, pto::PadValue Pad = pto::PadValue(T::PadVal),
+          pto::CompactMode Compact = T::Compact>
 PTOVM_INLINE Operand region(const T &tile, long rows, long cols) {
   constexpr const char *buffer = bufferWord(T::Loc);
   constexpr const char *layout = isBoxedRow<T> ? "nd" : layoutWord(T::BFractal, T::SFractal);
   constexpr const char *pad = padWord(Pad);
+  constexpr const char *compact = compactWord(Compact);
   constexpr long padBits = pto::isCustomPadValue(Pad)
                                ? pto::getCustomPadBits(Pad) & (~0UL >> (64 - 8 * sizeof(Element)))
                                : 0;
   return __ptovm_tile(__ptovm_name(&tile), buffer, elementWord<Element>, layout, Rows, Cols, Rows,
-                      Cols, T::SFractalSize, pad, padBits, tile.address(), rows, cols);
+                      Cols, T::SFractalSize, pad, padBits, tile.address(), rows, cols, compact);
+}
+
+/// An accumulator as a5's TMOV and TPUSH read it when they leave its boxes behind: compact if its
+/// valid rows are DYNAMIC, whatever its type says.
+template <typename T>
+PTOVM_INLINE Operand accumulatorForRows(const T &tile, long rows, long cols) {
+  return region < T, typename T::DType, T::Rows, T::Cols, pto::PadValue::Null,
+         T::ValidRow == pto::DYNAMIC ? pto::CompactMode::Normal
+                                     : pto::CompactMode::Null > (tile, rows, cols);
 }
 
 template <typename T>

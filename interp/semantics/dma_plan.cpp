@@ -7,6 +7,8 @@
 namespace ptovm {
 namespace {
 
+constexpr llvm::StringLiteral shapeAdvice = "give the tensor operand the shape of the valid region";
+
 /// Whether all of the axis has one stride.
 bool stepsBy(const Axis &axis, int64_t stride) {
   int64_t covered = 1;
@@ -82,12 +84,18 @@ private:
     return std::min(runs.rows.count, runs.rows.levels[0].count);
   }
 
+  std::string describeShapes(llvm::StringRef effect) const {
+    return formatText("the tile's valid shape is {} x {}, but the tensor operand is {}, so a card would {}",
+                      tile_.valid.rows, tile_.valid.cols, tensor_.shapeText(), effect);
+  }
+
+  void complainOfShapes(DeviceRule rule, llvm::StringRef effect) const {
+    execution_.breaks(rule, describeShapes(effect), shapeAdvice.str());
+  }
+
+  /// For a transfer that would leave its operands. Going on would only give worse findings.
   [[noreturn]] void failShapes(DeviceRule rule, llvm::StringRef effect) const {
-    throw Fault(*infoOf(rule).verdict,
-                formatText("the tile's valid shape is {} x {}, but the tensor operand is {}, so a "
-                           "card would {}",
-                           tile_.valid.rows, tile_.valid.cols, tensor_.shapeText(), effect),
-                "give the tensor operand the shape of the valid region");
+    throw Fault(*infoOf(rule).verdict, describeShapes(effect), shapeAdvice.str());
   }
 
   void planRuns(Window &runs) {
@@ -113,26 +121,26 @@ private:
   Extent fitRuns(const Window &runs) const {
     const Extent valid = asRuns(tile_.valid);
     const Extent room = asRuns(type_.shape);
-    const auto [count, width] = runs.extent();
+    const int64_t count = runs.rows.count;
+    const int64_t width = runs.cols.count;
     const bool tensorDecides = cutsRunsIntoBoxes() && !execution_.profile.isA5();
     const int64_t length = tensorDecides ? width : valid.cols;
-    const auto fail = [&](DeviceRule rule, llvm::StringRef which) {
-      failShapes(rule, formatText("move {} of {}, {}",
-                                  countOf(static_cast<uint64_t>(count), runName()), length, which));
+    const auto moving = [&](llvm::StringRef how) {
+      return formatText("move {} of {}, {}", countOf(static_cast<uint64_t>(count), runName()), length, how);
     };
     if (count == 0)
       return {};
-    if (length > width)
-      fail(DeviceRule::TensorCountsRuns, "beyond the tensor's");
-    if (count < valid.rows && width > valid.cols)
-      fail(DeviceRule::TensorCountsRuns, "and reshape nothing");
     if (count > room.rows || length > room.cols)
-      fail(DeviceRule::TensorCountsRuns, "beyond the tile");
-    if (!loads_ && count > valid.rows)
-      fail(DeviceRule::TensorCountsRuns, "beyond the valid region");
-    if (length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor))
-      fail(DeviceRule::GapFromTensor,
-           formatText("each {} closer to the one before than it should be", width - length));
+      failShapes(DeviceRule::TensorCountsRuns, moving("beyond the tile"));
+    if (length > width)
+      failShapes(DeviceRule::TensorCountsRuns, moving("beyond the tensor's"));
+    if (count < valid.rows && width > valid.cols)
+      complainOfShapes(DeviceRule::TensorCountsRuns, moving("and reshape nothing"));
+    else if (!loads_ && count > valid.rows)
+      complainOfShapes(DeviceRule::TensorCountsRuns, moving("beyond the valid region"));
+    else if (length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor))
+      complainOfShapes(DeviceRule::GapFromTensor,
+           moving(formatText("each {} closer to the one before than it should be", width - length)));
     return {count, length};
   }
 
@@ -141,7 +149,7 @@ private:
     if (runs.rows.count < valid.rows || runs.cols.count < valid.cols)
       failShapes(DeviceRule::AccFillsTensor, "store beyond the tensor");
     if (runs.cols.count > valid.cols && !byColumns_)
-      failShapes(DeviceRule::AccFillsTensor, "store nothing");
+      complainOfShapes(DeviceRule::AccFillsTensor, "store nothing");
     return valid;
   }
 
@@ -201,7 +209,7 @@ private:
     }
     if (isLoose_ && count > 1 && moved.rows != whole.rows.count &&
         !(loads_ && type_.space == Space::Vec) && execution_.follows(DeviceRule::GapFromTensor))
-      failShapes(DeviceRule::GapFromTensor, "move the columns of boxes too close together");
+      complainOfShapes(DeviceRule::GapFromTensor, "move the columns of boxes too close together");
     checkPlainRuns(execution_, type_.space,
                    {count, bytesOf(type_.element, moved.rows * width),
                     bytesOfStride(type_.element, boxes.stride)});

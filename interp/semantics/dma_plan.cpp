@@ -93,19 +93,25 @@ private:
     execution_.breaks(rule, describeShapes(effect), shapeAdvice.str());
   }
 
+  DeviceRule unlessLenient(DeviceRule rule) const {
+    return execution_.instruction.has(Attribute::Lenient) ? DeviceRule::LenientTransfer : rule;
+  }
+
   /// For a transfer that would leave its operands. Going on would only give worse findings.
   [[noreturn]] void failShapes(DeviceRule rule, llvm::StringRef effect) const {
     throw Fault(*infoOf(rule).verdict, describeShapes(effect), shapeAdvice.str());
   }
 
   void planRuns(Window &runs) {
-    if (runs.extent() != asRuns(tile_.valid))
-      runs = runs.slice({type_.space == Space::Acc ? fitAccumulator(runs) : fitRuns(runs)});
+    if (runs.extent() != asRuns(tile_.valid)) {
+      const Extent moved = type_.space == Space::Acc ? fitAccumulator(runs) : fitRuns(runs);
+      runs = runs.slice({moved});
+    }
     if (runs.extent().empty())
       return;
     if (!stepsBy(runs.cols, 1)) {
       execution_.breaks(
-          DeviceRule::RunsAreAdjacent,
+          unlessLenient(DeviceRule::RunsAreAdjacent),
           formatText("the elements of a {} of the tensor are {} apart, but a card would {} "
                      "adjacent ones",
                      runName(), runs.cols.offset(1) - runs.cols.offset(0),
@@ -118,7 +124,8 @@ private:
       checkFields(runs);
   }
 
-  Extent fitRuns(const Window &runs) const {
+  /// On a2a3 it also moves the runs to where their gaps put them.
+  Extent fitRuns(Window &runs) const {
     const Extent valid = asRuns(tile_.valid);
     const Extent room = asRuns(type_.shape);
     const int64_t count = runs.rows.count;
@@ -130,17 +137,20 @@ private:
     };
     if (count == 0)
       return {};
+    const bool isSkewed = length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor);
     if (count > room.rows || length > room.cols)
-      failShapes(DeviceRule::TensorCountsRuns, moving("beyond the tile"));
-    if (length > width)
-      failShapes(DeviceRule::TensorCountsRuns, moving("beyond the tensor's"));
-    if (count < valid.rows && width > valid.cols)
-      complainOfShapes(DeviceRule::TensorCountsRuns, moving("and reshape nothing"));
+      complainOfShapes(DeviceRule::TensorCountsRuns, moving("beyond the tile"));
+    else if (length > width)
+      complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns), moving("beyond the tensor's"));
+    else if (count < valid.rows && width > valid.cols)
+      complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns), moving("and reshape nothing"));
     else if (!loads_ && count > valid.rows)
-      complainOfShapes(DeviceRule::TensorCountsRuns, moving("beyond the valid region"));
-    else if (length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor))
-      complainOfShapes(DeviceRule::GapFromTensor,
+      complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns), moving("beyond the valid region"));
+    else if (isSkewed)
+      complainOfShapes(unlessLenient(DeviceRule::GapFromTensor),
            moving(formatText("each {} closer to the one before than it should be", width - length)));
+    if (isSkewed)
+      runs.rows.levels[0].stride += length - width;
     return {count, length};
   }
 

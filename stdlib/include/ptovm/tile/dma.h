@@ -35,6 +35,15 @@ PTOVM_INLINE Operand declaredView(const Global &tensor, long boxWidth) {
                                       isRecut ? boxWidth : rowStep, colStep));
 }
 
+/// The vendor's own tests rely on how the library takes such tensors, whatever they declare.
+template <bool Loads, typename T, typename Global>
+PTOVM_INLINE Operand lenientOption() {
+  constexpr long cols = Global::Shape::staticShape[4];
+  constexpr bool hasNoGaps = isNd<T> && cols > 0 && Global::Stride::staticStride[3] == cols &&
+                             Global::Stride::staticStride[4] == 1;
+  return word("lenient", "- +", T::Loc == pto::TileType::Vec && ((!onA5 && hasNoGaps) || (Loads && isDn<T> && cols == 1)));
+}
+
 /// For a Vec or a Mat tile.
 template <typename T, typename Global>
 PTOVM_INLINE Operand movedView(const Global &tensor) {

@@ -20,7 +20,7 @@ PTOVM_INLINE void load(const T &tile, const Global &tensor) {
                      (isNz<T> ? from == Layout::ND || onA5 : isZn<T> && from == Layout::DN)),
                 "TLOAD keeps NZ, and into a Mat tile turns ND into NZ and DN into ZN, and on a5 "
                 "also DN into NZ");
-  issue("tload", movedTile(tile), movedView<T>(tensor));
+  issue("tload", movedTile(tile), movedView<T>(tensor), lenientOption<true, T, Global>());
 }
 
 template <auto... Choices, typename Global, typename T, typename Scale>
@@ -38,7 +38,7 @@ PTOVM_INLINE void store(const Global &tensor, const T &tile, const Scale &scale)
                                                : pto::Layout::NZ) ||
                       T::Rows == 1 || T::Cols == 1,
                   "TSTORE keeps the layout of a Vec or a Mat tile");
-    issue("tstore", movedView<T>(tensor), movedTile(tile),
+    issue("tstore", movedView<T>(tensor), movedTile(tile), lenientOption<false, T, Global>(),
           word("add", "- +", chosen<pto::AtomicType, Choices...>));
   }
 }

@@ -3,10 +3,11 @@
 
 __global__ AICORE void move(__gm__ half *x, __gm__ uint64_t *words, __gm__ half *out) {
   fill(x, 256, [](int i) { return i / 16 == i % 16 ? i % 16 : 0; });
-  fill(words, 4, [](int) { return 0x40000000; });
+  fill(words, 4, [](int) { return 0x400040000000; });
   auto input = placed<Boxed<half, 16, 16>>(0);
   auto staged = placed<Tile<TileType::Mat, uint64_t, 1, 16, BLayout::RowMajor, 1, 4>>(512);
   auto target = placed<Boxed<half, 32, 16>>(1024);
+  auto top = placed<Boxed<half, 16, 16>>(1024);
   Matrix<half, 16, 16> diagonal(x);
   Matrix<uint64_t, 1, 4> wordsIn(words);
   TLOAD(input, diagonal);
@@ -24,7 +25,7 @@ __global__ AICORE void move(__gm__ half *x, __gm__ uint64_t *words, __gm__ half 
   settle();
 
   auto corner = placed<TileAcc<float, 16, 16, 3, 4>>(0);
-  TMOV(target, corner);
+  TMOV(top, corner);
   TINSERT(target, corner, 16, 0);
   settle();
   GlobalTensor<half, Shape<1, 1, 2, 16, 16>, Stride<512, 512, 256, 16, 1>, Layout::NZ> result(out);
@@ -35,10 +36,10 @@ __global__ AICORE void move(__gm__ half *x, __gm__ uint64_t *words, __gm__ half 
   auto few = placed<TileAcc<float, 16, 16, 3, 4>>(1024);
   auto fewRows = placed<TileLeft<half, 16, 16, 3, 16>>(0);
   auto fewCols = placed<TileRight<half, 16, 16, 16, 4>>(0);
-  auto bytes = placed<Boxed<uint8_t, 16, 32>>(2048);
+  auto bytes = placed<Boxed<int8_t, 16, 32>>(2048);
   TMATMUL(few, fewRows, fewCols);
   settle();
-  TMOV(target, few);
+  TMOV(top, few);
   TMOV_FP(bytes, few, table);
   printf("checked\n");
 }

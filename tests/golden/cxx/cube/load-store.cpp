@@ -10,9 +10,9 @@ __global__ AICORE void transfers(__gm__ int32_t *x, __gm__ int32_t *out) {
   auto whole = placed<Plain<4, 8, 4, 8>>(0);
   Matrix<int32_t, 4, 8> result(out);
 
-  // Four rows are loaded although one is valid, the last stride is ignored, and rows are padded.
+  // Four rows are loaded although one is valid, and rows are padded.
   auto padded = placed<Plain<4, 8, 1, 5, PadValue::Min>>(0);
-  GlobalTensor<int32_t, Shape<1, 2, 1, 2, 5>, Stride<1, 100, 1, 10, 3>> stacked(x);
+  GlobalTensor<int32_t, Shape<1, 2, 1, 2, 5>, Stride<1, 100, 1, 10, 1>> stacked(x);
   TLOAD(padded, stacked);
   settle();
   TSTORE(result, whole);
@@ -48,7 +48,7 @@ __global__ AICORE void transfers(__gm__ int32_t *x, __gm__ int32_t *out) {
 }
 
 // ;; run: --arch a2a3
-// ;; run: --arch a5
-// ;; output:
-// ;; checked
-// ;; checked
+// ;; expect-findings: bad-operand
+// ;; expect-line: checked
+// ;; run: --arch a5 --strict
+// ;; expect-line: checked

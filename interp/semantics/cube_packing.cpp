@@ -1,5 +1,6 @@
 #include "interp/semantics/cube_packing.h"
 
+#include "isa/module/factor_moves.h"
 #include "isa/support/multiples.h"
 
 namespace ptovm {
@@ -67,18 +68,13 @@ void packMatmul(const Profile &profile, Work &work, TileValue &left, const TileV
 }
 
 void packMoveFromMat(const Profile &profile, Opcode opcode, TileValue &to, const TileType &from) {
-  const bool isLeft = to.type.space == Space::Left;
-  if (isLeft)
-    layOutLeft(profile, to.type,
-               opcode != Opcode::TImg2col && from.shape.rows == 1 && from.layout != Layout::NZ);
-  const bool flips = from.layout == (isLeft ? Layout::ZN : Layout::NZ);
-  // The library has only a compact way to flip bytes, but for a2a3's textract to the left.
-  const bool flipsBytes =
-      flips && bitsOf(from.element) <= 8 && (profile.isA5() || !isLeft || opcode == Opcode::TMov);
+  if (to.type.space == Space::Left)
+    layOutLeft(profile, to.type, opcode != Opcode::TImg2col && movesOneRun(to.type, from));
   if (opcode == Opcode::TImg2col)
     packInto(to.type, to.valid);
-  else if (flipsBytes || to.type.compaction == Compaction::Normal)
-    packInto(to.type, {to.valid.rows, flips ? roundUpTo(to.valid.cols, 16) : to.valid.cols});
+  else if (movesCompactly(profile, opcode, to.type, from))
+    packInto(to.type,
+             {to.valid.rows, roundUpTo(to.valid.cols, flipsBoxes(to.type, from) ? 16 : 1)});
 }
 
 /// Stores heed `compact`, and so does a5's fixpipe where it leaves the boxes behind.
@@ -90,8 +86,8 @@ void packReadOfAcc(Work &work, TileValue &acc) {
   if (opcode == Opcode::TInsert || opcode == Opcode::TInsertFp) {
     if (to->type.space == Space::Vec && !isBoxed(to->type.layout))
       packInto(acc.type, acc.valid);
-  } else if (work.instruction->has(Trait::Extracts) ? to->type.space == Space::Vec
-                                                    : !isBoxed(to->type.layout)) {
+  } else if (!isBoxed(to->type.layout) &&
+             (to->type.space == Space::Vec || !work.instruction->has(Trait::Extracts))) {
     applyCompaction(acc);
   }
 }

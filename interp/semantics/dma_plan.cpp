@@ -85,8 +85,9 @@ private:
   }
 
   std::string describeShapes(llvm::StringRef effect) const {
-    return formatText("the tile's valid shape is {} x {}, but the tensor operand is {}, so a card would {}",
-                      tile_.valid.rows, tile_.valid.cols, tensor_.shapeText(), effect);
+    return formatText(
+        "the tile's valid shape is {} x {}, but the tensor operand is {}, so a card would {}",
+        tile_.valid.rows, tile_.valid.cols, tensor_.shapeText(), effect);
   }
 
   void complainOfShapes(DeviceRule rule, llvm::StringRef effect) const {
@@ -133,11 +134,13 @@ private:
     const bool tensorDecides = cutsRunsIntoBoxes() && !execution_.profile.isA5();
     const int64_t length = tensorDecides ? width : valid.cols;
     const auto moving = [&](llvm::StringRef how) {
-      return formatText("move {} of {}, {}", countOf(static_cast<uint64_t>(count), runName()), length, how);
+      return formatText("move {} of {}, {}", countOf(static_cast<uint64_t>(count), runName()),
+                        length, how);
     };
     if (count == 0)
       return {};
-    const bool isSkewed = length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor);
+    const bool isSkewed =
+        length != width && runsInOneDma(runs) > 1 && execution_.follows(DeviceRule::GapFromTensor);
     if (count > room.rows || length > room.cols)
       complainOfShapes(DeviceRule::TensorCountsRuns, moving("beyond the tile"));
     else if (length > width)
@@ -145,10 +148,12 @@ private:
     else if (count < valid.rows && width > valid.cols)
       complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns), moving("and reshape nothing"));
     else if (!loads_ && count > valid.rows)
-      complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns), moving("beyond the valid region"));
+      complainOfShapes(unlessLenient(DeviceRule::TensorCountsRuns),
+                       moving("beyond the valid region"));
     else if (isSkewed)
-      complainOfShapes(unlessLenient(DeviceRule::GapFromTensor),
-           moving(formatText("each {} closer to the one before than it should be", width - length)));
+      complainOfShapes(
+          unlessLenient(DeviceRule::GapFromTensor),
+          moving(formatText("each {} closer to the one before than it should be", width - length)));
     if (isSkewed)
       runs.rows.levels[0].stride += length - width;
     return {count, length};

@@ -1,5 +1,6 @@
 #include "interp/semantics/move_rules.h"
 
+#include "isa/module/factor_moves.h"
 #include "isa/support/multiples.h"
 #include "isa/table/device_rules.h"
 
@@ -52,6 +53,12 @@ private:
                                        execution_.nameOf(move_.to), nameOf(to_.layout), effect));
   }
 
+  void breakExtent(DeviceRule rule) {
+    execution_.breaks(rule,
+                      formatText("a card would drop or misplace some of these {} x {} elements",
+                                 extent_.rows, extent_.cols));
+  }
+
   void judgeFromMat() {
     if (!extracts_ || to_.space == Space::Scaling)
       return;
@@ -59,7 +66,7 @@ private:
       return requireOrigin({1, to_.space == Space::Left ? 16 * perBlock(from_) : 1});
     Extent unit = from_.box();
     // a2a3 flips square groups of boxes.
-    if (!execution_.profile.isA5() && (from_.layout == Layout::NZ) != (to_.space == Space::Left))
+    if (!execution_.profile.isA5() && flipsBoxes(to_, from_))
       unit.rows = unit.cols = std::max(unit.rows, unit.cols);
     requireOrigin(unit);
   }
@@ -111,9 +118,7 @@ private:
       fits = extent_.cols <= perBlock(from_) || roundUpTo(extent_.rows, 16) == to_.pitch.rows;
     // An insertion of less than a block is rounded up.
     if (!fits && !(inserts_ && extent_.rows == 1 && extent_.cols < perBlock(from_)))
-      execution_.breaks(DeviceRule::VecToMatKeepsBytes,
-                        formatText("a card would drop or misplace some of these {} x {} elements",
-                                   extent_.rows, extent_.cols));
+      breakExtent(DeviceRule::VecToMatKeepsBytes);
   }
 
   void judgeVecPart() {
@@ -153,9 +158,7 @@ private:
     if (isA5 && from_.layout == Layout::ND && to_.layout == Layout::ZN) {
       if (extent_.cols != from_.pitch.cols || extent_.cols != to_.pitch.cols ||
           extent_.rows % perBlock(to_) != 0)
-        execution_.breaks(DeviceRule::VecBoxPitch,
-                          formatText("a card would drop or misplace some of these {} x {} elements",
-                                     extent_.rows, extent_.cols));
+        breakExtent(DeviceRule::VecBoxPitch);
       return;
     }
     if (from_.layout != to_.layout)

@@ -50,7 +50,9 @@ std::string DeviceRuleInfo::statement() const {
 }
 
 std::string DeviceRuleInfo::describeExcess(int64_t value, const Profile &profile) const {
-  std::string message = value < 0 && range->low == 0 ? formatText("{} can be 0 to {}.", text, range->high) : statement();
+  std::string message = value < 0 && range->low == 0
+                            ? formatText("{} can be 0 to {}.", text, range->high)
+                            : statement();
   message.front() = llvm::toLower(message.front());
   message.pop_back();
   return formatText("{} on {}, not {}", message, profile.name, value);

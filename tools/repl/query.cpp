@@ -3,6 +3,7 @@
 #include "assembler/builder/symbols.h"
 #include "assembler/text/lexer.h"
 #include "interp/engine/operands.h"
+#include "interp/semantics/cube_packing.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
@@ -58,7 +59,7 @@ Window resolveTile(const OperandReader &reader, const Module &module, const Core
   if (declared.count > 1 && !slice.slot)
     throw Fault(Code::Input, formatText("%{} has {} slots; name one, as in %{}[0]", declared.name,
                                         declared.count, declared.name));
-  const TileValue tile = reader.tile({slice.tile, slice.slot, {}});
+  TileValue tile = reader.tile({slice.tile, slice.slot, {}});
   if (!hasSpace(core.kind, tile.type.space))
     throw Fault(Code::Input,
                 formatText("%{} is in {}, which {} does not have", declared.name,
@@ -67,6 +68,7 @@ Window resolveTile(const OperandReader &reader, const Module &module, const Core
   if (tile.address < 0 || tile.address > module.capacity(tile.type.space))
     throw Fault(Code::Input,
                 formatText("%{} is not bound to an address in its buffer", declared.name));
+  applyCompaction(tile);
   if (slice.subscripts.empty())
     return windowOf(tile);
   const auto [row, rows] = resolveTileSubscript(reader, slice.subscripts[0], tile.type.shape.rows);

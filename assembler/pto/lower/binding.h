@@ -34,6 +34,7 @@ struct Channel {
   const Op *setup = nullptr;
   std::array<std::optional<FifoId>, 2> fifos; ///< By `FifoDirection`.
   std::optional<PushEpilogue> epilogue;
+  bool hasRing = false; ///< Its slots are in GM.
 
   bool operator==(const Channel &) const = default;
 };

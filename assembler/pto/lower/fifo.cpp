@@ -87,7 +87,7 @@ Channel setUpChannel(Lowering &lowering, const Op &op) {
   const bool hasSlotBuffer = storage.ring && storage.ring->clause == "gm_slot_buffer";
   if (hasSlotBuffer && lowering.profile.isA5() && storage.hasLocalSlots())
     storage.ring.reset();
-  Channel channel{&op};
+  Channel channel{.setup = &op, .hasRing = storage.ring.has_value()};
   if (const Attr *epilogue = op.find("acc_push_epilogue"))
     channel.epilogue.emplace(*epilogue);
   for (const FifoDirection direction : {FifoDirection::CubeToVector, FifoDirection::VectorToCube}) {
@@ -231,10 +231,13 @@ void lowerPush(Lowering &lowering, const Op &op) {
   FifoAccess access = accessOf(lowering, op);
   if (access.others.empty())
     lowering.fail(formatText("{} needs a tile or a view", op.name));
-  if (access.channel.epilogue && lowering.lookUp(access.others[0]).type->space == Space::Acc)
+  const Use &entry = access.others[0];
+  const bool isAcc = lowering.lookUp(entry).type->space == Space::Acc;
+  if (access.channel.epilogue && isAcc)
     addEpilogue(lowering, access.channel, access.attributes);
-  lowering.emit(Opcode::TPush, {access.fifo, operandFor(lowering, access.others[0])},
-                std::move(access.attributes));
+  Operand pushed = isAcc && !access.channel.hasRing ? TileRef{accumulatorForRows(lowering, entry)}
+                                                    : operandFor(lowering, entry);
+  lowering.emit(Opcode::TPush, {access.fifo, std::move(pushed)}, std::move(access.attributes));
 }
 
 Operand defineEntryView(Lowering &lowering, const Op &op) {

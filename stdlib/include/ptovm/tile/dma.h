@@ -41,7 +41,9 @@ PTOVM_INLINE Operand lenientOption() {
   constexpr long cols = Global::Shape::staticShape[4];
   constexpr bool hasNoGaps = isNd<T> && cols > 0 && Global::Stride::staticStride[3] == cols &&
                              Global::Stride::staticStride[4] == 1;
-  return word("lenient", "- +", T::Loc == pto::TileType::Vec && ((!onA5 && hasNoGaps) || (Loads && isDn<T> && cols == 1)));
+  return word("lenient", "- +",
+              T::Loc == pto::TileType::Vec &&
+                  ((!onA5 && hasNoGaps) || (Loads && isDn<T> && cols == 1)));
 }
 
 /// For a Vec or a Mat tile.

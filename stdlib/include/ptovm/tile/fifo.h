@@ -120,7 +120,8 @@ PTOVM_INLINE void pushAccumulator(Pipe &pipe, Acc &acc) {
         "tmov",
         Slot::handle(&pipe, pipe.fifo.C2V_CONSUMER_BUF + slotOffset<Pipe>(pipe.prod),
                      acc.validRows() / down, acc.validCols() / across),
-        acc, word("split", "- rows cols", Split),
+        accumulatorForRows(acc, acc.validRows(), acc.validCols()),
+        word("split", "- rows cols", Split),
         Config::SubBlockId != 0 ? option("sub", Config::SubBlockId) : __ptovm_nothing());
   }
 }

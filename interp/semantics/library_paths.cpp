@@ -220,9 +220,4 @@ bool takesRepacksRowScales(const LibraryCall &call) {
          call.instruction.word<Attribute::ScaleAxis>() != ScaleGroups::Rows;
 }
 
-bool takesWithQuantTable(const LibraryCall &call) {
-  const Operand *quant = call.instruction.find(Attribute::Quant);
-  return quant && std::holds_alternative<TileRef>(*quant);
-}
-
 } // namespace ptovm

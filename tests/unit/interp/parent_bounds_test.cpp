@@ -92,7 +92,7 @@ constexpr Boundary boundaries[] = {
     {"view %u, x, shape=[6,8] \n view %w, %u[3:+8, :] \n texpands %index, AT \n"
      "mgather %t, %w, %index",
      2, 3, "element 6 of dimension 0 of %u"},
-    {"view %w, %v[0:+4, 16:+8] \n texpands %indices, AT \n mscatter.elem %w, %t, %indices", 11, 12,
+    {"view %w, %v[1:+1, 16:+8] \n texpands %indices, AT \n mscatter.elem %w, %t, %indices", 3, 4,
      "element 20 of dimension 1 of %v"},
     // Columns of boxes, rows of boxes, and the rows and columns of a box.
     {"view %u, x, shape=[2,3,16,8], layout=nz \n view %w, %u[AT:+2, 0:+2, :, :] \n"

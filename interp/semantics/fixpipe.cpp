@@ -164,6 +164,11 @@ void convertFixpipeRow(const FixpipeMode &mode, llvm::ArrayRef<int32_t> row, std
   if (types::bytes.contains(mode.to)) {
     for (size_t col = 0; col < row.size(); ++col)
       out[col] = requantise(scaleElement(mode, row[col], col), mode.words[col]);
+  } else if (isInteger(mode.to) && isFloat(mode.from)) {
+    for (size_t col = 0; col < row.size(); ++col)
+      storeElement(out, static_cast<int64_t>(col),
+                   convert(Scalar::ofDouble(scaleElement(mode, row[col], col)), mode.to,
+                           Rounding::Rint, Saturation::On));
   } else if (isInteger(mode.to)) {
     for (size_t col = 0; col < row.size(); ++col) {
       const int32_t value = mode.relu ? std::max(row[col], 0) : row[col];
@@ -201,8 +206,8 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   FixpipeMode mode{.from = from.type,
                    .to = to.type,
                    .relu = instruction.has(Attribute::Relu),
-                   .honoursShift =
-                       scaled && from.type == ElementType::I32 && !execution.profile.isA5(),
+                   .honoursShift = scaled && from.type == ElementType::I32 &&
+                                   execution.profile.arch != Arch::A5,
                    .saturation = instruction.word<Attribute::Saturate>().value_or(Saturation::On)};
   if (from.type == to.type && !scaled && !mode.relu && !atomic)
     return execution.copy(to, from);
@@ -214,11 +219,17 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   const auto [rows, cols] = part.extent;
   auto *source = sourceArray.of<int32_t>(rows * cols);
   std::byte *result = resultArray.bytes(bytesOf(to.type, rows * cols));
+  thread_local WorkArray halfArray;
+  auto *wide = reinterpret_cast<std::byte *>(source);
+  std::byte *read =
+      from.type == ElementType::F16 ? halfArray.bytes(bytesOf(from.type, rows * cols)) : wide;
   // A move into a tile may take whole boxes, whose margins no matmul has written.
   if (to.buffer.isGm())
-    execution.gather(from, reinterpret_cast<std::byte *>(source));
+    execution.gather(from, read);
   else
-    execution.inspect(from, reinterpret_cast<std::byte *>(source));
+    execution.inspect(from, read);
+  if (read != wide)
+    convertRow(wide, ElementType::F32, read, from.type, rows * cols);
   for (int64_t row = 0; row < rows; ++row)
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));

@@ -117,13 +117,19 @@ const uint32_t *unpackScales(Execution &execution, size_t position, Extent exten
 
 /// Whether the kernels can reach `cols` columns of a tile where they lie.
 bool liesInPanels(const TileValue &tile, int64_t cols) {
-  return tile.type.layout == Layout::NZ && tile.type.box().cols == panelWidth &&
-         cols % panelWidth == 0;
+  return bytesOf(tile.type.element) == sumBytes && tile.type.layout == Layout::NZ &&
+         tile.type.box().cols == panelWidth && cols % panelWidth == 0;
 }
 
 template <typename Byte>
 PanelMatrix<Byte> panelsAt(Byte *data, int64_t allocatedRows) {
   return {data, panelWidth * sumBytes, allocatedRows * panelWidth * sumBytes};
+}
+
+/// Where `count` sums pass through as their tile stores them. Kirin's f16 ones are computed in f32.
+std::byte *roomForStoredSums(ElementType type, std::byte *wide, int64_t count) {
+  thread_local WorkArray halfArray;
+  return type == ElementType::F16 ? halfArray.bytes(bytesOf(type, count)) : wide;
 }
 
 PanelMatrix<const std::byte> readAddend(Execution &execution, const MatmulOperands &roles,
@@ -138,9 +144,12 @@ PanelMatrix<const std::byte> readAddend(Execution &execution, const MatmulOperan
     return panelsAt(execution.read(window), tile.type.pitch.rows);
 
   thread_local WorkArray addendArray;
-  std::byte *packed =
-      addendArray.bytes(window.rows.count * panelsOf(extent.cols) * panelWidth * sumBytes);
-  transfer(panelWindowLike(window), {packed}, window, backingToRead(execution, window));
+  const int64_t count = window.rows.count * panelsOf(extent.cols) * panelWidth;
+  std::byte *packed = addendArray.bytes(count * sumBytes);
+  std::byte *read = roomForStoredSums(window.type, packed, count);
+  transfer(panelWindowLike(window), {read}, window, backingToRead(execution, window));
+  if (read != packed)
+    convertRow(packed, ElementType::F32, read, window.type, count);
   PanelMatrix<const std::byte> addend = panelsAt<const std::byte>(packed, window.rows.count);
   if (roles.bias)
     addend.rowStride = 0;
@@ -195,8 +204,13 @@ void runMatmul(Execution &execution) {
   task.result = inPlace ? panelsAt(written, result.type.pitch.rows)
                         : panelsAt(arrays[4].bytes(m * task.panels * panelWidth * sumBytes), m);
   multiply(task);
-  if (!inPlace)
-    transfer(target, {written - target.base}, panelWindowLike(target), {task.result.data});
+  if (inPlace)
+    return;
+  const int64_t count = m * task.panels * panelWidth;
+  std::byte *stored = roomForStoredSums(target.type, task.result.data, count);
+  if (stored != task.result.data)
+    convertRow(stored, target.type, task.result.data, ElementType::F32, count);
+  transfer(target, {written - target.base}, panelWindowLike(target), {stored});
 }
 
 } // namespace

@@ -30,7 +30,7 @@ TileType usualTileType(const Profile &profile, Space space, ElementType element,
     type.layout = shape.rows == 1 ? Layout::ND : Layout::NZ;
     break;
   case Space::Left:
-    type.layout = profile.isA5() ? Layout::NZ : Layout::ZZ;
+    type.layout = profile.isA5() && profile.arch != Arch::KirinX90 ? Layout::NZ : Layout::ZZ;
     break;
   case Space::Right:
     type.layout = Layout::ZN;

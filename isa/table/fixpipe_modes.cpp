@@ -6,13 +6,20 @@ namespace ptovm {
 
 TypeSet fixpipeTargets(const Profile &profile, ElementType from, bool scaled) {
   using namespace types;
+  const bool isA5 = profile.arch == Arch::A5;
   if (from == ElementType::I32)
-    return scaled ? bytes | f16 | (profile.isA5() ? bf16 : i16) : i32;
+    return scaled ? bytes | f16 | (isA5 ? bf16 : i16) : i32;
+  if (from == ElementType::F16 && profile.isKirin())
+    return scaled ? bytes | i16 : f16;
   if (from != ElementType::F32)
     return none;
   if (!scaled)
     return floats | bf16;
-  return profile.isA5() ? bytes | floats | bf16 | e4m3 | hif8 : bytes;
+  return isA5 ? bytes | floats | bf16 | e4m3 | hif8 : bytes;
+}
+
+TypeSet accumulatorTypes(const Profile &profile) {
+  return types::i32 | (profile.isKirin() ? types::floats : types::f32);
 }
 
 std::optional<MissingMode> findMissingMode(const Profile &profile, ElementType from, ElementType to,

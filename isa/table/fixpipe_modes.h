@@ -9,6 +9,8 @@ namespace ptovm {
 TypeSet fixpipeTargets(const Profile &profile, ElementType from, bool scaled);
 
 /// Why there is no such mode, and what to do instead. Empty if there is one.
+TypeSet accumulatorTypes(const Profile &profile);
+
 struct MissingMode {
   std::string message;
   std::string help;

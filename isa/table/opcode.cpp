@@ -63,6 +63,9 @@ constexpr Table instructionTable = makeTable();
 } // namespace
 
 TypeSet OpcodeInfo::typesOn(const Profile &profile) const {
+  // Kirin's library is mostly a5's, but its moves and conversions descend from a2a3's.
+  if (profile.isKirin())
+    return (a5Types | a2a3Types) - (types::any - profile.storageTypes());
   return profile.isA5() ? a5Types : a2a3Types;
 }
 

@@ -52,7 +52,7 @@ size_t Profile::queueDepth(CoreKind kind, Pipe pipe) const {
 }
 
 TypeSet Profile::storageTypes() const {
-  return isA5() ? types::any : types::numeric | types::wide | types::i4;
+  return arch == Arch::A5 ? types::any : types::numeric | types::wide | types::i4;
 }
 
 // A buffer or cache whose size is not published takes a2a3's.
@@ -61,7 +61,7 @@ llvm::ArrayRef<Profile> allProfiles() {
   constexpr uint32_t modern = featureSet(Dcci, DcciTarget, Dsb, Fixpipe);
   constexpr uint32_t server =
       modern | featureSet(Preload, Bypass, StoreAtomic, CrossCore, SyncAll, Comm);
-  constexpr uint32_t kirin = modern | featureSet(SyncAll, OrderedVector, CubeMte3);
+  constexpr uint32_t kirin = modern | featureSet(SyncAll, OrderedVector, CubeMte3, A5Tiles);
   // clang-format off
   static constexpr Profile profiles[] = {
     {Arch::A2A3, "a2a3", "Atlas A2, A3",

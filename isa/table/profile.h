@@ -42,7 +42,7 @@ enum class Feature : uint8_t {
   Comm,
   OrderedVector, ///< The hardware orders the vector pipe.
   CubeMte3,
-  A5Tiles, ///< a5's tile instructions, routes and numerics. Other profiles follow a2a3.
+  A5Tiles, ///< a5's tile instructions, routes and numerics, which Kirin shares.
 };
 
 /// Sets of the vendor's tile libraries. The coupled profiles are taken to have a2a3's.
@@ -72,6 +72,7 @@ struct Profile {
 
   bool has(Feature feature) const { return (features >> indexOf(feature) & 1) != 0; }
   bool isA5() const { return has(Feature::A5Tiles); }
+  bool isKirin() const { return library() == Libraries::Kirin; }
   Libraries library() const;
   bool follows(Libraries any) const { return (indexOf(library()) & indexOf(any)) != 0; }
   bool hasPipe(CoreKind kind, Pipe pipe) const;

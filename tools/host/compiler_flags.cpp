@@ -50,6 +50,10 @@ std::optional<Product> productOfVendorName(llvm::StringRef name) {
     return Product{Arch::A2A3};
   if (name.starts_with("dav-c310"))
     return Product{Arch::A5};
+  if (name.starts_with("dav-l300"))
+    return Product{Arch::KirinX90};
+  if (name.starts_with("dav-l311"))
+    return Product{Arch::Kirin9030};
   name.consume_front("dav-");
   return findProduct(name);
 }

@@ -231,7 +231,8 @@ void writeInstructionsPage(llvm::raw_ostream &out, const InstructionExamples &ex
          "`ptovm isa MNEMONIC` prints the same entries. In the syntax, `[ ]` marks what may be "
          "left "
          "out and\n`<a|b>` a choice of suffix. Every instruction that is queued on a pipe also "
-         "takes `wait=%event` and\n`record=%event`. Profiles other than a5 take the types of a2a3. "
+         "takes `wait=%event` and\n`record=%event`. Kirin takes the types of both a2a3 and a5 that "
+         "it can store, and the other profiles take a2a3's. "
          "Each example is a whole program.\n\n";
   writeReferenceIndex(out);
   llvm::StringRef family;

@@ -15,7 +15,8 @@ void checkMatmulTypes(RuleContext &context, const MatmulOperands &roles) {
     context.requireType(roles.right, types::fp4);
   else
     context.requireSameType(roles.right, roles.left);
-  context.requireType(0, isInteger(left) ? types::i32 : types::f32);
+  const bool sumsInHalf = left == ElementType::F16 && context.profile.isKirin();
+  context.requireType(0, isInteger(left) ? types::i32 : sumsInHalf ? types::floats : types::f32);
   for (const std::optional<size_t> &added : {roles.addend, roles.bias})
     if (added)
       context.requireSameType(*added, 0);

@@ -47,7 +47,7 @@ void checkMode(RuleContext &context, size_t source, bool scaled) {
   const bool toMat = context.isTile(0) && context.tile(0).space == Space::Mat;
   if (const auto missing = findMissingMode(context.profile, from, to, scaled))
     context.fail(missing->message, missing->help);
-  else if (to == ElementType::I16 && !toMat)
+  else if (to == ElementType::I16 && !toMat && !context.profile.isKirin())
     context.fail("the fixpipe converts i32 to i16 only on the way to a mat tile");
   else if (toMat && from == to)
     context.requireFeature(Feature::A5Tiles, "a move from acc to mat that does not narrow");
@@ -70,7 +70,7 @@ void checkFixpipeOptions(RuleContext &context, size_t source) {
   if (context.tile(source).space != Space::Acc)
     return;
 
-  context.requireType(source, types::i32 | types::f32);
+  context.requireType(source, accumulatorTypes(context.profile));
   if (quant.kind != Quantisation::None)
     context.requireFeature(Feature::Fixpipe, "quantisation in the fixpipe");
   if (context.instruction.has(Attribute::Unit))

@@ -105,9 +105,9 @@ void checkCacheControl(RuleContext &context) {
   if (target == CacheTarget::Atomic)
     context.requireFeature(Feature::Dci, "dcci.atomic");
   if (target == CacheTarget::Ub && context.instruction.opcode == Opcode::DcciEntire &&
-      context.profile.isA5())
+      context.profile.arch == Arch::A5)
     context.fail("dcci.entire.ub is not available on a5" + adviseProfiles([](const Profile &other) {
-                   return other.has(Feature::DcciTarget) && !other.isA5();
+                   return other.has(Feature::DcciTarget) && other.arch != Arch::A5;
                  }));
   if (context.isTile(0) && target != CacheTarget::Ub)
     context.fail("only dcci.ub takes a tile");

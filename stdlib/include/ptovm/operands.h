@@ -14,7 +14,8 @@ inline constexpr bool onA2A3 = false;
 #else
 inline constexpr bool onA2A3 = true;
 #endif
-#if defined(__NPU_ARCH__) && (__NPU_ARCH__ == 3510 || __NPU_ARCH__ == 3101)
+// Kirin follows a5's library.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ > 3002
 inline constexpr bool onA5 = true;
 #else
 inline constexpr bool onA5 = false;

@@ -47,48 +47,29 @@ PTOVM_INLINE void extractFilter(const Dst &dst, const Src &src, long row, long c
         32 * wholeUnits(dst.validCols(), 16), 32 * cols);
 }
 
-/// The scalar unit copies element by element, between two flags of id 0.
-template <typename Dst, typename Src>
-PTOVM_INLINE void moveByScalarUnit(Dst &dst, long toRow, long toCol, Src &src, long fromRow,
-                                   long fromCol, long rows, long cols) {
-  using Bits = std::conditional_t<sizeof(typename Src::DType) == 1, uint8_t, typename Src::DType>;
-  const Operand to = region<Dst, Bits>(dst, dst.validRows(), dst.validCols());
-  const Operand from = region<Src, Bits>(src, src.validRows(), src.validCols());
-  pto::PtoSetWaitFlag<PIPE_V, PIPE_S>();
-  for (long index = 0; index < rows * cols; ++index) {
-    const Operand value = __ptovm_out();
-    issue("tgetval", value, __ptovm_cell(from, fromRow + index / cols, fromCol + index % cols));
-    issue("tsetval", __ptovm_cell(to, toRow + index / cols, toCol + index % cols), value);
-  }
-  pto::PtoSetWaitFlag<PIPE_S, PIPE_V>();
-}
-
 /// `Part` is the smaller tile. a5 moves whole blocks of an nz one.
 template <Move Kind, typename Dst, typename Src, typename Part>
 PTOVM_INLINE void moveVectorPart(Dst &dst, Src &src, const Part &part, long row, long col) {
   constexpr bool inserts = Kind == Move::Insert;
-  using Element = std::conditional_t<isNz<Src>, typename Src::DType, VectorElement<Src>>;
-  if constexpr (Part::ValidRow == 1 && Part::ValidCol == 1 && !(onA5 && inserts && isNz<Src>)) {
-    moveByScalarUnit(dst, inserts ? row : 0, inserts ? col : 0, src, inserts ? 0 : row,
-                     inserts ? 0 : col, 1, 1);
-  } else {
-    const long rows = part.validRows();
-    const long cols = wholeUnits(part.validCols(), onA5 && isNz<Src> ? perBlock<Element> : 1);
-    issue(inserts ? "tinsert" : "textract",
-          region<Dst, Element>(dst, inserts ? dst.validRows() : rows,
-                               inserts ? dst.validCols() : cols),
-          region<Src, Element>(src, inserts ? rows : src.validRows(),
-                               inserts ? cols : src.validCols()),
-          row, col);
-  }
+  // The scalar unit moves a single element, or one byte of 4-bit ones.
+  constexpr bool isSingle =
+      Part::ValidRow == 1 && Part::ValidCol == 1 && !(onA5 && inserts && isNz<Src>);
+  using Element =
+      std::conditional_t<isNz<Src> && !isSingle, typename Src::DType, VectorElement<Src>>;
+  const long rows = part.validRows();
+  const long cols =
+      wholeUnits(part.validCols(), onA5 && isNz<Src> && !isSingle ? perBlock<Element> : 1);
+  issue(
+      inserts ? "tinsert" : "textract",
+      region<Dst, Element>(dst, inserts ? dst.validRows() : rows, inserts ? dst.validCols() : cols),
+      region<Src, Element>(src, inserts ? rows : src.validRows(), inserts ? cols : src.validCols()),
+      row, col);
 }
 
 template <typename Dst, typename Src>
 PTOVM_INLINE void extractIntoBoxes(Dst &dst, Src &src, long row, long col) {
   constexpr long packing = elementBits<typename Src::DType> == 4 ? 2 : 1;
   const long rows = dst.validRows(), cols = dst.validCols();
-  if ((rows == 1 && cols == 1) || (!onA5 && col % perBlock<typename Src::DType> != 0))
-    return moveByScalarUnit(dst, 0, 0, src, row, col, rows, cols);
   // Only the form with two destinations makes boxes.
   const Operand to = region<Dst, VectorElement<Src>>(dst, rows, cols / packing);
   issue("textract", to, to, region<Src, VectorElement<Src>>(src, src.validRows(), src.validCols()),

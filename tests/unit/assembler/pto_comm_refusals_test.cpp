@@ -145,6 +145,14 @@ func.func @k() attributes {pto.kernel_kind = #pto.kernel_kind<cube>} {
                  {", 30", ", 33", "its id is 33"},
                  {", 15", ", 15 {ffts_mode = 4 : i32}", "its ffts_mode is 4"},
                  {"PIPE_MTE1", "PIPE_M", "its pipe is m"}});
+  checkBreaches(R"(
+func.func @k(%flags: !pto.ptr<i64>) {
+  pto.set_ffts %flags : !pto.ptr<i64>
+  pto.sync.set <PIPE_MTE3>, 3
+  return
+}
+)",
+                Arch::A2A3, {{"pto.set_ffts %flags : !pto.ptr<i64>", "", "no pto.set_ffts"}});
 }
 
 TEST_CASE("a gather and a scatter state their mode, and their indices fit it") {

@@ -1,12 +1,11 @@
 // Instructions that spread one value for each row, or one row, over the valid region of d.
+#include "interp/semantics/library/habits.h"
 #include "interp/semantics/vector_frame.h"
 
 #include <algorithm>
 
 namespace ptovm {
 namespace {
-
-constexpr int64_t broadcastBlockBytes = 32;
 
 /// Reads a source so that it stands for all of `domain`.
 using Spreader = BlockIn (*)(VectorFrame &frame, const TileValue &source, Extent domain);
@@ -28,9 +27,9 @@ BlockIn spreadFirstColumn(VectorFrame &frame, const TileValue &source, Extent do
 
 /// One value for each row, or a 32-byte block that repeats along it.
 BlockIn spreadAlongRows(VectorFrame &frame, const TileValue &source, Extent domain) {
-  if (source.valid.cols <= 1)
+  if (source.valid.cols <= 1 || frame.execution.instruction.has(Attribute::FirstOfRow))
     return spreadFirstColumn(frame, source, domain);
-  const int64_t period = broadcastBlockBytes / bytesOf(source.type.element);
+  const int64_t period = elementsIn(vectorBlockBytes, source);
   frame.requireValid(source, {domain.rows, period});
   const BlockIn block = frame.read(source, {domain.rows, period}, Aliasing::Exact);
   const BlockOut spread = frame.temporary(block.type, domain);
@@ -44,6 +43,14 @@ BlockIn spreadAlongRows(VectorFrame &frame, const TileValue &source, Extent doma
 /// `tcolexpand` leaves the first row as it is, so its source may lie there.
 BlockIn repeatFirstRow(VectorFrame &frame, const TileValue &source, Extent domain) {
   return readFirstRow(frame, source, domain, Aliasing::SameStart);
+}
+
+BlockIn spreadColumnOrWholeRow(VectorFrame &frame, const TileValue &source, Extent domain) {
+  const bool turnsRow = source.type.layout == Layout::ND &&
+                        frame.execution.follows(DeviceRule::RowIntoBlocks) &&
+                        frame.execution.libraryCall().takes(LibraryPath::FillsBlocks);
+  return turnsRow ? spreadFirstColumn(frame, asColumn(source), domain)
+                  : spreadFirstColumn(frame, source, domain);
 }
 
 void broadcastTile(Execution &execution, Spreader spread) {
@@ -63,7 +70,7 @@ void broadcastInto(Execution &execution, Spreader spread, MapOp op,
   const TileValue &d = execution.tile(0);
   if (d.valid.empty())
     return;
-  const bool spreadsB = execution.tile(1).valid == d.valid || execution.tile(2).valid != d.valid;
+  const bool spreadsB = spreadOperandOf(execution) == 2;
   const TileValue &full = execution.tile(spreadsB ? 1 : 2);
   const TileValue &thin = execution.tile(spreadsB ? 2 : 1);
   frame.requireValid(full, d.valid);
@@ -79,7 +86,7 @@ void broadcastInto(Execution &execution, Spreader spread, MapOp op,
 
 } // namespace
 
-void execTRowExpand(Execution &execution) { broadcastTile(execution, spreadFirstColumn); }
+void execTRowExpand(Execution &execution) { broadcastTile(execution, spreadColumnOrWholeRow); }
 void execTColExpand(Execution &execution) { broadcastTile(execution, repeatFirstRow); }
 
 void execTRowExpandAdd(Execution &execution) {

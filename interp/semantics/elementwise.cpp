@@ -13,7 +13,7 @@ namespace {
 class Formula {
 public:
   explicit Formula(Execution &execution, Aliasing aliasing = Aliasing::Exact)
-      : frame(execution), d_(execution.tile(0)) {
+      : frame(execution), d_(asRows(execution.tile(0), reordered_)) {
     frame.declareOutput(d_, d_.valid);
     const OperandForm &form = execution.instruction.operandForm();
     const ElementType scalarType = (execution.isTile(1) ? execution.tile(1) : d_).type.element;
@@ -23,8 +23,10 @@ public:
         operands_[position] = frame.constant(frame.scalar(position, scalarType));
       } else if (kind == OperandKind::Src || kind == OperandKind::Upd) {
         if (!d_.valid.empty())
-          frame.requireValid(execution.tile(position), d_.valid);
-        operands_[position] = frame.read(execution.tile(position), d_.valid, aliasing);
+          frame.requireValid(execution.tile(position), execution.tile(0).valid);
+        std::optional<TileValue> reordered;
+        operands_[position] =
+            frame.read(asRows(execution.tile(position), reordered), d_.valid, aliasing);
       }
     }
   }
@@ -32,6 +34,7 @@ public:
   VectorFrame frame;
 
   const BlockIn &operator[](size_t position) const { return operands_[position]; }
+  Extent extent() const { return d_.valid; }
   BlockIn constant(int64_t value) { return frame.constant(value, operands_[1].type); }
   BlockIn as(ElementType type, const BlockIn &in) { return frame.as(type, in, d_.valid); }
   BlockIn relu(const BlockIn &in) { return step(MapOp::Max, in, frame.constant(0, in.type)); }
@@ -42,6 +45,10 @@ public:
   }
 
   BlockOut destination() { return frame.write(d_, d_.valid); }
+  BlockOut overwrite(size_t source) {
+    std::optional<TileValue> reordered;
+    return frame.write(asRows(frame.execution.tile(source), reordered), d_.valid);
+  }
   void finish(MapOp op, const BlockIn &a, const BlockIn &b = {}, const BlockIn &c = {}) {
     frame.map(op, destination(), a, b, c);
   }
@@ -50,6 +57,14 @@ public:
   }
 
 private:
+  /// The tile itself if it is row-major or one column. Otherwise `room` holds the result.
+  const TileValue &asRows(const TileValue &tile, std::optional<TileValue> &room) const {
+    if (tile.type.layout == Layout::ND || tile.type.shape.cols == 1)
+      return tile;
+    return room.emplace(inStorageOrder(frame.execution, tile));
+  }
+
+  std::optional<TileValue> reordered_;
   const TileValue &d_;
   BlockIn operands_[5];
 };
@@ -96,6 +111,27 @@ void finishRemainder(Formula &f, MapOp op) {
         rest += divisor;
       d.set(row, col, convert(Scalar::ofDouble(rest), d.type));
     }
+}
+
+/// a2a3 turns the sources of an i32 remainder into f32 where they lie, and back.
+void finishRemainderThroughFloats(Formula &f) {
+  using enum ElementType;
+  Execution &execution = f.frame.execution;
+  auto toIntegers = [&](const BlockIn &in, Rounding rounding) {
+    return convertBlock(f.frame.temporary(I32, f.extent()), in, rounding, Saturation::On);
+  };
+  f.frame.requireUsable(MapOp::FloorRemainder, f[2], f.extent());
+  const BlockIn divisor = f.as(F32, f[2]);
+  const BlockIn dividend = f.as(F32, f[1]);
+  const BlockIn a = toIntegers(dividend, Rounding::Rint);
+  const BlockIn b = execution.isTile(2) ? BlockIn(toIntegers(divisor, Rounding::Rint)) : f[2];
+  const BlockIn quotient = toIntegers(f.step(MapOp::Div, dividend, divisor), Rounding::Floor);
+  const BlockIn rest = f.as(F32, f.step(MapOp::Sub, a, f.step(MapOp::Mul, quotient, b)));
+  const BlockIn hasOtherSign =
+      f.step(MapOp::Less, f.step(MapOp::Mul, rest, divisor), f.frame.constant(0, F32));
+  mapBlock(MapOp::Copy, f.overwrite(1), a);
+  convertBlock(f.destination(), f.step(MapOp::Add, rest, f.step(MapOp::Mul, hasOtherSign, divisor)),
+               Rounding::Trunc, Saturation::On);
 }
 
 /// d = op(a, b) + c.
@@ -178,14 +214,7 @@ void execTRem(Execution &execution) {
   Formula f(execution, Aliasing::ExactOnA5);
   if (!isOnA2A3(execution, ElementType::I32))
     return finishRemainder(f, MapOp::FloorRemainder);
-  // a2a3 turns the sources into f32 where they lie.
-  f.frame.requireUsable(MapOp::FloorRemainder, f[2], execution.tile(0).valid);
-  const BlockIn rest =
-      f.step(MapOp::FloorRemainder, f.as(ElementType::F32, f[1]), f.as(ElementType::F32, f[2]));
-  for (size_t source : {1U, 2U})
-    if (execution.isTile(source))
-      execution.clobber(windowOf(execution.tile(source), {execution.tile(0).valid}));
-  f.finishSaturated(rest);
+  finishRemainderThroughFloats(f);
 }
 
 void execTMulAddDst(Execution &execution) {
@@ -268,7 +297,6 @@ void execTAdds(Execution &execution) { execTAdd(execution); }
 void execTMuls(Execution &execution) { execTMul(execution); }
 void execTMins(Execution &execution) { execTMin(execution); }
 void execTMaxs(Execution &execution) { execTMax(execution); }
-void execTRems(Execution &execution) { execTRem(execution); }
 void execTFmods(Execution &execution) { execTFmod(execution); }
 void execTPows(Execution &execution) { execTPow(execution); }
 void execTXors(Execution &execution) { execTXor(execution); }
@@ -278,6 +306,24 @@ void execTAddsC(Execution &execution) { execTAddC(execution); }
 void execTSubsC(Execution &execution) { execTSubC(execution); }
 void execTAnds(Execution &execution) { mapBits(execution, MapOp::And, Aliasing::ExactOnA5); }
 void execTOrs(Execution &execution) { mapBits(execution, MapOp::Or, Aliasing::ExactOnA5); }
+
+void execTRems(Execution &execution) {
+  const ElementType type = execution.tile(0).type.element;
+  if (!execution.profile.isA5() || !isFloat(type) ||
+      (type == ElementType::F32 && execution.instruction.has(Attribute::Precise)))
+    return execTRem(execution);
+  // Unlike trem, a5's trems does not mend a rest that rounding has given the wrong sign.
+  Formula f(execution);
+  const BlockIn a = f.as(ElementType::F32, f[1]);
+  const BlockIn b = f.as(ElementType::F32, f[2]);
+  const BlockOut quotient = f.frame.temporary(a.type, f.extent());
+  roundBlockToIntegral(quotient, f.step(MapOp::Div, a, b), Rounding::Floor);
+  const BlockIn rest = f.step(MapOp::Sub, a, f.step(MapOp::Mul, quotient, b));
+  if (type == ElementType::F32)
+    f.finish(MapOp::Copy, rest);
+  else
+    convertBlock(f.destination(), rest, Rounding::Trunc);
+}
 
 void execTLrelu(Execution &execution) {
   if (!execution.instruction.has(Attribute::Precise))

@@ -1,7 +1,7 @@
 #include "interp/semantics/execution.h"
 
 #include "interp/kernels/elementwise.h"
-#include "interp/semantics/library_call.h"
+#include "interp/semantics/library/habits.h"
 #include "interp/semantics/transfer.h"
 #include "interp/state/parent_bounds.h"
 #include "isa/support/multiples.h"
@@ -55,7 +55,7 @@ Execution::Execution(const Module &module, const Work &work, Storage &storage, F
     : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
       storage_(storage), footprint_(footprint) {
   // A tmp needs a place only where `useScratch` finds that it is touched.
-  const TileValue *tmp = LibraryCall(profile, work).find("tmp");
+  const TileValue *tmp = libraryCall().find("tmp");
   for (const OperandValue &operand : work.operands) {
     if (const auto *tensor = std::get_if<TensorValue>(&operand))
       admit(*tensor);
@@ -194,6 +194,15 @@ std::byte *Execution::update(const Window &window) {
 
 void Execution::clobber(const Window &window) { claim(window, AccessKind::Clobber); }
 
+void Execution::clobberAfterResult(Window window) {
+  const size_t first = footprint_ ? footprint_->accesses.size() : 0;
+  window.tile.reset();
+  clobber(window);
+  if (footprint_)
+    for (Access &access : llvm::drop_begin(footprint_->accesses, first))
+      access.followsResult = true;
+}
+
 void Execution::gather(const Window &from, std::byte *dense) {
   transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::Read));
 }
@@ -290,7 +299,8 @@ void execute(Execution &execution) {
   switch (execution.instruction.opcode) {
 #define WORK_INSN(id, ...)                                                                         \
   case Opcode::id:                                                                                 \
-    return exec##id(execution);
+    exec##id(execution);                                                                           \
+    return applyLibraryHabits(execution);
 #include "isa/table/instructions.def"
   case Opcode::Ld:
   case Opcode::St:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/semantics/footprint.h"
+#include "interp/semantics/library_call.h"
 #include "interp/semantics/transfer.h"
 #include "interp/state/fault.h"
 #include "interp/state/global_memory.h"
@@ -52,6 +53,7 @@ public:
   llvm::ArrayRef<Scalar> option(Attribute attribute) const;
   int64_t latch(Latch which) const { return work_.latches[indexOf(which)]; }
   const std::optional<AtomicStore> &atomic() const { return work_.atomic; }
+  LibraryCall libraryCall() const { return {profile, work_}; }
   /// `%name`, for messages.
   std::string nameOf(const TileValue &tile) const;
   llvm::StringRef mnemonic() const { return infoOf(instruction.opcode).mnemonic; }
@@ -62,6 +64,8 @@ public:
   std::byte *update(const Window &window);
   /// Records a write of meaningless bytes. They keep their values.
   void clobber(const Window &window);
+  /// The same for bytes after the end of a result, which may be another tile's.
+  void clobberAfterResult(Window window);
 
   // For any window, in GM too. `dense` holds its elements packed, row after row.
   void gather(const Window &from, std::byte *dense);

@@ -25,6 +25,7 @@ struct Access {
   AccessKind kind{};
   ElementType type{};
   std::optional<TileId> tile;
+  bool followsResult = false; ///< A clobber that runs on from the end of a result.
 };
 
 struct Copy {

@@ -45,6 +45,8 @@ inline int64_t validRowBytesOf(const TileValue &tile) {
   return bytesOf(tile.type.element, tile.valid.cols);
 }
 
+/// Whether a broadcast of two sources is meant to spread `b` rather than `a`.
+bool spreadsSecondSource(const LibraryCall &call);
 /// A transpose moves this many rows of its source at a time.
 int64_t transposedRowsOf(const TileValue &source);
 /// Whether a2a3's `textract` converts this part to f16 and back, having no other way to copy it.

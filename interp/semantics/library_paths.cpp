@@ -13,12 +13,6 @@ bool convertsWithoutSaturating(const LibraryCall &call, ElementType from, TypeSe
 
 bool isWhollyValid(const TileValue &tile) { return tile.valid == tile.type.shape; }
 
-/// The library spreads `b` unless `a` lacks the valid shape of `d`.
-bool spreadsSecondSource(const LibraryCall &call) {
-  const Extent domain = call.tile("d").valid;
-  return call.tile("a").valid == domain || call.tile("b").valid != domain;
-}
-
 bool isWithinVec(const LibraryCall &call) {
   return call.tile("d").type.space == Space::Vec && call.tile("a").type.space == Space::Vec;
 }
@@ -39,6 +33,17 @@ bool isScalarPart(const LibraryCall &call, llvm::StringRef name, llvm::StringRef
 }
 
 } // namespace
+
+bool spreadsSecondSource(const LibraryCall &call) {
+  const Extent whole = call.tile("d").valid;
+  const Extent a = call.tile("a").valid;
+  if (a == whole)
+    return true;
+  const Extent b = call.tile("b").valid;
+  const bool isThinner =
+      call.instruction.has(Trait::RowBroadcast) ? a.cols < b.cols : a.rows < b.rows;
+  return b != whole && !isThinner;
+}
 
 int64_t transposedRowsOf(const TileValue &source) { return elementBytesOf(source) == 1 ? 32 : 16; }
 

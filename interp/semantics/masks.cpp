@@ -1,5 +1,6 @@
 // Comparisons that write a mask, and selections that read one. The result for element [i, j] is bit
 // j mod 8 of byte j / 8 of the mask's row i.
+#include "interp/semantics/library/value_habits.h"
 #include "interp/semantics/vector_frame.h"
 #include "isa/support/multiples.h"
 
@@ -60,6 +61,8 @@ void compareIntoMask(Execution &execution, bool withScalar) {
       withScalar && execution.isTile(2)
           ? frame.constant(frame.read(execution.tile(2), {1, 1}, Aliasing::SameStart).at(0, 0))
           : readTileOrScalar(frame, 2, type, domain, Aliasing::SameStart);
+  if (withScalar)
+    judgeShortComparison(execution, a, domain, b.at(0, 0));
 
   const Comparison comparison = *execution.instruction.word<Attribute::Compare>();
   if (comparison >= Comparison::Gt)

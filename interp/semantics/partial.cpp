@@ -35,13 +35,8 @@ void combineParts(Execution &execution, MapOp op) {
   const Extent inA = partOf(frame, 1);
   const Extent inB = partOf(frame, 2);
   const BlockOut result = frame.temporary(d.type.element, d.valid);
-  if (inA != d.valid && inB != d.valid) {
-    // a5's minimum and maximum start from the value that any other beats.
-    if (!execution.profile.isA5() || op == MapOp::Add || op == MapOp::Mul)
-      refuseUncovered(execution);
-    const Scalar beaten = Scalar::ofDouble(op == MapOp::Max ? -HUGE_VAL : HUGE_VAL);
-    mapBlock(MapOp::Copy, result, frame.constant(convert(beaten, result.type)));
-  }
+  if (inA != d.valid && inB != d.valid)
+    refuseUncovered(execution);
   frame.declareOutput(d, d.valid);
   const BlockIn a = frame.read(execution.tile(1), inA, Aliasing::SameStart);
   const BlockIn b = frame.read(execution.tile(2), inB, Aliasing::SameStart);

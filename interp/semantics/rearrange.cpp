@@ -1,4 +1,5 @@
 // Rearrangements of vec tiles: transposing, permuting, joining, interleaving and padding.
+#include "interp/semantics/library/value_habits.h"
 #include "interp/semantics/move_support.h"
 #include "interp/semantics/vector_frame.h"
 #include "isa/support/multiples.h"
@@ -33,11 +34,11 @@ void checkInterleaved(Execution &execution, size_t count, Extent outputs) {
   VectorFrame frame(execution);
   for (size_t position = 0; position < count; ++position) {
     const TileValue &tile = execution.tile(position);
-    frame.requireValid(tile, position < 2 ? outputs : last.valid);
+    frame.requireValid(tile, position < 2 || count == 4 ? outputs : last.valid);
     if (position < 2)
       frame.declareOutput(tile, outputs);
     else
-      frame.declareSource(tile, last.valid, Aliasing::Never);
+      frame.declareSource(tile, count == 4 ? outputs : last.valid, Aliasing::Never);
   }
 }
 
@@ -70,6 +71,7 @@ void concatByIndex(Execution &execution) {
     const int64_t first = std::min(readRowLength(execution, execution.tile(lengths), row), cols);
     const int64_t second =
         std::min(readRowLength(execution, execution.tile(lengths + 1), row), cols - first);
+    judgeConcatLengths(execution, row, first, second);
     joinRows(execution, row, 1, first, second);
     if (countsOut) {
       const Window cell = windowInside(execution, execution.tile(3), {{1, 1}, row, 0});
@@ -182,7 +184,7 @@ void execTConcat(Execution &execution) {
 }
 
 void execTInterleave(Execution &execution) {
-  const Extent whole = execution.tile(3).valid;
+  const Extent whole = execution.tile(1).valid;
   checkInterleaved(execution, 4, whole);
   for (size_t half : {0U, 1U})
     for (size_t parity : {0U, 1U}) {
@@ -195,7 +197,7 @@ void execTInterleave(Execution &execution) {
 
 void execTDeinterleave(Execution &execution) {
   const size_t count = execution.has(3) ? 4 : 3;
-  const Extent whole = execution.tile(count - 1).valid;
+  const Extent whole = execution.tile(count == 4 ? 1 : 2).valid;
   const Extent picked{whole.rows, whole.cols / 2};
   checkInterleaved(execution, count, count == 4 ? whole : picked);
   for (size_t half = 0; half < count - 2; ++half)
@@ -211,7 +213,8 @@ void execTFillPad(Execution &execution) {
     return padMatTile(execution);
   if (to.valid.empty())
     return;
-  const Extent kept = commonExtent(from.valid, {to.valid.rows, to.type.shape.cols});
+  const Extent kept =
+      copiedByFillPad(execution, commonExtent(from.valid, {to.valid.rows, to.type.shape.cols}));
   if (to.address != from.address || to.type.pitch.cols != from.type.pitch.cols)
     copyBetweenTiles(execution, windowOf(to, {kept}), windowOf(from, {kept}));
   padAround(execution, to, to.valid.rows, kept, *to.type.padValue());

@@ -1,6 +1,8 @@
 // Reductions along rows and columns. Every step rounds to the element type, so the order of the
 // steps is part of the result; docs/numerics.md spells it out for each profile.
 #include "interp/kernels/conversion.h"
+#include "interp/semantics/library/habits.h"
+#include "interp/semantics/library/value_habits.h"
 #include "interp/semantics/vector_frame.h"
 
 #include <algorithm>
@@ -8,9 +10,6 @@
 
 namespace ptovm {
 namespace {
-
-/// What the vector unit takes in one step.
-constexpr int64_t vectorChunkBytes = 256;
 
 /// Combines blocks of one extent, element by element, without changing them.
 class Combiner {
@@ -68,7 +67,7 @@ BlockOut reduceLanes(VectorFrame &frame, MapOp op, BlockOut lanes) {
 
 /// a2a3's order, which also serves for minima and maxima: chunks lane by lane, then the lanes.
 BlockOut reduceChunksThenLanes(VectorFrame &frame, MapOp op, const BlockIn &a, Extent domain) {
-  const int64_t chunk = vectorChunkBytes / bytesOf(a.type);
+  const int64_t chunk = vectorRepeatBytes / bytesOf(a.type);
   const int64_t full = domain.cols / chunk;
   if (full == 0) {
     const BlockOut padded = frame.temporary(a.type, {domain.rows, treeWidthFor(domain.cols)});
@@ -88,9 +87,30 @@ BlockOut reduceChunksThenLanes(VectorFrame &frame, MapOp op, const BlockIn &a, E
   return reduceLanes(frame, op, combine.tree(sums, false));
 }
 
+/// a2a3's order for four shapes of f32: neighbours in groups, then blocks of 8 sums, then those 8.
+BlockOut sumGroupsThenBlocks(VectorFrame &frame, MapOp op, const BlockIn &a, Extent domain) {
+  constexpr int64_t lanes = 8;
+  const int64_t groups = domain.cols / (domain.cols < 512 ? lanes : lanes * lanes);
+  BlockOut sums = Combiner(frame, op, domain).copy(a);
+  while (sums.extent.cols > groups)
+    sums = reducePairs(op, frame.temporary(a.type, {domain.rows, sums.extent.cols / 2}), sums);
+  llvm::SmallVector<BlockOut, 4> blocks;
+  for (int64_t col = 0; col < groups; col += lanes)
+    blocks.push_back(sums.slice({{domain.rows, lanes}, 0, col}));
+  return reduceLanes(frame, op, Combiner(frame, op, {domain.rows, lanes}).tree(blocks, false));
+}
+
+bool hasShapeOfGroupedSum(const Execution &execution) {
+  const TileValue &a = execution.tile(1);
+  const auto [rows, cols] = a.type.pitch;
+  return a.type.element == ElementType::F32 && rows * cols == 8192 && rows >= 8 && rows <= 64 &&
+         a.valid.rows == rows && hasStaticWholeRows(execution, a) &&
+         execution.tile(0).type.layout == Layout::DN;
+}
+
 /// a5's order: the lanes of each chunk, then the chunks from left to right.
 BlockOut sumLanesThenChunks(VectorFrame &frame, MapOp op, const BlockIn &a, Extent domain) {
-  const int64_t width = std::min(vectorChunkBytes / bytesOf(a.type), treeWidthFor(domain.cols));
+  const int64_t width = std::min(vectorRepeatBytes / bytesOf(a.type), treeWidthFor(domain.cols));
   const int64_t rows = domain.rows;
   const int64_t chunks = (domain.cols + width - 1) / width;
   const BlockOut stacked = frame.temporary(a.type, {chunks * rows, width});
@@ -107,7 +127,7 @@ BlockOut sumLanesThenChunks(VectorFrame &frame, MapOp op, const BlockIn &a, Exte
 
 BlockOut multiplyRows(VectorFrame &frame, MapOp op, const BlockIn &a, Extent domain) {
   const bool isA5 = frame.execution.profile.isA5();
-  const int64_t chunk = (isA5 ? vectorChunkBytes : 32) / bytesOf(a.type);
+  const int64_t chunk = (isA5 ? vectorRepeatBytes : 32) / bytesOf(a.type);
   const int64_t rows = domain.rows;
   const Combiner combine(frame, op, {rows, 1});
   const BlockOut lanes = padColumns(frame, op, frame.temporary(a.type, {rows, chunk}), a,
@@ -218,13 +238,17 @@ void reduceToIndex(Execution &execution, Reduced reduced, MapOp op) {
         values.set(row, col, at(a, winner));
       indices.set(row, col, coerce(Scalar::ofInteger(winner), indices.type));
     }
+  if (!ofRows)
+    judgeColumnIndices(execution, a, source.valid, indices);
 }
 
 } // namespace
 
 void execTRowSum(Execution &execution) {
   reduceTile(execution, Reduced::EachRow, MapOp::Add,
-             execution.profile.isA5() ? sumLanesThenChunks : reduceChunksThenLanes);
+             execution.profile.isA5()          ? sumLanesThenChunks
+             : hasShapeOfGroupedSum(execution) ? sumGroupsThenBlocks
+                                               : reduceChunksThenLanes);
 }
 
 void execTRowProd(Execution &execution) {

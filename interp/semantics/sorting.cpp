@@ -64,24 +64,25 @@ void mergeBlocksOfTile(Execution &execution) {
   const TileValue &source = execution.tile(1);
   const int64_t blockLength = execution.integer(2);
   const int64_t width = source.valid.cols;
-  if (blockLength <= 0 || blockLength % 64 != 0)
-    throw Fault(
-        Code::BadOperand,
-        formatText("tmrgsort needs a block length that is a multiple of 64, not {}", blockLength),
-        "the length counts elements of the tile, not records");
-  if (blockLength > width || width % (4 * blockLength) != 0 || width / (4 * blockLength) > 255)
+  if (blockLength <= 0 || blockLength % (32 / bytesOf(source.type.element)) != 0)
+    throw Fault(Code::BadOperand,
+                formatText("tmrgsort needs blocks of a multiple of 32 bytes, not of {} elements",
+                           blockLength),
+                "the length counts elements of the tile, not records");
+  const int64_t groups = width / 4 / blockLength;
+  if (groups < 1 || groups > 255)
     throw Fault(
         Code::BadOperand,
         formatText(
             "tmrgsort needs 1 to 255 groups of four blocks of {}, but {} has {} valid columns",
             blockLength, execution.nameOf(source), width));
+  const int64_t length = bytesOf(source.type.element, blockLength) / bytesOf(sortRecordType);
   const TileValue d = recordRowOf(frame, 0);
   const TileValue records = recordRowOf(frame, 1);
-  const Extent all{1, records.valid.cols};
+  const Extent all{1, 4 * groups * length};
   frame.declareOutput(d, all);
   const BlockIn a = frame.read(records, all, Aliasing::Never);
   const BlockOut result = frame.write(d, all);
-  const int64_t length = bytesOf(source.type.element, blockLength) / bytesOf(sortRecordType);
   for (int64_t first = 0; first < all.cols;) {
     const BlockOut group = result.slice({{1, 4 * length}, 0, first});
     std::array<RecordList, mergeWays> lists;

@@ -1,5 +1,6 @@
 // Gathers and scatters between vec tiles: by index, by pattern and by comparison.
 #include "interp/semantics/vector_frame.h"
+#include "isa/module/rules/vector_rules.h"
 #include "isa/support/multiples.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -11,6 +12,14 @@ namespace ptovm {
 namespace {
 
 constexpr int64_t gatherBlockBytes = 32;
+
+/// a5 takes 16-bit indices without a sign.
+BlockIn readIndices(VectorFrame &frame, Extent extent, Aliasing aliasing) {
+  BlockIn indices = frame.read(frame.execution.tile(2), extent, aliasing);
+  if (indices.type == ElementType::I16 && frame.execution.profile.isA5())
+    indices.type = ElementType::U16;
+  return indices;
+}
 
 /// Element [row, col] of an index tile, which must be below `limit`.
 int64_t checkedFlatIndex(const Execution &execution, const BlockIn &indices, int64_t row,
@@ -63,7 +72,8 @@ void gatherPieces(Execution &execution, int64_t pieceBytes, bool indicesAreBytes
   else
     frame.requireValid(execution.tile(2), pieces);
   frame.declareOutput(d, d.valid);
-  const BlockIn indices = frame.read(execution.tile(2), pieces, Aliasing::Never);
+  const BlockIn indices =
+      readIndices(frame, pieces, indicesAreBytes ? Aliasing::Never : Aliasing::Exact);
   const TileValue whole = indicesAreBytes ? flattened(source) : source;
   frame.declareSource(whole, whole.type.shape, Aliasing::Never);
 
@@ -99,11 +109,9 @@ void gatherPieces(Execution &execution, int64_t pieceBytes, bool indicesAreBytes
 struct Comb {
   explicit Comb(const Instruction &instruction)
       : picksRows(instruction.word<Attribute::Along>() == PatternAxis::Col) {
-    constexpr int64_t periods[] = {2, 2, 4, 4, 4, 4, 1};
-    constexpr int64_t phases[] = {0, 1, 0, 1, 2, 3, 0};
-    const size_t pattern = indexOf(*instruction.word<Attribute::Pattern>());
-    period = periods[pattern];
-    phase = phases[pattern];
+    const MaskPattern pattern = *instruction.word<Attribute::Pattern>();
+    period = periodOf(pattern);
+    phase = phaseOf(pattern);
   }
 
   /// Its teeth within the top-left `extent` of a tile.
@@ -202,7 +210,7 @@ void scatterByIndex(Execution &execution) {
   frame.requireValidAtLeast(execution.tile(1), domain);
   frame.declareOutput(d, d.type.shape);
   const BlockIn a = frame.read(execution.tile(1), domain, Aliasing::Never);
-  const BlockIn indices = frame.read(execution.tile(2), domain, Aliasing::Never);
+  const BlockIn indices = readIndices(frame, domain, Aliasing::Never);
   const BlockOut result = frame.write(d, d.type.shape);
   mapBlock(MapOp::Copy, result, frame.constant(0, result.type));
   const int64_t limit = flattened(d).valid.cols;

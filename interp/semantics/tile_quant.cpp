@@ -14,10 +14,16 @@ namespace {
 
 constexpr int64_t mxGroupLength = 32;
 
-BlockIn readRowParameter(VectorFrame &frame, size_t position, int64_t rows) {
-  const TileValue &tile = frame.execution.tile(position);
+BlockIn readRowParameter(VectorFrame &frame, const TileValue &tile, int64_t rows) {
   frame.requireValidAtLeast(tile, {rows, 1});
   return frame.read(tile, {rows, 1}, Aliasing::Never).firstColumnEverywhere();
+}
+
+/// `tquant` reads its scales as one run, so they may also stand in one row.
+BlockIn readQuantParameter(VectorFrame &frame, size_t position, int64_t rows) {
+  const TileValue &tile = frame.execution.tile(position);
+  return readRowParameter(frame, tile.type.shape.rows == 1 && rows > 1 ? asColumn(tile) : tile,
+                          rows);
 }
 
 void quantiseAffine(Execution &execution, bool hasOffset) {
@@ -29,14 +35,16 @@ void quantiseAffine(Execution &execution, bool hasOffset) {
   frame.declareOutput(d, domain);
   const BlockIn a = frame.read(source, domain, Aliasing::SameStart);
   const BlockOut scaled = mapBlock(MapOp::Mul, frame.temporary(a.type, domain), a,
-                                   readRowParameter(frame, 2, domain.rows));
+                                   readQuantParameter(frame, 2, domain.rows));
   // Without a tmp, the offset stands in its place.
   const size_t offset = execution.has(4) ? 4 : 3;
   if (hasOffset)
-    mapBlock(MapOp::Add, scaled, scaled, readRowParameter(frame, offset, domain.rows));
+    mapBlock(MapOp::Add, scaled, scaled, readQuantParameter(frame, offset, domain.rows));
   if (!execution.profile.isA5())
     execution.clobber(windowOf(source));
-  convertBlock(frame.write(d, domain), scaled, Rounding::Rint, Saturation::On);
+  BlockOut result = frame.write(d, domain);
+  result.type = hasOffset ? ElementType::U8 : ElementType::I8;
+  convertBlock(result, scaled, Rounding::Rint, Saturation::On);
 }
 
 /// The e8m0 exponent of a group whose largest magnitude is `largest`.
@@ -197,8 +205,8 @@ void execTDequant(Execution &execution) {
   frame.requireValid(execution.tile(1), d.valid);
   frame.declareOutput(d, d.valid);
   const BlockIn a = frame.read(execution.tile(1), d.valid, Aliasing::SameStart);
-  const BlockIn scale = readRowParameter(frame, 2, d.valid.rows);
-  const BlockIn offset = readRowParameter(frame, 3, d.valid.rows);
+  const BlockIn scale = readRowParameter(frame, execution.tile(2), d.valid.rows);
+  const BlockIn offset = readRowParameter(frame, execution.tile(3), d.valid.rows);
   const BlockOut result = convertBlock(frame.write(d, d.valid), a);
   mapBlock(MapOp::Mul, result, mapBlock(MapOp::Sub, result, result, offset), scale);
 }

@@ -65,6 +65,32 @@ TileValue flattened(const TileValue &tile) {
   return result;
 }
 
+TileValue asColumn(const TileValue &tile) {
+  TileValue column = tile;
+  column.type.layout = Layout::DN;
+  column.type.shape = column.type.pitch = {tile.type.shape.cols, 1};
+  column.valid = {tile.valid.cols, 1};
+  column.overhangs.clear();
+  return column;
+}
+
+TileValue inStorageOrder(const Execution &execution, const TileValue &tile) {
+  const Extent shape = tile.type.shape;
+  if (tile.type.layout == Layout::DN) {
+    const Extent turned{shape.cols, shape.rows};
+    TileValue rows = asRowMajor(tile, tile.type.element, turned, turned);
+    rows.valid = {tile.valid.cols, tile.valid.rows};
+    return rows;
+  }
+  if (tile.valid != shape)
+    throw Fault(Code::DeviceDiffers,
+                formatText("{} is boxed and only partly valid, but {} walks it as if it were "
+                           "row-major",
+                           execution.nameOf(tile), execution.mnemonic()),
+                "make all of the tile valid");
+  return flattened(tile);
+}
+
 VectorFrame::~VectorFrame() { temporaryArena().Reset(); }
 
 void VectorFrame::requireValid(const TileValue &tile, Extent expected) const {

@@ -23,6 +23,11 @@ TileValue retyped(const TileValue &tile, ElementType type);
 /// All of a tile's storage as one row.
 TileValue flattened(const TileValue &tile);
 
+/// A tile of one row as a column.
+TileValue asColumn(const TileValue &tile);
+/// The valid elements of a column-major or boxed tile in a row-major one, in the order of storage.
+TileValue inStorageOrder(const Execution &execution, const TileValue &tile);
+
 class VectorFrame {
 public:
   explicit VectorFrame(Execution &execution) : execution(execution) {}

@@ -3,6 +3,7 @@
 #include "isa/support/format.h"
 #include "isa/support/words.h"
 #include "isa/table/opcode.h"
+#include "isa/vendor/tile_layouts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -46,6 +47,16 @@ struct WrapperLists {
   }
 };
 
+std::string columnsArgumentOf(const OpcodeInfo &info, const OperandForm &form) {
+  const ColumnTiles deciding = columnTilesOf(info.opcode);
+  std::vector<std::string> types;
+  for (const OperandSpec &spec : form.operands)
+    if (deciding.includes(spec))
+      types.push_back(typeParameterOf(spec.name));
+  return formatText("ptovm_kit::{}<{}>()", deciding.onlyIfUnlike ? "columnsIfUnlike" : "columnsOf",
+                    llvm::join(types, ", "));
+}
+
 WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, bool withTmp) {
   const Signature &signature = signatureOf(info.opcode);
   WrapperLists lists;
@@ -71,11 +82,8 @@ WrapperLists listsOfWrapper(const OpcodeInfo &info, const OperandForm &form, boo
   }
   if (signature.accepts(Attribute::Precise))
     lists.arguments.emplace_back("ptovm_kit::precision<Algorithm>()");
-  // A broadcast of two sources chooses its loop by the result alone.
   if (signature.accepts(Attribute::Columns))
-    lists.arguments.push_back(
-        formatText("ptovm_kit::columnsOf<{}>()",
-                   hasSource && !llvm::is_contained(lists.tiles, "b") ? "D, A" : "D"));
+    lists.arguments.push_back(columnsArgumentOf(info, form));
   lists.templateParameters.emplace_back("typename... Events");
   if (signature.forms.size() > 1 || hasOptionalOperand(form))
     lists.templateParameters.push_back(

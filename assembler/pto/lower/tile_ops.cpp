@@ -5,6 +5,7 @@
 #include "assembler/pto/lower/tiles.h"
 #include "isa/support/format.h"
 #include "isa/support/multiples.h"
+#include "isa/vendor/tile_layouts.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -101,7 +102,7 @@ void adaptComparingGather(Lowering &lowering, const Op &op, TileCall &call) {
   if (!call.isTile(1) || call.isTile(2))
     return;
   const TileType source = tileTypeAt(lowering, call, 1);
-  const ElementType element = bitsOf(source.element) == 32 ? ElementType::I32 : ElementType::I16;
+  const ElementType element = bitsOf(source.element) == 32 ? ElementType::U32 : ElementType::U16;
   const int64_t width = roundUpTo(source.shape.rows, 16);
   const Type row{.kind = Type::Kind::Tile,
                  .element = element,
@@ -153,21 +154,34 @@ void adaptRowBroadcast(Lowering &lowering, TileCall &call) {
   const auto isFull = [&](size_t position) {
     return tileTypeAt(lowering, call, position).shape == tileTypeAt(lowering, call, 0).shape;
   };
-  TileId &thin = std::get<TileRef>(call.operands[!isFull(1) && isFull(2) ? 1 : 2]).tile;
+  const TileId thin = std::get<TileRef>(call.operands[!isFull(1) && isFull(2) ? 1 : 2]).tile;
   const TileDecl &declared = lowering.builder.module().tiles[thin];
-  if (declared.type.layout == Layout::ND && declared.valid.cols > 1)
-    thin = firstColumnOf(lowering, thin);
+  if (declared.type.layout == Layout::ND &&
+      bytesOf(declared.type.element, declared.valid.cols) == 32)
+    call.attributes.push_back({Attribute::FirstOfRow});
 }
 
 /// The vendor's assembler writes each `?` of a valid shape into the tile's C++ type.
-ColumnsKnown columnsKnownOf(const Lowering &lowering, llvm::ArrayRef<Use> uses, Opcode opcode) {
-  // `trowexpand` goes by its source, and a broadcast of two sources by its result.
-  const bool hasTwoSources =
-      uses.size() > 2 && infoOf(opcode).operandText.starts_with("d:dst, a:src, b:src");
-  const bool isDynamic = llvm::any_of(
-      uses.take_front(hasTwoSources ? 1 : 2).drop_front(opcode == Opcode::TRowExpand ? 1 : 0),
-      [&](const Use &use) { return lowering.lookUp(use).type->valid.cols == dynamicExtent; });
-  return isDynamic ? ColumnsKnown::Dynamic : ColumnsKnown::Static;
+void addColumnsKnown(const Lowering &lowering, llvm::ArrayRef<Use> uses, TileCall &call) {
+  const Signature &signature = signatureOf(call.opcode);
+  // On a5 the vendor's assembler has a trowexpand of its own, which takes any valid columns.
+  if (!call.isTile(0) || !signature.accepts(Attribute::Columns) ||
+      (call.opcode == Opcode::TRowExpand && lowering.profile.isA5()))
+    return;
+  const ColumnTiles deciding = columnTilesOf(call.opcode);
+  const OperandForm &form = signature.forms[call.isTile(1) ? 0 : signature.forms.size() - 1];
+  bool isDynamic = false;
+  bool areAlike = true;
+  for (size_t position = 0; position < std::min(uses.size(), form.operands.size()); ++position) {
+    if (!call.isTile(position) || !deciding.includes(form.at(position)))
+      continue;
+    const TileType &tile = tileTypeAt(lowering, call, position);
+    isDynamic |= lowering.lookUp(uses[position]).type->valid.cols == dynamicExtent;
+    areAlike &= tile.layout == Layout::ND && tile.pitch == tileTypeAt(lowering, call, 0).pitch;
+  }
+  if (!deciding.onlyIfUnlike || (isDynamic && !areAlike))
+    call.attributes.push_back(wordAttribute<Attribute::Columns>(isDynamic ? ColumnsKnown::Dynamic
+                                                                          : ColumnsKnown::Static));
 }
 
 void adapt(Lowering &lowering, const Op &op, TileCall &call) {
@@ -273,9 +287,7 @@ void lowerTileOp(Lowering &lowering, const Op &op) {
     call.operands.push_back(operandFor(lowering, use));
   convertFloatScalars(lowering, uses, call);
   adapt(lowering, op, call);
-  if (!uses.empty() && signatureOf(call.opcode).accepts(Attribute::Columns))
-    call.attributes.push_back(
-        wordAttribute<Attribute::Columns>(columnsKnownOf(lowering, uses, call.opcode)));
+  addColumnsKnown(lowering, uses, call);
   llvm::append_range(call.attributes, translateAttributes(op, call.opcode));
   lowering.emit(call.opcode, std::move(call.operands), std::move(call.attributes));
 }

@@ -361,15 +361,6 @@ TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid)
                     declarationOf(lowering, type, lowering.resultName(), region), region);
 }
 
-TileId firstColumnOf(Lowering &lowering, TileId tile) {
-  const TileRef column{std::get<TileId>(
-      placeFor(lowering, {nullptr, tile}, lowering.builder.module().tiles[tile].name + "_column")
-          .content)};
-  lowering.emit(Opcode::TAlias, {column, TileRef{tile}});
-  setValid(lowering, column.tile, {readValid(lowering, tile)[0], integerValue(1)});
-  return column.tile;
-}
-
 TileId accumulatorForRows(Lowering &lowering, const Use &use) {
   const TileId tile = lowering.tile(use);
   const Type &written = *lowering.lookUp(use).type;

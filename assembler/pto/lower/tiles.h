@@ -14,9 +14,6 @@ TileId declareUnplacedTile(Lowering &lowering, const Type &type, llvm::StringRef
 /// Defines the op's result as a tile that the caller binds. `valid` overrides the type's region.
 TileId defineHandle(Lowering &lowering, const Op &op, llvm::ArrayRef<Use> valid = {});
 
-/// A handle on the same bytes, with one valid column.
-TileId firstColumnOf(Lowering &lowering, TileId tile);
-
 /// An accumulator as a5's `tmov` and `tpush` read it when they leave its boxes behind: compact if
 /// its type leaves the valid rows open, whatever else it says.
 TileId accumulatorForRows(Lowering &lowering, const Use &use);

@@ -29,6 +29,7 @@ private:
     std::shared_ptr<const Trail> before;
     unsigned depth = 1;
     bool spoils = false; ///< Scratch that no tile names has replaced the program's data.
+    bool followsResult = false;
   };
   struct Hole {
     int64_t end = 0;

@@ -1,5 +1,5 @@
-// Scratch bytes that no tile names: those past the end of a tmp, and the reserved end of vec. An
-// instruction may overwrite them freely, unless the program has data there that it reads later.
+// Bytes that no tile names: those past the end of a tmp or a result, and the reserved end of vec.
+// An instruction may overwrite them freely, unless the program has data there that it reads later.
 #include "interp/check/memory/definedness.h"
 #include "interp/check/report/describe_bytes.h"
 #include "isa/module/operands.h"
@@ -23,7 +23,8 @@ void Definedness::spoil(const Machine &machine, Party party, const Access &acces
   if (defined.empty())
     return;
   hasSpoilt_ = true;
-  const auto trail = std::make_shared<const Trail>(Trail{.party = party, .spoils = true});
+  const auto trail = std::make_shared<const Trail>(
+      Trail{.party = party, .spoils = true, .followsResult = access.followsResult});
   for (const ByteRange bytes : defined)
     undefine(machine, {access.buffer, bytes, trail});
 }
@@ -45,20 +46,21 @@ bool Definedness::reportSpoilt(const Reporter &reporter, Party party, Buffer buf
       continue;
     const Module &module = machine.module();
     const Instruction &spoiler = module.code[trail->party.instruction];
-    const bool hasTmp = findOperand(spoiler, "tmp").has_value();
-    const Code code = hasTmp ? Code::OutOfBounds : Code::TileOverlap;
+    const bool passesEnd = trail->followsResult || findOperand(spoiler, "tmp").has_value();
+    const llvm::StringRef passed = trail->followsResult ? "result" : "tmp";
+    const Code code = passesEnd ? Code::OutOfBounds : Code::TileOverlap;
     reporter.findings.report(module, code, party.instruction, trail->party.instruction, [&] {
       const std::string what = describeBytes(machine, buffer, bytes, tile);
       const std::string name = machine.phrasebook().name(spoiler.opcode);
       const Profile &profile = module.profile();
       Diagnostic finding(code, formatText("{} is read after {} has {}", what, name,
-                                          hasTmp ? "written past the end of its tmp"
-                                                 : "used the reserved end of vec"));
+                                          passesEnd ? "written past the end of its " + passed.str()
+                                                    : "used the reserved end of vec"));
       finding.sites = {siteOf(machine, party, "reads " + what),
                        siteOf(machine, trail->party, "overwrites it on a card")};
       return finding.withHelp(
-          hasTmp
-              ? formatText("leave more room for the tmp: `ptovm isa {}` says how much",
+          passesEnd
+              ? formatText("leave more room for the {}: `ptovm isa {}` says how much", passed,
                            infoOf(spoiler.opcode).mnemonic)
               : formatText("keep tiles below byte {}{}",
                            profile.capacity(Space::Vec) - profile.reservedVecBytes,

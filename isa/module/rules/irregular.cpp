@@ -52,7 +52,9 @@ void checkAffineQuant(RuleContext &context, bool hasOffset) {
   requireVectorTiles(context);
   refuseForeignAttributes(
       context, {Attribute::Algorithm, Attribute::ScaleAxis, Attribute::Interleaved}, "to integers");
-  context.requireType(0, hasOffset ? types::u8 : types::i8);
+  // The integers of PTO IR need not say whether they have a sign.
+  const TypeSet result = hasOffset ? types::u8 : types::i8;
+  context.requireType(0, context.module.looseShapes ? types::bytes : result);
   context.requireType(1, types::f32);
   context.requireType(2, types::f32);
   if (context.instruction.form != 0 || (!hasOffset && context.has(4)))
@@ -86,6 +88,20 @@ void checkBlockQuant(RuleContext &context, bool toFourBits) {
 
 } // namespace
 
+int64_t periodOf(MaskPattern pattern) {
+  return pattern == MaskPattern::P1111 ? 1 : pattern <= MaskPattern::P1010 ? 2 : 4;
+}
+
+int64_t phaseOf(MaskPattern pattern) {
+  constexpr int64_t phases[] = {0, 1, 0, 1, 2, 3, 0};
+  return phases[indexOf(pattern)];
+}
+
+int64_t filteredBytesOf(const RuleContext &context) {
+  const Operand *byte = context.instruction.find(Attribute::Byte);
+  return byte ? bytesOf(context.typeOf(1)) - 1 - std::get<Value>(*byte).constant.integer() : 0;
+}
+
 QuantFormat quantFormatOf(const Instruction &instruction, ElementType result, ElementType third) {
   if (const auto stated = instruction.word<Attribute::QuantFormat>())
     return *stated;
@@ -109,7 +125,7 @@ void checkTileGather(RuleContext &context) {
   refuseForeignAttributes(context, {Attribute::Pattern, Attribute::Along, Attribute::Compare},
                           "by index");
   context.requireSameType(0, 1);
-  const bool takesShort = context.profile.isA5() && bitsOf(context.typeOf(1)) <= 16;
+  const bool takesShort = context.profile.isA5() && bitsOf(context.typeOf(1)) < 64;
   context.requireType(2, longIndexTypes | (takesShort ? shortIndexTypes : types::none));
 }
 
@@ -151,7 +167,7 @@ void checkTileDequant(RuleContext &context) {
 }
 
 void checkHistogram(RuleContext &context) {
-  requireVectorTiles(context);
+  requireVectorTiles(context, {2});
   context.requireListedType(context.typeOf(1));
   context.requireType(0, types::u32);
   if (context.has(2))
@@ -163,13 +179,16 @@ void checkHistogram(RuleContext &context) {
     requireConstantAmong(context, Attribute::Byte, {0, 1}, "0 or 1");
   else
     requireConstantAmong(context, Attribute::Byte, {0, 1, 2, 3}, "0, 1, 2 or 3");
-  const Operand *byte = context.instruction.find(Attribute::Byte);
-  if (byte && std::get<Value>(*byte) != Value::ofInteger(top) && !context.has(2))
+  if (context.failure() || filteredBytesOf(context) == 0)
+    return;
+  if (context.has(2))
+    requireVectorTiles(context);
+  else
     context.fail("thistogram of a lower byte needs the idx tile that filters the higher ones");
 }
 
 void checkRandom(RuleContext &context) {
-  checkElementwise(context);
+  checkOneType(context);
   requireConstantAmong(context, Attribute::Rounds, {7, 10}, "7 or 10");
   const auto &operands = context.instruction.operands;
   if (context.instruction.form == 0 && (std::get<ValueList>(operands[1]).size() != 2 ||

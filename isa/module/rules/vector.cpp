@@ -23,6 +23,23 @@ void requireConstantFits(RuleContext &context, size_t position, ElementType type
                             nameOf(type), toString(value->constant)));
 }
 
+/// Tiles that keep their elements in one order can be combined element by element in any layout.
+void requireAlignedElements(RuleContext &context) {
+  const TileType &result = context.tile(0);
+  bool areAlike = result.pitch == result.shape;
+  for (size_t position = 0; position < context.instruction.operands.size(); ++position) {
+    if (!context.isTile(position) || isTmpOperand(context, position))
+      continue;
+    const TileType &tile = context.tile(position);
+    areAlike &= tile.layout == result.layout && tile.shape == result.shape &&
+                tile.pitch == result.pitch && tile.box() == result.box();
+  }
+  if (areAlike)
+    requireVectorTiles(context, {0, 1, 2, 3});
+  else
+    requireVectorTiles(context);
+}
+
 TypeSet conversionTargets(ElementType from, const Profile &profile) {
   using namespace types;
   auto either = [&](TypeSet a2a3, TypeSet a5) { return profile.isA5() ? a5 : a2a3; };
@@ -96,11 +113,14 @@ Saturation defaultSaturation(ElementType from, ElementType to) {
 }
 
 void checkElementwise(RuleContext &context) {
-  requireVectorTiles(context);
+  requireAlignedElements(context);
   requireOneDataType(context, 0);
 }
 
-void checkOneType(RuleContext &context) { checkElementwise(context); }
+void checkOneType(RuleContext &context) {
+  requireVectorTiles(context);
+  requireOneDataType(context, 0);
+}
 
 void checkTileFill(RuleContext &context) {
   if (context.tile(0).space != Space::Mat)
@@ -109,7 +129,7 @@ void checkTileFill(RuleContext &context) {
 }
 
 void checkAxpy(RuleContext &context) {
-  requireVectorTiles(context);
+  requireAlignedElements(context);
   requireOneDataType(context, 1);
   context.requireType(0, types::f32 | context.typeOf(1));
 }
@@ -121,7 +141,7 @@ void checkNarrowingRelu(RuleContext &context) {
 }
 
 void checkTileConversion(RuleContext &context) {
-  requireVectorTiles(context);
+  requireAlignedElements(context);
   const ElementType from = context.typeOf(1);
   const ElementType to = context.typeOf(0);
   context.requireListedType(from);
@@ -142,9 +162,6 @@ void checkTileCompare(RuleContext &context) {
   requireOneDataType(context, 1);
   // a5 writes the same bytes whatever the type of the mask.
   context.requireType(0, context.profile.isA5() ? types::ints : types::bytes);
-  if (context.typeOf(1) == ElementType::I32 &&
-      context.instruction.word<Attribute::Compare>() > Comparison::Ne)
-    context.requireFeature(Feature::A5Tiles, "a comparison of i32 other than eq or ne");
 }
 
 void checkTileSelect(RuleContext &context) {

@@ -18,6 +18,13 @@ void requireOneDataType(RuleContext &context, size_t first,
 
 void requireSameElementSize(RuleContext &context, size_t position, size_t other);
 
+/// A pattern picks one element, `phaseOf`, in each `periodOf`.
+int64_t periodOf(MaskPattern pattern);
+int64_t phaseOf(MaskPattern pattern);
+
+/// How many bytes lie above the one that a verified `thistogram` counts.
+int64_t filteredBytesOf(const RuleContext &context);
+
 /// What `tcvt` does when it is given no `sat=`.
 Saturation defaultSaturation(ElementType from, ElementType to);
 

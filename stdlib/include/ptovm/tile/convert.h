@@ -45,13 +45,15 @@ PTOVM_INLINE void convertTile(Dst &dst, Src &src, pto::RoundMode rounding,
                    "saturation mode from");
   issue("tcvt", conversionTarget(dst), converted(src), scratch(tmp)...,
         word("round", "none rint round floor ceil trunc odd", rounding),
-        word("sat", "on off", saturation), columnsOf<Dst, Src>());
+        word("sat", "on off", saturation), columnsIfUnlike<Dst, Src>());
 }
 
 template <pto::QuantType Format, typename Dst, typename Src, typename Column, typename... Tmp>
 PTOVM_INLINE void quantiseRows(Dst &dst, Src &src, Column &scale, Column *offset, Tmp &...tmp) {
   static_assert(Format == pto::QuantType::INT8_SYM || Format == pto::QuantType::INT8_ASYM,
                 "an MX format takes tiles for exponents, maxima and factors");
+  static_assert(std::is_signed_v<typename Dst::DType> == (Format == pto::QuantType::INT8_SYM),
+                "INT8_SYM gives int8_t, and INT8_ASYM uint8_t");
   if constexpr (Format == pto::QuantType::INT8_SYM)
     issue("tquant.sym", dst, src, scale, scratch(tmp)...);
   else

@@ -158,9 +158,7 @@ PTOVM_INLINE RecordEvent TCI(Dst &dst, T start, Events &...events) {
 template <typename Dst, typename Tmp, typename T, int Descending, typename... Events>
 PTOVM_INLINE RecordEvent TCI(Dst &dst, T start, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  // a2a3 counts up from `start` and then negates, which is the same as counting down from -start.
-  const long first = ptovm_kit::onA2A3 && Descending != 0 ? -static_cast<long>(start) : start;
-  ptovm_kit::issue("tci", dst, first, ptovm_kit::scratch(tmp),
+  ptovm_kit::issue("tci", dst, start, ptovm_kit::scratch(tmp),
                    ptovm_kit::switchIf("descending", Descending != 0));
   return {};
 }

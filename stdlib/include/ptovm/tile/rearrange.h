@@ -100,8 +100,7 @@ template <TFillPadMode Mode = TFillPadMode::Normal, typename Dst, typename Src, 
 PTOVM_INLINE RecordEvent TFILLPAD(Dst &dst, Src &src, Events &...events) {
   TSYNC(events...);
   if constexpr (Mode == TFillPadMode::InPlace)
-    ptovm_kit::issue("tfillpad_inplace", dst,
-                     Dst::handle(&src, dst.address(), src.validRows(), src.validCols()));
+    ptovm_kit::issue("tfillpad_inplace", dst, ptovm_kit::withElementsOf<Dst>(src, dst.address()));
   else
     ptovm_kit::issue(Mode == TFillPadMode::Expand ? "tfillpad_expand" : "tfillpad", dst,
                      ptovm_kit::withElementsOf<Dst>(src));

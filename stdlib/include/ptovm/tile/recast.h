@@ -15,18 +15,33 @@ PTOVM_INLINE Operand recast(const T &tile, long validRows = Rows, long validCols
 
 /// `tile` with the element type of `Like`, for instructions that only move bits.
 template <typename Like, typename T>
-PTOVM_INLINE Operand withElementsOf(const T &tile) {
+PTOVM_INLINE Operand withElementsOf(const T &tile, long address) {
   using Element = typename Like::DType;
   static_assert(sizeof(Element) == sizeof(typename T::DType), "the elements must have one size");
   return pto::Tile<T::Loc, Element, T::Rows, T::Cols, T::BFractal, T::Rows, T::Cols, T::SFractal,
-                   T::SFractalSize>::handle(&tile, tile.address(), tile.validRows(),
-                                            tile.validCols());
+                   T::SFractalSize, T::PadVal>::handle(&tile, address, tile.validRows(),
+                                                       tile.validCols());
+}
+
+template <typename Like, typename T>
+PTOVM_INLINE Operand withElementsOf(const T &tile) {
+  return withElementsOf<Like>(tile, tile.address());
 }
 
 /// Whether the types of all these tiles state their valid columns.
 template <typename... Tiles>
 PTOVM_INLINE Operand columnsOf() {
   return word("cols", "static dynamic", ((Tiles::ValidCol < 0) || ...));
+}
+
+/// The same, where it makes no difference between row-major tiles of one shape.
+template <typename First, typename... Others>
+PTOVM_INLINE Operand columnsIfUnlike() {
+  constexpr bool areAlike = ((First::isRowMajor && Others::isRowMajor &&
+                              First::Rows == Others::Rows && First::Cols == Others::Cols) &&
+                             ...);
+  return word("cols", "- dynamic",
+              !areAlike && (First::ValidCol < 0 || ((Others::ValidCol < 0) || ...)));
 }
 
 /// A tmp tile, of which the library takes only the address. Its valid region may be anything.

@@ -15,7 +15,7 @@ PTOVM_INLINE RecordEvent TADDDEQRELU(D &d, A &a, B &b, float scale, Tmp &tmp, Ev
 template <typename D, typename A, typename... Events>
 PTOVM_INLINE RecordEvent TLRELU(D &d, A &a, typename A::DType slope, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tlrelu", d, a, slope, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tlrelu", d, a, slope, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 
@@ -36,22 +36,13 @@ PTOVM_INLINE RecordEvent TCOLSUM(D &d, A &a, Tmp &tmp, bool asTree, Events &...e
 
 template <typename D, typename A, typename... Events>
 PTOVM_INLINE RecordEvent TROWEXPAND(D &d, A &a, Events &...events) {
-  using T = typename A::DType;
-  // The card has an instruction that turns each element of a whole vector into a block of 32 bytes.
-  constexpr bool fillsBlocks =
-      (sizeof(T) == 2 || sizeof(T) == 4) && D::Cols * sizeof(T) == BLOCK_BYTE_SIZE &&
-      A::Numel == D::Rows && (A::isRowMajor ? A::Rows : A::Cols) == 1 && A::ValidRow == A::Rows &&
-      A::ValidCol == A::Cols && D::ValidRow == D::Rows && D::ValidCol == D::Cols;
   TSYNC(events...);
-  if constexpr (fillsBlocks) {
-    using Column = Tile<A::Loc, T, A::Numel, 1, BLayout::ColMajor>;
-    ptovm_kit::issue("trowexpand", d, Column::handle(&a, a.address(), A::Numel, 1));
-  } else if constexpr (ptovm_kit::onA2A3) {
-    // Even if the valid region turns out to be that case, the library does not know it.
-    ptovm_kit::issue("trowexpand", d, a, ptovm_kit::word("cols", "dynamic", 0));
-  } else {
-    ptovm_kit::issue("trowexpand", d, a, ptovm_kit::columnsOf<A>());
-  }
+  if constexpr (ptovm_kit::onA2A3)
+    ptovm_kit::issue("trowexpand", d, a,
+                     ptovm_kit::word("cols", "- dynamic",
+                                     (D::ValidRow | D::ValidCol | A::ValidRow | A::ValidCol) < 0));
+  else
+    ptovm_kit::issue("trowexpand", d, a, ptovm_kit::word("cols", "- static", A::ValidCol > 1));
   return {};
 }
 

@@ -10,7 +10,7 @@ namespace pto {
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tadd", d, a, b);
+  ptovm_kit::issue("tadd", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TADD)
@@ -19,7 +19,7 @@ PTOVM_INNER_NAME(TADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUB(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tsub", d, a, b);
+  ptovm_kit::issue("tsub", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TSUB)
@@ -28,7 +28,7 @@ PTOVM_INNER_NAME(TSUB)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMUL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmul", d, a, b);
+  ptovm_kit::issue("tmul", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TMUL)
@@ -37,7 +37,7 @@ PTOVM_INNER_NAME(TMUL)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIV(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tdiv", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tdiv", d, a, b, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TDIV)
@@ -46,7 +46,7 @@ PTOVM_INNER_NAME(TDIV)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMIN(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmin", d, a, b);
+  ptovm_kit::issue("tmin", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TMIN)
@@ -55,7 +55,7 @@ PTOVM_INNER_NAME(TMIN)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMAX(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmax", d, a, b);
+  ptovm_kit::issue("tmax", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TMAX)
@@ -64,13 +64,13 @@ PTOVM_INNER_NAME(TMAX)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREM(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trem", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trem", d, a, b, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREM(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trem", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trem", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TREM)
@@ -79,7 +79,7 @@ PTOVM_INNER_NAME(TREM)
 template <auto Algorithm = 0, typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFMOD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tfmod", d, a, b, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tfmod", d, a, b, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TFMOD)
@@ -103,13 +103,13 @@ PTOVM_INNER_NAME(TPOW)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tprelu", d, a, b);
+  ptovm_kit::issue("tprelu", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPRELU(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tprelu", d, a, b, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("tprelu", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TPRELU)
@@ -118,7 +118,7 @@ PTOVM_INNER_NAME(TPRELU)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TAND(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tand", d, a, b);
+  ptovm_kit::issue("tand", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TAND)
@@ -127,7 +127,7 @@ PTOVM_INNER_NAME(TAND)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TOR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tor", d, a, b);
+  ptovm_kit::issue("tor", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TOR)
@@ -136,13 +136,13 @@ PTOVM_INNER_NAME(TOR)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfTile<B> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXOR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("txor", d, a, b);
+  ptovm_kit::issue("txor", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 template <typename D, typename A, typename B, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXOR(D &d, A &a, B &b, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("txor", d, a, b, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("txor", d, a, b, ptovm_kit::scratch(tmp), ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TXOR)
@@ -151,7 +151,7 @@ PTOVM_INNER_NAME(TXOR)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHL(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tshl", d, a, b);
+  ptovm_kit::issue("tshl", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TSHL)
@@ -160,7 +160,7 @@ PTOVM_INNER_NAME(TSHL)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHR(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tshr", d, a, b);
+  ptovm_kit::issue("tshr", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TSHR)
@@ -211,7 +211,7 @@ PTOVM_INNER_NAME(TSUBC)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMULADDDST(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmuladddst", d, a, b);
+  ptovm_kit::issue("tmuladddst", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TMULADDDST)
@@ -220,7 +220,7 @@ PTOVM_INNER_NAME(TMULADDDST)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFUSEDMULADD(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tfusedmuladd", d, a, b);
+  ptovm_kit::issue("tfusedmuladd", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TFUSEDMULADD)
@@ -229,7 +229,7 @@ PTOVM_INNER_NAME(TFUSEDMULADD)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFUSEDMULADDRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tfusedmuladdrelu", d, a, b);
+  ptovm_kit::issue("tfusedmuladdrelu", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TFUSEDMULADDRELU)
@@ -238,7 +238,7 @@ PTOVM_INNER_NAME(TFUSEDMULADDRELU)
 template <typename D, typename A, typename B, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBRELU(D &d, A &a, B &b, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tsubrelu", d, a, b);
+  ptovm_kit::issue("tsubrelu", d, a, b, ptovm_kit::columnsIfUnlike<D, A, B>());
   return {};
 }
 PTOVM_INNER_NAME(TSUBRELU)
@@ -265,7 +265,7 @@ PTOVM_INNER_NAME(TSUBRELUCONV)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TABS(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tabs", d, a);
+  ptovm_kit::issue("tabs", d, a, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TABS)
@@ -274,7 +274,7 @@ PTOVM_INNER_NAME(TABS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TNEG(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tneg", d, a, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tneg", d, a, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TNEG)
@@ -283,7 +283,7 @@ PTOVM_INNER_NAME(TNEG)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TNOT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tnot", d, a);
+  ptovm_kit::issue("tnot", d, a, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TNOT)
@@ -292,7 +292,7 @@ PTOVM_INNER_NAME(TNOT)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRELU(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trelu", d, a);
+  ptovm_kit::issue("trelu", d, a, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TRELU)
@@ -301,7 +301,7 @@ PTOVM_INNER_NAME(TRELU)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TEXP(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("texp", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("texp", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TEXP)
@@ -310,7 +310,7 @@ PTOVM_INNER_NAME(TEXP)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TLOG(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tlog", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tlog", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TLOG)
@@ -319,7 +319,7 @@ PTOVM_INNER_NAME(TLOG)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSQRT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tsqrt", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TSQRT)
@@ -328,13 +328,13 @@ PTOVM_INNER_NAME(TSQRT)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRSQRT(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRSQRT(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("trsqrt", d, a, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TRSQRT)
@@ -343,7 +343,7 @@ PTOVM_INNER_NAME(TRSQRT)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TRECIP(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trecip", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trecip", d, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TRECIP)
@@ -361,7 +361,7 @@ PTOVM_INNER_NAME(TEXPANDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TADDS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tadds", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tadds", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TADDS)
@@ -370,7 +370,7 @@ PTOVM_INNER_NAME(TADDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSUBS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tsubs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tsubs", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TSUBS)
@@ -379,7 +379,7 @@ PTOVM_INNER_NAME(TSUBS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMULS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmuls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmuls", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TMULS)
@@ -388,13 +388,13 @@ PTOVM_INNER_NAME(TMULS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIVS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tdivs", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tdivs", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TDIVS(D &d, typename A::DType s, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tdivs", d, s, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tdivs", d, s, a, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TDIVS)
@@ -403,7 +403,7 @@ PTOVM_INNER_NAME(TDIVS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMINS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmins", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmins", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TMINS)
@@ -412,7 +412,7 @@ PTOVM_INNER_NAME(TMINS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TMAXS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tmaxs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tmaxs", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TMAXS)
@@ -421,13 +421,13 @@ PTOVM_INNER_NAME(TMAXS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trems", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trems", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TREMS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trems", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TREMS)
@@ -436,7 +436,7 @@ PTOVM_INNER_NAME(TREMS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TFMODS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tfmods", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tfmods", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TFMODS)
@@ -445,13 +445,13 @@ PTOVM_INNER_NAME(TFMODS)
 template <auto Algorithm = 0, typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOWS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 template <auto Algorithm = 0, typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TPOWS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>());
+  ptovm_kit::issue("tpows", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::precision<Algorithm>(), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TPOWS)
@@ -460,7 +460,7 @@ PTOVM_INNER_NAME(TPOWS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TAXPY(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("taxpy", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("taxpy", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TAXPY)
@@ -469,7 +469,7 @@ PTOVM_INNER_NAME(TAXPY)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TANDS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tands", d, a, s);
+  ptovm_kit::issue("tands", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TANDS)
@@ -478,7 +478,7 @@ PTOVM_INNER_NAME(TANDS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TORS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tors", d, a, s);
+  ptovm_kit::issue("tors", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TORS)
@@ -487,13 +487,13 @@ PTOVM_INNER_NAME(TORS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXORS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("txors", d, a, s);
+  ptovm_kit::issue("txors", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TXORS(D &d, A &a, typename A::DType s, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("txors", d, a, s, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("txors", d, a, s, ptovm_kit::scratch(tmp), ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TXORS)
@@ -502,7 +502,7 @@ PTOVM_INNER_NAME(TXORS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHLS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tshls", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tshls", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TSHLS)
@@ -511,7 +511,7 @@ PTOVM_INNER_NAME(TSHLS)
 template <typename D, typename A, typename... Events, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TSHRS(D &d, A &a, typename A::DType s, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("tshrs", d, a, s, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("tshrs", d, a, s, ptovm_kit::columnsIfUnlike<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TSHRS)

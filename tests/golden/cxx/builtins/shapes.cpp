@@ -36,7 +36,7 @@ __global__ AICORE void shapes(__gm__ half *data, int n) {
   TASSIGN<1024>(whole);
   TEXPANDS(whole, 1);
   pipe_barrier(PIPE_V);
-  Part<float, 2, 8> window;
+  Part<float, 2, DYNAMIC> window(8);
   TSUBVIEW(window, whole, 2, 16);
   TEXPANDS(window, 2);
   Tile<TileType::Vec, uint32_t, 1, 512> bits;

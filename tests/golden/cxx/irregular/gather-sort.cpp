@@ -31,8 +31,8 @@ void gathersAndScatters() {
   check(odd, 16, [](int i) { return 101 + 2 * i; });
   TSCATTER<MaskPattern::P0101>(result, odd);
   check(result, 32, [](int i) { return i % 2 ? 0 : 101 + i; });
-  fill(indices, 32, [](int i) { return 96 - 32 * (i % 2) - 64 * (i / 16); });
-  TGATHERB(result, source, indices);
+  fill(odd, 16, [](int i) { return 96 - 32 * (i % 2) - 64 * (i / 8); });
+  TGATHERB(result, source, odd);
   check(result, 32, [](int i) { return 124 - i / 8 * 8 + i % 8; });
 }
 

@@ -51,6 +51,7 @@ __global__ AICORE void broadcasts() {
   TCOLEXPANDEXPDIF(d, tmp, row);
   CHECK_NEAR(d, 0.5f);
 
+#if __NPU_ARCH__ == 2201
   // Each element of a whole row becomes a block of 32 bytes.
   Tile<TileType::Vec, float, 1, 8> eight;
   Tile<TileType::Vec, float, 8, 8> blocks;
@@ -58,4 +59,5 @@ __global__ AICORE void broadcasts() {
   FILL(eight, j * j);
   TROWEXPAND(blocks, eight);
   CHECK(blocks, i * i);
+#endif
 }

@@ -27,6 +27,14 @@ void fill(T &tile, Formula formula) {
   pipe_barrier(PIPE_ALL);
 }
 
+/// The same tile with dynamic valid columns, which a2a3's TEXPANDS needs to skip the gaps.
+template <typename T>
+Part<T, 3, DYNAMIC> withGaps(Part<T> &tile) {
+  Part<T, 3, DYNAMIC> view(5);
+  TRESHAPE(view, tile);
+  return view;
+}
+
 template <typename T, typename Formula>
 bool holds(T &tile, Formula formula, float tolerance) {
   bool all = true;

@@ -42,7 +42,8 @@ __global__ AICORE void floats() {
   TSUBRELUCONV(narrow, a, b);
   CHECK(narrow, larger(A - B, 0.0f));
 
-  TEXPANDS(d, 3);
+  auto filled = withGaps(d);
+  TEXPANDS(filled, 3);
   CHECK(d, 3);
   TMULADDDST(d, a, b);
   CHECK(d, A * B + 3);

@@ -16,7 +16,8 @@ __global__ AICORE void openingBarrier() {
 #ifdef LATE_COLUMN
   TEXPANDS(column, 2);
 #endif
-  TEXPANDS(a, 8);
+  auto filled = withGaps(a);
+  TEXPANDS(filled, 8);
   TROWEXPANDDIV(b, a, column);
 #ifdef BUSY_RESULT
   TADDS(d, c, 1);

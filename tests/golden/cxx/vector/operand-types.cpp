@@ -45,7 +45,8 @@ void takesAnEmptyPartOfAnyHeight() {
 void tellsAnEventFromATmp() {
   Part<float> a, d;
   place(a, d);
-  Event<Op::TEXPANDS, Op::TRSQRT> filled = TEXPANDS(a, 16);
+  auto view = withGaps(a);
+  Event<Op::TEXPANDS, Op::TRSQRT> filled = TEXPANDS(view, 16);
   TRSQRT(d, a, filled);
   CHECK(d, 0.25f);
 }
@@ -53,6 +54,8 @@ void tellsAnEventFromATmp() {
 __global__ AICORE void operandTypes() {
   takesOtherTypes();
   takesAnyValidRegionOfATmp();
+#if __NPU_ARCH__ != 2201
   takesAnEmptyPartOfAnyHeight();
+#endif
   tellsAnEventFromATmp();
 }

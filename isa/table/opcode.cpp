@@ -1,5 +1,7 @@
 #include "isa/table/opcode.h"
 
+#include "isa/table/fixpipe_modes.h"
+
 #include <mutex>
 
 namespace ptovm {
@@ -63,6 +65,8 @@ constexpr Table instructionTable = makeTable();
 } // namespace
 
 TypeSet OpcodeInfo::typesOn(const Profile &profile) const {
+  if (pipe == Pipe::FIX)
+    return accumulatorTypes(profile);
   // Kirin's library is mostly a5's, but its moves and conversions descend from a2a3's.
   if (profile.isKirin())
     return (a5Types | a2a3Types) - (types::any - profile.storageTypes());

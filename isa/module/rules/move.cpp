@@ -2,6 +2,7 @@
 #include "isa/module/operands.h"
 #include "isa/module/rules/cube_rules.h"
 #include "isa/support/format.h"
+#include "isa/table/fixpipe_modes.h"
 
 namespace ptovm {
 namespace {
@@ -56,7 +57,7 @@ void requireOneRowOf(RuleContext &context, int64_t unitBytes) {
 }
 
 void checkBiasTypes(RuleContext &context) {
-  context.requireType(0, types::i32 | types::f32);
+  context.requireType(0, accumulatorTypes(context.profile));
   const ElementType from = context.typeOf(1);
   if (context.typeOf(0) != ElementType::F32 || !(types::f16 | types::bf16).contains(from))
     context.requireSameType(0, 1);

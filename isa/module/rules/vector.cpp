@@ -42,7 +42,9 @@ void requireAlignedElements(RuleContext &context) {
 
 TypeSet conversionTargets(ElementType from, const Profile &profile) {
   using namespace types;
-  auto either = [&](TypeSet a2a3, TypeSet a5) { return profile.isA5() ? a5 : a2a3; };
+  auto either = [&](TypeSet a2a3, TypeSet a5) {
+    return profile.isKirin() ? a2a3 | a5 : profile.isA5() ? a5 : a2a3;
+  };
   switch (from) {
   case ElementType::F32:
     return arith | bf16 | i64 | either(none, fp8);

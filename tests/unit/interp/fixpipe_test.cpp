@@ -65,14 +65,14 @@ std::string loadAccumulators(const FixpipeBatch &batch, llvm::StringRef arch) {
 .global zeros, {}[32,128]
 .global out, {}[128]
 .tile %zeros, mat, {}[32,128]
-.tile %a, left, {}[32,32], valid=[1,32]
+.tile %a, left, {}[16,32], valid=[1,32]
 .tile %b, right, {}[32,128]
-.tile %c, acc, {}[32,128], valid=[1,128]
+.tile %c, acc, {}[16,128], valid=[1,128]
 .tile %bias1, mat, {}[1,128]
 .tile %bias, bias, {}[1,128]
 .tile %words1, mat, u64[1,128]
 .tile %words, scaling, u64[1,128]
-.tile %result, mat, {}[32,128], valid=[1,128], at=65536
+.tile %result, mat, {}[16,128], valid=[1,128], at=65536
 .core cube
     tload %zeros, zeros
     textract %a, %zeros, 0, 0
@@ -111,7 +111,7 @@ Scalar fixpipeResult(const Simulation &run, FixpipeRoute route, int64_t col) {
     return test::elementsOf(run, formatText("out[{}]", col)).front();
   const auto l1 = machine.findCore(RankId{}, CoreKind::Cube, 0)->scratchpad(Space::Mat).bytes();
   const int64_t width = 32 / bytesOf(tile.type.element);
-  return loadElement(l1.data() + *tile.address, col / width * 32 * width + col % width,
+  return loadElement(l1.data() + *tile.address, col / width * 16 * width + col % width,
                      tile.type.element);
 }
 

@@ -132,13 +132,21 @@ std::byte *roomForStoredSums(ElementType type, std::byte *wide, int64_t count) {
   return type == ElementType::F16 ? halfArray.bytes(bytesOf(type, count)) : wide;
 }
 
+Window biasWindow(const Execution &execution, const TileValue &bias, int64_t cols) {
+  if (execution.profile.arch != Arch::KirinX90 || bias.type.element != ElementType::F16)
+    return windowInside(execution, bias, {{1, cols}});
+  Window window = windowInside(execution, bias, {{1, 2 * cols}});
+  window.cols = Axis::strided(cols, 2);
+  return window;
+}
+
 PanelMatrix<const std::byte> readAddend(Execution &execution, const MatmulOperands &roles,
                                         Extent extent) {
   if (!roles.addend && !roles.bias)
     return {};
   const TileValue &tile = execution.tile(roles.bias ? *roles.bias : *roles.addend);
-  const Window window =
-      windowInside(execution, tile, {{roles.bias ? 1 : extent.rows, extent.cols}});
+  const Window window = roles.bias ? biasWindow(execution, tile, extent.cols)
+                                   : windowInside(execution, tile, {extent});
   if (roles.addend && liesInPanels(tile, extent.cols) &&
       tile.address == execution.tile(0).address && tile.type.pitch == execution.tile(0).type.pitch)
     return panelsAt(execution.read(window), tile.type.pitch.rows);

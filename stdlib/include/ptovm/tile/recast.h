@@ -28,10 +28,16 @@ PTOVM_INLINE Operand withElementsOf(const T &tile) {
   return withElementsOf<Like>(tile, tile.address());
 }
 
+/// A ConvTile has no valid columns.
+template <typename T, typename = void>
+constexpr bool hasDynamicColumns = false;
+template <typename T>
+constexpr bool hasDynamicColumns<T, decltype(void(T::ValidCol))> = T::ValidCol < 0;
+
 /// Whether the types of all these tiles state their valid columns.
 template <typename... Tiles>
 PTOVM_INLINE Operand columnsOf() {
-  return word("cols", "static dynamic", ((Tiles::ValidCol < 0) || ...));
+  return word("cols", "static dynamic", (hasDynamicColumns<Tiles> || ...));
 }
 
 /// The same, where it makes no difference between row-major tiles of one shape.

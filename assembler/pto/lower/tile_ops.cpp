@@ -184,6 +184,28 @@ void addColumnsKnown(const Lowering &lowering, llvm::ArrayRef<Use> uses, TileCal
                                                                           : ColumnsKnown::Static));
 }
 
+/// On a5 neither source need cover the result, which then starts from the type's finite limit.
+void adaptPartialExtreme(Lowering &lowering, const Op &op, TileCall &call) {
+  if (!lowering.profile.isA5() || call.outputs != 1 || call.operands.size() != 3 ||
+      !call.isTile(0) || !call.isTile(1) || !call.isTile(2))
+    return;
+  const Extent whole = lowering.lookUp(op.operandsIn("outs")[0]).type->valid;
+  for (const Use &use : op.operands) {
+    const Extent part = lowering.lookUp(use).type->valid;
+    if (std::min(part.rows, part.cols) == dynamicExtent || (use.clause != "outs" && part == whole))
+      return;
+  }
+  const double limit = std::numeric_limits<double>::max();
+  const Scalar start =
+      convert(Scalar::ofDouble(call.opcode == Opcode::TPartMax ? -limit : limit),
+              tileTypeAt(lowering, call, 0).element, Rounding::None, Saturation::On);
+  const Operand result = call.operands[0];
+  lowering.emit(Opcode::TExpands, {result, constantValue(start)});
+  lowering.emit(Opcode::PipeBarrier, {Pipe::V});
+  lowering.emit(call.opcode, {result, result, std::exchange(call.operands[1], result)});
+  lowering.emit(Opcode::PipeBarrier, {Pipe::V});
+}
+
 void adapt(Lowering &lowering, const Op &op, TileCall &call) {
   if (hasTrait(call.opcode, Trait::RowBroadcast))
     adaptRowBroadcast(lowering, call);
@@ -193,6 +215,10 @@ void adapt(Lowering &lowering, const Op &op, TileCall &call) {
         tileTypeAt(lowering, call, 0).element == ElementType::F16 &&
         lowering.lookUp(op.operand(1)).type->element == ElementType::F32)
       call.attributes.push_back({Attribute::Precise});
+    break;
+  case Opcode::TPartMax:
+  case Opcode::TPartMin:
+    adaptPartialExtreme(lowering, op, call);
     break;
   case Opcode::TPartArgMax:
   case Opcode::TPartArgMin:

@@ -191,7 +191,11 @@ ScheduleSpec SearchPass::replayOf(const FirstEnd &end) const {
   const Position last = retrace(end.state, &passage);
   ScheduleSpec replay{ScheduleSpec::Kind::Replay, 0,
                       llvm::ArrayRef(passage.actions).take_front(passage.chosen)};
-  replay.countsLibrarySteps = last.simulation().machine().libraryStepCount() > 0;
+  const Machine &machine = last.simulation().machine();
+  replay.countsLibrarySteps = machine.libraryStepCount() > 0 ||
+                              llvm::any_of(machine.module().code, [](const Instruction &each) {
+                                return each.has(Trait::Indexed);
+                              });
   if (outcomeOf(replay) != end.digest)
     replay.actions = std::move(passage.actions);
   return replay;

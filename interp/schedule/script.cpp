@@ -21,6 +21,14 @@ std::optional<Action> completionToGoOn(const Machine &machine, CoreId core) {
   return pending.empty() ? std::nullopt : std::optional(pending.front());
 }
 
+/// Their inner steps follow the library more closely than version 1 counted them.
+bool hasCompositeWork(const Module &module) {
+  return llvm::any_of(module.code, [](const Instruction &instruction) {
+    return instruction.has(Trait::Indexed | Trait::Stages | Trait::Produces | Trait::Consumes) ||
+           instruction.opcode == Opcode::TPutAsync;
+  });
+}
+
 } // namespace
 
 void Script::closeTurn(const Machine &machine) {
@@ -62,6 +70,10 @@ std::optional<Action> Script::play(const Machine &machine) {
       if (const std::optional<Action> completion = completionToGoOn(machine, action.core))
         return completion;
     }
+    if (!skipsImpossible_)
+      skipsImpossible_ = !countsLibrarySteps_ && hasCompositeWork(machine.module());
+    if (*skipsImpossible_)
+      continue;
     throw Fault(
         Code::Input,
         formatText("choice {} of the replay token is not possible in this program", played_ + 1),

@@ -33,6 +33,7 @@ private:
 
   std::shared_ptr<const std::vector<Action>> actions_;
   bool countsLibrarySteps_;
+  std::optional<bool> skipsImpossible_; ///< Found out at the first such action.
   size_t played_ = 0;
   std::optional<OpenTurn> turn_;
   /// For each library step that the token leaves out, how many of its core's others came before.

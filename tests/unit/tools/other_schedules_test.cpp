@@ -131,8 +131,8 @@ TEST_CASE("a program whose one run settles its waits is run once") {
 
 TEST_CASE("a run that holds back only some of its cores says so") {
   const auto assumed = [](const char *blocks) {
-    const llvm::json::Object report =
-        reportOnWaitTest("run", "barrier-threshold.pto", {"--blocks", blocks, "--allow", "device-differs"});
+    const llvm::json::Object report = reportOnWaitTest(
+        "run", "barrier-threshold.pto", {"--blocks", blocks, "--allow", "device-differs"});
     CHECK(report.getString("status") == "ok");
     const llvm::json::Array &list = *report.getArray("assumed");
     return list.empty() ? "" : list.front().getAsObject()->getString("kind")->str();

@@ -223,7 +223,7 @@ private:
       return window;
     }
     if (isLoose_ && count > 1 && moved.rows != whole.rows.count &&
-        !(loads_ && type_.space == Space::Vec) && execution_.follows(DeviceRule::GapFromTensor))
+        (!loads_ || type_.space != Space::Vec) && execution_.follows(DeviceRule::GapFromTensor))
       complainOfShapes(DeviceRule::GapFromTensor, "move the columns of boxes too close together");
     checkPlainRuns(execution_, type_.space,
                    {count, bytesOf(type_.element, moved.rows * width),

@@ -60,7 +60,7 @@ private:
   /// The tile itself if it is row-major or one column. Otherwise `room` holds the result.
   const TileValue &asRows(const TileValue &tile, std::optional<TileValue> &room) const {
     if (tile.type.layout == Layout::ND || tile.type.shape.cols == 1)
-      return tile;
+      return tile; // NOLINT(bugprone-return-const-ref-from-parameter): operands outlive the work.
     return room.emplace(inStorageOrder(frame.execution, tile));
   }
 

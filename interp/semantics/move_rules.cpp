@@ -117,7 +117,8 @@ private:
     else if (!inserts_)
       fits = extent_.cols <= perBlock(from_) || roundUpTo(extent_.rows, 16) == to_.pitch.rows;
     // An insertion of less than a block is rounded up.
-    if (!fits && !(inserts_ && extent_.rows == 1 && extent_.cols < perBlock(from_)))
+    const bool isRoundedUp = inserts_ && extent_.rows == 1 && extent_.cols < perBlock(from_);
+    if (!fits && !isRoundedUp)
       breakExtent(DeviceRule::VecToMatKeepsBytes);
   }
 

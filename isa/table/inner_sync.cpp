@@ -96,6 +96,7 @@ std::string SyncRow::statement(Opcode opcode) const {
   }) == this;
   const llvm::StringRef phrase = libraryPathPhrases[indexOf(path)];
   std::vector<std::string> parts;
+  parts.reserve(steps.size());
   for (const InnerStep &step : steps)
     parts.push_back(describeInnerStep(step, opcode));
   return formatText("{}{}{}: {}.", isFirst ? "Inside" : "Otherwise", phrase.empty() ? "" : ", ",

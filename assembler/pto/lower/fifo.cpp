@@ -65,7 +65,7 @@ FifoId declareFifo(Lowering &lowering, const Op &op, FifoDecl fifo, const Reserv
 
 /// The ring `skipped` bytes into this block's share of the buffer.
 TensorRef ringOf(Lowering &lowering, const Use &buffer, int64_t skipped, int64_t bytesOfBlock) {
-  const TensorRef whole = lowering.tensor(buffer);
+  TensorRef whole = lowering.tensor(buffer);
   if (skipped == 0 && bytesOfBlock == 0)
     return whole;
   Value first = lowering.compute(Opcode::Addr, {whole});

@@ -47,6 +47,8 @@ inline int64_t validRowBytesOf(const TileValue &tile) {
 
 /// Whether a broadcast of two sources is meant to spread `b` rather than `a`.
 bool spreadsSecondSource(const LibraryCall &call);
+/// Whether a row reduction has one of the four shapes for which a2a3 has a sequence of its own.
+bool hasTunedReduction(const LibraryCall &call);
 /// A transpose moves this many rows of its source at a time.
 int64_t transposedRowsOf(const TileValue &source);
 /// Whether a2a3's `textract` converts this part to f16 and back, having no other way to copy it.

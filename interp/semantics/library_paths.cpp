@@ -1,6 +1,8 @@
 // The function of each row of library_paths.def. It sees only the instructions whose rows name it.
 #include "interp/semantics/library_call.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace ptovm {
 namespace {
 
@@ -43,6 +45,14 @@ bool spreadsSecondSource(const LibraryCall &call) {
   const bool isThinner =
       call.instruction.has(Trait::RowBroadcast) ? a.cols < b.cols : a.rows < b.rows;
   return b != whole && !isThinner;
+}
+
+bool hasTunedReduction(const LibraryCall &call) {
+  constexpr Extent tuned[] = {{64, 128}, {32, 256}, {16, 512}, {8, 1024}};
+  const TileValue &a = call.tile("a");
+  return call.knowsColumns() && a.type.element == ElementType::F32 &&
+         call.tile("d").type.layout == Layout::DN && a.valid == a.type.pitch &&
+         llvm::is_contained(tuned, a.valid);
 }
 
 int64_t transposedRowsOf(const TileValue &source) { return elementBytesOf(source) == 1 ? 32 : 16; }

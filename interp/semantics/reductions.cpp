@@ -100,14 +100,6 @@ BlockOut sumGroupsThenBlocks(VectorFrame &frame, MapOp op, const BlockIn &a, Ext
   return reduceLanes(frame, op, Combiner(frame, op, {domain.rows, lanes}).tree(blocks, false));
 }
 
-bool hasShapeOfGroupedSum(const Execution &execution) {
-  const TileValue &a = execution.tile(1);
-  const auto [rows, cols] = a.type.pitch;
-  return a.type.element == ElementType::F32 && rows * cols == 8192 && rows >= 8 && rows <= 64 &&
-         a.valid.rows == rows && hasStaticWholeRows(execution, a) &&
-         execution.tile(0).type.layout == Layout::DN;
-}
-
 /// a5's order: the lanes of each chunk, then the chunks from left to right.
 BlockOut sumLanesThenChunks(VectorFrame &frame, MapOp op, const BlockIn &a, Extent domain) {
   const int64_t width = std::min(vectorRepeatBytes / bytesOf(a.type), treeWidthFor(domain.cols));
@@ -246,9 +238,9 @@ void reduceToIndex(Execution &execution, Reduced reduced, MapOp op) {
 
 void execTRowSum(Execution &execution) {
   reduceTile(execution, Reduced::EachRow, MapOp::Add,
-             execution.profile.isA5()          ? sumLanesThenChunks
-             : hasShapeOfGroupedSum(execution) ? sumGroupsThenBlocks
-                                               : reduceChunksThenLanes);
+             execution.profile.isA5()                     ? sumLanesThenChunks
+             : hasTunedReduction(execution.libraryCall()) ? sumGroupsThenBlocks
+                                                          : reduceChunksThenLanes);
 }
 
 void execTRowProd(Execution &execution) {

@@ -146,6 +146,11 @@ void reportOperandInScratch(Execution &execution, const Scratch &scratch, TileId
                               formatText("keep {} below byte {}", name, scratch.address));
   if (!isInTmp)
     return reportSmallTmp(execution, scratch, scratch.neededBytes(), "overwrite " + name);
+  if (operand == scratch.tmp->id)
+    return execution.complain(
+        Code::TileOverlap,
+        formatText("{} is given twice, but {} overwrites it as a tmp", name, execution.mnemonic()),
+        "pass a tmp with bytes of its own");
   const std::string tmp = execution.nameOf(*scratch.tmp);
   execution.complain(
       Code::TileOverlap,

@@ -2,7 +2,6 @@
 #include "interp/semantics/scratch.h"
 #include "isa/support/multiples.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace ptovm {
@@ -29,14 +28,6 @@ int64_t maskRowBytesOf(const TileValue &tile) {
 /// Each value of a column becomes a block, eight rows at a time. Long columns go in pieces.
 int64_t spreadColumnBytes(int64_t rows) {
   return (rows < 256 ? roundUpTo(rows, 8) : 240) * vectorBlockBytes;
-}
-
-bool hasTunedReduction(const LibraryCall &call) {
-  constexpr Extent tuned[] = {{64, 128}, {32, 256}, {16, 512}, {8, 1024}};
-  const TileValue &a = call.tile("a");
-  return call.knowsColumns() && a.type.element == ElementType::F32 &&
-         call.tile("d").type.layout == Layout::DN && a.valid == a.type.shape &&
-         llvm::is_contained(tuned, a.valid);
 }
 
 } // namespace

@@ -139,6 +139,11 @@ void VectorFrame::reportOverlap(const Area &first, const Area &second, llvm::Str
   if (!execution.isObserved())
     return;
   const auto &tiles = execution.module.tiles;
+  if (first.tile == second.tile && first.address == second.address)
+    return execution.complain(Code::TileOverlap,
+                              formatText("%{} is given twice, but {} {}", tiles[first.tile].name,
+                                         execution.mnemonic(), rule),
+                              "write the result to a tile with bytes of its own");
   execution.complain(Code::TileOverlap,
                      formatText("%{} overlaps %{}, but {} {}", tiles[first.tile].name,
                                 tiles[second.tile].name, execution.mnemonic(), rule),

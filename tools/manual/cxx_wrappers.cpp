@@ -53,7 +53,8 @@ std::string columnsArgumentOf(const OpcodeInfo &info, const OperandForm &form) {
   for (const OperandSpec &spec : form.operands)
     if (deciding.includes(spec))
       types.push_back(typeParameterOf(spec.name));
-  return formatText("ptovm_kit::{}<{}>()", deciding.onlyIfUnlike ? "columnsIfUnlike" : "columnsOf",
+  const char *function = deciding.sourceRows ? "columnsAndRowsOf" : "columnsOf";
+  return formatText("ptovm_kit::{}<{}>()", deciding.onlyIfUnlike ? "columnsIfUnlike" : function,
                     llvm::join(types, ", "));
 }
 

@@ -2,6 +2,7 @@
 
 #include "assembler/pto/lower/handlers.h"
 #include "isa/support/format.h"
+#include "isa/table/device_rules.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -17,13 +18,15 @@ bool holdsOp(const Op &op, bool (*matches)(const Op &)) {
   return false;
 }
 
+bool isVectorCode(const Lowering &lowering, const Op &owner) {
+  return owner.name == "pto.section.vector" ||
+         (owner.name == "func.func" && lowering.frames.back().function->kind() == CoreKind::Vector);
+}
+
 /// On a5 only vector core 0 takes part in an unsplit pipe, so the vendor's assembler keeps the
 /// other out of a function or a section that uses one, unless that tells the two apart itself.
 bool isForFirstVectorCore(const Lowering &lowering, const Op &owner) {
-  const bool isVectorCode =
-      owner.name == "pto.section.vector" ||
-      (owner.name == "func.func" && lowering.frames.back().function->kind() == CoreKind::Vector);
-  return isVectorCode && lowering.profile.isA5() &&
+  return isVectorCode(lowering, owner) && lowering.profile.isA5() &&
          holdsOp(owner, [](const Op &op) { return op.integerOr("split", 1) == 0; }) &&
          !holdsOp(owner, [](const Op &op) { return op.name.starts_with("pto.get_subblock_"); });
 }
@@ -40,6 +43,12 @@ public:
   }
 
   void run(const Bindings &arguments) {
+    // The vendor's assembler resets the mask here, whatever earlier code has left in it.
+    if (isVectorCode(lowering_, owner_) &&
+        infoOf(DeviceRule::MaskAssumed).holdsOn(lowering_.profile)) {
+      lowering_.emit(Opcode::SetMaskNorm, {});
+      lowering_.emit(Opcode::SetVectorMask, {integerValue(-1), integerValue(-1)});
+    }
     const bool isGuarded = isForFirstVectorCore(lowering_, owner_);
     if (isGuarded)
       lowering_.emit(Opcode::Bne, {Value::ofRegister(registerOf(SpecialRegister::Sub)),

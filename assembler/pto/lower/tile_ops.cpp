@@ -176,7 +176,9 @@ void addColumnsKnown(const Lowering &lowering, llvm::ArrayRef<Use> uses, TileCal
     if (!call.isTile(position) || !deciding.includes(form.at(position)))
       continue;
     const TileType &tile = tileTypeAt(lowering, call, position);
-    isDynamic |= lowering.lookUp(uses[position]).type->valid.cols == dynamicExtent;
+    const Extent stated = lowering.lookUp(uses[position]).type->valid;
+    isDynamic |= stated.cols == dynamicExtent ||
+                 (deciding.sourceRows && position == 1 && stated.rows == dynamicExtent);
     areAlike &= tile.layout == Layout::ND && tile.pitch == tileTypeAt(lowering, call, 0).pitch;
   }
   if (!deciding.onlyIfUnlike || (isDynamic && !areAlike))

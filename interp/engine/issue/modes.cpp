@@ -1,7 +1,10 @@
 #include "interp/engine/issue/modes.h"
 
+#include "interp/semantics/library/mask_use.h"
 #include "isa/module/cube_operands.h"
 #include "isa/table/device_rules.h"
+
+#include <llvm/Support/MathExtras.h>
 
 namespace ptovm {
 namespace {
@@ -52,75 +55,68 @@ void applyAtomicMode(const Issue &issue, Work &work) {
       mode.origin.instruction);
 }
 
-constexpr int64_t maskedRepeatBytes = 256;
-
-/// How much of the mask the library writes for itself before it computes.
-enum class OwnMask : uint8_t { Nothing, Bits, BitsAndMode };
-
-OwnMask ownMaskOf(const Work &work) {
-  constexpr int64_t mostRepeats = 255;
-  if (infoOf(DeviceRule::MaskSetInside).names(work.instruction->opcode))
-    return OwnMask::BitsAndMode;
-  int64_t rowBytes = 0;
-  bool isContiguous = true;
-  for (const OperandValue &operand : work.operands)
-    if (const auto *tile = std::get_if<TileValue>(&operand)) {
-      rowBytes = std::max(rowBytes, bytesOf(tile->type.element, tile->valid.cols));
-      isContiguous &= tile->valid.cols == tile->type.pitch.cols || tile->valid.rows == 1;
-    }
-  const int64_t bytes = rowBytes * std::get<TileValue>(work.operands[0]).valid.rows;
-  if (isContiguous && bytes > mostRepeats * maskedRepeatBytes &&
-      work.instruction->opcode != Opcode::TCvt)
-    return OwnMask::BitsAndMode;
-  const bool mergesRows =
-      isContiguous && work.operands.size() == 2 && work.instruction->opcode != Opcode::TCvt;
-  return (mergesRows ? bytes : rowBytes) < maskedRepeatBytes ? OwnMask::Bits : OwnMask::Nothing;
-}
-
 /// Elements of 32 bits fill a repeat with the low 64 lanes.
-bool enablesEveryLane(const VectorMask &mask, const Work &work) {
-  const bool usesHighLanes = llvm::all_of(work.operands, [](const OperandValue &operand) {
+bool enablesEveryLane(const VectorMask &mask, const LibraryCall &call) {
+  const bool usesHighLanes = llvm::all_of(call.operands, [](const OperandValue &operand) {
     const auto *tile = std::get_if<TileValue>(&operand);
     return !tile || bitsOf(tile->type.element) < 32;
   });
   return mask.low == VectorMask::allLanes && (!usesHighLanes || mask.high == VectorMask::allLanes);
 }
 
-void applyVectorMask(const Issue &issue, const Work &work) {
-  const DeviceRuleInfo &rule = infoOf(DeviceRule::MaskAssumed);
-  const Opcode opcode = work.instruction->opcode;
-  if (!rule.holdsOn(issue.profile) ||
-      !(rule.names(opcode) || infoOf(DeviceRule::MaskSetInside).names(opcode)))
-    return;
+void applyVectorMask(const Issue &issue, const LibraryCall &call) {
+  const std::optional<OwnMask> own = ownMaskOf(call);
   VectorMask &mask = issue.core.modes.mask;
-  const OwnMask own = ownMaskOf(work);
-  if (own == OwnMask::BitsAndMode)
+  if (own == OwnMask::LanesAndMode)
     mask = {};
-  else if (own == OwnMask::Bits)
+  else if (own == OwnMask::Lanes)
     mask.high = mask.low = VectorMask::allLanes;
-  if (!mask.counts && enablesEveryLane(mask, work))
+  if (!own || (mask.counts ? isCountedExactly(call, mask.low) : enablesEveryLane(mask, call)))
     return;
   const ModeOrigin &origin = mask.counts ? mask.originOfCounting : mask.originOfBits;
   const Phrasebook phrases = issue.transition.machine.phrasebook();
+  const bool isBySequence = !origin.isEarlierLaunch && origin.instruction &&
+                            issue.module.code[*origin.instruction].opcode == Opcode::TCi;
+  const char *setter = origin.isEarlierLaunch ? "an earlier launch left"
+                       : isBySequence         ? "a tci with a tmp left"
+                                              : "this kernel has left";
   issue.breaks(
       DeviceRule::MaskAssumed,
-      formatText("{} {}, so on a card {} would {}",
-                 origin.isEarlierLaunch ? "an earlier launch left the vector mask"
-                                        : "the vector mask is",
-                 mask.counts ? "in count mode" : "with lanes off", infoOf(opcode).mnemonic,
+      formatText("{} the vector mask {}, so on a card {} would {}", setter,
+                 mask.counts ? "in count mode" : "with lanes off",
+                 infoOf(call.instruction.opcode).mnemonic,
                  mask.counts ? "take its lanes for a count of elements"
                              : "skip those elements of every 256 bytes"),
       adviseReset(origin, formatText("{} and {} with -1, -1", phrases.quote(Opcode::SetMaskNorm),
-                                     phrases.quote(Opcode::SetVectorMask))),
+                                     phrases.quote(Opcode::SetVectorMask))) +
+          (isBySequence ? ", or give the tci no tmp" : ""),
       origin.instruction);
+}
+
+void leaveVectorMask(const Issue &issue, LeftMask left) {
+  const auto lanes = [](int64_t count) {
+    return llvm::maskTrailingOnes<uint64_t>(
+        static_cast<unsigned>(std::clamp<int64_t>(count, 0, 64)));
+  };
+  issue.core.modes.mask = {left.counts, left.counts ? 0 : lanes(left.elements - 64),
+                           left.counts ? static_cast<uint64_t>(left.elements)
+                                       : lanes(left.elements),
+                           hereAndNow(issue), hereAndNow(issue)};
 }
 
 } // namespace
 
 void applyModes(const Issue &issue, Work &work, Pipe pipe) {
-  if (pipe == Pipe::V && !issue.core.modes.mask.isDefault())
-    applyVectorMask(issue, work);
-  else if ((pipe == Pipe::MTE3 || pipe == Pipe::FIX) && work.instruction->has(Trait::Store))
+  // The scalar unit finishes some instructions that also use the vector pipe.
+  if (pipe == Pipe::V || pipe == Pipe::S) {
+    if ((issue.core.modes.mask.isDefault() && work.instruction->opcode != Opcode::TCi) ||
+        !infoOf(DeviceRule::MaskAssumed).holdsOn(issue.profile))
+      return;
+    const LibraryCall call(issue.profile, work);
+    applyVectorMask(issue, call);
+    if (const std::optional<LeftMask> left = maskLeftBy(call))
+      leaveVectorMask(issue, *left);
+  } else if ((pipe == Pipe::MTE3 || pipe == Pipe::FIX) && work.instruction->has(Trait::Store))
     applyAtomicMode(issue, work);
 }
 

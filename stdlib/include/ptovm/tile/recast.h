@@ -40,7 +40,13 @@ PTOVM_INLINE Operand columnsOf() {
   return word("cols", "static dynamic", (hasDynamicColumns<Tiles> || ...));
 }
 
-/// The same, where it makes no difference between row-major tiles of one shape.
+/// The same, where the valid rows of the source must be stated too.
+template <typename D, typename A>
+PTOVM_INLINE Operand columnsAndRowsOf() {
+  return word("cols", "static dynamic", (D::ValidCol | A::ValidCol | A::ValidRow) < 0);
+}
+
+/// As columnsOf, where it makes no difference between row-major tiles of one shape.
 template <typename First, typename... Others>
 PTOVM_INLINE Operand columnsIfUnlike() {
   constexpr bool areAlike = ((First::isRowMajor && Others::isRowMajor &&

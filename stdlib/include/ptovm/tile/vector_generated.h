@@ -568,13 +568,13 @@ PTOVM_INNER_NAME(TSUBSC)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowsum", d, a, ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trowsum", d, a, ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWSUM(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowsum", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsOf<D, A>());
+  ptovm_kit::issue("trowsum", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TROWSUM)
@@ -598,13 +598,13 @@ PTOVM_INNER_NAME(TROWPROD)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMAX(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowmax", d, a);
+  ptovm_kit::issue("trowmax", d, a, ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMAX(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowmax", d, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowmax", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TROWMAX)
@@ -613,13 +613,13 @@ PTOVM_INNER_NAME(TROWMAX)
 template <typename D, typename A, typename... Events, ptovm_kit::IfTile<A> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMIN(D &d, A &a, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowmin", d, a);
+  ptovm_kit::issue("trowmin", d, a, ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 template <typename D, typename A, typename Tmp, typename... Events, ptovm_kit::IfTile<Tmp> = 0, ptovm_kit::IfEvents<Events...> = 0>
 PTOVM_INLINE RecordEvent TROWMIN(D &d, A &a, Tmp &tmp, Events &...events) {
   TSYNC(events...);
-  ptovm_kit::issue("trowmin", d, a, ptovm_kit::scratch(tmp));
+  ptovm_kit::issue("trowmin", d, a, ptovm_kit::scratch(tmp), ptovm_kit::columnsAndRowsOf<D, A>());
   return {};
 }
 PTOVM_INNER_NAME(TROWMIN)

@@ -2,6 +2,7 @@
 #include "interp/semantics/dma_fields.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
+#include "isa/support/multiples.h"
 
 namespace ptovm {
 namespace {
@@ -69,6 +70,21 @@ private:
   int64_t length_;
 };
 
+/// The DMA writes the last block of each run whole. `used` counts a run with its pads.
+void spoilLastBlocks(Execution &execution, const BurstShape &bursts, int64_t used) {
+  const int64_t count = execution.integer(2);
+  const bool isOneRun = count == 1 || execution.integer(4) == used;
+  if (isOneRun)
+    used *= count;
+  int64_t rest = roundUpTo(used, 32) - used;
+  if (!isOneRun)
+    rest = std::min(rest, execution.integer(4) - used);
+  if (rest <= 0)
+    return;
+  const Window all = bursts.part(0, used, rest);
+  execution.clobber(isOneRun ? all.slice({{1, rest}}) : all);
+}
+
 } // namespace
 
 void execLoadBursts(Execution &execution) {
@@ -89,6 +105,7 @@ void execLoadBursts(Execution &execution) {
     if (bytes != 0)
       execution.fill(BurstShape(execution, type).part(0, skip, bytes),
                      pad.empty() ? Scalar{0, type} : coerce(pad.front(), type));
+  spoilLastBlocks(execution, bursts, margin(0) + bursts.length() + margin(1));
 }
 
 void execStoreBursts(Execution &execution) {

@@ -18,10 +18,10 @@ TileValue *findOperandIn(Work &work, Space space) {
   return nullptr;
 }
 
-/// No source tells how a single row of results or scales lies, so it stays as it is declared.
+/// A single row of scales is one run, so it stays as it is declared.
 void packInto(TileType &type, Extent extent) {
   if (!isBoxed(type.layout) || extent.empty() ||
-      (type.shape.rows == 1 && type.space != Space::Left))
+      (type.shape.rows == 1 && type.space != Space::Left && type.space != Space::Acc))
     return;
   const Extent box = type.box();
   type.pitch = {roundUpTo(extent.rows, box.rows), roundUpTo(extent.cols, box.cols)};

@@ -51,13 +51,16 @@ void checkBurstFields(Execution &execution) {
     requireBlocks("length", length);
     execution.requireWithin(DeviceRule::RunCount, count, tooManyRuns);
   }
+  if (const size_t inGm = execution.isTile(0) ? 1 : 0;
+      reachesGm && execution.tile(1 - inGm).type.space == Space::Mat && !execution.profile.isA5() &&
+      !execution.instruction.has(Attribute::Strided))
+    checkPlainRuns(execution, Space::Mat, {count, length, execution.integer(4 + inGm)});
   for (size_t side = 0; side < 2 && count > 1; ++side) {
     const int64_t pitch = execution.integer(4 + side);
     if (execution.isTile(side)) {
       if (!reachesGm || !execution.profile.isA5())
         requireBlocks("pitch", pitch);
     } else if (execution.tile(1 - side).type.space == Space::Vec) {
-      // Bursts into mat also stand for loads that make boxes, whose fields are wider.
       execution.requireWithin(DeviceRule::RunCount, count, tooManyRuns);
       execution.requireWithin(DeviceRule::VecGap, pitch - length, wrappedStride);
     }

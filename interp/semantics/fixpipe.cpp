@@ -190,6 +190,27 @@ void convertFixpipeRow(const FixpipeMode &mode, llvm::ArrayRef<int32_t> row, std
   }
 }
 
+bool dropsRelu(const Execution &execution, const FixpipeMode &mode) {
+  const Instruction &instruction = execution.instruction;
+  // The copy inside a push has no operands of its own.
+  return mode.relu && mode.words.empty() && instruction.opcode == Opcode::TExtract &&
+         !instruction.operands.empty() && execution.tile(0).type.space == Space::Vec &&
+         !instruction.has(Attribute::ToSub) &&
+         instruction.word<Attribute::Split>().value_or(Split::None) == Split::None;
+}
+
+/// `sums` is all of `part`. Only its elements that are valid in `acc` count.
+bool hasNegativeSum(const int32_t *sums, const TileValue &acc, Rect part) {
+  const Extent valid =
+      commonExtent(part.extent, {acc.valid.rows - part.row, acc.valid.cols - part.col});
+  for (int64_t row = 0; row < valid.rows; ++row)
+    for (int64_t col = 0; col < valid.cols; ++col)
+      if (const int32_t sum = sums[row * part.extent.cols + col];
+          isFloat(acc.type.element) ? std::bit_cast<float>(sum) < 0 : sum < 0)
+        return true;
+  return false;
+}
+
 } // namespace
 
 void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue &acc, Rect part) {
@@ -230,6 +251,12 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
     execution.inspect(from, read);
   if (read != wide)
     convertRow(wide, ElementType::F32, read, from.type, rows * cols);
+  if (dropsRelu(execution, mode) && hasNegativeSum(source, acc, part))
+    execution.breaks(DeviceRule::ExtractDropsRelu,
+                     formatText("a card would leave out the ReLU, and pass on the negative "
+                                "elements of {}",
+                                execution.nameOf(acc)),
+                     "name the vector core: sub=0, or in C++ and PTO IR an AccToVecMode");
   for (int64_t row = 0; row < rows; ++row)
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));

@@ -63,6 +63,33 @@ std::pair<FeatureMap, Scalar> featureMapInForce(const Execution &execution) {
           Scalar::fromBits(static_cast<uint64_t>(padding), conv.element)};
 }
 
+/// The destination with the pitch at which a card writes it.
+TileValue stridedDestination(Execution &execution) {
+  TileValue to = execution.tile(0);
+  const FmatrixMode mode =
+      execution.instruction.word<Attribute::Fmatrix>().value_or(FmatrixMode::AutoA);
+  const int64_t stride = execution.latch(latchFor(mode, Latch::Img2colStrideA)) - 1;
+  const Extent box = to.type.box();
+  if (!execution.follows(DeviceRule::PatchStride) || to.valid.cols <= box.cols ||
+      (stride < 0 && !execution.instruction.has(Attribute::BoxStride)))
+    return to;
+  const int64_t needed = llvm::divideCeilSigned(to.valid.rows, box.rows);
+  if (stride < 0)
+    execution.breaks(DeviceRule::PatchStride,
+                     "in a manual mode a card takes the destination's stride from a register, "
+                     "which nothing has set",
+                     formatText("put a set_img2col_rpt with dstride={} before it", needed));
+  else if (stride < needed)
+    execution.breaks(DeviceRule::PatchStride,
+                     formatText("a card would write the columns of boxes of {} {} boxes apart, so "
+                                "each overwrites the one before",
+                                execution.nameOf(to), stride),
+                     formatText("give dstride={}, which C++ sets with SetDstStride", needed));
+  else
+    to.type.pitch.rows = stride * box.rows;
+  return to;
+}
+
 } // namespace
 
 FeatureMap FeatureMap::of(llvm::ArrayRef<Scalar> shape, llvm::ArrayRef<Scalar> margins) {
@@ -92,9 +119,9 @@ Latch latchFor(FmatrixMode mode, Latch latchA) {
 }
 
 void execTImg2col(Execution &execution) {
-  const TileValue &to = execution.tile(0);
   const TileValue &conv = execution.tile(1);
   const auto [map, padding] = featureMapInForce(execution);
+  const TileValue to = stridedDestination(execution);
   const Slide down(execution, 0, map.height, map.top, map.bottom);
   const Slide across(execution, 1, map.width, map.left, map.right);
   const int64_t images = geometryField(execution.option(Attribute::Shape), 0, 1, 4095, "shape");

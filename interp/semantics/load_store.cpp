@@ -55,6 +55,26 @@ void storeAccumulator(Execution &execution, const Window &to, const TileValue &a
   moveThroughFixpipe(execution, to, acc, {acc.valid});
 }
 
+void checkPrefetchReach(Execution &execution, const TileValue &tile, const TensorValue &tensor) {
+  const llvm::ArrayRef<Dimension> all = tensor.dimensions;
+  if (all.empty() || tile.type.space != Space::Vec)
+    return;
+  const Extent shape = tile.type.shape;
+  const int64_t room = bytesOf(tile.type.element, shape.rows * shape.cols);
+  int64_t rows = all.size() > 1 ? all.end()[-2].extent : 1;
+  int64_t length = bytesOf(tensor.type, all.back().extent);
+  if (length > 0 && rows > room / length) {
+    rows = std::min(rows, shape.rows);
+    length = std::min(length, bytesOf(tile.type.element, shape.cols));
+  }
+  if (const int64_t reach = rows * roundUpTo(length, dmaBlockBits / 8); reach > room)
+    execution.breaks(DeviceRule::PrefetchFillsBlocks,
+                     formatText("a card pads each of these {} rows of {} bytes to whole blocks, so "
+                                "it would write {} bytes, but {} has {}",
+                                rows, length, reach, execution.nameOf(tile), room),
+                     "use a larger tile, or prefetch rows that are multiples of 32 bytes");
+}
+
 } // namespace
 
 void execTLoad(Execution &execution) {
@@ -71,6 +91,13 @@ void execTStore(Execution &execution) {
   const TileValue &tile = execution.tile(1);
   if (tile.valid.empty())
     return;
+  const TileType &type = tile.type;
+  if (type.space == Space::Vec && isBoxed(type.layout) && type.layout != Layout::NZ &&
+      (type.shape.rows == 1 || type.shape.cols == 1))
+    execution.breaks(DeviceRule::StoreOfBoxedLine,
+                     formatText("{} is {}, so a card would store nothing", execution.nameOf(tile),
+                                nameOf(type.layout)),
+                     "store it through a tile without boxes at the same address");
   const Window to = planDma(execution, tile, execution.tensor(0));
   if (tile.type.space == Space::Acc)
     return storeAccumulator(execution, to, tile);
@@ -83,6 +110,8 @@ void execTPrefetch(Execution &execution) {
   // Nothing can depend on what a hint read, so it conflicts with no write to GM.
   const TileValue &tile = execution.tile(0);
   execution.clobber(windowOf(tile, {tile.type.shape}));
+  if (execution.has(1))
+    checkPrefetchReach(execution, tile, execution.tensor(1));
 }
 
 } // namespace ptovm

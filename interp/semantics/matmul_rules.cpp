@@ -10,6 +10,14 @@ void checkScalesOf(Execution &execution, size_t position, Extent extent) {
   const TileValue &factor = execution.tile(position);
   const TileValue &scales = execution.tile(position + 1);
   recordPacking(execution, scales, {extent}, PackingUse::Reads);
+  if (const bool isGemv = execution.instruction.has(Trait::OneRow);
+      scales.type.space == Space::ScaleLeft && extent.cols > 2 &&
+      isGemv != (scales.type.shape.rows == 1))
+    execution.breaks(DeviceRule::GemvScales,
+                     formatText("{} reads {} {}, so a card gets other scales than were meant",
+                                execution.mnemonic(), execution.nameOf(scales),
+                                isGemv ? "as one run, but it lies in boxes"
+                                       : "in boxes, but it lies as one run"));
   if (scales.type.space != Space::Scaling && scales.address != factor.address / 16)
     execution.breaks(DeviceRule::ScalesFollowFactor,
                      formatText("{} is at byte {}, but a card reads the scales of {} at byte {}",
@@ -39,6 +47,12 @@ void checkMatmulOperands(Execution &execution, const MatmulOperands &roles, Exte
                                   execution.nameOf(addend), execution.nameOf(sum)),
                        "give both tiles one address");
   }
+  if (const TileType &type = sum.type; type.shape.rows == 1 && result.cols > type.box().cols &&
+                                       type.compaction == Compaction::Normal)
+    execution.breaks(DeviceRule::CubePitch,
+                     formatText("a card writes boxes of 16 rows, which reach past the end of {}",
+                                execution.nameOf(sum)),
+                     "declare the tile with 16 rows, of which one is valid");
   recordPacking(execution, sum, {result}, PackingUse::Writes);
 }
 

@@ -86,10 +86,12 @@ enum class Latch : uint8_t {
   FmatrixB,
   Img2colRepeatA,
   Img2colRepeatB,
+  Img2colStrideA, ///< One more than `dstride=`; 0 if none was given.
+  Img2colStrideB,
   Img2colPaddingA,
   Img2colPaddingB,
   Tf32Mode, ///< The operand of the last `settf32mode`.
 };
-using Latches = std::array<int64_t, 9>;
+using Latches = std::array<int64_t, 11>;
 
 } // namespace ptovm

@@ -141,6 +141,34 @@ END
 ends 0 '' "$ptovm" cc modes.cpp --card 910B3
 ends 1 '*modes.cpp:11:*an earlier launch left the atomic mode on*10 on the Ascend910B3*' ./a.out
 
+echo "the UB that a launch asks for"
+cat >gather.cpp <<'END'
+#include <acl/acl.h>
+#include <pto/pto-inst.hpp>
+#include <stdlib.h>
+__global__ void gather(__gm__ int *first) {
+  using namespace pto;
+  Tile<TileType::Vec, int, 1, 16392> indices, values;
+  GlobalTensor<int, Shape<1, 1, 1, 1, 8>, Stride<8, 8, 8, 8, 1>> table(first);
+  TASSIGN(indices, 0);
+  TASSIGN(values, 65568);
+  TEXPANDS(indices, 0);
+  MGATHER<Coalesce::Elem>(values, table, indices);
+}
+int main(int count, char **arguments) {
+  int *table = nullptr;
+  aclrtMalloc((void **)&table, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(table, 32, 0, 32);
+  if (count > 1)
+    gather<<<1, atoi(arguments[1]), nullptr>>>(table);
+  else
+    gather<<<1, nullptr, nullptr>>>(table);
+}
+END
+ends 0 '' "$ptovm" cc gather.cpp --cce-aicore-arch=dav-c310-vec
+ends 0 '' ./a.out 131136
+ends 1 '*take 131136 bytes of UB, but this launch gets 131072*' ./a.out
+
 echo "a header that only kernels include"
 echo '#define NUMBER 1' >device.h
 printf '#ifdef __CCE_AICORE__\n#include "device.h"\n#endif\n__global__ void k() {}\n' >guarded.cpp

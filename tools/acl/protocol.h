@@ -41,6 +41,7 @@ struct Request {
 /// The bytecode, the arguments and the place of the launch follow it.
 struct LaunchHeader {
   int64_t blocks = 0;
+  int64_t ubBytes = 0;
   uint64_t bytecodeBytes = 0;
   uint64_t argumentCount = 0;
   uint64_t placeBytes = 0;

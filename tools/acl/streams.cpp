@@ -63,7 +63,8 @@ extern "C" ACL_FUNC_VISIBILITY void __ptovm_stage(const char *bytecode, uint64_t
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)
-void __ptovm_run_staged(long blocks, const void *stream, const char *file, unsigned line) {
+void __ptovm_run_staged(long blocks, long ubBytes, const void *stream, const char *file,
+                        unsigned line) {
   const std::string place = file + (":" + std::to_string(line));
   const std::unique_ptr<StagedKernel> kernel(std::exchange(staged, nullptr));
   if (!kernel) {
@@ -71,7 +72,8 @@ void __ptovm_run_staged(long blocks, const void *stream, const char *file, unsig
     return;
   }
   const std::vector<uint64_t> &arguments = kernel->arguments;
-  const LaunchHeader header{blocks, kernel->bytecode.count, arguments.size(), place.size()};
+  const LaunchHeader header{blocks, ubBytes, kernel->bytecode.count, arguments.size(),
+                            place.size()};
   const bool hasEnded = ask("a launch", {Operation::Launch},
                             {{&header, sizeof header},
                              kernel->bytecode,

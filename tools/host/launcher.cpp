@@ -5,9 +5,25 @@
 #include "isa/diag/refusal.h"
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
+#include "isa/table/signature.h"
 #include "tools/host/launch_binding.h"
 
+#include <algorithm>
+
 namespace ptovm {
+namespace {
+
+void stateLaunchUb(Module &module, int64_t bytes) {
+  for (Instruction &instruction : module.code)
+    if (signatureOf(instruction.opcode).accepts(Attribute::LaunchUb) &&
+        !instruction.has(Attribute::LaunchUb))
+      instruction.attributes.insert(std::ranges::lower_bound(instruction.attributes,
+                                                             Attribute::LaunchUb, {},
+                                                             &AttributeValue::attribute),
+                                    {Attribute::LaunchUb, Value::ofInteger(bytes)});
+}
+
+} // namespace
 
 Launcher::KnownKernel &Launcher::kernelOf(const std::string &bytecode) {
   if (const auto known = kernels_.find(bytecode); known != kernels_.end())
@@ -59,6 +75,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
   admit(assembly, program.assembly);
   if (!assembly.ok())
     throw Refusal(std::move(assembly.diagnostics), std::move(assembly.module.sources));
+  stateLaunchUb(assembly.module, launch.ubBytes);
   BoundLaunch bound = bindLaunch(assembly.module, launch.arguments, allocations);
 
   RunRequest request = options_.requestFor(launchCount_);

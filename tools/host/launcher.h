@@ -14,7 +14,8 @@ struct Launch {
   std::string bytecode; ///< Of a module with one entry.
   std::vector<uint64_t> arguments;
   int64_t blocks = 0;
-  std::string place; ///< `FILE:LINE`.
+  int64_t ubBytes = 0; ///< What it asks for.
+  std::string place;   ///< `FILE:LINE`.
 };
 
 struct LaunchOutcome {

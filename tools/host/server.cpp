@@ -146,7 +146,7 @@ private:
     acl::LaunchHeader header;
     socket_.receive(&header, sizeof header);
     Launch launch{socket_.receiveText(header.bytecodeBytes),
-                  std::vector<uint64_t>(header.argumentCount), header.blocks};
+                  std::vector<uint64_t>(header.argumentCount), header.blocks, header.ubBytes};
     socket_.receive(launch.arguments.data(), header.argumentCount * sizeof(uint64_t));
     launch.place = validText(socket_.receiveText(header.placeBytes));
     const LaunchOutcome outcome = launcher_.run(

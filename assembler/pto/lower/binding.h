@@ -46,6 +46,7 @@ struct Binding {
   std::variant<std::monostate, Value, TileId, View, TileSlots, Registers, Channel> content;
   const ReservedBuffer *buffer = nullptr; ///< The one whose address this is.
   int64_t sessionFlag = 0;                ///< The `sync_id` of a session.
+  std::optional<TileId> sessionScratch;
 };
 
 using Bindings = llvm::SmallVector<Binding, 4>;

@@ -54,28 +54,38 @@ void lowerCollective(Lowering &lowering, const Op &op) {
   lowering.emit(opcode, operandsOf(lowering, ordered), std::move(attributes));
 }
 
-/// A core has one DMA engine, which needs no set-up.
+/// A core has one DMA engine, so a session is only its flag and its scratch tile.
 void lowerSession(Lowering &lowering, const Op &op) {
   static const Type sessionType{.kind = Type::Kind::Opaque};
   lowering.lookUp(op.operands);
-  lowering.defineResult(op, {.type = &sessionType, .sessionFlag = op.integerOr("sync_id", 0)});
+  Binding session{.type = &sessionType, .sessionFlag = op.integerOr("sync_id", 0)};
+  if (!op.operands.empty())
+    if (const auto *tile = std::get_if<TileId>(&lowering.lookUp(op.operand(0)).content))
+      session.sessionScratch = *tile;
+  lowering.defineResult(op, session);
 }
 
 /// The last operand is the session.
 void lowerAsyncStart(Lowering &lowering, const Op &op) {
   op.operand(1);
-  const int64_t flag = lowering.lookUp(op.operands.back()).sessionFlag;
+  const Binding session = lowering.lookUp(op.operands.back());
   const Opcode opcode = commOpcodeOf(op);
   std::vector<AttributeValue> attributes;
   if (signatureOf(opcode).accepts(Attribute::Session))
-    attributes.push_back({Attribute::Session, integerValue(flag)});
-  const Value event = lowering.compute(
-      opcode, operandsOf(lowering, llvm::ArrayRef(op.operands).drop_back()), std::move(attributes));
+    attributes.push_back({Attribute::Session, integerValue(session.sessionFlag)});
+  auto operands = operandsOf(lowering, llvm::ArrayRef(op.operands).drop_back());
+  if (session.sessionScratch)
+    operands.emplace_back(TileRef{*session.sessionScratch});
+  const Value event = lowering.compute(opcode, std::move(operands), std::move(attributes));
   lowering.defineResult(op, {&indexType, event});
 }
 
 void lowerAsyncWait(Lowering &lowering, const Op &op) {
-  lowering.emit(Opcode::TWaitAsync, {lowering.integer(op.operand(0))});
+  const Value event = lowering.integer(op.operand(0));
+  if (const std::optional<TileId> scratch = lowering.lookUp(op.operands.back()).sessionScratch)
+    lowering.emit(Opcode::TWaitAsync, {event, TileRef{*scratch}});
+  else
+    lowering.emit(Opcode::TWaitAsync, {event});
   lowering.defineResult(op, {&boolType, integerValue(1)});
 }
 

@@ -15,8 +15,8 @@ std::string describePacking(const Packing &packing) {
     return "as one run";
   if (packing.pitch == 0)
     return "in boxes";
-  return formatText("with a pitch of {} {}", packing.pitch,
-                    countsRows(packing) ? "rows" : "columns");
+  return "with a pitch of " +
+         countOf(static_cast<uint64_t>(packing.pitch), countsRows(packing) ? "row" : "column");
 }
 
 std::optional<DeviceRule> findBrokenPacking(const Packing &read, const Packing &written) {
@@ -37,6 +37,8 @@ std::optional<DeviceRule> findBrokenPacking(const Packing &read, const Packing &
 
 std::string adviceOnPitch(const Packing &read, const Packing &written) {
   const bool isResult = read.buffer.space() == Space::Acc;
+  if (isResult && read.pitch == 1)
+    return "declare the tile with 16 rows, of which one is valid";
   return formatText("the matmul goes by its m, k and n: declare the tile with {} {}, or make it "
                     "compact with just that much valid{}",
                     (isResult ? written : read).pitch, countsRows(read) ? "rows" : "columns",

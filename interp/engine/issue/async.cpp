@@ -22,6 +22,17 @@ TensorValue packedOperand(const Issue &issue, size_t position) {
   return tensor;
 }
 
+/// The session's control words pass through the first block of its scratch tile.
+void spoilContext(const Issue &issue, size_t position) {
+  TileValue block = issue.tile(position);
+  TileType &type = block.type;
+  const int64_t count =
+      std::min(type.shape.rows * type.shape.cols, int64_t{256} / bitsOf(type.element));
+  type.layout = Layout::ND;
+  block.valid = type.shape = type.pitch = {1, count};
+  issue.enqueueWork(Pipe::MTE2, Opcode::TPrefetch, {block});
+}
+
 void postTransfer(Issue &issue) {
   TensorValue destination = packedOperand(issue, 1);
   const TensorValue source = packedOperand(issue, 2);
@@ -36,10 +47,16 @@ void postTransfer(Issue &issue) {
   issue.beginInnerSteps();
   const std::optional<int64_t> session = issue.option(Attribute::Session);
   if (session && issue.profile.isA5() && issue.instruction.opcode == Opcode::TPutAsync) {
+    if (issue.has(3))
+      spoilContext(issue, 3);
     issue.handOver(flagOf(issue, Pipe::MTE2, Pipe::MTE3, *session));
     issue.enqueueWork(Pipe::MTE3, Opcode::TPutAsync, {destination, source});
     issue.handOver(flagOf(issue, Pipe::MTE3, Pipe::MTE2, *session));
     return issue.setResult(0, Scalar::ofInteger(0));
+  }
+  if (session && issue.has(3)) {
+    issue.drainPipes();
+    spoilContext(issue, 3);
   }
   // Of the engines, only SDMA has the core's earlier work published first. a2a3 has no other.
   if (session || !issue.profile.isA5()) {
@@ -80,7 +97,14 @@ void issueTPrefetchAsync(Issue &issue) {
   issue.setResult(0, Scalar::ofInteger(0));
 }
 
-void issueTWaitAsync(Issue &issue) { awaitTransfers(issue, unawaitedUpTo(issue, 0)); }
+void issueTWaitAsync(Issue &issue) {
+  const int64_t count = unawaitedUpTo(issue, 0);
+  awaitTransfers(issue, count);
+  if (count > 0 && issue.has(1)) {
+    spoilContext(issue, 1);
+    issue.drainPipes();
+  }
+}
 
 void issueTTestAsync(Issue &issue) {
   const int64_t count = unawaitedUpTo(issue, 1);

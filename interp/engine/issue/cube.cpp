@@ -48,6 +48,14 @@ std::optional<FmatrixMode> manualModeOf(const Issue &issue) {
   return isManual(mode) ? std::optional(mode) : std::nullopt;
 }
 
+void latchBoxStride(const Issue &issue, FmatrixMode mode) {
+  const std::optional<int64_t> stride = issue.option(Attribute::BoxStride);
+  if (stride && (*stride < 0 || *stride > UINT16_MAX))
+    throw Fault(Code::BadOperand,
+                formatText("dstride= is from 0 to {}, not {}", UINT16_MAX, *stride));
+  issue.latch(latchFor(mode, Latch::Img2colStrideA)) = stride ? *stride + 1 : 0;
+}
+
 } // namespace
 
 void chooseDestinationCore(const Issue &issue, Work &work) {
@@ -83,6 +91,7 @@ void configureForWork(const Issue &issue, const Work &work) {
     latchFeatureMap(issue, mode);
     latchMarginValue(issue, mode, issue.tile(1));
     issue.latch(latchFor(mode, Latch::Img2colRepeatA)) = 1;
+    latchBoxStride(issue, mode);
   } else if (infoOf(instruction.opcode).pipe == Pipe::FIX) {
     latchQuantTable(issue, std::get<TileValue>(work.operands[*quantOperandsOf(instruction).table]));
     if (instruction.opcode == Opcode::TStoreFp && !issue.profile.isA5())
@@ -120,8 +129,10 @@ void issueSetImg2colRpt(Issue &issue) {
   const ScalarList repeat = optionValues(issue, Attribute::Repeat);
   if (!repeat.empty())
     requireZeroOrOne("the mode of repeat=", repeat[2].integer());
-  if (const std::optional<FmatrixMode> mode = manualModeOf(issue))
+  if (const std::optional<FmatrixMode> mode = manualModeOf(issue)) {
     issue.latch(latchFor(*mode, Latch::Img2colRepeatA)) = repeat.empty() ? 1 : repeat[1].integer();
+    latchBoxStride(issue, *mode);
+  }
 }
 
 void issueSetImg2colPadding(Issue &issue) {

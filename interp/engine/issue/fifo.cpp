@@ -231,9 +231,6 @@ void pushTile(const Issue &issue, FifoEnd &end) {
   const EntryForm form = end.enter(tile);
   end.awaitFreeSlot();
   if (end.hasRing()) {
-    if (tile.type.space == Space::Acc && form.layout != Layout::ND)
-      throw Fault(Code::BadOperand,
-                  "a slot in GM is row-major: a push of another layout there is not modelled");
     issue.enqueueWork(end.producerPipe(), Opcode::TStore,
                       {ringTensor(issue, end, form), tile, latchedQuantWord(issue)},
                       fixpipeAttributes(issue, true));

@@ -179,6 +179,11 @@ void judgeEntry(const Issue &issue, uint8_t flag, int64_t slotBytes, const Entry
         DeviceRule::EntrySize,
         formatText("an entry of {} bytes does not fit the FIFO's {}-byte slots", bytes, slotBytes),
         "make the slots larger");
+  if (form.isInRing && form.layout == Layout::DN &&
+      issue.module.tiles[form.tile].type.space == Space::Acc)
+    issue.breaks(DeviceRule::RingPushStoresNothing,
+                 "a card would signal this entry, but store nothing in its slot",
+                 "push it as nd, and transpose it after the pop");
   Core &core = issue.core;
   const int64_t number = core.frame.entries.add(flag, form);
   const Machine &machine = issue.transition.machine;

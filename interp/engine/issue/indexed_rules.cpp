@@ -5,13 +5,20 @@
 namespace ptovm {
 namespace {
 
+/// What a launch gets if it asks for nothing.
+constexpr int64_t defaultLaunchUb = int64_t{128} * 1024;
+
+int64_t workingSetOf(const Issue &issue, const IndexedAccess &access) {
+  return access.tile.type.spanBytes() + issue.tile(2).type.spanBytes();
+}
+
 /// The end of the tiles in UB that the threads' cache must leave alone.
 int64_t endOfTilesInUb(const Issue &issue, const IndexedAccess &access) {
   const Module &module = issue.module;
   const TileValue indices = issue.tile(2);
   // The vendor's assembler would place these tiles more tightly than ptovm has.
   if (module.unboundedScratch)
-    return access.tile.type.spanBytes() + indices.type.spanBytes();
+    return workingSetOf(issue, access);
   int64_t end = std::max(access.tile.span().end, indices.span().end);
   if (module.kernels.size() == 1 && !module.looseShapes)
     for (const TileDecl &tile : module.tiles)
@@ -41,6 +48,13 @@ void judgeThreadedAccess(const Issue &issue, const IndexedAccess &access) {
                             "instruction's threads, so the result is undefined",
                             end),
                  "keep the tiles in the first 216 KiB, if need be by moving less at a time");
+  else if (const std::optional<int64_t> asked = issue.option(Attribute::LaunchUb);
+           asked && workingSetOf(issue, access) > std::max(*asked, defaultLaunchUb))
+    issue.breaks(DeviceRule::IndexedLaunchUb,
+                 formatText("data and indices take {} bytes of UB, but this launch gets {}, so "
+                            "the result is undefined",
+                            workingSetOf(issue, access), std::max(*asked, defaultLaunchUb)),
+                 "ask for the bytes in the launch: kernel<<<blocks, bytes, stream>>>, or ub=");
 }
 
 void judgeWalkedAccess(const Issue &issue, const IndexedAccess &access) {

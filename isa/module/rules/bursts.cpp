@@ -57,6 +57,8 @@ void checkBursts(RuleContext &context) {
   context.requireListedType(context.typeOf(tile));
   if (atomicOpOf(instruction))
     checkAtomicStore(context, tile);
+  if (instruction.has(Attribute::Strided) && context.tile(tile).space != Space::Mat)
+    context.fail(".strided stands for a load that makes boxes, so it needs a mat tile");
   const auto *margins = std::get_if<ValueList>(instruction.find(Attribute::Margins));
   if (margins && margins->size() != 2)
     context.fail("pads= takes 2 numbers of bytes: [before, after]");

@@ -95,6 +95,11 @@ void checkAsyncTransfer(RuleContext &context) {
     context.requireSpace(3, Space::Vec);
 }
 
+void checkAsyncWait(RuleContext &context) {
+  if (context.has(1))
+    context.requireSpace(1, Space::Vec);
+}
+
 void checkSignal(RuleContext &context) {
   const size_t position = context.instruction.opcode == Opcode::TTest ? 1 : 0;
   if (!std::holds_alternative<Pointer>(context.tensor(position).base))

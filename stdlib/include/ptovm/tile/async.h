@@ -1,6 +1,7 @@
 // Transfers and prefetches on the DMA engine. A core has one engine, which all its sessions share.
 #pragma once
 
+#include "raw_copy.h"
 #include "toolkit.h"
 
 namespace pto::comm {
@@ -29,6 +30,8 @@ struct AsyncSession {
   uint64_t commBlockOffset = 0;
   uint32_t destRankId = 0;
   uint32_t syncId = 0;
+  uint8_t *tmpBufAddr = nullptr;
+  bool hasScratch = false; ///< The program has placed a scratch tile, at `tmpBufAddr`.
 
   PTOVM_INLINE constexpr AsyncSession() {}
 };
@@ -41,8 +44,12 @@ struct AsyncEvent {
       : handle(number), engine(on) {}
   PTOVM_INLINE constexpr bool valid() const { return handle != 0; }
 
-  PTOVM_INLINE bool Wait(const AsyncSession &) const {
-    ptovm_kit::issue("twait_async", handle - valid());
+  PTOVM_INLINE bool Wait(const AsyncSession &session) const {
+    if (session.hasScratch)
+      ptovm_kit::issue("twait_async", handle - valid(),
+                       ptovm_kit::startIn("vec", session.tmpBufAddr));
+    else
+      ptovm_kit::issue("twait_async", handle - valid());
     return true;
   }
 
@@ -56,7 +63,7 @@ struct AsyncEvent {
 /// It fails where the card's does: without a workspace, or with an id or a queue that is not there.
 template <DmaEngine Engine = DmaEngine::SDMA, typename Scratch, ptovm_kit::IfTile<Scratch> = 0>
 PTOVM_INLINE bool
-BuildAsyncSession(Scratch &, uint8_t *workspace, AsyncSession &session, uint32_t syncId = 0,
+BuildAsyncSession(Scratch &scratch, uint8_t *workspace, AsyncSession &session, uint32_t syncId = 0,
                   const sdma::SdmaBaseConfig &config = {sdma::kDefaultSdmaBlockBytes, 0, 1},
                   uint32_t channelGroup = sdma::kAutoChannelGroupIdx) {
   static_assert(Engine == DmaEngine::SDMA, "a session with these arguments is for SDMA");
@@ -65,6 +72,8 @@ BuildAsyncSession(Scratch &, uint8_t *workspace, AsyncSession &session, uint32_t
   session.engine = Engine;
   session.contextGm = workspace;
   session.syncId = syncId;
+  session.tmpBufAddr = reinterpret_cast<uint8_t *>(scratch.data());
+  session.hasScratch = true;
   session.commBlockOffset = config.comm_block_offset;
   session.valid = workspace && syncId < EVENT_ID_MAX && config.queue_num > 0 &&
                   (group + 1) * config.queue_num <= sdma::kSdmaMaxChannel;
@@ -79,6 +88,7 @@ PTOVM_INLINE bool BuildAsyncSession(uint8_t *workspace, uint32_t peer, AsyncSess
   session.contextGm = workspace;
   session.commBlockOffset = 0;
   session.destRankId = peer;
+  session.hasScratch = false;
   session.valid = workspace != nullptr;
   return session.valid;
 }
@@ -107,10 +117,14 @@ PTOVM_INLINE Operand movedView(Global &tensor, uint64_t bytes) {
 template <bool TakesFlag = false, typename... Globals>
 PTOVM_INLINE pto::comm::AsyncEvent
 startOnEngine(const char *mnemonic, const pto::comm::AsyncSession &session, Globals &...tensors) {
-  const Operand event = __ptovm_out();
-  issue(mnemonic, event, movedView(tensors, session.commBlockOffset)...,
-        TakesFlag ? option("session", session.syncId) : __ptovm_nothing());
-  return {valueOf<uint64_t>(event) + 1, session.engine};
+  const auto start = [&](auto... scratch) __attribute__((always_inline, nodebug)) {
+    const Operand event = __ptovm_out();
+    issue(mnemonic, event, movedView(tensors, session.commBlockOffset)..., scratch...,
+          TakesFlag ? option("session", session.syncId) : __ptovm_nothing());
+    return valueOf<uint64_t>(event) + 1;
+  };
+  return {TakesFlag && session.hasScratch ? start(startIn("vec", session.tmpBufAddr)) : start(),
+          session.engine};
 }
 
 } // namespace ptovm_kit
@@ -163,8 +177,12 @@ PTOVM_INLINE comm::AsyncEvent TPREFETCH_ASYNC(Global &tensor, PrefetchAsyncConte
                                               Events &...events) {
   TSYNC(events...);
   comm::AsyncSession &session = context.GetSession();
-  if (!session.valid && !comm::BuildAsyncSession(context.scratchTile, context.workspace, session))
-    return {};
+  if (!session.valid) {
+    if (!comm::BuildAsyncSession(context.scratchTile, context.workspace, session))
+      return {};
+    // The library never says where the context's own tile lies.
+    session.hasScratch = false;
+  }
   return ptovm_kit::startOnEngine("tprefetch_async", session, tensor);
 }
 

@@ -126,7 +126,7 @@ template <typename Conv, SetFmatrixMode Mode = SetFmatrixMode::FMATRIX_A_MANUAL,
 PTOVM_INLINE RecordEvent SET_IMG2COL_RPT(Conv &src, Events &...events) {
   using namespace ptovm_kit;
   TSYNC(events...);
-  issue("set_img2col_rpt", src, fmatrixOption(Mode),
+  issue("set_img2col_rpt", src, fmatrixOption(Mode), option("dstride", long{src.GetDstStride()}),
         option("repeat", __ptovm_list(long{src.GetRepeatStride()}, long{src.GetRepeatTime()},
                                       long{src.GetRepeatMode()})));
   return {};
@@ -161,7 +161,8 @@ PTOVM_INLINE RecordEvent TIMG2COL(Dst &dst, Conv &src, uint16_t row = 0, uint16_
         pairOption("filter", src.GetFilterH(), src.GetFilterW()),
         pairOption("stride", src.GetStrideH(), src.GetStrideW()),
         pairOption("dilation", src.GetDilationH(), src.GetDilationW()),
-        option("pad", src.GetPadValue()), fmatrixOption(Mode));
+        option("pad", src.GetPadValue()), fmatrixOption(Mode),
+        option("dstride", long{src.GetDstStride()}));
   return {};
 }
 

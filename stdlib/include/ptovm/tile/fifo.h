@@ -105,7 +105,9 @@ PTOVM_INLINE void pushAccumulator(Pipe &pipe, Acc &acc) {
   declareEntry<Split, Pipe>(acc, false, pipe.prod.isRecord, typeOption<T>(),
                             word("layout", "nz nd dn", Config::LayoutMode));
   if constexpr (Pipe::inGm) {
-    static_assert(Config::LayoutMode == LayoutMode_t::NZ2ND, "a slot in GM is row-major");
+    static_assert(Config::LayoutMode == LayoutMode_t::NZ2ND ||
+                      (onA2A3 && Config::LayoutMode == LayoutMode_t::NZ2DN),
+                  "a slot in GM is row-major");
     issueFixpipe<Config>("tstore", ringView<T, Split>(pipe, pipe.prod, acc, 0), acc,
                          word("add", "- +", Config::AtomicT));
   } else {

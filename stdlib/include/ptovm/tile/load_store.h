@@ -38,7 +38,9 @@ PTOVM_INLINE void store(const Global &tensor, const T &tile, const Scale &scale)
                                                : pto::Layout::NZ) ||
                       T::Rows == 1 || T::Cols == 1,
                   "TSTORE keeps the layout of a Vec or a Mat tile");
-    issue("tstore", movedView<T>(tensor), movedTile(tile), lenientOption<false, T, Global>(),
+    issue("tstore", movedView<T>(tensor),
+          isBoxedRow<T> && T::Loc == pto::TileType::Vec ? operand(tile) : movedTile(tile),
+          lenientOption<false, T, Global>(),
           word("add", "- +", chosen<pto::AtomicType, Choices...>));
   }
 }

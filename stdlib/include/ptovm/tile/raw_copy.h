@@ -62,8 +62,8 @@ PTOVM_INLINE void loadIntoBoxes(const char *to, const char *from, long rows, lon
                                 long columnPitch, long toPitch, long fromPitch) {
   for (long done = 0; done < length; done += 32) {
     const long part = length - done < 32 ? length - done : 32;
-    loadPadded<uint8_t>("mat", to + done / 32 * columnPitch, from + done, rows, part, toPitch,
-                        fromPitch, 0, 32 - part, 0);
+    issue("load_bursts.strided", startIn("mat", to + done / 32 * columnPitch), Address(from + done),
+          rows, part, toPitch, fromPitch, option("pads", __ptovm_list(0L, 32 - part)));
   }
 }
 

@@ -89,9 +89,10 @@ struct NoScale {};
 template <auto... Choices, typename... Operands>
 PTOVM_INLINE void issueWithChoices(const char *mnemonic, const Operands &...operands) {
   constexpr auto cores = chosen<pto::AccToVecMode, Choices...>;
-  if constexpr (cores == pto::AccToVecMode::SingleModeVec1)
+  constexpr bool namesCores = (... || isOneOf<decltype(Choices), pto::AccToVecMode>);
+  if constexpr (namesCores && cores <= pto::AccToVecMode::SingleModeVec1)
     issue(mnemonic, operands..., word("relu", "- +", chosen<pto::ReluPreMode, Choices...>),
-          unitOption(chosen<pto::STPhase, Choices...>), option("sub", 1));
+          unitOption(chosen<pto::STPhase, Choices...>), option("sub", int(cores)));
   else
     issue(mnemonic, operands..., word("relu", "- +", chosen<pto::ReluPreMode, Choices...>),
           unitOption(chosen<pto::STPhase, Choices...>), word("split", "- - rows cols", cores),

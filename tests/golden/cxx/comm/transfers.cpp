@@ -41,6 +41,8 @@ extern "C" __global__ void transfers(int32_t *window, uint64_t *windows, uint8_t
   assert(first.valid() && first.Test(session) && comm::AsyncEvent().Wait(session));
   PrefetchAsyncContext context(workspace), without;
   assert(TPREFETCH_ASYNC(start, context).valid() && !TPREFETCH_ASYNC(start, without).valid());
+  Matrix<int32_t, 1, 8> again(at(rank, 8));
+  assert(comm::TGET_ASYNC(again, theirStart, context.GetSession()).Wait(context.GetSession()));
   all.meet();
 
   expect(at(rank, 1), count, dataOf(rank + 2));

@@ -41,6 +41,9 @@ __global__ AICORE void convolve(__gm__ half *x, __gm__ half *w, __gm__ float *ou
   image.SetChannelSize(channels);
   image.SetPadList(0, 1);
   image.SetPadValue(1);
+#if __NPU_ARCH__ != 2201
+  image.SetDstStride(1);
+#endif
   SETFMATRIX(image);
   SET_IMG2COL_RPT(image);
   SET_IMG2COL_PADDING(image);

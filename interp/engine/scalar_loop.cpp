@@ -1,5 +1,6 @@
 // The register instructions and private memory. They emit no events, so this one loop serves every
 // mode.
+#include "interp/engine/set_mode.h"
 #include "interp/engine/transition.h"
 #include "interp/engine/typed_scalar.h"
 #include "isa/table/private_address.h"
@@ -172,8 +173,11 @@ CodeIndex runRareInstruction(Transition &transition) {
     }
     break;
   default:
-    transition.setRegister(*std::get<Value>(instruction.operands[0]).reg,
-                           computeTyped(instruction, transition.operands()));
+    if (instruction.has(Trait::SetsMode))
+      setMode(transition.core, instruction, transition.operands());
+    else
+      transition.setRegister(*std::get<Value>(instruction.operands[0]).reg,
+                             computeTyped(instruction, transition.operands()));
   }
   return following(frame.pc);
 }

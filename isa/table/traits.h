@@ -43,6 +43,7 @@ enum class Trait : uint8_t {
 
   // What it computes.
   Prints,
+  SetsMode,     ///< Changes a mode register of the core, and nothing else.
   OneRow,       ///< A matrix product with a single row on the left.
   Extracts,     ///< Reads the part of its source that starts at `row` and `col`.
   RowBroadcast, ///< Combines each row of a tile with that row's value in a thin one.

@@ -240,7 +240,8 @@ std::optional<std::string> cxxNameOf(Opcode opcode) {
     return "comm::" + mnemonic.upper();
   if (mnemonic.starts_with("t") || findWord(capitalCalls, mnemonic))
     return replaceEvery(mnemonic.upper(), ".", "_");
-  if (infoOf(opcode).instructionClass == InstructionClass::Register)
+  if (infoOf(opcode).instructionClass == InstructionClass::Register &&
+      !hasTrait(opcode, Trait::SetsMode))
     return std::nullopt;
   return mnemonic.str();
 }

@@ -9,13 +9,6 @@
 namespace ptovm {
 namespace {
 
-ModeOrigin hereAndNow(const Issue &issue) { return {issue.core.frame.pc}; }
-
-void turnAtomicModeOn(const Issue &issue, ReduceOp op) {
-  AtomicMode &mode = issue.core.modes.atomic;
-  mode = {true, op, mode.type, hereAndNow(issue)};
-}
-
 std::string adviseReset(const ModeOrigin &origin, const std::string &calls) {
   const char *when = origin.isEarlierLaunch
                          ? "at the start of this kernel, or at the end of the one that sets it"
@@ -101,7 +94,7 @@ void leaveVectorMask(const Issue &issue, LeftMask left) {
   issue.core.modes.mask = {left.counts, left.counts ? 0 : lanes(left.elements - 64),
                            left.counts ? static_cast<uint64_t>(left.elements)
                                        : lanes(left.elements),
-                           hereAndNow(issue), hereAndNow(issue)};
+                           ModeOrigin{issue.core.frame.pc}, ModeOrigin{issue.core.frame.pc}};
 }
 
 } // namespace
@@ -118,37 +111,6 @@ void applyModes(const Issue &issue, Work &work, Pipe pipe) {
       leaveVectorMask(issue, *left);
   } else if ((pipe == Pipe::MTE3 || pipe == Pipe::FIX) && work.instruction->has(Trait::Store))
     applyAtomicMode(issue, work);
-}
-
-void issueSetAtomicAdd(Issue &issue) { turnAtomicModeOn(issue, ReduceOp::Sum); }
-
-void issueSetAtomicMax(Issue &issue) { turnAtomicModeOn(issue, ReduceOp::Max); }
-
-void issueSetAtomicMin(Issue &issue) { turnAtomicModeOn(issue, ReduceOp::Min); }
-
-void issueSetAtomicType(Issue &issue) {
-  AtomicMode &mode = issue.core.modes.atomic;
-  mode.type = issue.instruction.word<Attribute::Type>();
-  turnAtomicModeOn(issue, mode.op);
-}
-
-void issueSetAtomicNone(Issue &issue) {
-  AtomicMode &mode = issue.core.modes.atomic;
-  mode = {.op = mode.op};
-}
-
-void issueSetMaskCount(Issue &issue) {
-  issue.core.modes.mask.counts = true;
-  issue.core.modes.mask.originOfCounting = hereAndNow(issue);
-}
-
-void issueSetMaskNorm(Issue &issue) { issue.core.modes.mask.counts = false; }
-
-void issueSetVectorMask(Issue &issue) {
-  VectorMask &mask = issue.core.modes.mask;
-  mask.high = static_cast<uint64_t>(issue.integer(0));
-  mask.low = static_cast<uint64_t>(issue.integer(1));
-  mask.originOfBits = hereAndNow(issue);
 }
 
 } // namespace ptovm

@@ -22,6 +22,10 @@ int64_t LibraryCall::integer(llvm::StringRef name) const {
   return std::get<Scalar>(*operandNamed(name)).integer();
 }
 
+llvm::ArrayRef<Scalar> LibraryCall::list(llvm::StringRef name) const {
+  return std::get<ScalarList>(*operandNamed(name));
+}
+
 bool LibraryCall::takes(LibraryPath path) const {
   static constexpr bool (*tests[])(const LibraryCall &) = {
 #define PATH(id, phrase) takes##id,

@@ -25,6 +25,7 @@ public:
   const TileValue *find(llvm::StringRef name) const;
   const TileValue &tile(llvm::StringRef name) const { return *find(name); }
   int64_t integer(llvm::StringRef name) const;
+  llvm::ArrayRef<Scalar> list(llvm::StringRef name) const;
 
   /// Whether the tiles' types state their valid columns, as the library's shortcuts need.
   bool knowsColumns() const {

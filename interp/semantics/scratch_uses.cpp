@@ -179,7 +179,16 @@ ScratchUse scratchTmpOfTranspose(const LibraryCall &call) {
 }
 
 ScratchUse scratchTmpOfPermutation(const LibraryCall &call) {
-  return firstBytes(call.tile("tmp").type.spanBytes());
+  const TileValue &a = call.tile("a");
+  const llvm::ArrayRef<Scalar> shape = call.list("shape");
+  const bool transposesPlanes = shape.size() == 3;
+  int64_t bytes = elementBytesOf(a) * (transposesPlanes ? 1 : 2);
+  for (const Scalar &extent : shape.drop_front()) {
+    const int64_t unit = transposesPlanes && &extent == &shape.back() ? transposedRowsOf(a) : 1;
+    const int64_t count = std::clamp<int64_t>(extent.integer(), 0, unboundedScratchBytes);
+    bytes = std::min(bytes * roundUpTo(count, unit), unboundedScratchBytes);
+  }
+  return firstBytes(bytes);
 }
 
 ScratchUse scratchTmpOfScales(const LibraryCall &call) {

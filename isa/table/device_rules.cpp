@@ -29,11 +29,11 @@ constexpr DeviceRuleInfo all[] = {
 #define LIMIT(id, opcodes, libraries, verdict, basis, source, low, high, quantity)                 \
   {DeviceRule::id, OPCODES opcodes, libraries, verdicts::verdict, Basis::basis,                    \
    llvm::StringLiteral(source), llvm::StringLiteral(quantity), FieldRange{low, high}},
-#define REFUSAL(id, opcodes, libraries, refuser, source, text)                                     \
-  {DeviceRule::id, OPCODES opcodes, libraries, Code::VendorRefuses, Basis::Source,                 \
-   llvm::StringLiteral(source), llvm::StringLiteral(text), std::nullopt, Refuser::refuser},
+#define REFUSAL(id, opcodes, libraries, source, text)                                              \
+  RULE(id, opcodes, libraries, VendorRefuses, Source, source, text)
 #define IR_REFUSAL(id, opcodes, libraries, text)                                                   \
-  REFUSAL(id, opcodes, libraries, ByAssembler, "PTOAS", text)
+  {DeviceRule::id, OPCODES opcodes, libraries, Code::VendorRefuses, Basis::Source,                 \
+   llvm::StringLiteral("PTOAS"), llvm::StringLiteral(text), std::nullopt, true},
 #include "isa/table/device_rules.def"
 };
 // clang-format on

@@ -25,8 +25,6 @@ enum class Basis : uint8_t {
 };
 inline constexpr llvm::StringLiteral basisWords = "documented source reported inferred";
 
-enum class Refuser : uint8_t { ByLibrary, ByAssembler };
-
 struct FieldRange {
   int64_t low = 0;
   int64_t high = 0;
@@ -43,7 +41,7 @@ struct DeviceRuleInfo {
   llvm::StringRef source;
   llvm::StringRef text;
   std::optional<FieldRange> range; ///< Of a LIMIT.
-  std::optional<Refuser> refuser;  ///< Of a REFUSAL.
+  bool isForPtoIr = false;
 
   bool holdsOn(const Profile &profile) const { return profile.follows(libraries); }
   bool names(Opcode opcode) const { return llvm::is_contained(opcodes, opcode); }

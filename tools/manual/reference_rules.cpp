@@ -38,8 +38,7 @@ std::vector<ReferenceRule> referenceRulesOf(Opcode opcode) {
   std::vector<ReferenceRule> rules;
   for (const DeviceRuleInfo &rule : allDeviceRules())
     if (rule.names(opcode))
-      rules.push_back({rule.libraries,
-                       (rule.refuser == Refuser::ByAssembler ? "(PTO IR) " : "") + rule.statement(),
+      rules.push_back({rule.libraries, (rule.isForPtoIr ? "(PTO IR) " : "") + rule.statement(),
                        rule.verdict ? llvm::StringRef(infoOf(*rule.verdict).name) : "",
                        wordAt(basisWords, indexOf(rule.basis)), rule.source});
   for (const SyncRow *row : syncRowsOf(opcode))

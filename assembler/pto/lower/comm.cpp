@@ -80,18 +80,22 @@ void lowerAsyncStart(Lowering &lowering, const Op &op) {
   lowering.defineResult(op, {&indexType, event});
 }
 
-void lowerAsyncWait(Lowering &lowering, const Op &op) {
-  const Value event = lowering.integer(op.operand(0));
+/// The event, and the session's scratch tile if that is known.
+std::vector<Operand> eventOperandsOf(Lowering &lowering, const Op &op) {
+  std::vector<Operand> operands{lowering.integer(op.operand(0))};
   if (const std::optional<TileId> scratch = lowering.lookUp(op.operands.back()).sessionScratch)
-    lowering.emit(Opcode::TWaitAsync, {event, TileRef{*scratch}});
-  else
-    lowering.emit(Opcode::TWaitAsync, {event});
+    operands.emplace_back(TileRef{*scratch});
+  return operands;
+}
+
+void lowerAsyncWait(Lowering &lowering, const Op &op) {
+  lowering.emit(Opcode::TWaitAsync, eventOperandsOf(lowering, op));
   lowering.defineResult(op, {&boolType, integerValue(1)});
 }
 
 void lowerAsyncTest(Lowering &lowering, const Op &op) {
   lowering.defineResult(
-      op, {&boolType, lowering.compute(Opcode::TTestAsync, {lowering.integer(op.operand(0))})});
+      op, {&boolType, lowering.compute(Opcode::TTestAsync, eventOperandsOf(lowering, op))});
 }
 
 // Older files have the asynchronous ops without `comm.`.

@@ -1,6 +1,7 @@
 // Transfers on the DMA engine. Each is followed by a set of the engine's one flag, so waiting for
 // event n is taking that flag until n have been taken.
 #include "interp/engine/issue/issue.h"
+#include "isa/support/multiples.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,11 +24,13 @@ TensorValue packedOperand(const Issue &issue, size_t position) {
 }
 
 /// The session's control words pass through the first block of its scratch tile.
-void spoilContext(const Issue &issue, size_t position) {
+constexpr int64_t sessionControlBytes = 32;
+
+void spoilContext(const Issue &issue, size_t position, int64_t bytes = sessionControlBytes) {
   TileValue block = issue.tile(position);
   TileType &type = block.type;
   const int64_t count =
-      std::min(type.shape.rows * type.shape.cols, int64_t{256} / bitsOf(type.element));
+      std::min(type.shape.rows * type.shape.cols, bytes * 8 / bitsOf(type.element));
   type.layout = Layout::ND;
   block.valid = type.shape = type.pitch = {1, count};
   issue.enqueueWork(Pipe::MTE2, Opcode::TPrefetch, {block});
@@ -48,7 +51,8 @@ void postTransfer(Issue &issue) {
   const std::optional<int64_t> session = issue.option(Attribute::Session);
   if (session && issue.profile.isA5() && issue.instruction.opcode == Opcode::TPutAsync) {
     if (issue.has(3))
-      spoilContext(issue, 3);
+      spoilContext(issue, 3,
+                   roundUpTo(bytesOf(source.type, source.elementCount()), sessionControlBytes));
     issue.handOver(flagOf(issue, Pipe::MTE2, Pipe::MTE3, *session));
     issue.enqueueWork(Pipe::MTE3, Opcode::TPutAsync, {destination, source});
     issue.handOver(flagOf(issue, Pipe::MTE3, Pipe::MTE2, *session));
@@ -86,6 +90,15 @@ void awaitTransfers(Issue &issue, int64_t count) {
     issue.waitFlag(transferDone);
 }
 
+/// The session reads the engine's progress through its scratch tile, if the instruction names it.
+void lookThroughContext(Issue &issue, size_t position) {
+  if (!issue.has(position))
+    return;
+  issue.beginInnerSteps();
+  spoilContext(issue, position);
+  issue.drainPipes();
+}
+
 } // namespace
 
 void issueTPutAsync(Issue &issue) { postTransfer(issue); }
@@ -100,10 +113,8 @@ void issueTPrefetchAsync(Issue &issue) {
 void issueTWaitAsync(Issue &issue) {
   const int64_t count = unawaitedUpTo(issue, 0);
   awaitTransfers(issue, count);
-  if (count > 0 && issue.has(1)) {
-    spoilContext(issue, 1);
-    issue.drainPipes();
-  }
+  if (count > 0)
+    lookThroughContext(issue, 1);
 }
 
 void issueTTestAsync(Issue &issue) {
@@ -111,6 +122,8 @@ void issueTTestAsync(Issue &issue) {
   const bool done = issue.core.flags[transferDone.index()] >= count;
   if (done)
     awaitTransfers(issue, count);
+  if (count > 0)
+    lookThroughContext(issue, 2);
   issue.setResult(0, Scalar::ofInteger(done ? 1 : 0));
 }
 

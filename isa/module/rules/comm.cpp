@@ -96,8 +96,8 @@ void checkAsyncTransfer(RuleContext &context) {
 }
 
 void checkAsyncWait(RuleContext &context) {
-  if (context.has(1))
-    context.requireSpace(1, Space::Vec);
+  if (const size_t last = context.instruction.operands.size() - 1; context.isTile(last))
+    context.requireSpace(last, Space::Vec);
 }
 
 void checkSignal(RuleContext &context) {

@@ -80,6 +80,17 @@ TEST_CASE("a file of version 3 loads whole, runs and means what its source says"
   CHECK(runOnSource("run", bytes).out == "-20 has 29 ones, which make 536870912\n");
 }
 
+TEST_CASE("a file of version 4 loads whole, runs and means what its source says") {
+  const std::string bytes = bytecodeFixture("version4.ptob");
+  REQUIRE(bytes[8] == 4);
+  const Module module = assembleText(bytes);
+  CHECK((encode(module) == bytes));
+  CHECK(module.card == Card::Ascend910B3);
+  CHECK(disassemble(module, Locations::Omit) ==
+        disassemble(assembleText(bytecodeFixture("version4.pto")), Locations::Omit));
+  CHECK(mentions(runOnSource("run", bytes).err, "1 expectation checked, no findings"));
+}
+
 TEST_CASE("no damage to what version 3 added gets past the verifier and harms a run") {
   const std::string payload = bytecodeFixture("version3.ptob").substr(bytecodeHeaderBytes);
   size_t refused = 0;

@@ -53,9 +53,13 @@ struct AsyncEvent {
     return true;
   }
 
-  PTOVM_INLINE bool Test(const AsyncSession &) const {
+  PTOVM_INLINE bool Test(const AsyncSession &session) const {
     const ptovm_kit::Operand done = __ptovm_out();
-    ptovm_kit::issue("ttest_async", done, handle - valid());
+    if (session.hasScratch)
+      ptovm_kit::issue("ttest_async", done, handle - valid(),
+                       ptovm_kit::startIn("vec", session.tmpBufAddr));
+    else
+      ptovm_kit::issue("ttest_async", done, handle - valid());
     return ptovm_kit::valueOf<bool>(done);
   }
 };

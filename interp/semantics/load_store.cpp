@@ -93,7 +93,8 @@ void execTStore(Execution &execution) {
     return;
   const TileType &type = tile.type;
   if (type.space == Space::Vec && isBoxed(type.layout) && type.layout != Layout::NZ &&
-      (type.shape.rows == 1 || type.shape.cols == 1))
+      (type.shape.rows == 1 || type.shape.cols == 1) &&
+      !execution.instruction.has(Attribute::Lenient))
     execution.breaks(DeviceRule::StoreOfBoxedLine,
                      formatText("{} is {}, so a card would store nothing", execution.nameOf(tile),
                                 nameOf(type.layout)),

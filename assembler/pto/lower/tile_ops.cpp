@@ -80,6 +80,15 @@ void adaptSwappedView(Lowering &lowering, const Op &op, TileCall &call) {
     call.operands[1 - tilePosition] = TensorRef{transposedView(lowering, views[0]).id};
 }
 
+/// On a5 the vendor's assembler has code of its own for storing a zz row, which the library lacks.
+void adaptBoxedRow(const Lowering &lowering, TileCall &call) {
+  if (!lowering.profile.isA5() || !call.isTile(1))
+    return;
+  const TileType type = tileTypeAt(lowering, call, 1);
+  if (type.space == Space::Vec && type.layout == Layout::ZZ && type.shape.rows == 1)
+    call.attributes.push_back({Attribute::Lenient});
+}
+
 /// An instruction takes the bits of a scalar for an integer tile, where C++ would take its value.
 void convertFloatScalars(Lowering &lowering, llvm::ArrayRef<Use> uses, TileCall &call) {
   std::optional<ElementType> element;
@@ -242,6 +251,7 @@ void adapt(Lowering &lowering, const Op &op, TileCall &call) {
     break;
   case Opcode::TStore:
     adaptSwappedView(lowering, op, call);
+    adaptBoxedRow(lowering, call);
     adaptMove(lowering, call);
     break;
   case Opcode::TMov:

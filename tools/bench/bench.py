@@ -143,7 +143,9 @@ def scaling_rows() -> Iterator[Row]:
     cases: dict[str, Callable[[int], Command]] = {
         "data": lambda n: ptovm(KERNELS / "vector_add.pto", N=n << 21, WIDTH=4096),
         "steps": lambda n: ptovm(HERE / "scalar_traffic.pto", ROUNDS=20 * n),
-        "cores": lambda n: ptovm(HERE / "all_reduce.pto", RANKS=8, BLOCKS=12 * n),
+        # No card holds 120 mixed blocks at a barrier.
+        "cores": lambda n: ptovm(HERE / "all_reduce.pto", "--allow device-differs", RANKS=8,
+                                 BLOCKS=12 * n),
         "ranks": lambda n: ptovm(HERE / "all_reduce.pto", RANKS=6 * n, ROUNDS=5),
     }
     for what, command in cases.items():

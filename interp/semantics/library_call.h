@@ -10,6 +10,8 @@ namespace ptovm {
 /// What one step of the vector pipe handles, and the unit of its addresses.
 inline constexpr int64_t vectorRepeatBytes = 256;
 inline constexpr int64_t vectorBlockBytes = 32;
+/// Of a2a3's 8-bit counts of repeats, and of blocks from one repeat to the next.
+inline constexpr int64_t maxRepeatField = 255;
 
 class LibraryCall {
 public:

@@ -7,9 +7,6 @@
 namespace ptovm {
 namespace {
 
-/// The hardware repeats an instruction at most this often.
-constexpr int64_t mostVectorRepeats = 255;
-
 ScratchUse firstBytes(int64_t bytes) { return {{{bytes}}}; }
 
 ScratchUse rowsOfTmp(const LibraryCall &call, int64_t rows, int64_t rowBytes) {
@@ -70,8 +67,8 @@ ScratchUse scratchTmpOfIntegerRows(const LibraryCall &call) { return scratchTmpB
 
 ScratchUse scratchTmpOfWrappedFloat(const LibraryCall &call) {
   const auto [rows, cols] = call.tile("d").valid;
-  return {{{std::min(cols / 64, mostVectorRepeats) * vectorRepeatBytes},
-           {cols % 64 * 4, std::min(rows, mostVectorRepeats), call.tile("a").type.pitch.cols * 4}}};
+  return {{{std::min(cols / 64, maxRepeatField) * vectorRepeatBytes},
+           {cols % 64 * 4, std::min(rows, maxRepeatField), call.tile("a").type.pitch.cols * 4}}};
 }
 
 ScratchUse scratchTmpOfWrappedHalf(const LibraryCall &call) {
@@ -148,7 +145,7 @@ ScratchUse scratchTmpOfComparingGather(const LibraryCall &call) {
 ScratchUse scratchTmpOfSort(const LibraryCall &call) {
   const TileValue &a = call.tile("a");
   const int64_t length = call.profile.isA5() ? validRowBytesOf(a) : a.valid.cols;
-  const int64_t elements = length > 32 * mostVectorRepeats ? 32 : roundUpTo(a.valid.cols, 32);
+  const int64_t elements = length > 32 * maxRepeatField ? 32 : roundUpTo(a.valid.cols, 32);
   return firstBytes(elements * elementBytesOf(a));
 }
 

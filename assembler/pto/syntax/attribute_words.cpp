@@ -2,8 +2,7 @@
 
 #include "assembler/pto/syntax/error.h"
 #include "isa/support/format.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "isa/support/text.h"
 
 namespace ptovm::ir {
 namespace {
@@ -48,7 +47,7 @@ constexpr WordList enumerations[] = {
     {"tinsert_mode", "split2 split4"},
     {"blayout", "row_major col_major"},
     {"slayout", "none_box row_major col_major"},
-    {"compact_mode", "null normal row_plus_one"},
+    {"compact_mode", compactionWords},
     {"address_space", "zero gm mat left right acc vec bias scaling"},
     {"pipe event pipe_event_type sync_op_type acc_push_epilogue tile_buf_config signedness "
      "func_core_type module_core_type vector_function",
@@ -70,8 +69,7 @@ void checkEnumeration(const Attr &attribute) {
   llvm::StringRef rest = attribute.text;
   if (!rest.consume_front("#pto.") && !rest.consume_front("#pto<"))
     return;
-  const llvm::StringRef name =
-      rest.ltrim().take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  const llvm::StringRef name = rest.ltrim().take_while(isIdentifierCharacter);
   for (const WordList &list : enumerations)
     if (findWord(list.names, name)) {
       if (!list.words.empty())

@@ -199,11 +199,8 @@ void judgeEntry(const Issue &issue, uint8_t flag, int64_t slotBytes, const Entry
 }
 
 void issueTEntry(Issue &issue) {
-  const int64_t flag = issue.integer(1);
-  if (flag < 0 || flag >= int64_t{CrossFlag::idCount})
-    throw Fault(Code::BadOperand,
-                formatText("cross-core id {} is not in 0 to {}", flag, CrossFlag::idCount - 1));
-  judgeEntry(issue, static_cast<uint8_t>(flag), issue.integer(2),
+  const uint8_t flag = requireId("cross-core", issue.integer(1), CrossFlag::idCount);
+  judgeEntry(issue, flag, issue.integer(2),
              entryFormOf(issue, issue.tile(0), issue.instruction.has(Attribute::InRing)));
 }
 

@@ -85,6 +85,8 @@ private:
 
 /// Throws a fault if the core has no such flag.
 PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id);
+/// Throws unless `id` is in 0 to `count` - 1.
+uint8_t requireId(const char *what, int64_t id, int64_t count);
 
 /// Complains if a barrier of all blocks would hang on the card.
 void requireResidentBlocks(const Issue &issue);

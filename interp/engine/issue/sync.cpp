@@ -6,12 +6,6 @@
 namespace ptovm {
 namespace {
 
-uint8_t requireId(const char *what, int64_t id, int64_t count) {
-  if (id < 0 || id >= count)
-    throw Fault(Code::BadOperand, formatText("{} id {} is not in 0 to {}", what, id, count - 1));
-  return static_cast<uint8_t>(id);
-}
-
 PipeFlag flagOperands(const Issue &issue) {
   return flagOf(issue, issue.operand<Pipe>(0), issue.operand<Pipe>(1), issue.integer(2));
 }
@@ -37,6 +31,12 @@ void enqueueMutex(const Issue &issue, PipeOp::Kind kind) {
 }
 
 } // namespace
+
+uint8_t requireId(const char *what, int64_t id, int64_t count) {
+  if (id < 0 || id >= count)
+    throw Fault(Code::BadOperand, formatText("{} id {} is not in 0 to {}", what, id, count - 1));
+  return static_cast<uint8_t>(id);
+}
 
 PipeFlag flagOf(const Issue &issue, Pipe from, Pipe to, int64_t id) {
   issue.requirePipe(from);

@@ -22,9 +22,6 @@ llvm::ArrayRef<LibraryHabit> spillHabits();
 
 void applyLibraryHabits(Execution &execution);
 
-/// Of a2a3's 8-bit counts of repeats, and of blocks from one repeat to the next.
-inline constexpr int64_t maxRepeatField = 255;
-
 inline int64_t elementsIn(int64_t bytes, const TileValue &tile) {
   return bytes * 8 / bitsOf(tile.type.element);
 }

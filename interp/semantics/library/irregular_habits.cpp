@@ -36,12 +36,8 @@ void judgeComparesWholeRegisters(Execution &execution) {
                                 lanes - a.valid.cols % lanes, execution.nameOf(a)));
 }
 
-bool picksWholeRows(const Execution &execution) {
-  return execution.instruction.word<Attribute::Along>() == PatternAxis::Col;
-}
-
 void judgePatternRowOffset(Execution &execution) {
-  if (!picksWholeRows(execution))
+  if (!takesAlongColumns(execution.libraryCall()))
     return;
   const MaskPattern pattern = *execution.instruction.word<Attribute::Pattern>();
   const bool gathers = execution.instruction.opcode == Opcode::TGather;
@@ -56,7 +52,7 @@ void judgePatternRowOffset(Execution &execution) {
 
 void judgeScattersBytesInPairs(Execution &execution) {
   const TileValue &d = execution.tile(0);
-  if (picksWholeRows(execution) && bitsOf(d.type.element) == 8 &&
+  if (takesAlongColumns(execution.libraryCall()) && bitsOf(d.type.element) == 8 &&
       execution.instruction.word<Attribute::Pattern>() != MaskPattern::P1111 &&
       2 * execution.tile(1).valid.cols > rowStrideOf(d))
     execution.breaks(

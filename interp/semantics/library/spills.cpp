@@ -128,7 +128,7 @@ void spoilSources(Execution &execution) {
 }
 
 void spoilRowsAfterGather(Execution &execution) {
-  if (execution.instruction.word<Attribute::Along>() != PatternAxis::Col)
+  if (!takesAlongColumns(execution.libraryCall()))
     return;
   const TileValue &d = execution.tile(0);
   const auto [rows, cols] = execution.tile(1).valid;

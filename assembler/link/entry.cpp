@@ -108,6 +108,7 @@ void dropUnusedDeclarations(Module &module) {
 Kernel joinEntries(const std::vector<Kernel> &parts, const EntryPrologues &prologues,
                    CodeRelocator &code) {
   Kernel joined{.exit = parts[0].exit, .sync = parts[0].sync, .location = parts[0].location};
+  joined.subs = parts[0].subs;
   if (parts.front().sync != parts.back().sync)
     joined.sync = SyncMode::Manual;
   for (size_t index = 0; index < parts.size(); ++index) {

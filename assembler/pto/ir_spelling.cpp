@@ -142,7 +142,7 @@ public:
     return irOpFor(step, module);
   }
 
-  std::optional<std::string> nameOf(Opcode opcode) const override {
+  std::optional<std::string> nameOf(Opcode opcode, const Module & /*module*/) const override {
     for (const auto &[named, name] : irOpNames)
       if (named == opcode)
         return name.str();

@@ -135,6 +135,9 @@ void CodeParser::parseKernelSetting(const Statement &statement, OperandParser &p
   if (statement.directive == Directive::Exit)
     set(settings.exit, firstSettings_.exit,
         parser.parseWord<ExitPolicy>(exitPolicyWords, "exit policy"));
+  else if (statement.directive == Directive::Subs)
+    set(settings.subs, firstSettings_.subs,
+        static_cast<uint32_t>(parser.parseInteger("the count of vector cores", 1, 2)));
   else
     set(settings.sync, firstSettings_.sync, parser.parseWord<SyncMode>(syncModeWords, "sync mode"));
 }
@@ -166,6 +169,7 @@ void CodeParser::settleKernels() {
     Kernel &kernel = builder_.kernel(id);
     kernel.exit = settings_[id].exit.value_or(firstSettings_.exit.value_or(kernel.exit));
     kernel.sync = settings_[id].sync.value_or(firstSettings_.sync.value_or(kernel.sync));
+    kernel.subs = settings_[id].subs.value_or(kernel.subs);
   }
   for (const auto &[statement, spelling, name] : launches_) {
     if (const auto found = kernels_.find(name); found == kernels_.end()) {

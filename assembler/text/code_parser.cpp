@@ -37,6 +37,7 @@ void CodeParser::parse(const Statement &statement) {
     return parseCore(statement, parser);
   case Directive::Exit:
   case Directive::Sync:
+  case Directive::Subs:
     return parseKernelSetting(statement, parser);
   case Directive::Launch:
     requireTopLevel(statement);

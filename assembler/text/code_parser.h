@@ -43,6 +43,7 @@ private:
   struct KernelSettings {
     std::optional<ExitPolicy> exit;
     std::optional<SyncMode> sync;
+    std::optional<uint32_t> subs;
   };
 
   struct Launch {

@@ -20,17 +20,16 @@ enum class Directive : uint8_t {
   // Declarations.
   Global, Tile, View, Event, Private, Fifo, Reg, File, Loc, Var,
   // The rest, taken in order.
-  Expect, Allow, Assert, Kernel, Entry, Arg, Launch, Core, Exit, Sync, Func, Endfunc, For, Endfor,
-  Label, Instruction,
+  Expect, Allow, Assert, Kernel, Entry, Arg, Launch, Core, Exit, Sync, Subs, Func, Endfunc, For,
+  Endfor, Label, Instruction,
   // clang-format on
 };
 inline constexpr llvm::StringLiteral directiveWords =
     ".if .ifdef .ifndef .ifeq .ifne .ifb .ifnb .ifc .ifnc .elseif .else .endif "
     ".macro .endm .exitm .rept .irp .endr .include .equ .param .set .error "
     ".arch .card .ranks .blocks .shapes .scratch .global .tile .view .event .private .fifo .reg "
-    ".file .loc .var .expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .func "
-    ".endfunc .for "
-    ".endfor";
+    ".file .loc .var .expect .allow .assert .kernel .entry .arg .launch .core .exit .sync .subs "
+    ".func .endfunc .for .endfor";
 
 llvm::StringRef nameOf(Directive directive);
 constexpr bool opensCondition(Directive directive) { return directive <= Directive::Ifnc; }

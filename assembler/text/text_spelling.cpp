@@ -53,7 +53,7 @@ public:
     return assemblyStatementFor(step, module);
   }
 
-  std::optional<std::string> nameOf(Opcode opcode) const override {
+  std::optional<std::string> nameOf(Opcode opcode, const Module & /*module*/) const override {
     return infoOf(opcode).mnemonic.str();
   }
 

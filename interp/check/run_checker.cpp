@@ -199,7 +199,7 @@ bool RunChecker::checkWork(const Reporter &reporter, const event::Completed &eve
   padding_.complete(reporter, party, *op.work, event.footprint);
 
   // Under `.sync auto` only another core can race on a scratchpad, and only a5 lets one reach it.
-  const bool checksScratch = reporter.machine.kernel().sync == SyncMode::Manual ||
+  const bool checksScratch = reporter.machine.kernel().sync != SyncMode::Auto ||
                              reporter.machine.program().profile().isA5();
   for (const Access &access : event.footprint.passed)
     checkAccess(reporter, op, queued, access,

@@ -69,21 +69,24 @@ void Transition::arrive(const PipeOp &set) {
   if (core.kind == CoreKind::Unified)
     return signal(set, core.id, core.id, flag.counter());
   const bool isCube = core.kind == CoreKind::Cube;
+  const uint32_t perBlock = machine.kernel().subs;
   if (flag.mode == CrossMode::VectorPair) {
-    const CoreGroup pair = cores(core.kind, core.number / 2 * 2, 2);
+    const CoreGroup pair = cores(core.kind, core.number / perBlock * perBlock, perBlock);
     return signal(set, pair, pair, flag.counter());
   }
   const CoreGroup cube = cores(CoreKind::Cube, block, 1);
   if (flag.mode == CrossMode::Block) {
-    const CoreGroup vectors = cores(CoreKind::Vector, 2 * block, 2);
+    const CoreGroup vectors = cores(CoreKind::Vector, perBlock * block, perBlock);
     return signal(set, isCube ? cube : vectors, isCube ? vectors : cube, flag.counter());
   }
   // The cube core's ids 0 to 15 pair with vector core 0's, and 16 to 31 with vector core 1's.
   constexpr uint32_t ids = CrossFlag::idCount;
   const CrossFlag received{flag.mode,
                            static_cast<uint8_t>(isCube ? flag.id % ids : flag.id + ids * sub)};
-  signal(set, core.id, isCube ? cores(CoreKind::Vector, 2 * block + flag.id / ids, 1) : cube,
-         received.counter());
+  if (flag.id / ids < perBlock)
+    signal(set, core.id,
+           isCube ? cores(CoreKind::Vector, perBlock * block + flag.id / ids, 1) : cube,
+           received.counter());
 }
 
 } // namespace ptovm

@@ -66,11 +66,15 @@ TileValue OperandReader::tile(const TileRef &tile) const {
   const TileBinding &binding = core_.frame.tiles[index];
   TileValue value{tile.tile, decl.type, core_.id, binding.address, binding.valid};
   value.overhangs = core_.frame.tileOverhangs.of(index);
+  if (binding.shape.rows != 0) {
+    value.type.shape = value.type.pitch = binding.shape;
+    value.isShaped = true;
+  }
   if (!tile.cell)
     return value;
   value.row = integer((*tile.cell)[0]);
   value.col = integer((*tile.cell)[1]);
-  const auto [rows, cols] = decl.type.shape;
+  const auto [rows, cols] = value.type.shape;
   if (value.row < 0 || value.row >= rows || value.col < 0 || value.col >= cols)
     throw Fault(Code::OutOfBounds, formatText("%{}[{}, {}] is outside the tile, which is {} x {}",
                                               decl.name, value.row, value.col, rows, cols));

@@ -1,5 +1,6 @@
 // The register instructions and private memory. They emit no events, so this one loop serves every
 // mode.
+#include "interp/engine/issue/issue.h"
 #include "interp/engine/set_mode.h"
 #include "interp/engine/transition.h"
 #include "interp/engine/typed_scalar.h"
@@ -171,6 +172,10 @@ CodeIndex runRareInstruction(Transition &transition) {
       const auto *message = std::get_if<std::string>(&instruction.operands[1]);
       throw Fault(Code::Assert, message ? "assertion failed: " + *message : "assertion failed");
     }
+    break;
+  case Opcode::Require:
+    if (transition.operands().integer(std::get<Value>(instruction.operands[0])) == 0)
+      reportUnmetRequirement(Issue(transition));
     break;
   default:
     if (instruction.has(Trait::SetsMode))

@@ -7,11 +7,10 @@
 
 namespace ptovm {
 
-/// A block of a mixed kernel has two vector cores.
 inline uint32_t coresPerBlock(const Kernel &kernel, CoreKind kind) {
   if (!kernel.runsOn(kind))
     return 0;
-  return kind == CoreKind::Vector && kernel.runsOn(CoreKind::Cube) ? 2 : 1;
+  return kind == CoreKind::Vector && kernel.runsOn(CoreKind::Cube) ? kernel.subs : 1;
 }
 
 /// The first that matches the core, or null.

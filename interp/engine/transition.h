@@ -37,6 +37,7 @@ public:
   GlobalMemory &globalMemory() override { return machine_.memory_; }
   void noteGmAccess(Buffer buffer, ByteRange range, bool written) override;
   void setRegister(RegisterId reg, Scalar value) override;
+  VectorRegisters &vectorRegisters() override { return core.vectorRegisters; }
   void print(std::string line) override;
   CoreId owner() const override { return core.id; }
 

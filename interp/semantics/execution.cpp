@@ -76,10 +76,14 @@ void Execution::admit(const TensorValue &tensor) {
 }
 
 void Execution::admit(const TileValue &tile) {
-  // The scalar unit reaches single elements, wherever their tile starts.
+  if (tile.isShaped && !instruction.has(Trait::AnyShape | Trait::Lanes))
+    throw Fault(Code::BadOperand, formatText("{} cannot take {}, whose shape was given at run time",
+                                             mnemonic(), nameOf(tile)));
+  // The scalar unit reaches single elements, wherever their tile starts. So do some lanes.
+  const bool isByElement =
+      infoOf(instruction.opcode).pipe == Pipe::S || instruction.has(Trait::Lanes);
   requirePlaced(module, tile,
-                infoOf(instruction.opcode).pipe == Pipe::S ? bytesOf(tile.type.element)
-                                                           : alignmentOf(tile.type.space));
+                isByElement ? bytesOf(tile.type.element) : alignmentOf(tile.type.space));
   // Growing now keeps the pointers that the semantics get from moving later.
   storage_.scratch(tile.buffer(), std::min(tile.span().end, module.capacity(tile.type.space)));
 }
@@ -116,6 +120,11 @@ llvm::ArrayRef<Scalar> Execution::option(Attribute attribute) const {
   return {};
 }
 
+int64_t Execution::option(Attribute attribute, int64_t otherwise) const {
+  const llvm::ArrayRef<Scalar> values = option(attribute);
+  return values.empty() ? otherwise : values.front().integer();
+}
+
 std::string Execution::nameOf(const TileValue &tile) const {
   return "%" + module.tiles[tile.id].name;
 }
@@ -144,6 +153,22 @@ bool Execution::admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind) {
   return true;
 }
 
+void Execution::holdToShape(TileId id, ByteRange bytes) {
+  for (const OperandValue &operand : work_.operands) {
+    const auto *tile = std::get_if<TileValue>(&operand);
+    if (!tile || tile->id != id || !tile->isShaped)
+      continue;
+    // Buffers are given out in whole blocks.
+    if (const ByteRange span = tile->span(); bytes.end > roundUpTo(span.end, 32))
+      complain(Code::OutOfBounds,
+               formatText("the access ends {} bytes past the end of the tile {}, which has {}",
+                          bytes.end - span.end, nameOf(*tile),
+                          countOf(static_cast<uint64_t>(span.size()), "byte")),
+               "a card would use whatever lies after it; make it longer, or the access shorter");
+    return;
+  }
+}
+
 Backing Execution::claim(const Window &window, AccessKind kind) {
   requireInsideParents(module, window);
   llvm::SmallVector<Region, 1> regions = window.regions();
@@ -162,6 +187,8 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
                              window.tile ? "%" + module.tiles[*window.tile].name : "the access",
                              bounds.begin, bounds.end - 1, ptovm::nameOf(space),
                              module.capacity(space)));
+    if (footprint_ && window.tile && kind != AccessKind::Clobber)
+      holdToShape(*window.tile, bounds);
     // A clobber changes no byte, so it need not make the scratchpad grow.
     backing.host = storage_.scratch(window.buffer, kind == AccessKind::Clobber ? 0 : bounds.end);
     for (const auto &[buffer, bytes] : lent_)
@@ -182,7 +209,13 @@ std::byte *Execution::lend(const Window &window, AccessKind kind) {
   return bytes + window.base;
 }
 
-const std::byte *Execution::read(const Window &window) { return lend(window, AccessKind::Read); }
+const std::byte *Execution::read(const Window &window, AccessKind kind) {
+  return lend(window, kind);
+}
+
+void Execution::reserve(Buffer scratchpad, int64_t end) {
+  storage_.scratch(scratchpad, std::min(end, module.capacity(scratchpad.space())));
+}
 
 std::byte *Execution::write(const Window &window) { return lend(window, AccessKind::Write); }
 
@@ -203,12 +236,12 @@ void Execution::clobberAfterResult(Window window) {
       access.followsResult = true;
 }
 
-void Execution::gather(const Window &from, std::byte *dense) {
-  transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::Read));
+void Execution::gather(const Window &from, std::byte *dense, AccessKind kind) {
+  transfer(denseWindowLike(from), {dense}, from, claim(from, kind));
 }
 
 void Execution::inspect(const Window &from, std::byte *dense) {
-  transfer(denseWindowLike(from), {dense}, from, claim(from, AccessKind::CopyRead));
+  gather(from, dense, AccessKind::CopyRead);
 }
 
 void Execution::scatter(const Window &to, const std::byte *dense) {
@@ -217,6 +250,10 @@ void Execution::scatter(const Window &to, const std::byte *dense) {
 
 void Execution::scatterConverted(const Window &to, const std::byte *dense, const Window &from) {
   scatter(to, dense);
+  derive(to, from);
+}
+
+void Execution::derive(const Window &to, const Window &from) {
   if (footprint_)
     footprint_->conversions.push_back({to, from});
 }

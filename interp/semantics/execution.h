@@ -20,6 +20,7 @@ public:
   /// Told the bounds of each access to GM, before it happens.
   virtual void noteGmAccess(Buffer buffer, ByteRange range, bool written) = 0;
   virtual void setRegister(RegisterId reg, Scalar value) = 0;
+  virtual VectorRegisters &vectorRegisters() = 0;
   virtual void print(std::string line) = 0;
   /// The core whose pipe does the work.
   virtual CoreId owner() const = 0;
@@ -51,24 +52,29 @@ public:
   llvm::ArrayRef<Scalar> list(size_t position) const;
   /// The values of a Value or List attribute; empty if it is absent.
   llvm::ArrayRef<Scalar> option(Attribute attribute) const;
+  int64_t option(Attribute attribute, int64_t otherwise) const;
   int64_t latch(Latch which) const { return work_.latches[indexOf(which)]; }
   const std::optional<AtomicStore> &atomic() const { return work_.atomic; }
+  const std::optional<LaneMask> &mask() const { return work_.mask; }
+  VectorRegisters &vectorRegisters() { return storage_.vectorRegisters(); }
   LibraryCall libraryCall() const { return {profile, work_}; }
   /// `%name`, for messages.
   std::string nameOf(const TileValue &tile) const;
   llvm::StringRef mnemonic() const { return infoOf(instruction.opcode).mnemonic; }
 
   // In place, for scratchpads. Each returns the byte at `window.base`, the tile's own first byte.
-  const std::byte *read(const Window &window);
+  const std::byte *read(const Window &window, AccessKind kind = AccessKind::Read);
   std::byte *write(const Window &window);
   std::byte *update(const Window &window);
+  /// Makes room for an access that may pass the end of its tile, before anything is lent.
+  void reserve(Buffer scratchpad, int64_t end);
   /// Records a write of meaningless bytes. They keep their values.
   void clobber(const Window &window);
   /// The same for bytes after the end of a result, which may be another tile's.
   void clobberAfterResult(Window window);
 
   // For any window, in GM too. `dense` holds its elements packed, row after row.
-  void gather(const Window &from, std::byte *dense);
+  void gather(const Window &from, std::byte *dense, AccessKind kind = AccessKind::Read);
   /// As `gather`, for bytes that are shown or passed on: it is no fault if nothing has written
   /// them.
   void inspect(const Window &from, std::byte *dense);
@@ -76,6 +82,8 @@ public:
   /// As `scatter`, for elements that were each converted from their like in `from`. They are as
   /// well defined as those were.
   void scatterConverted(const Window &to, const std::byte *dense, const Window &from);
+  /// The part of `scatterConverted` that tells the checker.
+  void derive(const Window &to, const Window &from);
   /// Combines `dense` into GM as a DMA atomic does.
   void accumulate(const Window &to, const std::byte *dense, ReduceOp op);
   /// Moves bits between windows of one extent and element size; they may overlap.
@@ -106,6 +114,8 @@ private:
   /// Whether the bytes start inside an allocation and pass its end by so little that a card goes
   /// on. Makes the complaint that they deserve.
   bool admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind);
+  /// Complains if the bytes leave a tile whose shape was given at run time.
+  void holdToShape(TileId id, ByteRange bytes);
   /// Checks the bounds and records the access.
   Backing claim(const Window &window, AccessKind kind);
   std::byte *lend(const Window &window, AccessKind kind);

@@ -11,6 +11,7 @@ namespace ptovm {
 enum class AccessKind : uint8_t {
   Read,     ///< Computed with.
   CopyRead, ///< Only moved: `Footprint::copies` says where.
+  LaneRead, ///< Computed with lane by lane. Only its first element must have been written.
   Write,
   CopyWrite,
   Clobber,    ///< Written with bytes that mean nothing, as a tmp operand is.

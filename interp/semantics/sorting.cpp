@@ -1,5 +1,5 @@
 // Sorting and merging of 8-byte records: a value, zero-extended to 4 bytes, and then an index.
-#include "interp/semantics/vector_frame.h"
+#include "interp/semantics/lanes/lane_frame.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -50,6 +50,31 @@ int64_t mergeLists(const BlockOut &out, llvm::MutableArrayRef<RecordList> lists,
       return count + 1;
   }
   return out.extent.cols;
+}
+
+void sortRuns(const BlockOut &result, const BlockIn &a, const BlockIn &indices) {
+  const Extent domain = result.extent;
+  for (int64_t row = 0; row < domain.rows; ++row)
+    for (int64_t first = 0; first < domain.cols; first += sortRunLength) {
+      // The index is the high half of a record, so equal keys fall in its order.
+      llvm::SmallVector<std::pair<int64_t, uint64_t>, sortRunLength> run;
+      for (int64_t col = first; col < std::min(first + sortRunLength, domain.cols); ++col) {
+        const uint64_t record = indices.at(row, col).bits << 32 | a.at(row, col).bits;
+        run.emplace_back(-sortKeyOf(record, a.type), record);
+      }
+      std::sort(run.begin(), run.end());
+      int64_t col = first;
+      for (const auto &[key, record] : run)
+        result.set(row, col++, {record, sortRecordType});
+    }
+}
+
+/// 16 bits for each list.
+uint64_t takenCountsOf(llvm::ArrayRef<RecordList> lists) {
+  uint64_t counts = 0;
+  for (size_t index = 0; index < lists.size(); ++index)
+    counts |= (static_cast<uint64_t>(lists[index].taken) & 0xFFFF) << 16 * index;
+  return counts;
 }
 
 /// A one-row tile as records.
@@ -121,10 +146,7 @@ void mergeTiles(Execution &execution) {
   if (!stops)
     return;
   execution.clobber(windowOf(d, {{1, wanted - count}, 0, count}));
-  uint64_t counts = 0;
-  for (size_t index = 0; index < lists.size(); ++index)
-    counts |= (static_cast<uint64_t>(lists[index].taken) & 0xFFFF) << 16 * index;
-  execution.setResult(1, {counts, ElementType::I64});
+  execution.setResult(1, {takenCountsOf(lists), ElementType::I64});
 }
 
 } // namespace
@@ -151,24 +173,57 @@ void execTSort32(Execution &execution) {
   if (indexed.rows == 1)
     indices = indices.firstRowEverywhere();
 
-  const BlockOut result = frame.write(d, domain);
-  for (int64_t row = 0; row < domain.rows; ++row)
-    for (int64_t first = 0; first < domain.cols; first += sortRunLength) {
-      // The index is the high half of a record, so equal keys fall in its order.
-      llvm::SmallVector<std::pair<int64_t, uint64_t>, sortRunLength> run;
-      for (int64_t col = first; col < std::min(first + sortRunLength, domain.cols); ++col) {
-        const uint64_t record = indices.at(row, col).bits << 32 | a.at(row, col).bits;
-        run.emplace_back(-sortKeyOf(record, a.type), record);
-      }
-      std::sort(run.begin(), run.end());
-      int64_t col = first;
-      for (const auto &[key, record] : run)
-        result.set(row, col++, {record, sortRecordType});
-    }
+  sortRuns(frame.write(d, domain), a, indices);
 }
 
 void execTMrgSort(Execution &execution) {
   (execution.instruction.form == 0 ? mergeBlocksOfTile : mergeTiles)(execution);
+}
+
+void execVSort(Execution &execution) {
+  VectorFrame frame(execution);
+  const Extent all{1, sortRunLength * laneField("the count of repeats",
+                                                execution.option(Attribute::Repeats, 1))};
+  const auto read = [&](size_t position) {
+    const BlockOut block = frame.temporary(execution.tile(position).type.element, all);
+    execution.gather(runOf(execution, position, block.type, all.cols), block.data);
+    return block;
+  };
+  const BlockOut records = frame.temporary(sortRecordType, all);
+  const BlockIn values = read(1);
+  sortRuns(records, values, read(2));
+  execution.scatter(runOf(execution, 0, sortRecordType, all.cols), records.data);
+}
+
+void execVMerge(Execution &execution) {
+  const int64_t repeats =
+      laneField("the count of repeats", execution.option(Attribute::Repeats, 1), UINT8_MAX);
+  std::array<RecordList, mergeWays> lists;
+  int64_t total = 0;
+  for (const auto &[list, length] : llvm::zip_equal(lists, execution.list(5)))
+    total += list.length = laneField("the length of a list", length.integer());
+  for (int64_t repeat = 0; repeat < repeats; ++repeat) {
+    VectorFrame frame(execution);
+    const int64_t offset = bytesOf(sortRecordType, repeat * total);
+    const Window to = runOf(execution, 0, sortRecordType, total, offset, offset == 0 ? 32 : 8);
+    for (const auto &[index, list] : llvm::enumerate(lists)) {
+      const Window from = runOf(execution, index + 1, sortRecordType, list.length, offset, 8);
+      const BlockOut records = frame.temporary(sortRecordType, from.extent());
+      execution.gather(from, records.data);
+      list = {records, list.length};
+      if (list.length > 0 && to.sharesBytesWith(from))
+        execution.complain(Code::TileOverlap,
+                           formatText("{} overlaps {}, but a merge cannot work in place",
+                                      execution.nameOf(execution.tile(0)),
+                                      execution.nameOf(execution.tile(index + 1))),
+                           "write the result to bytes of its own");
+    }
+    const BlockOut merged = frame.temporary(sortRecordType, to.extent());
+    const int64_t count = mergeLists(merged, lists, execution.tile(0).type.element,
+                                     execution.instruction.has(Attribute::Exhausted));
+    execution.scatter(to.slice({{1, count}}), merged.data);
+    execution.vectorRegisters()[VectorResult::Merged] = takenCountsOf(lists);
+  }
 }
 
 } // namespace ptovm

@@ -13,6 +13,8 @@ void hashOperandValue(Hasher &hasher, const OperandValue &operand) {
                  [&](const Scalar &scalar) { hasher.add(scalar.bits, scalar.type); },
                  [&](const TileValue &tile) {
                    hasher.add(tile.id, tile.owner, tile.address, tile.valid, tile.row, tile.col);
+                   if (tile.isShaped)
+                     hasher.add(tile.type.shape);
                    hasher.addAll(tile.overhangs);
                  },
                  [&](const TensorValue &tensor) {
@@ -38,6 +40,8 @@ void hashPipeOp(Hasher &hasher, const PipeOp &op) {
   hasher.add(instruction.opcode, instruction.attributes.size(), op.work->latches);
   if (const std::optional<AtomicStore> &atomic = op.work->atomic)
     hasher.add(atomic->op, atomic->type.value_or(ElementType::U8));
+  if (const std::optional<LaneMask> &mask = op.work->mask)
+    hasher.add(mask->counts, mask->high, mask->low);
   for (const OperandValue &operand : op.work->operands)
     hashOperandValue(hasher, operand);
   for (const auto &option : op.work->options)
@@ -56,6 +60,7 @@ void hashFrame(Hasher &hasher, const Frame &frame) {
   frame.tileOverhangs.hash(hasher);
   frame.viewOverhangs.hash(hasher);
   frame.privates.hash(hasher);
+  frame.openUses.hash(hasher);
 }
 
 /// Most counters are zero, so only the others are worth hashing.
@@ -111,6 +116,7 @@ void Core::hashStorage(Hasher &hasher) const {
   for (const std::vector<PipeOp> &ops : queues)
     for (const PipeOp &op : ops)
       hashPipeOp(hasher, op);
+  hashRaisedCounters(hasher, vectorRegisters.words);
   hashRaisedCounters(hasher, flags);
   hashRaisedCounters(hasher, crossSignals);
   hashRaisedCounters(hasher, crossArrivals);

@@ -3,6 +3,7 @@
 
 #include "interp/state/data_cache.h"
 #include "interp/state/entry_log.h"
+#include "interp/state/open_uses.h"
 #include "interp/state/private_memory.h"
 #include "interp/state/scratchpad.h"
 #include "interp/state/step.h"
@@ -12,6 +13,7 @@ namespace ptovm {
 struct TileBinding {
   int64_t address = unboundAddress;
   Extent valid;
+  Extent shape; ///< With no rows, the declared one.
 
   bool operator==(const TileBinding &) const = default;
 };
@@ -48,6 +50,7 @@ struct Frame {
   OverhangTable tileOverhangs;
   OverhangTable viewOverhangs;
   PrivateMemory privates;
+  OpenUses openUses;
 
   /// What each of `returns` takes of the memory budget.
   static constexpr int64_t bytesPerCall = sizeof(CodeIndex);
@@ -96,6 +99,7 @@ struct Core {
   SpinDetector spin;
   Latches latches{};
   CoreModes modes;
+  VectorRegisters vectorRegisters;
   uint64_t issued = 0;
   int64_t asyncPosted = 0; ///< Asynchronous transfers, whose events count from 1.
   int64_t asyncAwaited = 0;

@@ -22,16 +22,29 @@ struct AtomicMode {
   ModeOrigin origin;
 };
 
-struct VectorMask {
+/// A bit for each lane of a repeat; or, if it `counts`, the number of all lanes in `low`.
+struct LaneMask {
   static constexpr uint64_t allLanes = UINT64_MAX;
 
   bool counts = false;
   uint64_t high = allLanes;
   uint64_t low = allLanes;
-  ModeOrigin originOfCounting;
-  ModeOrigin originOfBits;
 
   bool isDefault() const { return !counts && (high & low) == allLanes; }
+};
+
+struct VectorMask : LaneMask {
+  ModeOrigin originOfCounting;
+  ModeOrigin originOfBits;
+};
+
+/// What vector instructions leave behind when they complete.
+struct VectorRegisters {
+  std::array<uint64_t, 6> words{};
+
+  /// The low half of `Compared` follows its high half.
+  uint64_t &operator[](VectorResult which) { return words[indexOf(which) + 1]; }
+  uint64_t &comparedHigh() { return words[0]; }
 };
 
 struct CoreModes {

@@ -26,9 +26,10 @@ struct Work {
   llvm::SmallVector<std::pair<Attribute, ScalarList>, 0> options;
   Latches latches{};
   std::optional<AtomicStore> atomic; ///< By its own modifier, or by the core's atomic mode.
+  std::optional<LaneMask> mask;      ///< The core's, if it chooses the lanes.
 
   /// Bytes on which the hardware keeps order inside the pipe: a matmul's accumulator, or the
-  /// element of a `tgetval` or `tsetval`.
+  /// element of a `tgetval` or `tsetval`. On `v`, each byte stands for a result register.
   ByteRange claim;
   /// Whether it waits for the earlier work of its pipe whose claim overlaps its own.
   bool followsClaims = false;

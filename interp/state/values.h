@@ -28,6 +28,7 @@ struct TileValue {
   int64_t row = 0; ///< With `col`, the element that a `cell` operand names.
   int64_t col = 0;
   Overhangs overhangs;
+  bool isShaped = false; ///< The shape in `type` was given at run time.
 
   Buffer buffer() const { return {owner, type.space}; }
   ByteRange span() const { return {address, address + type.spanBytes()}; }

@@ -103,6 +103,14 @@ auto fieldsSinceVersion4([[maybe_unused]] R &r) {
     return std::tie();
 }
 
+template <typename R>
+auto fieldsSinceVersion5([[maybe_unused]] R &r) {
+  if constexpr (std::is_same_v<std::remove_const_t<R>, Kernel>)
+    return std::tie(r.subs);
+  else
+    return std::tie();
+}
+
 template <typename T>
 concept StoredRecord = requires(T &record) { storedFields(record); };
 template <typename T>
@@ -160,6 +168,7 @@ private:
     std::apply(writeAll, fieldsSinceVersion2(record));
     std::apply(writeAll, fieldsSinceVersion3(record));
     std::apply(writeAll, fieldsSinceVersion4(record));
+    std::apply(writeAll, fieldsSinceVersion5(record));
   }
   void writeNumber(uint64_t value) {
     uint8_t buffer[10];
@@ -227,6 +236,8 @@ public:
       std::apply(readAll, fieldsSinceVersion3(record));
     if (version_ >= 4)
       std::apply(readAll, fieldsSinceVersion4(record));
+    if (version_ >= 5)
+      std::apply(readAll, fieldsSinceVersion5(record));
   }
 
 private:

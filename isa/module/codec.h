@@ -5,7 +5,7 @@
 
 namespace ptovm {
 
-inline constexpr uint32_t bytecodeVersion = 4;
+inline constexpr uint32_t bytecodeVersion = 5;
 inline constexpr uint32_t oldestBytecodeVersion = 1;
 
 /// Whether the bytes start as bytecode does, however they go on.

@@ -216,6 +216,8 @@ private:
       print(formatText(".exit {}", wordAt(exitPolicyWords, indexOf(kernel.exit))));
     if (printsSync_)
       print(formatText(".sync {}", wordAt(syncModeWords, indexOf(kernel.sync))));
+    if (kernel.subs != 2)
+      print(formatText(".subs {}", kernel.subs));
     for (const Section &section : kernel.sections) {
       print(formatSection(section));
       printCode(section.begin, section.end);

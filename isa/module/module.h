@@ -15,8 +15,11 @@ namespace ptovm {
 enum class ExitPolicy : uint8_t { Flush, Keep, Discard };
 inline constexpr llvm::StringLiteral exitPolicyWords = "flush keep discard";
 
-enum class SyncMode : uint8_t { Manual, Auto };
-inline constexpr llvm::StringLiteral syncModeWords = "manual auto";
+/// `AscendC` orders what the Ascend C compiler does. So does `Tensors`, but only for tiles whose
+/// shape is given at run time: in C++, those of Ascend C and not those of the tile API.
+enum class SyncMode : uint8_t { Manual, Auto, AscendC, Tensors };
+inline constexpr llvm::StringLiteral syncModeWords = "manual auto ascendc tensors";
+constexpr bool followsAscendC(SyncMode mode) { return mode >= SyncMode::AscendC; }
 
 struct Initializer {
   /// The arguments are: none; the value; the first elements; start and step; seed, low and high.
@@ -174,6 +177,7 @@ struct Kernel {
   LocationId location{};
   /// A cube entry that runs together with the module's vector entry, though no FIFO joins them.
   bool isPaired = false;
+  uint32_t subs = 2; ///< The vector cores of a block, if the kernel also runs on the cube core.
 
   bool runsOn(CoreKind kind) const;
 };

@@ -24,12 +24,13 @@ std::string Phrasebook::quote(const SyncStep &step) const {
 }
 
 std::string Phrasebook::name(Opcode opcode) const {
-  return (spelling_ ? spelling_->nameOf(opcode) : std::nullopt)
+  return (spelling_ ? spelling_->nameOf(opcode, module_) : std::nullopt)
       .value_or(infoOf(opcode).mnemonic.str());
 }
 
 std::string Phrasebook::name(Opcode opcode, uint8_t mode) const {
-  return (spelling_ ? spelling_->nameInMode(opcode, mode) : std::nullopt).value_or(name(opcode));
+  return (spelling_ ? spelling_->nameInMode(opcode, mode, module_) : std::nullopt)
+      .value_or(name(opcode));
 }
 
 std::optional<std::string> Phrasebook::fifoRuleFor(CodeIndex flag) const {

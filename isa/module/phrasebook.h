@@ -12,7 +12,7 @@ public:
       : module_(module), spelling_(spelling) {}
 
   bool canSpell(const SyncStep &step) const;
-  bool canName(Opcode opcode) const { return !spelling_ || spelling_->nameOf(opcode); }
+  bool canName(Opcode opcode) const { return !spelling_ || spelling_->nameOf(opcode, module_); }
   bool hasModifiers() const { return !spelling_ || spelling_->hasModifiers(); }
 
   FlagOwner ownerOfFlag(CodeIndex flag) const {

@@ -39,10 +39,11 @@ public:
   /// The lines before and after statements that only one kind of core is to run.
   virtual std::optional<std::pair<std::string, std::string>> guardFor(CoreKind) const { return {}; }
   /// What the language calls an instruction. Empty if it has no word for it.
-  virtual std::optional<std::string> nameOf(Opcode opcode) const = 0;
+  virtual std::optional<std::string> nameOf(Opcode opcode, const Module &module) const = 0;
   /// The same for the set or the wait of a flag between cores, which may depend on its mode.
-  virtual std::optional<std::string> nameInMode(Opcode opcode, uint8_t) const {
-    return nameOf(opcode);
+  virtual std::optional<std::string> nameInMode(Opcode opcode, uint8_t,
+                                                const Module &module) const {
+    return nameOf(opcode, module);
   }
   virtual FlagOwner ownerOfFlag(CodeIndex, const Module &) const { return FlagOwner::None; }
   /// The function that the source calls there, in a language whose calls become instructions.

@@ -38,6 +38,29 @@ enum class NumberFormat : uint8_t { Width8Point4, Width8Point2, Width10Point6 };
 /// picks its loop by that.
 enum class ColumnsKnown : uint8_t { Static, Dynamic };
 
+enum class LaneOp : uint8_t {
+  // clang-format off
+  Copy, Index, Abs, Neg, Not, Relu, Exp, Log, Sqrt, Rsqrt, Recip,
+  // From here on, with two sources.
+  Add, Sub, Mul, Div, Min, Max, And, Or, Shl, Shr, ShrRound, LeakyRelu, AddRelu, SubRelu, AbsSub,
+  ExpSub,
+  // From here on, d is a third.
+  MulAddDst, MulDstAdd, MulDstAddRelu,
+  // clang-format on
+};
+inline constexpr llvm::StringLiteral laneOpWords =
+    "copy index abs neg not relu exp log sqrt rsqrt recip add sub mul div min max and or shl shr "
+    "shr_round lrelu addrelu subrelu abssub expsub muladddst muldstadd muldstaddrelu";
+constexpr bool takesTwoSources(LaneOp op) { return op >= LaneOp::Add; }
+constexpr bool readsDestination(LaneOp op) { return op >= LaneOp::MulAddDst; }
+/// The source whose first element serves every lane.
+enum class SplatSource : uint8_t { A, B };
+enum class LaneGroup : uint8_t { Pair, Block, Repeat, All };
+enum class ReductionYield : uint8_t { ValueIndex, IndexValue, Value, Index };
+/// The registers of the vector unit. `Compared` has 128 bits, and the others 64.
+enum class VectorResult : uint8_t { Compared, Sum, Extreme, Kept, Merged };
+enum class RequiredCode : uint8_t { BadOperand, OutOfBounds, DeviceDiffers, FlagMisuse, Deadlock };
+
 enum class Attribute : uint8_t {
 #define ATTRIBUTE(id, number, key, style, words, Enum) id = number,
 #include "isa/table/attributes.def"

@@ -16,7 +16,7 @@ constexpr std::optional<Pipe> fixedPipe(PipeColumn column) {
   return static_cast<Pipe>(column);
 }
 
-constexpr size_t opcodeLimit = 0x700;
+constexpr size_t opcodeLimit = 0x800;
 constexpr size_t rowCount =
     std::initializer_list<Opcode>{
 #define INSN(id, ...) Opcode::id,

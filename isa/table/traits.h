@@ -41,6 +41,10 @@ enum class Trait : uint8_t {
   Undirected, ///< It settles, or goes back and forth, so it cannot count the rounds.
   Alternates, ///< It may turn a round's number into a slot, or one slot into the other.
 
+  // Its operands.
+  AnyShape, ///< Takes tiles whose shape is given at run time.
+  Lanes,    ///< So does this, which works on the lanes that `count=` or the vector mask choose.
+
   // What it computes.
   Prints,
   SetsMode,     ///< Changes a mode register of the core, and nothing else.

@@ -127,6 +127,7 @@ private:
       checkLocation(kernel.location);
       requireWord(kernel.exit, exitPolicyWords, "exit policy");
       requireWord(kernel.sync, syncModeWords, "sync mode");
+      require(kernel.subs == 1 || kernel.subs == 2, "count of vector cores");
       require(!kernel.sections.empty() && (kernel.isEntry || !kernel.isPaired), "kernel");
       for (const Section &section : kernel.sections)
         requireWord(section.kind, coreKindWords, "kind of core");

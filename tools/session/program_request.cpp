@@ -85,9 +85,10 @@ void addAssemblyOptions(OptionList &options, AssemblyOptions &assembly) {
   options.add("--blocks", "N", "Override .blocks", [&assembly](llvm::StringRef text) {
     assembly.blocks = static_cast<uint32_t>(parseCount(text, 1, UINT32_MAX));
   });
-  options.add("--sync", "auto|manual", "Override .sync", [&assembly](llvm::StringRef text) {
-    assembly.sync = static_cast<SyncMode>(parseChoice(text, syncModeWords));
-  });
+  options.add("--sync", "auto|manual|ascendc|tensors", "Override .sync",
+              [&assembly](llvm::StringRef text) {
+                assembly.sync = static_cast<SyncMode>(parseChoice(text, syncModeWords));
+              });
   options
       .add("-D", "NAME=VALUE", "Override a .param, or define a C++ macro",
            [&assembly](llvm::StringRef text) {

@@ -226,6 +226,10 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
   for (const Access &access : footprint.accesses)
     if (access.kind == AccessKind::Read || access.kind == AccessKind::Accumulate)
       require(reporter, party, access.buffer, access.region, access.tile);
+    else if (access.kind == AccessKind::LaneRead)
+      require(reporter, party, access.buffer,
+              Region::of({access.region.base, access.region.base + bytesOf(access.type)}),
+              access.tile);
     else if (access.kind == AccessKind::CopyRead)
       reportSpoilt(reporter, party, access.buffer, access.region, access.tile);
   std::vector<Mark> marks;

@@ -70,8 +70,9 @@ bool Judge::breaksVendorOrder(const Touch &earlier) const {
   if (earlier.core() != touch_.core() || earlier.inner || touch_.inner ||
       (earlier.route != Cached && earlier.route != Bypass))
     return false;
+  const SyncMode sync = context_.reporter.machine.kernel().sync;
   if (touch_.isOnPipe())
-    return context_.reporter.machine.kernel().sync == SyncMode::Manual &&
+    return (sync == SyncMode::Manual || (followsAscendC(sync) && earlier.writes())) &&
            !clock_.own.knows(Lane::Signalled, std::max(earlier.stamp.count, earlier.cleaned));
   return !earlier.writes() && (touch_.route == Cached || touch_.route == Bypass) &&
          !clock_.own.knows(Lane::Posted, earlier.stamp.count);

@@ -1,6 +1,7 @@
 #include "interp/check/report/hazard_text.h"
 
 #include "interp/check/report/advice.h"
+#include "interp/check/report/compiler_order.h"
 #include "interp/check/report/describe_bytes.h"
 #include "interp/engine/describe.h"
 #include "isa/analysis/places.h"
@@ -167,6 +168,8 @@ void HazardWriter::adviseOrder() {
     advice_.orderPipes(first().party(), second().party(), freeFlags_);
     if (first().pipe() != second().pipe())
       noteMisdirectedFlag();
+    if (compilerWouldOrder(machine_, first().party(), second().party()))
+      advice_.say("the Ascend C compiler would order these two: --sync ascendc assumes it");
     return;
   }
   if (first().isOnPipe() && hazard_.knownEpoch >= first().issued) {

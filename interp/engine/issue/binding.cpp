@@ -90,6 +90,26 @@ Overhangs overhangsOfAlias(const TileType &alias, const TileValue &source) {
   return overhangs;
 }
 
+/// The rows of an accumulator's boxes are contiguous, so it may have any number of them.
+void giveShape(const Issue &issue, Extent shape) {
+  constexpr Extent largest{UINT16_MAX, int64_t{1} << 34};
+  const TileDecl &decl = issue.module.tiles[issue.operand<TileRef>(0).tile];
+  const TileType &type = decl.type;
+  Extent unit = type.box();
+  if (type.space == Space::Acc && type.layout == Layout::NZ)
+    unit.rows = 1;
+  if (!isBoxed(type.layout) && shape.rows > 1)
+    (type.layout == Layout::ND ? unit.cols : unit.rows) = 256 / bitsOf(type.element);
+  if (shape.rows < 1 || shape.cols < 0 || shape.rows > largest.rows || shape.cols > largest.cols ||
+      shape.rows % unit.rows != 0 || shape.cols % unit.cols != 0)
+    throw Fault(Code::BadOperand,
+                formatText("%{} cannot take the shape {} x {}", decl.name, shape.rows, shape.cols),
+                formatText("it needs 1 to {} rows, and whole parts of {} x {}", largest.rows,
+                           unit.rows, unit.cols));
+  TileBinding &binding = issue.binding(0);
+  binding.shape = binding.valid = shape;
+}
+
 } // namespace
 
 void bindTile(const Issue &issue, size_t position, int64_t address,
@@ -158,15 +178,18 @@ void issueTAssign(Issue &issue) {
     bindTile(issue, 0, address == unboundAddress ? address : clampTileAddress(address));
   else
     bindView(issue, 0, GmAddress(address));
+  if (issue.has(2))
+    giveShape(issue, {issue.integer(2), issue.integer(3)});
 }
 
 void issueTSetValid(Issue &issue) {
   Extent valid{issue.integer(1), issue.integer(2)};
   const TileDecl &decl = issue.module.tiles[issue.operand<TileRef>(0).tile];
-  const auto [rows, cols] = decl.type.shape;
+  const Extent given = issue.binding(0).shape;
+  const auto [rows, cols] = given.rows != 0 ? given : decl.type.shape;
   // A region without elements fits anywhere.
   if (issue.module.looseShapes && valid.empty())
-    valid = commonExtent(valid, decl.type.shape);
+    valid = commonExtent(valid, {rows, cols});
   if (valid.rows < 0 || valid.cols < 0 || valid.rows > rows || valid.cols > cols)
     throw Fault(Code::BadOperand,
                 formatText("a valid region of {} x {} does not fit %{}, which is {} x {}",

@@ -76,9 +76,13 @@ void chooseDestinationCore(const Issue &issue, Work &work) {
                 formatText("this kernel has no {} core to move the tile to", nameOf(kind)),
                 formatText("add a .core {} section", nameOf(kind)));
   requireZeroOrOne("sub=", sub);
+  const uint32_t subs = machine.kernel().subs;
+  if (sub >= subs)
+    throw Fault(Code::BadOperand, "each block of this kernel has only one vector core");
   const uint32_t block = core.placement.block;
   target->owner =
-      machine.findCore(core.rank, kind, toVector ? 2 * block + static_cast<uint32_t>(sub) : block)
+      machine
+          .findCore(core.rank, kind, toVector ? subs * block + static_cast<uint32_t>(sub) : block)
           ->id;
 }
 
@@ -92,7 +96,7 @@ void configureForWork(const Issue &issue, const Work &work) {
     latchMarginValue(issue, mode, issue.tile(1));
     issue.latch(latchFor(mode, Latch::Img2colRepeatA)) = 1;
     latchBoxStride(issue, mode);
-  } else if (infoOf(instruction.opcode).pipe == Pipe::FIX) {
+  } else if (infoOf(instruction.opcode).pipe == Pipe::FIX && quantOperandsOf(instruction).table) {
     latchQuantTable(issue, std::get<TileValue>(work.operands[*quantOperandsOf(instruction).table]));
     if (instruction.opcode == Opcode::TStoreFp && !issue.profile.isA5())
       issue.enqueue({.kind = PipeOp::Kind::Barrier, .pipe = Pipe::FIX});

@@ -193,8 +193,9 @@ void judgeEntry(const Issue &issue, uint8_t flag, int64_t slotBytes, const Entry
       compareEnds(issue, *cube, core, flag, number);
     return;
   }
-  for (const uint32_t sub : {0U, 1U})
-    if (const Core *vector = machine.findCore(core.rank, CoreKind::Vector, 2 * block + sub))
+  const uint32_t subs = machine.kernel().subs;
+  for (uint32_t sub = 0; sub < subs; ++sub)
+    if (const Core *vector = machine.findCore(core.rank, CoreKind::Vector, subs * block + sub))
       compareEnds(issue, core, *vector, flag, number);
 }
 

@@ -73,7 +73,13 @@ void Issue::enqueue(PipeOp op) const {
   // A function may be called from either kind of core, so the assembler cannot always tell.
   if (!inner_)
     requirePipe(op.pipe);
+  core.frame.openUses.follow(op);
   plan({.kind = Step::Kind::Enqueue, .op = std::move(op)});
+}
+
+void Issue::drainPipes() const {
+  core.frame.openUses = {};
+  plan({.kind = Step::Kind::DrainPipes});
 }
 
 void Issue::enqueueWork(Pipe pipe, Work work, bool holdsScalar) const {

@@ -69,7 +69,7 @@ public:
   void setCross(Pipe pipe, CrossFlag flag) const;
   /// Holds `pipe` where the profile can, and otherwise the scalar unit.
   void waitCross(Pipe pipe, CrossFlag flag) const;
-  void drainPipes() const { plan({.kind = Step::Kind::DrainPipes}); }
+  void drainPipes() const;
   void fence(FenceDomain domain) const { plan({.kind = Step::Kind::Fence, .domain = domain}); }
 
   /// Asks to be called again once the planned steps are taken, with `cursor()` set to `next`.
@@ -93,6 +93,9 @@ void requireResidentBlocks(const Issue &issue);
 
 /// Plans the waits with which a producer closes its FIFOs, and returns whether there are any.
 bool planLeftoverCredits(Issue &issue);
+
+/// For a `require` whose condition is zero.
+void reportUnmetRequirement(const Issue &issue);
 
 /// Plans a gather or a scatter.
 void issueIndexedAccess(Issue &issue);

@@ -25,7 +25,8 @@ void applyAtomicMode(const Issue &issue, Work &work) {
   }
   if (!mode.isOn)
     return;
-  const bool movesBytes = work.instruction->opcode == Opcode::StoreBursts;
+  const bool movesBytes = work.instruction->opcode == Opcode::StoreBursts ||
+                          work.instruction->opcode == Opcode::StoreStrided;
   const ElementType stored =
       movesBytes ? mode.type.value_or(std::get<TileValue>(work.operands[1]).type.element)
                  : std::get<TensorValue>(work.operands[0]).type;
@@ -91,18 +92,45 @@ void leaveVectorMask(const Issue &issue, LeftMask left) {
     return llvm::maskTrailingOnes<uint64_t>(
         static_cast<unsigned>(std::clamp<int64_t>(count, 0, 64)));
   };
-  issue.core.modes.mask = {left.counts, left.counts ? 0 : lanes(left.elements - 64),
-                           left.counts ? static_cast<uint64_t>(left.elements)
-                                       : lanes(left.elements),
-                           ModeOrigin{issue.core.frame.pc}, ModeOrigin{issue.core.frame.pc}};
+  const LaneMask mask{left.counts, left.counts ? 0 : lanes(left.elements - 64),
+                      left.counts ? static_cast<uint64_t>(left.elements) : lanes(left.elements)};
+  issue.core.modes.mask = {mask, ModeOrigin{issue.core.frame.pc}, ModeOrigin{issue.core.frame.pc}};
+}
+
+/// a2a3 takes a `count=` through the mask, which it then leaves at its default.
+void chooseLanes(const Issue &issue, Work &work) {
+  VectorMask &mask = issue.core.modes.mask;
+  if (work.instruction->has(Attribute::Count)) {
+    if (!issue.profile.isA5())
+      mask = {};
+    return;
+  }
+  work.mask = mask;
+  const bool inheritsMode = mask.counts && mask.originOfCounting.isEarlierLaunch;
+  const bool inheritsBits = !mask.isDefault() && mask.originOfBits.isEarlierLaunch &&
+                            (mask.high & mask.low) != LaneMask::allLanes;
+  if (!inheritsMode && !inheritsBits)
+    return;
+  const ModeOrigin &origin = inheritsMode ? mask.originOfCounting : mask.originOfBits;
+  const Phrasebook phrases = issue.transition.machine.phrasebook();
+  issue.breaks(
+      DeviceRule::MaskAssumed,
+      formatText("an earlier launch left the vector mask {}, and this instruction goes by it",
+                 inheritsMode ? "in count mode" : "with lanes off"),
+      adviseReset(origin,
+                  phrases.quote(inheritsMode ? Opcode::SetMaskNorm : Opcode::SetVectorMask)),
+      origin.instruction);
 }
 
 } // namespace
 
 void applyModes(const Issue &issue, Work &work, Pipe pipe) {
+  if (work.instruction->has(Trait::Lanes))
+    return chooseLanes(issue, work);
   // The scalar unit finishes some instructions that also use the vector pipe.
   if (pipe == Pipe::V || pipe == Pipe::S) {
     if ((issue.core.modes.mask.isDefault() && work.instruction->opcode != Opcode::TCi) ||
+        work.instruction->has(Trait::AnyShape) || work.instruction->has(Attribute::Result) ||
         !infoOf(DeviceRule::MaskAssumed).holdsOn(issue.profile))
       return;
     const LibraryCall call(issue.profile, work);

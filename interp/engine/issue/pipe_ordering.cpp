@@ -45,6 +45,29 @@ bool accumulates(const Work &work) {
          (second && second->type.space == Space::Acc);
 }
 
+/// The register of the vector unit that the instruction sets or reads, if any.
+std::optional<VectorResult> vectorRegisterOf(const Instruction &instruction) {
+  switch (instruction.opcode) {
+  case Opcode::VCompare:
+  case Opcode::VSelect:
+    if (instruction.hasOperand(instruction.opcode == Opcode::VCompare ? 0 : 1))
+      return std::nullopt;
+    return VectorResult::Compared;
+  case Opcode::VGetCmp:
+  case Opcode::VSetCmp:
+    return VectorResult::Compared;
+  case Opcode::VReduce:
+    return instruction.word<Attribute::Reduce>() == ReduceOp::Sum ? VectorResult::Sum
+                                                                  : VectorResult::Extreme;
+  case Opcode::VCompress:
+    return VectorResult::Kept;
+  case Opcode::VMerge:
+    return VectorResult::Merged;
+  default:
+    return instruction.word<Attribute::Result>();
+  }
+}
+
 } // namespace
 
 void describeOrdering(Work &work, Pipe pipe) {
@@ -60,6 +83,10 @@ void describeOrdering(Work &work, Pipe pipe) {
   } else if (pipe == Pipe::S) {
     // The scalar unit's accesses to UB keep their order, whatever instruction makes them.
     work.claim = {0, INT64_MAX};
+    work.followsClaims = true;
+  } else if (const std::optional<VectorResult> result = vectorRegisterOf(*work.instruction)) {
+    const auto number = static_cast<int64_t>(*result);
+    work.claim = {number, number + 1};
     work.followsClaims = true;
   }
   const TileValue *acc = findTileIn(work, Space::Acc);

@@ -1,4 +1,5 @@
 // The scalar unit's access to memory, and printing and `halt`.
+#include "interp/engine/issue/compiler_sync.h"
 #include "interp/engine/issue/issue.h"
 #include "isa/module/print_format.h"
 #include "isa/numeric/arithmetic.h"
@@ -83,9 +84,27 @@ void printText(const Issue &issue, llvm::StringRef text) {
   }
 }
 
+/// The text at `position`, with the operands after it in its places.
+std::string filledText(const Issue &issue, size_t position) {
+  std::string line;
+  for (llvm::StringRef rest = issue.operand<std::string>(position); !rest.empty();) {
+    if (rest.consume_front("{}")) {
+      line += toString(issue.scalar(++position));
+    } else if (rest.consume_front("{:x}")) {
+      line += llvm::utohexstr(issue.scalar(++position).bits, true);
+    } else {
+      line += rest.front();
+      rest = rest.drop_front();
+    }
+  }
+  return line;
+}
+
 } // namespace
 
 void issueLdgm(Issue &issue) {
+  if (awaitsCompilerFlags(issue))
+    return issue.continueAt(1);
   issue.setResult(0, issue.transition.cachedLoad(issue.accessedAddress(1), issue.typeOf(1)));
 }
 
@@ -156,20 +175,18 @@ void issueAtomic(Issue &issue) {
       }));
 }
 
-void issuePrint(Issue &issue) {
-  std::string line;
-  size_t next = 1;
-  for (llvm::StringRef rest = issue.operand<std::string>(0); !rest.empty();) {
-    if (rest.consume_front("{}")) {
-      line += toString(issue.scalar(next++));
-    } else if (rest.consume_front("{:x}")) {
-      line += llvm::utohexstr(issue.scalar(next++).bits, true);
-    } else {
-      line += rest.front();
-      rest = rest.drop_front();
-    }
-  }
-  issue.transition.print(std::move(line));
+void issuePrint(Issue &issue) { issue.transition.print(filledText(issue, 0)); }
+
+void reportUnmetRequirement(const Issue &issue) {
+  constexpr Code codes[] = {Code::BadOperand, Code::OutOfBounds, Code::DeviceDiffers,
+                            Code::FlagMisuse, Code::Deadlock};
+  const Code code = codes[indexOf(*issue.instruction.word<Attribute::Code>())];
+  const std::string text = filledText(issue, 1);
+  const auto [message, help] = llvm::StringRef(text).split("; ");
+  if (issue.instruction.has(Attribute::Stops))
+    throw Fault(code, message.str(), help.str());
+  const Complaint complaint{code, message.str(), help.str()};
+  issue.transition.emit(event::Complained{issue.transition.origin(), complaint});
 }
 
 void issuePrintf(Issue &issue) {

@@ -75,7 +75,8 @@ int64_t countParticipants(const Issue &issue, Participants participants) {
   }
   const Kernel &kernel = issue.transition.machine.kernel();
   const bool isMixed = kernel.runsOn(CoreKind::Cube) && kernel.runsOn(CoreKind::Vector);
-  const int64_t perBlock = participants == Participants::Mix ? 3 : issue.core.placement.subs;
+  const int64_t perBlock =
+      participants == Participants::Mix ? 1 + kernel.subs : issue.core.placement.subs;
   return issue.module.blocks * (isMixed ? perBlock : 1);
 }
 

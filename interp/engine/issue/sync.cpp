@@ -1,4 +1,5 @@
 // Barriers, pipe flags, buffer mutexes and cross-core flags.
+#include "interp/engine/issue/compiler_sync.h"
 #include "interp/engine/issue/issue.h"
 #include "interp/engine/residence.h"
 #include "isa/table/device_rules.h"
@@ -64,7 +65,11 @@ void issuePipeBarrier(Issue &issue) {
     issue.enqueue({.kind = PipeOp::Kind::Barrier, .pipe = pipe});
 }
 
-void issueSetFlag(Issue &issue) { issue.setFlag(flagOperands(issue)); }
+void issueSetFlag(Issue &issue) {
+  const PipeFlag flag = flagOperands(issue);
+  refuseCompilerFlag(issue, flag);
+  issue.setFlag(flag);
+}
 
 void issueWaitFlag(Issue &issue) { issue.waitFlag(flagOperands(issue)); }
 

@@ -1,4 +1,5 @@
 // Captures the operands of a pipe instruction at issue.
+#include "interp/engine/issue/compiler_sync.h"
 #include "interp/engine/issue/cube.h"
 #include "interp/engine/issue/issue.h"
 #include "isa/module/operands.h"
@@ -40,8 +41,9 @@ void issueWork(Issue &issue) {
   if (instruction.has(Trait::AllPipes))
     issue.drainPipes();
   configureForWork(issue, work);
-  enqueueLibraryWork(issue, issue.transition.program.pipeOf(issue.core.frame.pc), std::move(work),
-                     holdsScalarUnit(instruction));
+  const Pipe pipe = issue.transition.program.pipeOf(issue.core.frame.pc);
+  orderAsCompiler(issue, pipe, work);
+  enqueueLibraryWork(issue, pipe, std::move(work), holdsScalarUnit(instruction));
 }
 
 } // namespace ptovm

@@ -1,4 +1,4 @@
-// The static rules of the copies and fills that count in bytes.
+// The static rules of the copies and fills whose operands give only where they start.
 #include "isa/module/cube_operands.h"
 #include "isa/module/rules/cube_rules.h"
 #include "isa/support/format.h"
@@ -7,6 +7,8 @@
 
 namespace ptovm {
 namespace {
+
+constexpr size_t mostStridedDimensions = 6;
 
 /// An empty side is GM, or the value of a fill.
 struct BurstRoute {
@@ -18,6 +20,8 @@ struct BurstRoute {
 constexpr BurstRoute burstRoutes[] = {
     {std::nullopt, Space::Vec},
     {std::nullopt, Space::Mat},
+    {std::nullopt, Space::Left},
+    {std::nullopt, Space::Right},
     {Space::Vec, std::nullopt},
     {Space::Mat, std::nullopt, Feature::CubeMte3},
     {Space::Vec, Space::Vec},
@@ -66,6 +70,41 @@ void checkBursts(RuleContext &context) {
     context.fail("pad= needs pads=, which says how many bytes it fills");
   if (margins && bitsOf(context.typeOf(tile)) < 8)
     context.fail("pads= needs a tile whose elements are whole bytes");
+}
+
+void checkStrided(RuleContext &context) {
+  const size_t tile = context.isTile(0) ? 0 : 1;
+  requireBurstRoute(context);
+  context.requireListedType(context.typeOf(tile));
+  if (atomicOpOf(context.instruction))
+    checkAtomicStore(context, tile);
+  const auto lengthOf = [&](size_t position) {
+    return std::get<ValueList>(context.instruction.operands[position]).size();
+  };
+  if (lengthOf(2) < 1 || lengthOf(2) > mostStridedDimensions || lengthOf(3) != lengthOf(2) ||
+      lengthOf(4) != lengthOf(2))
+    context.fail(formatText("the shape and both lists of steps need one length, from 1 to {}",
+                            mostStridedDimensions));
+  if (!context.isTile(0) || !context.isTile(1))
+    return;
+  if (context.tile(0).space == Space::Bias && context.typeOf(0) == ElementType::F32)
+    context.requireType(1, types::floats | types::bf16);
+  else
+    context.requireSameType(0, 1);
+}
+
+void checkStridedAcc(RuleContext &context) {
+  context.requireSpace(1, Space::Acc);
+  context.requireListedType(context.typeOf(1));
+  if (std::get<ValueList>(context.instruction.operands[2]).size() != 4)
+    context.fail("the steps are 4 numbers: [row, column, width, box]");
+  if (context.isTile(0) && context.tile(0).space == Space::Vec)
+    context.requireFeature(Feature::A5Tiles, "a move from acc to vec");
+  else if (context.isTile(0))
+    context.requireSpace(0, Space::Mat);
+  checkFixpipeOptions(context, 1);
+  if (atomicOpOf(context.instruction))
+    checkAtomicStore(context, 0);
 }
 
 } // namespace ptovm

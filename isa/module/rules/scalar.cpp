@@ -1,4 +1,5 @@
 // Rules of the scalar unit's own instructions.
+#include "isa/module/operands.h"
 #include "isa/module/print_format.h"
 #include "isa/module/rules/rule_context.h"
 #include "isa/support/format.h"
@@ -63,9 +64,10 @@ void checkMath(RuleContext &context) {
 }
 
 void checkPrint(RuleContext &context) {
-  const llvm::StringRef pattern = std::get<std::string>(context.instruction.operands[0]);
+  const size_t position = *findOperand(context.instruction, "format");
+  const llvm::StringRef pattern = std::get<std::string>(context.instruction.operands[position]);
   const size_t places = pattern.count("{}") + pattern.count("{:x}");
-  const size_t values = context.instruction.operands.size() - 1;
+  const size_t values = context.instruction.operands.size() - position - 1;
   if (places != values)
     context.fail(
         formatText("the text has {} for {}", countOf(places, "place"), countOf(values, "value")),

@@ -71,12 +71,14 @@ private:
     return bytes.data();
   }
   CoreId owner() const override { return {}; }
+  VectorRegisters &vectorRegisters() override { return vectorRegisters_; }
   GlobalMemory &globalMemory() override { return memory_; }
   void noteGmAccess(Buffer /*buffer*/, ByteRange /*range*/, bool /*written*/) override {}
   void setRegister(RegisterId /*reg*/, Scalar value) override { results += toString(value) + " "; }
   void print(std::string line) override { results += line; }
 
   GlobalMemory memory_;
+  VectorRegisters vectorRegisters_;
 };
 
 /// Copies from one image to another the bytes of the accesses that `wanted` picks.

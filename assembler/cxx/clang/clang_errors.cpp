@@ -1,5 +1,6 @@
 #include "assembler/cxx/clang/clang_errors.h"
 
+#include "assembler/cxx/clang/missing_api.h"
 #include "isa/support/format.h"
 #include "isa/support/text.h"
 
@@ -103,9 +104,7 @@ Diagnostic findingOf(const ClangError &error, SourceMap &sources) {
         finding.at(*place, "in a header that is included here");
   finding.help = llvm::join(reasons, "; ");
   if (error.text.contains("' file not found"))
-    finding.help = error.text.contains("kernel_operator.h")
-                       ? "that header is Ascend C, which ptovm does not run: use <pto/pto-inst.hpp>"
-                       : "-I FOLDER adds a folder to search";
+    finding.help = "-I FOLDER adds a folder to search";
   return finding;
 }
 
@@ -118,10 +117,18 @@ std::string sourceNameOf(llvm::StringRef path) {
 
 Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources) {
   Diagnostics findings;
-  for (const ClangError &error : parseClangLog(log))
-    if (!error.text.starts_with("too many errors emitted") &&
-        (findings.empty() || error.place.path != entryOptionFile))
-      findings.push_back(findingOf(error, sources));
+  const bool usesAscendC = llvm::any_of(sources.files, [](const SourceFile &file) {
+    const llvm::StringRef text = file.text;
+    return text.contains("kernel_operator") || text.contains("AscendC") ||
+           llvm::StringRef(file.path).ends_with(".asc");
+  });
+  for (const ClangError &error : parseClangLog(log)) {
+    if (error.text.starts_with("too many errors emitted") ||
+        (!findings.empty() && error.place.path == entryOptionFile))
+      continue;
+    if (nameMissingApi(findings.emplace_back(findingOf(error, sources)), usesAscendC))
+      return {findings.back()};
+  }
   return findings;
 }
 

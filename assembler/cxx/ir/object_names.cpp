@@ -77,6 +77,15 @@ std::optional<std::string> ObjectNames::describe(llvm::Value *address,
   return llvm::join(names, " or ");
 }
 
+uint64_t ObjectNames::numberOf(const std::string &name) {
+  if (name.empty())
+    return 0;
+  const auto [entry, isNew] = numbers_.try_emplace(name, names_.size() + 1);
+  if (isNew)
+    names_.push_back(name);
+  return entry->second;
+}
+
 bool ObjectNames::resolve(llvm::Function &function, bool isLastChance) {
   bool changed = false;
   for (llvm::CallInst *call : callsOf(Marker::Name, function)) {
@@ -84,8 +93,7 @@ bool ObjectNames::resolve(llvm::Function &function, bool isLastChance) {
         describe(call->getArgOperand(0), function.getParent()->getDataLayout());
     if (!name && !isLastChance)
       continue;
-    names_.push_back(name.value_or(""));
-    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), names_.size()));
+    call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), numberOf(name.value_or(""))));
     call->eraseFromParent();
     changed = true;
   }

@@ -21,11 +21,13 @@ public:
   void nameValues(llvm::Function &function) const;
 
 private:
+  uint64_t numberOf(const std::string &name);
   std::optional<std::string> describe(llvm::Value *address, const llvm::DataLayout &layout) const;
   std::string pathInto(const llvm::DIType *type, uint64_t bitOffset, bool isExact) const;
 
   const UserFiles &files_;
   std::vector<std::string> names_;
+  llvm::StringMap<uint64_t> numbers_;
 };
 
 /// The variable that a stack slot or a global holds; null if it is a temporary.

@@ -7,7 +7,9 @@
 namespace ptovm::cxx {
 namespace {
 
-bool mentionsCoreMacro(llvm::StringRef text) { return text.contains("__DAV_"); }
+bool mentionsCoreMacro(llvm::StringRef text) {
+  return text.contains("__DAV_") || text.contains("ASCEND_IS_") || text.contains("g_coreType");
+}
 
 } // namespace
 

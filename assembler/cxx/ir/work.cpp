@@ -15,7 +15,7 @@ namespace {
 bool onlyOrders(std::optional<Opcode> opcode) {
   return opcode == Opcode::PipeBarrier || opcode == Opcode::SetFlag || opcode == Opcode::WaitFlag ||
          opcode == Opcode::TSync || opcode == Opcode::Dsb || opcode == Opcode::Dcci ||
-         opcode == Opcode::DcciEntire || opcode == Opcode::Assert ||
+         opcode == Opcode::DcciEntire || opcode == Opcode::ScalarUse ||
          (opcode && infoOf(*opcode).instructionClass == InstructionClass::Register);
 }
 
@@ -23,7 +23,7 @@ bool onlyOrders(std::optional<Opcode> opcode) {
 std::optional<Space> bufferOf(const llvm::Value *operand) {
   const std::optional<Marker> marker = markerOf(operand);
   const auto *call = llvm::dyn_cast<llvm::CallInst>(operand);
-  if (marker == Marker::Cell)
+  if (marker == Marker::Cell || marker == Marker::Shaped)
     return bufferOf(call->getArgOperand(0));
   llvm::StringRef words;
   if ((marker != Marker::Tile && marker != Marker::Word) ||
@@ -41,6 +41,10 @@ void surveyInstruction(const llvm::CallInst &call, Work &work) {
   const std::optional<Opcode> opcode = opcodeSpelled(mnemonic);
   work.hasEffects |= !onlyOrders(opcode);
   work.joinsBarrier |= opcode == Opcode::SyncAll;
+  work.usesAscendC |= opcode == Opcode::ScalarUse;
+  work.doesMoreThanMove |=
+      opcode == Opcode::SetCrossCore || opcode == Opcode::WaitCrossCore ||
+      (opcode && (infoOf(*opcode).pipe == Pipe::V || infoOf(*opcode).pipe == Pipe::M));
   // A move between two kinds of core runs where its source is, which comes last.
   for (const llvm::Value *operand : llvm::reverse(call.args()))
     if (const std::optional<Space> buffer = bufferOf(operand)) {
@@ -48,6 +52,8 @@ void surveyInstruction(const llvm::CallInst &call, Work &work) {
       break;
     }
 }
+
+bool isShaping(const llvm::User *user) { return markerOf(user) == Marker::Shaped; }
 
 bool isOnStack(const llvm::Value *address) {
   return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address));
@@ -94,6 +100,9 @@ Work surveyWork(const llvm::Function &kernel) {
     const std::optional<Marker> marker = markerOf(&instruction);
     if (marker == Marker::Do)
       surveyInstruction(llvm::cast<llvm::CallInst>(instruction), work);
+    else if (marker == Marker::Tile)
+      (llvm::any_of(instruction.users(), isShaping) ? work.usesAscendC : work.usesTiles) |=
+          !instruction.use_empty();
     else if (marker)
       work.hasEffects |= marker == Marker::Refuse;
     else if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))

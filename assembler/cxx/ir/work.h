@@ -10,6 +10,10 @@ struct Work {
   bool needsCube = false;
   bool needsVector = false;
   bool joinsBarrier = false; ///< It takes part in a `SYNCALL`.
+  bool usesAscendC = false;
+  bool usesTiles = false; ///< Those of the tile API, or raw addresses.
+  /// It computes, or meets other cores. Transfers may be left over from a guard that is not folded.
+  bool doesMoreThanMove = false;
 };
 
 Work surveyWork(const llvm::Function &kernel);

@@ -87,16 +87,38 @@ Id Handles::choose(std::vector<Handle<Id>> &handles, const llvm::CallInst &opera
   return chosen->id;
 }
 
-TileId Handles::tileFor(const llvm::CallInst &call, bool isOnlyAddress) {
-  ModuleBuilder &builder = lowering_.builder;
+std::pair<TileDecl, ValueList> Handles::handleOf(const llvm::CallInst &call,
+                                                 llvm::StringRef fallback) const {
   const TileType type = tileTypeOf(call);
-  const TileDecl handle{.name = nameOf(call, "tile"),
-                        .type = type,
-                        .valid = type.shape,
-                        .location = lowering_.location};
-  const ValueList binding{lowering_.valueOf(call.getArgOperand(11)),
-                          lowering_.valueOf(call.getArgOperand(12)),
-                          lowering_.valueOf(call.getArgOperand(13))};
+  return {{.name = nameOf(call, fallback),
+           .type = type,
+           .valid = type.shape,
+           .location = lowering_.location},
+          {lowering_.valueOf(call.getArgOperand(11)), lowering_.valueOf(call.getArgOperand(12)),
+           lowering_.valueOf(call.getArgOperand(13))}};
+}
+
+TileId Handles::shapedTileFor(const llvm::CallInst &call) {
+  if (markerOf(call.getArgOperand(0)) != Marker::Tile)
+    throw Error("only a tile can be given a shape");
+  auto [handle, binding] = handleOf(*llvm::cast<llvm::CallInst>(call.getArgOperand(0)), "tensor");
+  binding.push_back(lowering_.valueOf(call.getArgOperand(1)));
+  binding.push_back(lowering_.valueOf(call.getArgOperand(2)));
+  return choose<TileId>(
+      tiles_["shaped " + keyOf(handle)], call, binding,
+      [&] { return lowering_.builder.addTile(handle); },
+      [&](TileId id, const ValueList *) {
+        lowering_.emit(Opcode::TAssign, {TileRef{id}, binding[0], binding[3], binding[4]});
+        if (binding[1] != binding[3] || binding[2] != binding[4])
+          lowering_.emit(Opcode::TSetValid, {TileRef{id}, binding[1], binding[2]});
+      });
+}
+
+TileId Handles::tileFor(const llvm::CallInst &call, bool isOnlyAddress) {
+  if (markerOf(&call) == Marker::Shaped)
+    return shapedTileFor(call);
+  ModuleBuilder &builder = lowering_.builder;
+  const auto [handle, binding] = handleOf(call, "tile");
   std::vector<Handle<TileId>> &handles = tiles_[keyOf(handle)];
 
   TileDecl fixed = handle;

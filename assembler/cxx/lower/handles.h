@@ -41,6 +41,10 @@ private:
   Id choose(std::vector<Handle<Id>> &handles, const llvm::CallInst &operand,
             const ValueList &binding, llvm::function_ref<Id()> declare,
             llvm::function_ref<void(Id, const ValueList *held)> bind);
+  /// With its address and its valid region.
+  std::pair<TileDecl, ValueList> handleOf(const llvm::CallInst &call,
+                                          llvm::StringRef fallback) const;
+  TileId shapedTileFor(const llvm::CallInst &call);
   std::string nameOf(const llvm::CallInst &call, llvm::StringRef fallback) const;
 
   Lowering &lowering_;

@@ -63,6 +63,7 @@ bool mayEqual(const llvm::Value *value, uint64_t number,
 
 bool mayRebindOperands(Opcode opcode) {
   return infoOf(opcode).instructionClass == InstructionClass::Issue &&
+         opcode != Opcode::ScalarUse &&
          llvm::any_of(signatureOf(opcode).forms, [](const OperandForm &form) {
            return llvm::any_of(form.operands, [](const OperandSpec &spec) {
              return spec.kind == OperandKind::Tile || spec.kind == OperandKind::View;
@@ -140,6 +141,10 @@ private:
       return lowering_.valueOf(operand);
     case Marker::Text:
       return textArgument(call, 0).str();
+    case Marker::About: {
+      const llvm::StringRef name = lowering_.file.names().nameOf(call.getArgOperand(0));
+      return replaceEvery(textArgument(call, 1), "@", name.empty() ? "a tensor" : name);
+    }
     case Marker::None:
       return Absent{};
     case Marker::List:
@@ -147,9 +152,11 @@ private:
     case Marker::Pointer:
       return TensorRef{Pointer{lowering_.addressOf(call.getArgOperand(0))}};
     case Marker::Tile:
+    case Marker::Shaped:
       return TileRef{lowering_.handles.tileFor(call)};
     case Marker::Cell:
-      if (markerOf(call.getArgOperand(0)) != Marker::Tile)
+      if (markerOf(call.getArgOperand(0)) != Marker::Tile &&
+          markerOf(call.getArgOperand(0)) != Marker::Shaped)
         break;
       return TileRef{.tile = lowering_.handles.tileFor(markerCall(call.getArgOperand(0))),
                      .cell = std::array{argument(1), argument(2)}};
@@ -169,6 +176,11 @@ private:
   }
 
   void emitDraft(Draft draft, bool isOneOfSeveral) {
+    if (const auto *condition = draft.opcode == Opcode::Require && !draft.operands.empty()
+                                    ? std::get_if<Value>(draft.operands.data())
+                                    : nullptr;
+        condition && !condition->reg && condition->constant.bits != 0)
+      return;
     const bool isFlag = draft.opcode == Opcode::SetFlag || draft.opcode == Opcode::WaitFlag;
     // Code that both halves of a file share may order pipes that only one of them has.
     if (namesForeignPipe(draft) && lowering_.translation.hasCoreGuards &&

@@ -1,5 +1,6 @@
 #include "assembler/cxx/lower/kernel.h"
 
+#include "assembler/cxx/ir/declared_cores.h"
 #include "assembler/cxx/ir/markers.h"
 #include "assembler/cxx/ir/work.h"
 
@@ -26,12 +27,18 @@ std::vector<Half> inferHalves(const KernelSource &source) {
   const bool isCompiledOnce = source.vector.function == source.cube.function;
   const Half vector = halfOf(source, CoreKind::Vector);
   const Work onVector = surveyWork(*vector.code);
-  if (isCompiledOnce && !onVector.needsCube &&
+  if (isCompiledOnce && !onVector.needsCube && !onVector.usesAscendC &&
       (onVector.needsVector ||
        (!onVector.joinsBarrier && callsOf(Marker::OnCube, *source.cube.function).empty())))
     return {vector};
   const Half cube = halfOf(source, CoreKind::Cube);
   const Work onCube = surveyWork(*cube.code);
+  // An Ascend C call does nothing on the other kind of core, so unguarded code may be mixed.
+  if ((onVector.usesAscendC || onCube.usesAscendC) && !onVector.usesTiles && !onCube.usesTiles) {
+    if (onCube.needsCube && onCube.doesMoreThanMove)
+      return onVector.doesMoreThanMove ? std::vector{cube, vector} : std::vector{cube};
+    return {onCube.needsCube && !onVector.needsVector ? cube : vector};
+  }
   if (isCompiledOnce || isSameCode(*vector.code, *cube.code)) {
     if (onCube.needsCube && onVector.needsVector)
       return {halfOf(source, CoreKind::Unified)};
@@ -56,6 +63,25 @@ std::vector<Half> chooseHalves(const KernelSource &source, std::optional<CoreCho
   if (choice != CoreChoice::Cube)
     halves.push_back(halfOf(source, CoreKind::Vector));
   return halves;
+}
+
+CoreChoice choiceOf(DeclaredCores cores) {
+  if (cores.cube == 0)
+    return CoreChoice::Vector;
+  return cores.vector == 0 ? CoreChoice::Cube : CoreChoice::Mixed;
+}
+
+SyncMode syncModeOf(llvm::ArrayRef<Half> halves) {
+  bool usesAscendC = false;
+  bool usesTiles = false;
+  for (const Half &half : halves) {
+    const Work work = surveyWork(*half.code);
+    usesAscendC |= work.usesAscendC;
+    usesTiles |= work.usesTiles;
+  }
+  if (!usesAscendC)
+    return SyncMode::Manual;
+  return usesTiles ? SyncMode::Tensors : SyncMode::AscendC;
 }
 
 std::vector<Parameter> declareParameters(ModuleBuilder &builder, const KernelSource &source,
@@ -87,9 +113,18 @@ void lowerKernel(Translation &translation, const KernelSource &source) {
       translation.locator.locate(first.function->getSubprogram(), first.file->files());
   try {
     const std::vector<Parameter> parameters = declareParameters(builder, source, first);
-    const std::vector<Half> halves = chooseHalves(source, builder.options().core);
+    const std::optional<DeclaredCores> declared = coresDeclaredBy(*first.function);
+    std::optional<CoreChoice> choice = builder.options().core;
+    if (declared && !choice)
+      choice = choiceOf(*declared);
+    const std::vector<Half> halves = chooseHalves(source, choice);
     const KernelId id = builder.addKernel(
-        {.name = source.name, .isEntry = true, .parameters = parameters, .location = location});
+        {.name = source.name,
+         .sync = syncModeOf(halves),
+         .isEntry = true,
+         .parameters = parameters,
+         .location = location,
+         .subs = declared && declared->cube == 1 && declared->vector == 1 ? 1U : 2U});
     for (const Half &half : halves) {
       builder.beginSection(id, {half.kind});
       Lowering lowering(translation, *half.file, *half.code, half.kind, parameters, location);

@@ -1,5 +1,6 @@
 #include "assembler/cxx/spelling/cxx_spelling.h"
 
+#include "assembler/cxx/spelling/ascendc_spelling.h"
 #include "assembler/cxx/spelling/outline.h"
 #include "assembler/cxx/spelling/source_operands.h"
 #include "assembler/cxx/spelling/wording.h"
@@ -33,8 +34,13 @@ std::string crossFlagCallFor(const SyncStep &step, const std::string &id) {
 
 std::optional<std::string> callFor(const SyncStep &step, const Module &module) {
   using enum SyncStep::Kind;
-  if (step.kind == Dcci)
-    return cleaningFor(step, module);
+  const auto inAscendC = [&](const std::string &id) {
+    return isWrittenInAscendC(module) ? ascendCCallFor(step, id, module) : std::nullopt;
+  };
+  if (step.kind == Dcci) {
+    const std::optional<std::string> call = inAscendC("");
+    return call ? call : cleaningFor(step, module);
+  }
   const bool isPipeFlag = step.kind == SetFlag || step.kind == WaitFlag;
   if (const auto event = isPipeFlag && step.model ? eventUsedBy(*step.model, module) : std::nullopt)
     return formatText("{}.{}();", *event, step.kind == SetFlag ? "Record" : "Wait");
@@ -43,6 +49,8 @@ std::optional<std::string> callFor(const SyncStep &step, const Module &module) {
                  : formatText("{}{}", isPipeFlag ? "EVENT_ID" : "", step.id.value_or(0));
   if (!id)
     return std::nullopt;
+  if (std::optional<std::string> call = inAscendC(*id))
+    return call;
   const std::string pipe = cxxNameOf(step.pipe);
   switch (step.kind) {
   case SetFlag:
@@ -74,13 +82,19 @@ public:
   std::optional<std::pair<std::string, std::string>> guardFor(CoreKind kind) const override {
     return {{kind == CoreKind::Cube ? "#ifdef __DAV_CUBE__" : "#ifdef __DAV_VEC__", "#endif"}};
   }
-  std::optional<std::string> nameOf(Opcode opcode) const override { return cxxNameOf(opcode); }
-  std::optional<std::string> nameInMode(Opcode opcode, uint8_t mode) const override {
+  std::optional<std::string> nameOf(Opcode opcode, const Module &module) const override {
+    const std::optional<llvm::StringRef> name = ascendCNameOf(infoOf(opcode).mnemonic);
+    return name && isWrittenInAscendC(module) ? name->str() : cxxNameOf(opcode);
+  }
+  std::optional<std::string> nameInMode(Opcode opcode, uint8_t mode,
+                                        const Module &module) const override {
+    if (isWrittenInAscendC(module))
+      return nameOf(opcode, module);
     if (mode == intraBlockMode && opcode == Opcode::SetCrossCore)
       return "set_intra_block";
     if (mode == intraBlockMode && opcode == Opcode::WaitCrossCore)
       return "wait_intra_block";
-    return nameOf(opcode);
+    return cxxNameOf(opcode);
   }
   FlagOwner ownerOfFlag(CodeIndex index, const Module &module) const override {
     const Instruction &flag = module.code[index];

@@ -126,7 +126,8 @@ private:
                           (isPair(at - 1, "<=") && !is(at - 2, "<")) ||
                           (isPair(at - 1, ">=") && !is(at - 2, ">"));
     const bool calls = isWord(at) && is(at + 1, "(") && !tokens[at].text.ends_with("_t") &&
-                       !tokens[at].text.starts_with("get_") && !is(at, "sizeof") && !is(at, "int");
+                       !tokens[at].text.starts_with("get_") && !is(at, "GetBlockIdx") &&
+                       !is(at, "sizeof") && !is(at, "int");
     return isPair(at, "++") || isPair(at, "--") || (is(at, "=") && !compares) || calls;
   }
 };
@@ -150,7 +151,10 @@ std::optional<std::string> idArgumentOf(CodeIndex instruction, const Module &mod
   size_t position = arguments.size() - 1;
   if (callee == "get_buf" || callee == "rls_buf")
     position = 1;
-  else if (!llvm::is_contained(
+  else if (!llvm::StringRef(callee).ends_with("SetFlag") &&
+           !llvm::StringRef(callee).ends_with("WaitFlag") &&
+           !llvm::StringRef(callee).contains("Mutex::") &&
+           !llvm::is_contained(
                {"set_flag", "wait_flag", "wait_flag_dev", "set_intra_block", "wait_intra_block"},
                callee))
     return std::nullopt;
@@ -266,6 +270,19 @@ std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module
     return std::nullopt;
   const std::optional<std::string> place = excerpt.expression(begin + (isDereference ? 1 : 0), end);
   return place && !isDereference ? "&" + *place : place;
+}
+
+// Clang places a call of a member at the member's name.
+std::optional<TensorElement> tensorElementAccessedBy(CodeIndex instruction, const Module &module) {
+  const Excerpt excerpt(module.code[instruction].location, module.sources);
+  const size_t here = excerpt.here;
+  const auto arguments = excerpt.arguments();
+  if (arguments.empty() || !excerpt.isOneOf(here, "GetValue SetValue") ||
+      !excerpt.is(here - 1, "."))
+    return std::nullopt;
+  const auto tensor = excerpt.expression(excerpt.startOfPlace(here - 1), here - 1);
+  const auto index = excerpt.expression(arguments[0].first, arguments[0].second);
+  return tensor && index ? std::optional(TensorElement{*tensor, *index}) : std::nullopt;
 }
 
 std::optional<std::string> functionCalledAt(LocationId location, const SourceMap &sources) {

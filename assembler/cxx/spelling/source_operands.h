@@ -18,6 +18,14 @@ FlagOwner fifoEndAt(LocationId location, const SourceMap &sources);
 /// Such as `&x[i]`, for a load or a store. It can follow a cast.
 std::optional<std::string> addressAccessedBy(CodeIndex instruction, const Module &module);
 
+struct TensorElement {
+  std::string tensor;
+  std::string index;
+};
+
+/// For the load or the store of a `GlobalTensor`'s `GetValue` or `SetValue`.
+std::optional<TensorElement> tensorElementAccessedBy(CodeIndex instruction, const Module &module);
+
 /// With its namespace and without template arguments.
 std::optional<std::string> functionCalledAt(LocationId location, const SourceMap &sources);
 

@@ -1,5 +1,6 @@
 #include "assembler/cxx/spelling/wording.h"
 
+#include "assembler/cxx/spelling/ascendc_spelling.h"
 #include "isa/module/spelling.h"
 #include "isa/support/text.h"
 #include "isa/support/words.h"
@@ -102,6 +103,7 @@ constexpr Translation phrases[] = {
     {"add a .core cube section", "run it with --core mixed"},
     {"add a .core vector section", "run it with --core mixed"},
     {"`store`", "an assignment"},
+    {"bytes past the end of the tile", "bytes past the end of the LocalTensor"},
     {"is used before a view instruction defines it",
      "is known only once an instruction has used it"},
     {"make a view with", "declare the GlobalTensor with"},
@@ -125,7 +127,8 @@ const llvm::StringMap<std::string> &cxxWords() {
 
 class Reworder {
 public:
-  Reworder(llvm::StringRef text, const Module &module) : rest_(text), module_(module) {}
+  Reworder(llvm::StringRef text, const Module &module)
+      : rest_(text), module_(module), isAscendC_(isWrittenInAscendC(module)) {}
 
   std::string run() && {
     while (!rest_.empty())
@@ -218,6 +221,8 @@ private:
       put("PIPE_" + word.upper(), word.size());
     else if (const std::optional<llvm::StringRef> buffer = bufferNamed(word, after))
       put(*buffer, word.size());
+    else if (const auto name = isAscendC_ && !isCode ? ascendCNameOf(word) : std::nullopt)
+      put(*name, word.size());
     else if (!isCode && known != cxxWords().end() && !namesObject(word))
       put(known->second, word.size());
     else
@@ -226,6 +231,7 @@ private:
 
   llvm::StringRef rest_;
   const Module &module_;
+  bool isAscendC_;
   std::string result_;
 };
 

@@ -27,6 +27,8 @@ PTOVM_MARKER void __ptovm_refuse(const char *message);
 /// Folded to a constant for each kind of core. Both hold where one core runs both kinds of work.
 PTOVM_MARKER bool __ptovm_on_cube();
 PTOVM_MARKER bool __ptovm_on_vector();
+/// The kernel that makes this call has these cores in each block.
+PTOVM_MARKER void __ptovm_cores(long cubeCores, long vectorCores);
 /// A read-only register, such as "block".
 PTOVM_MARKER long __ptovm_special(const char *name);
 
@@ -54,8 +56,10 @@ PTOVM_MARKER ptovm_machine::Operand __ptovm_word(const char *key, const char *wo
 /// The pipe that is word number `index`, which need not be a constant either.
 PTOVM_MARKER ptovm_machine::Operand __ptovm_pipe(const char *words, long index);
 
-/// What the user's code calls the variable that holds `object`.
+/// What the user's code calls the variable that holds `object`. It is zero if there is none.
 PTOVM_MARKER ptovm_machine::Name __ptovm_name(const volatile void *object);
+/// A text with the name in place of each `@`.
+PTOVM_MARKER ptovm_machine::Operand __ptovm_about(ptovm_machine::Name name, const char *text);
 
 /// A handle, which is given this address and valid region before the first instruction that takes
 /// it. `compact` and all before `address` are constants, and are the options of `.tile`;
@@ -67,6 +71,9 @@ PTOVM_MARKER ptovm_machine::Operand __ptovm_tile(ptovm_machine::Name name, const
                                                  long fractal, const char *pad, long padBits,
                                                  long address, long validRows, long validCols,
                                                  const char *compact = "null");
+/// The tile with a shape that need not be constant.
+PTOVM_MARKER ptovm_machine::Operand __ptovm_shaped(ptovm_machine::Operand tile, long rows,
+                                                   long cols);
 /// `%tile[row, col]`.
 PTOVM_MARKER ptovm_machine::Operand __ptovm_cell(ptovm_machine::Operand tile, long row, long col);
 /// A view, which is made before the first instruction that takes it. `shape` and `strides` are

@@ -7,6 +7,12 @@
 #ifndef __global__
 #define __global__ PTOVM_KERNEL
 #endif
+#define __mix__(cubeCores, vectorCores)                                                            \
+  __attribute__((annotate("ptovm_cores", cubeCores, vectorCores)))
+#define __vector__ __mix__(0, 1)
+#define __cube__ __mix__(1, 0)
+#define __schedmode__(mode)
+#define __kfc_workspace__
 #define __aicore__
 #define __host__
 #define __tf__

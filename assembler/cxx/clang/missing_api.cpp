@@ -1,0 +1,65 @@
+#include "assembler/cxx/clang/missing_api.h"
+
+#include "isa/support/format.h"
+#include "isa/support/words.h"
+
+#include <llvm/Support/Regex.h>
+
+namespace ptovm::cxx {
+namespace {
+
+struct RefusedApi {
+  llvm::StringLiteral names;
+  llvm::StringLiteral headers; ///< Parts of their paths.
+  llvm::StringLiteral kind;
+  llvm::StringLiteral help;
+};
+
+constexpr RefusedApi refusedApis[] = {
+    {"Reg MicroAPI RegTensor asc_vf_call VF_CALL", "reg_compute micro_api", "register-level code",
+     "use the vector calls on LocalTensor, such as Add"},
+    {"Simt asc_call_vf", "simt_api", "SIMT code",
+     "use the vector calls on LocalTensor, such as Add"},
+    {"Matmul MatmulImpl MatmulType MatmulConfig TCubeTiling matmul matmul_tiling",
+     "matmul tiling_api", "the high-level Matmul class",
+     "use DataCopy, LoadData, Mmad and Fixpipe"},
+    {"Te", "tensor_api", "the Tensor API", "use LocalTensor and GlobalTensor"},
+    {"", "c_api", "the C API", "use LocalTensor and GlobalTensor"},
+    {"", "adv_api", "the high-level API", "use the basic calls"},
+};
+
+constexpr llvm::StringLiteral listOfCalls =
+    "the manual's ascendc-calls.md lists the calls that run";
+
+} // namespace
+
+bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
+  const llvm::Regex unknown("^(no (member|template|type|namespace) named|use of undeclared "
+                            "identifier|unknown type name) '([^']+)'( in namespace 'AscendC')?");
+  const llvm::Regex missingFile("^'([^']+)' file not found");
+  llvm::SmallVector<llvm::StringRef, 5> parts;
+  const bool isFile = missingFile.match(finding.message, &parts);
+  if (!isFile && (!usesAscendC || !unknown.match(finding.message, &parts)))
+    return false;
+  const std::string name = (isFile ? parts[1] : parts[3]).str();
+  const bool isQualified = !isFile && !parts[4].empty();
+  for (const RefusedApi &api : refusedApis) {
+    const auto isInPath = [&](llvm::StringRef part) {
+      return llvm::StringRef(name).contains(part);
+    };
+    if (isFile ? !usesAscendC || llvm::none_of(llvm::split(api.headers, ' '), isInPath) ||
+                     !llvm::StringRef(name).contains('/')
+               : !findWord(api.names, name))
+      continue;
+    finding.message = formatText("'{}' belongs to {}, which ptovm does not run", name, api.kind);
+    finding.help = api.help.str();
+    return true;
+  }
+  if (isQualified && !llvm::StringRef(finding.message).contains("did you mean"))
+    finding.message = formatText("'AscendC::{}' is not a part of Ascend C that ptovm runs", name);
+  if (!isFile && finding.help.empty())
+    finding.help = (isQualified ? "" : "if that is a name of Ascend C, ") + listOfCalls.str();
+  return false;
+}
+
+} // namespace ptovm::cxx

@@ -1,4 +1,4 @@
-"""Runs the tile API's kernels that a folder's cases.py lists, as programs/cpp/cases.py describes.
+"""Runs the C++ kernels that a folder's cases.py lists, as programs/cpp/cases.py describes.
 
 Each must give NumPy's values. A faulty one must be reported, and be right once `fix` has mended it.
 Exits with 77, which ctest counts as skipped, if the folder is absent.
@@ -105,8 +105,7 @@ def main() -> int:
     if not samples.is_dir():
         print(f"skipped: there is no {samples}")
         return SKIPPED
-    cases = [case for case in runpy.run_path(str(samples / "cases.py"))["CASES"]
-             if "<pto/pto-inst.hpp>" in (samples / case["file"]).read_text("utf-8")]
+    cases = runpy.run_path(str(samples / "cases.py"))["CASES"]
     failures = 0
     for case in cases:
         with tempfile.TemporaryDirectory() as folder:

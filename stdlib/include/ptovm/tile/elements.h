@@ -1,17 +1,10 @@
-// The tile API's own element type, and padding values.
+// Sizes and encodings of elements, and padding values.
 #pragma once
 
+#include "../int4.h"
 #include "enums.h"
 
 namespace pto {
-
-struct int4b_t {
-  uint8_t storage;
-
-  int4b_t() = default;
-  PTOVM_INLINE explicit int4b_t(int32_t value) : storage(static_cast<uint8_t>(value & 15)) {}
-  PTOVM_INLINE operator int8_t() const { return static_cast<int8_t>(((storage & 15) ^ 8) - 8); }
-};
 
 template <typename T, typename... Choices>
 inline constexpr bool isSupportType = ptovm_kit::isOneOf<T, Choices...>;
@@ -56,9 +49,3 @@ PTOVM_INLINE constexpr uint32_t getCustomPadBits(PadValue pad) {
 }
 
 } // namespace pto
-
-namespace ptovm_kit {
-PTOVM_ELEMENT_WORD(pto::int4b_t, "i4");
-template <>
-inline constexpr int elementBits<pto::int4b_t> = 4;
-} // namespace ptovm_kit

@@ -55,6 +55,12 @@ public:
 
   Window whole(size_t position) const { return part(position, 0, length_); }
 
+  /// Bytes of the destination beside each run, or beside all of them if they are packed into one.
+  Window margin(int64_t skip, int64_t bytes, bool isPacked) const {
+    const Window each = part(0, skip, bytes);
+    return isPacked ? each.slice({{1, each.cols.count}}) : each;
+  }
+
 private:
   int64_t elementsIn(int64_t bytes) const {
     if (bytes % bytesOf(type_) != 0)
@@ -71,18 +77,16 @@ private:
 };
 
 /// The DMA writes the last block of each run whole. `used` counts a run with its pads.
-void spoilLastBlocks(Execution &execution, const BurstShape &bursts, int64_t used) {
-  const int64_t count = execution.integer(2);
-  const bool isOneRun = count == 1 || execution.integer(4) == used;
-  if (isOneRun)
-    used *= count;
+void spoilLastBlocks(Execution &execution, const BurstShape &bursts, int64_t used, bool isPacked) {
+  if (!isPacked && execution.integer(4) == used) {
+    used *= execution.integer(2);
+    isPacked = true;
+  }
   int64_t rest = roundUpTo(used, 32) - used;
-  if (!isOneRun)
+  if (!isPacked)
     rest = std::min(rest, execution.integer(4) - used);
-  if (rest <= 0)
-    return;
-  const Window all = bursts.part(0, used, rest);
-  execution.clobber(isOneRun ? all.slice({{1, rest}}) : all);
+  if (rest > 0)
+    execution.clobber(bursts.margin(used, rest, isPacked));
 }
 
 } // namespace
@@ -100,12 +104,14 @@ void execLoadBursts(Execution &execution) {
 
   const ElementType type = execution.tile(0).type.element;
   const llvm::ArrayRef<Scalar> pad = execution.option(Attribute::PadValue);
+  const bool isPacked = execution.integer(2) == 1 || execution.integer(4) == bursts.length();
+  const int64_t run = bursts.length() * (isPacked ? execution.integer(2) : 1);
   for (const auto &[skip, bytes] :
-       {std::pair(int64_t{0}, margin(0)), std::pair(margin(0) + bursts.length(), margin(1))})
+       {std::pair(int64_t{0}, margin(0)), std::pair(margin(0) + run, margin(1))})
     if (bytes != 0)
-      execution.fill(BurstShape(execution, type).part(0, skip, bytes),
+      execution.fill(BurstShape(execution, type).margin(skip, bytes, isPacked),
                      pad.empty() ? Scalar{0, type} : coerce(pad.front(), type));
-  spoilLastBlocks(execution, bursts, margin(0) + bursts.length() + margin(1));
+  spoilLastBlocks(execution, bursts, margin(0) + run + margin(1), isPacked);
 }
 
 void execStoreBursts(Execution &execution) {

@@ -117,6 +117,7 @@ std::string sourceNameOf(llvm::StringRef path) {
 
 Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources) {
   Diagnostics findings;
+  Diagnostics missing;
   const bool usesAscendC = llvm::any_of(sources.files, [](const SourceFile &file) {
     const llvm::StringRef text = file.text;
     return text.contains("kernel_operator") || text.contains("AscendC") ||
@@ -126,10 +127,13 @@ Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources) {
     if (error.text.starts_with("too many errors emitted") ||
         (!findings.empty() && error.place.path == entryOptionFile))
       continue;
-    if (nameMissingApi(findings.emplace_back(findingOf(error, sources)), usesAscendC))
-      return {findings.back()};
+    Diagnostic &finding = findings.emplace_back(findingOf(error, sources));
+    if (nameMissingApi(finding, usesAscendC) &&
+        llvm::none_of(missing, [&](const Diagnostic &seen) { return seen.message == finding.message; }))
+      missing.push_back(finding);
   }
-  return findings;
+  // Most other errors only follow from those.
+  return missing.empty() ? findings : missing;
 }
 
 } // namespace ptovm::cxx

@@ -23,6 +23,8 @@ constexpr RefusedApi refusedApis[] = {
     {"Matmul MatmulImpl MatmulType MatmulConfig TCubeTiling matmul matmul_tiling",
      "matmul tiling_api", "the high-level Matmul class",
      "use DataCopy, LoadData, Mmad and Fixpipe"},
+    {"platform_ascendc", "platform_ascendc", "the tiling library of the high-level Matmul class",
+     "work the tiling out in your own code, and use DataCopy, LoadData, Mmad and Fixpipe"},
     {"Te", "tensor_api", "the Tensor API", "use LocalTensor and GlobalTensor"},
     {"", "c_api", "the C API", "use LocalTensor and GlobalTensor"},
     {"", "adv_api", "the high-level API", "use the basic calls"},
@@ -55,11 +57,19 @@ bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
     finding.help = api.help.str();
     return true;
   }
-  if (isQualified && !llvm::StringRef(finding.message).contains("did you mean"))
-    finding.message = formatText("'AscendC::{}' is not a part of Ascend C that ptovm runs", name);
-  if (!isFile && finding.help.empty())
-    finding.help = (isQualified ? "" : "if that is a name of Ascend C, ") + listOfCalls.str();
-  return false;
+  if (isFile)
+    return false;
+  if (!isQualified) {
+    if (name == "TILING_KEY_VAR")
+      finding.help = "choose the tiling key with -D TILING_KEY_VAR=N";
+    else if (finding.help.empty())
+      finding.help = formatText("if that is a name of Ascend C, {}", listOfCalls);
+    return false;
+  }
+  const llvm::StringRef guess = llvm::StringRef(finding.message).split("; ").second;
+  finding.help = guess.empty() ? listOfCalls.str() : formatText("{} If not, {}", guess, listOfCalls);
+  finding.message = formatText("'AscendC::{}' is not a part of Ascend C that ptovm runs", name);
+  return true;
 }
 
 } // namespace ptovm::cxx

@@ -5,8 +5,7 @@
 
 namespace ptovm::cxx {
 
-/// Rewrites the finding if its message is about such a part. Returns whether that part is a whole
-/// style of programming, whose other errors would only repeat it.
+/// Rewrites the finding if its message is about such a part, and says whether it surely is.
 bool nameMissingApi(Diagnostic &finding, bool usesAscendC);
 
 } // namespace ptovm::cxx

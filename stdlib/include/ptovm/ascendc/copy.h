@@ -118,7 +118,7 @@ PTOVM_INLINE void copyL1ToUb(const Place &to, const Place &from, Lengths lengths
            bytesIn<Hardware::L1>(from, PIPE_MTE1), lengths(blockBytes), option("sub", sub));
 }
 
-inline constexpr long biasUnit = onA5 ? 32 : 64, tableUnit = onA5 ? 64 : 128;
+inline constexpr long biasUnit = onA5 ? 32 : 64, tableUnit = 128;
 
 template <typename Lengths>
 PTOVM_INLINE void copyFromL1(const Place &to, const Place &from, Lengths lengths) {
@@ -178,10 +178,6 @@ PTOVM_INLINE void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src
 
 template <typename T>
 PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, long count) {
-  // a5's library counts a table in a2a3's units, and its card in units of half that size.
-  if (ptovm_asc::onA5 && dst.place().liesIn(Hardware::FIXBUF))
-    ptovm_asc::expect(false, "on a5 this form of DataCopy fills only half of a table; pass "
-                             "DataCopyParams, whose blockLen counts 64 bytes");
   ptovm_asc::copyWithin(dst.place(), src.place(), ptovm_asc::ByCount<T>{count});
 }
 template <typename T, typename U>

@@ -66,30 +66,32 @@ PTOVM_INLINE Nd2NzParams fittedFields(const Nd2NzParams &params) {
           PTOVM_FIELD("dstNzMatrixStride", params.dstNzMatrixStride, wide, isBatch)};
 }
 
-/// The whole blocks of each row.
+/// The whole blocks of each row. Here two elements of 4 bits count as one.
 template <typename T, typename From>
 PTOVM_INLINE void moveIntoColumns(const char *mnemonic, Operand to, From from,
                                   const Nd2NzParams &params) {
+  constexpr long size = sizeof(T);
   issue(mnemonic, to, from,
-        list(params.ndNum, params.nValue, bytesOf<T>(params.dValue) / blockBytes, blockBytes),
-        list(bytesOf<T>(params.dstNzMatrixStride), params.dstNzNStride * blockBytes,
+        list(params.ndNum, params.nValue, params.dValue * size / blockBytes, blockBytes),
+        list(params.dstNzMatrixStride * size, params.dstNzNStride * blockBytes,
              params.dstNzC0Stride * blockBytes, 1),
-        list(bytesOf<T>(params.srcNdMatrixStride), bytesOf<T>(params.srcDValue), blockBytes, 1));
+        list(params.srcNdMatrixStride * size, params.srcDValue * size, blockBytes, 1));
 }
 
 /// Zeros complete the last block of each row.
 template <typename T, Hardware Buffer>
 PTOVM_INLINE void loadAsNz(const Place &to, const char *from, const Nd2NzParams &params) {
   moveIntoColumns<T>("load_strided", bytesIn<Buffer>(to, written), from, params);
-  const long rest = bytesOf<T>(params.dValue) & 31, whole = bytesOf<T>(params.dValue) - rest;
+  constexpr long size = sizeof(T);
+  const long rest = params.dValue * size & 31, whole = params.dValue * size - rest;
   for (long matrix = 0; rest != 0 && matrix < params.ndNum; ++matrix)
     transfer("load_bursts",
-             bytesIn<Buffer>(to.from(matrix * bytesOf<T>(params.dstNzMatrixStride) +
+             bytesIn<Buffer>(to.from(matrix * params.dstNzMatrixStride * size +
                                      whole * params.dstNzC0Stride),
                              written),
-             from + matrix * bytesOf<T>(params.srcNdMatrixStride) + whole,
-             {params.nValue, rest, params.dstNzNStride * blockBytes, bytesOf<T>(params.srcDValue)},
-             option("pads", list(0, blockBytes - rest)));
+             from + matrix * params.srcNdMatrixStride * size + whole,
+             {params.nValue, rest, params.dstNzNStride * blockBytes, params.srcDValue * size},
+             option("pads", list(0, blockBytes - rest)), switchIf("strided", Buffer == Hardware::L1));
 }
 
 template <typename T>
@@ -155,7 +157,7 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src,
   if (!__ptovm_on_vector())
     return;
   requireRouteToL1();
-  insist(params.dValue % perBlock<T> == 0,
+  insist(params.dValue * sizeof(T) % blockBytes == 0,
          "from UB to L1, dValue must fill whole blocks of 32 bytes, but it is {}", params.dValue);
   if constexpr (onA5)
     moveIntoColumns<T>("move_strided", bytesIn<Hardware::L1>(dst.place(), written),

@@ -117,10 +117,11 @@ PTOVM_INLINE void loadWithPadding(const Place &to, const char *from, const DataC
     burstPadBits = bitsIn(padding.paddingValue);
     hasPadValue = true;
   }
-  const long used = before + params.blockLen, all = (used + right + 31) & -32;
-  const bool fills = !isCompact && ((onA5 && padding.isPad) || (before + right != 0 && hasPadValue));
+  const long used = before + params.blockLen * (isCompact ? params.blockCount : 1);
+  const long all = (used + right + 31) & -32;
+  const bool fills = (onA5 && padding.isPad) || (before + right != 0 && hasPadValue);
   const Bursts bursts{params.blockCount, params.blockLen,
-                      isCompact ? used : all + params.dstStride * blockBytes,
+                      isCompact ? params.blockLen : all + params.dstStride * blockBytes,
                       params.blockLen + params.srcStride};
   const long after = fills ? all - used : 0;
   if (isVectorWork(to))

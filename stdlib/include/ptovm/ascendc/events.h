@@ -50,7 +50,7 @@ constexpr HardEvent eventBetween(pipe_t from, pipe_t to) {
 /// A call for the other kind of core does nothing.
 template <pipe_t Pipe>
 PTOVM_INLINE bool hasPipe() {
-  if constexpr (Pipe == PIPE_V)
+  if constexpr (Pipe == PIPE_V || (onA5 && Pipe == PIPE_MTE3))
     return __ptovm_on_vector();
   else if constexpr (Pipe == PIPE_M || Pipe == PIPE_MTE1 || Pipe == PIPE_FIX)
     return __ptovm_on_cube();

@@ -168,6 +168,9 @@ PTOVM_INLINE Place tableAt(long address) {
 
 PTOVM_INLINE void nameTable(const Place &table, bool clearsUnits = false) {
   quantTables = table.address >> 7 << 8;
+  // Kernels that only want to clear the unit flags pass any tensor.
+  if (clearsUnits && !table.liesIn(Hardware::FIXBUF))
+    return issue("setfpc.unitflag");
   issue("setfpc", table.row<uint64_t, Hardware::FIXBUF>(PIPE_FIX), switchIf("unitflag", clearsUnits));
 }
 

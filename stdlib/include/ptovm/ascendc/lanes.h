@@ -43,7 +43,7 @@ struct BinaryDefaultType {};
 
 namespace ptovm_asc {
 
-/// Only a5's library asks. a2a3's makes bits of a number in either mode.
+/// The mode of the mask, for the few calls whose meaning depends on it.
 inline bool maskCounts;
 
 PTOVM_INLINE uint64_t lowBits(long count) {
@@ -60,6 +60,7 @@ public:
   PTOVM_INLINE void set(long lanes) const {
     if (hasBits_)
       return set_vector_mask(lanes > 64 ? bits_[1] : 0, bits_[0]);
+    // a2a3's library makes bits of a number in either mode.
     if (onA5 && maskCounts)
       return set_vector_mask(0, count_);
     expect((count_ >= 0) & (count_ <= lanes),
@@ -141,6 +142,8 @@ struct Counted {
 
   template <typename T, typename U = T, typename... Operands>
   PTOVM_INLINE void run(const char *mnemonic, const Operands &...operands) const {
+    if constexpr (SetsMask && !onA5)
+      maskCounts = false;
     if constexpr (SetsMask || onA5)
       onVector(mnemonic, operands..., option("count", count));
     else

@@ -122,11 +122,11 @@ PTOVM_INLINE Axis inFractals(long count, long toStep, long fromStep) {
 /// Transposes the squares along two axes. `parts` leads from one fractal of a square to the next.
 template <typename T>
 PTOVM_INLINE void transposeSquares(const Place &to, const Place &from, Axis outer, Axis inner,
-                                   Axis parts) {
+                                   Axis parts, long sourceParts = perSquare<T>) {
   constexpr long width = perBlock<T>, side = ::min(width, fractalRows);
   constexpr long within = width >= fractalRows ? side : side * width;
   intoFactor<T>("move_strided", to, InL1<T>{from},
-                list(outer.count, inner.count, parts.count, parts.count, side, side),
+                list(outer.count, inner.count, parts.count, sourceParts, side, side),
                 list(outer.toStep, inner.toStep, parts.toStep, within, width, 1),
                 list(outer.fromStep, inner.fromStep, within, parts.fromStep, 1, width));
 }

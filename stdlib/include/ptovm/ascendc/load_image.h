@@ -66,9 +66,15 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
   // A fractal of L0B is laid out as its transpose would be in L0A.
   const bool isRight = to.liesIn(Hardware::L0B);
   const long alongRows = (isRight ? across : 1) * fractal;
-  transposeSquares<T>(to, from, {down, parts * alongRows, fractal},
-                      {across, (isRight ? 1 : down * parts) * fractal, parts * column},
-                      {parts, alongRows, column});
+  const Axis rowAxis{down, parts * alongRows, fractal}, partAxis{parts, alongRows, column};
+  const long whole = partsIn(cols, width) / parts;
+  const Axis colAxis{whole, (isRight ? 1 : down * parts) * fractal, parts * column};
+  transposeSquares<T>(to, from, rowAxis, colAxis, partAxis);
+  // Of 32-bit elements, the last square may have only one of its two fractals.
+  if (whole != across)
+    transposeSquares<T>(to.from(bytesOf<T>(whole * colAxis.toStep)),
+                        from.from(bytesOf<T>(whole * colAxis.fromStep)), rowAxis, {1, 0, 0},
+                        partAxis, 1);
 }
 
 } // namespace AscendC

@@ -95,6 +95,8 @@ public:
     } else if constexpr (std::is_class_v<T>) {
       return __builtin_bit_cast(T, ReinterpretCast<uint8_t>().GetValue(index));
     } else {
+      if (isForOtherCore())
+        return T{};
       const Operand value = __ptovm_out();
       issue("tgetval", value, cell(index, PIPE_S));
       return valueOf<T>(value);
@@ -108,7 +110,7 @@ public:
       const int shift = index % 2 * 4;
       pairs.SetValue(index / 2,
                      (pairs.GetValue(index / 2) & 0xF0 >> shift) | T(value).storage << shift);
-    } else {
+    } else if (!isForOtherCore()) {
       issue("tsetval", cell(index, written), static_cast<T>(value));
     }
   }
@@ -132,6 +134,13 @@ public:
   }
 
 private:
+  PTOVM_INLINE bool isForOtherCore() const {
+    if (__ptovm_on_vector())
+      return false;
+    ptovm_asc::insist(place_.liesIn(Hardware::UB),
+                      place().about("the scalar unit reaches only UB, and @ does not lie there"));
+    return true;
+  }
   PTOVM_INLINE void requireElement(long index) const {
     ptovm_asc::require("require.out_of_bounds.stop",
                        (index >= 0) & (ptovm_asc::bytesOf<T>(index) < place_.bytes),

@@ -1,6 +1,7 @@
 // TPipe and pools, which give queues their buffers.
 #pragma once
 
+#include "lanes.h"
 #include "queues.h"
 
 namespace ptovm_asc {
@@ -79,10 +80,8 @@ namespace AscendC {
 
 PTOVM_INLINE void InitSocState() {
   set_atomic_none();
-  if (__ptovm_on_vector()) {
-    set_mask_norm();
-    set_vector_mask(UINT64_MAX, UINT64_MAX);
-  }
+  SetMaskNorm();
+  ResetMask();
 }
 
 template <TPosition Position, uint32_t Rows = 4>

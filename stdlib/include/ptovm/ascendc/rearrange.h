@@ -147,8 +147,15 @@ PTOVM_INLINE void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, pto
                         PTOVM_FIELD("dstRepeatSize", params.dstRepeatSize, 12, repeats),
                         PTOVM_FIELD("srcStride", params.srcStride, 16, true),
                         PTOVM_FIELD("srcRepeatSize", params.srcRepeatSize, 12, repeats)};
-  Repeated<IsSetMask, Strides>{mask, repeatTime, strides}.template run<T>("vmap.copy", out(dst),
-                                                                          in(src));
+  if (!maskCounts)
+    return Repeated<IsSetMask, Strides>{mask, repeatTime, strides}.template run<T>(
+        "vmap.copy", out(dst), in(src));
+  // Unlike in other calls, the mask then counts the elements of each repeat.
+  const Strides onwards{strides.dstBlock, 8 * strides.dstBlock, strides.aBlock, 8 * strides.aBlock};
+  for (long repeat = 0; repeat < fittedRepeats(repeatTime); ++repeat)
+    Repeated<IsSetMask, Strides>{mask, 1, onwards}.template run<T>(
+        "vmap.copy", out(dst[repeat * strides.dstRepeat * perBlock<T>]),
+        in(src[repeat * strides.aRepeat * perBlock<T>]));
 }
 template <typename T, bool IsSetMask = true>
 PTOVM_INLINE void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t count) {

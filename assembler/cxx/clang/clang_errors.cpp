@@ -128,8 +128,9 @@ Diagnostics readClangErrors(llvm::StringRef log, SourceMap &sources) {
         (!findings.empty() && error.place.path == entryOptionFile))
       continue;
     Diagnostic &finding = findings.emplace_back(findingOf(error, sources));
-    if (nameMissingApi(finding, usesAscendC) &&
-        llvm::none_of(missing, [&](const Diagnostic &seen) { return seen.message == finding.message; }))
+    if (nameMissingApi(finding, usesAscendC) && llvm::none_of(missing, [&](const Diagnostic &seen) {
+          return seen.message == finding.message;
+        }))
       missing.push_back(finding);
   }
   // Most other errors only follow from those.

@@ -67,7 +67,8 @@ bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
     return false;
   }
   const llvm::StringRef guess = llvm::StringRef(finding.message).split("; ").second;
-  finding.help = guess.empty() ? listOfCalls.str() : formatText("{} If not, {}", guess, listOfCalls);
+  finding.help =
+      guess.empty() ? listOfCalls.str() : formatText("{} If not, {}", guess, listOfCalls);
   finding.message = formatText("'AscendC::{}' is not a part of Ascend C that ptovm runs", name);
   return true;
 }

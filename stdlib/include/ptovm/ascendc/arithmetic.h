@@ -165,8 +165,8 @@ PTOVM_SHIFT(ShiftRight, "shr", "shr_round")
 template <typename T, typename U>
 PTOVM_INLINE void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src,
                        ptovm_asc::Plain<U> scalar, int32_t count) {
-  ptovm_asc::mapWithScalar<DEFAULT_BINARY_CONFIG>("vmap.muladddst", ptovm_asc::Counted<>{count}, dst,
-                                                  src, scalar);
+  ptovm_asc::mapWithScalar<DEFAULT_BINARY_CONFIG>("vmap.muladddst", ptovm_asc::Counted<>{count},
+                                                  dst, src, scalar);
 }
 template <typename T, typename U, bool IsSetMask = true>
 PTOVM_INLINE void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src,

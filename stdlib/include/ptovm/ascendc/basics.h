@@ -61,9 +61,9 @@ constexpr bool SupportType() {
 }
 
 namespace Std {
+using ::max, ::min;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t, std::is_same,
     std::is_same_v, std::is_integral, std::is_integral_v, std::integral_constant;
-using ::max, ::min;
 } // namespace Std
 
 } // namespace AscendC

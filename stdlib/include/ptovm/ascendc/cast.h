@@ -31,7 +31,7 @@ constexpr unsigned roundingsOnA2A3() {
            : isOneOf<To, int8_t, uint8_t, int4b_t> ? plain | directed
                                                    : 0;
   if (isOneOf<From, float>)
-    return isOneOf<To, half> ? plain | directed | odd
+    return isOneOf<To, half>                                           ? plain | directed | odd
            : isOneOf<To, float, bfloat16_t, int64_t, int32_t, int16_t> ? directed
                                                                        : 0;
   if (isOneOf<From, bfloat16_t>)

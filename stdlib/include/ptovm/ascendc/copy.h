@@ -193,7 +193,8 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src,
     issue("move_strided", dst.place().template row<T, Hardware::BIAS>(written),
           src.place().template row<U, Hardware::L1>(PIPE_MTE1),
           list(bursts.count, countOf<U>(bursts.length)),
-          list(countOf<T>(bursts.toPitch + bursts.length), 1), list(countOf<U>(bursts.fromPitch), 1));
+          list(countOf<T>(bursts.toPitch + bursts.length), 1),
+          list(countOf<U>(bursts.fromPitch), 1));
   }
 }
 

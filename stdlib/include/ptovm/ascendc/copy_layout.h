@@ -86,12 +86,13 @@ PTOVM_INLINE void loadAsNz(const Place &to, const char *from, const Nd2NzParams 
   const long rest = params.dValue * size & 31, whole = params.dValue * size - rest;
   for (long matrix = 0; rest != 0 && matrix < params.ndNum; ++matrix)
     transfer("load_bursts",
-             bytesIn<Buffer>(to.from(matrix * params.dstNzMatrixStride * size +
-                                     whole * params.dstNzC0Stride),
-                             written),
+             bytesIn<Buffer>(
+                 to.from(matrix * params.dstNzMatrixStride * size + whole * params.dstNzC0Stride),
+                 written),
              from + matrix * params.srcNdMatrixStride * size + whole,
              {params.nValue, rest, params.dstNzNStride * blockBytes, params.srcDValue * size},
-             option("pads", list(0, blockBytes - rest)), switchIf("strided", Buffer == Hardware::L1));
+             option("pads", list(0, blockBytes - rest)),
+             switchIf("strided", Buffer == Hardware::L1));
 }
 
 template <typename T>
@@ -182,9 +183,10 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
           list(params.dstNzMatrixStride, rowStep, 1),
           list(params.srcDnMatrixStride, 1, params.srcDValue));
     for (long matrix = 0; count < width && matrix < params.dnNum; ++matrix)
-      issue("fill_bursts",
-            bytesIn<Hardware::L1>(column[matrix * params.dstNzMatrixStride + count].place(), written),
-            0, params.nValue, bytesOf<T>(width - count), bytesOf<T>(rowStep));
+      issue(
+          "fill_bursts",
+          bytesIn<Hardware::L1>(column[matrix * params.dstNzMatrixStride + count].place(), written),
+          0, params.nValue, bytesOf<T>(width - count), bytesOf<T>(rowStep));
   }
 }
 

@@ -94,8 +94,9 @@ struct PaddedLoad {
 
   PTOVM_INLINE void operator()(long toOffset, long fromOffset) const {
     using Bits = BitsOfSize<sizeof(T)>;
-    transfer("load_bursts", to.from(toOffset).template row<Bits, Buffer>(written), from + fromOffset,
-             bursts, option("pads", list(before, after)), option("pad", Bits(burstPadBits)));
+    transfer("load_bursts", to.from(toOffset).template row<Bits, Buffer>(written),
+             from + fromOffset, bursts, option("pads", list(before, after)),
+             option("pad", Bits(burstPadBits)));
   }
 };
 

@@ -36,7 +36,8 @@ PTOVM_INLINE void signalTurn(const GlobalTensor<int32_t> &word, const LocalTenso
 
 template <bool IsAivOnly>
 PTOVM_INLINE void flipMailbox(const GlobalTensor<int32_t> &workspace,
-                              const LocalTensor<int32_t> &room, long block, long event, bool isSet) {
+                              const LocalTensor<int32_t> &room, long block, long event,
+                              bool isSet) {
   if (!__ptovm_on_vector())
     return;
   const long cores = GetBlockNum() * (IsAivOnly ? 1 : 2);
@@ -81,15 +82,16 @@ PTOVM_INLINE void SyncAll(const GlobalTensor<int32_t> &gmWorkspace,
                           const LocalTensor<int32_t> &ubWorkspace, int32_t usedCores = 0) {
   using namespace ptovm_asc;
   const long all = GetBlockNum() * (IsAivOnly ? 1 : GetSubBlockNum());
-  onVector("syncall.vector",
-           __ptovm_view(__ptovm_name(&gmWorkspace), "i32", "nd", startOf(gmWorkspace), list(1),
-                        list(1)),
-           option("count", usedCores != 0 ? usedCores : all));
+  onVector(
+      "syncall.vector",
+      __ptovm_view(__ptovm_name(&gmWorkspace), "i32", "nd", startOf(gmWorkspace), list(1), list(1)),
+      option("count", usedCores != 0 ? usedCores : all));
 }
 
 template <bool IsAivOnly = true>
 PTOVM_INLINE void IBSet(const GlobalTensor<int32_t> &gmWorkspace,
-                        const LocalTensor<int32_t> &ubWorkspace, int32_t blockIdx, int32_t eventID) {
+                        const LocalTensor<int32_t> &ubWorkspace, int32_t blockIdx,
+                        int32_t eventID) {
   ptovm_asc::flipMailbox<IsAivOnly>(gmWorkspace, ubWorkspace, blockIdx, eventID, true);
 }
 
@@ -139,7 +141,8 @@ PTOVM_INLINE void InitOutput(const GlobalTensor<T> &dst, uint32_t size,
   Duplicate(room, value, most);
   handOver<HardEvent::V_MTE3>();
   for (long done = 0; done < size; done += most)
-    DataCopyPad(dst[done], room, DataCopyExtParams(1, bytesOf<T>(::min(most, size - done)), 0, 0, 0));
+    DataCopyPad(dst[done], room,
+                DataCopyExtParams(1, bytesOf<T>(::min(most, size - done)), 0, 0, 0));
 }
 
 } // namespace AscendC

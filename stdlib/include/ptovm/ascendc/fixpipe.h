@@ -148,13 +148,16 @@ PTOVM_INLINE void emptyPiece(const Destination &dst, const Place &from, const Dr
   const Operand sums = sumsIn<Sum>(from.from(bytesOf<Sum>(start)), PIPE_FIX,
                                    {piece.rows, piece.cols}, drain.rowsOfColumn);
   const bool isNz = drain.layout == CO2Layout::NZ, isDn = drain.layout == CO2Layout::COLUMN_MAJOR;
-  const Operand steps = list(isNz ? piece.width : isDn ? 1 : drain.toStride,
+  const Operand steps = list(isNz   ? piece.width
+                             : isDn ? 1
+                                    : drain.toStride,
                              isDn ? drain.toStride : 1, isNz ? piece.width : 0, drain.toStride);
   const Operand relu = switchIf("relu", drain.relu), unit = unitFlagOption(drain.unitFlag);
   if constexpr (mayScale) {
     if (takesTable(drain.quant))
       return emptyInto<T, Sum>(dst, piece, sums, steps, word("mode", "vquant", 0), relu, unit);
-    if (!mayBePlain || (drain.quant != NoQuant && drain.quant != F322F16 && drain.quant != F322BF16))
+    if (!mayBePlain ||
+        (drain.quant != NoQuant && drain.quant != F322F16 && drain.quant != F322BF16))
       return emptyInto<T, Sum>(dst, piece, sums, steps, drain.scale, word("mode", "quant", 0), relu,
                                unit);
   }
@@ -171,7 +174,8 @@ PTOVM_INLINE void nameTable(const Place &table, bool clearsUnits = false) {
   // Kernels that only want to clear the unit flags pass any tensor.
   if (clearsUnits && !table.liesIn(Hardware::FIXBUF))
     return issue("setfpc.unitflag");
-  issue("setfpc", table.row<uint64_t, Hardware::FIXBUF>(PIPE_FIX), switchIf("unitflag", clearsUnits));
+  issue("setfpc", table.row<uint64_t, Hardware::FIXBUF>(PIPE_FIX),
+        switchIf("unitflag", clearsUnits));
 }
 
 /// `cols` columns of every matrix, from `firstCol` on. The table starts with their scales.
@@ -183,7 +187,7 @@ PTOVM_INLINE void emptyColumns(const Destination &dst, const Place &from, const 
   const long width = sizeof(T) == 1 ? 32 : drain.splits ? 8 : 16;
   // Of bytes, an odd column of fractals at the end stays 16 wide.
   const long odd = sizeof(T) == 1 && isNz && (cols + 15) % 32 >= 16 ? (cols - 1) % 32 + 1 : 0;
-  const long toOffset = isNz ? firstCol / width * drain.toStride
+  const long toOffset = isNz                                   ? firstCol / width * drain.toStride
                         : drain.layout == CO2Layout::ROW_MAJOR ? firstCol
                                                                : firstCol * drain.toStride;
   const long matrices = isNz ? 1 : drain.batch.ndNum;
@@ -191,11 +195,11 @@ PTOVM_INLINE void emptyColumns(const Destination &dst, const Place &from, const 
   const long each = drain.dual == 2 ? cols / 2 : cols - odd;
   for (long matrix = 0; each != 0 && matrix < matrices; ++matrix)
     for (long half = 0; half < (drain.dual != 0 ? 2 : 1); ++half)
-      emptyPiece<Sum>(dst, from, drain,
-                      {drain.dual == 1 ? half * rows : 0,
-                       firstCol + (drain.dual == 2 ? half * each : 0), rows, each,
-                       toOffset + matrix * drain.batch.dstNdStride,
-                       matrix * drain.batch.srcNdStride, width, drain.dual != 0 ? half : drain.sub});
+      emptyPiece<Sum>(
+          dst, from, drain,
+          {drain.dual == 1 ? half * rows : 0, firstCol + (drain.dual == 2 ? half * each : 0), rows,
+           each, toOffset + matrix * drain.batch.dstNdStride, matrix * drain.batch.srcNdStride,
+           width, drain.dual != 0 ? half : drain.sub});
   if constexpr (sizeof(T) == 1) {
     if (odd == 0)
       return;
@@ -219,9 +223,10 @@ PTOVM_INLINE Drain checked(Drain drain) {
   drain.batch.dstNdStride =
       PTOVM_FIELD("dstNdStride", drain.batch.dstNdStride, onA5 ? 32 : 16, drain.batch.ndNum > 1);
   drain.batch.srcNdStride *= onA5 ? 16 : 256;
-  require("require.device_differs.stop", converts<T, Sum>(drain.quant),
-          "quantPre does not convert from the type in L0C to that of the destination, and a card "
-          "goes by quantPre; set it to the matching QuantMode_t, such as F322F16 for float to half");
+  require(
+      "require.device_differs.stop", converts<T, Sum>(drain.quant),
+      "quantPre does not convert from the type in L0C to that of the destination, and a card "
+      "goes by quantPre; set it to the matching QuantMode_t, such as F322F16 for float to half");
   insist(drain.rowsOfColumn >= drain.rows,
          "srcStride is {}, which is less than the {} rows of the matrix; it is mSize, rounded up "
          "to a multiple of 16",
@@ -237,10 +242,17 @@ PTOVM_INLINE long strideInElements(long stride, CO2Layout layout) {
 
 template <typename T>
 PTOVM_INLINE Drain drainOf(const FixpipeParamsV220 &params, CO2Layout layout) {
-  return {layout, params.mSize, params.nSize, params.srcStride,
+  return {layout,
+          params.mSize,
+          params.nSize,
+          params.srcStride,
           onA5 ? params.dstStride : strideInElements<T>(params.dstStride, layout),
-          {params.ndNum, params.srcNdStride, params.dstNdStride}, params.quantPre, params.deqScalar,
-          params.unitFlag, params.reluEn, params.isChannelSplit};
+          {params.ndNum, params.srcNdStride, params.dstNdStride},
+          params.quantPre,
+          params.deqScalar,
+          params.unitFlag,
+          params.reluEn,
+          params.isChannelSplit};
 }
 
 PTOVM_INLINE Nz2NdParams batchOf(const Nz2NdParams &params) { return params; }
@@ -252,9 +264,10 @@ PTOVM_INLINE Nz2NdParams batchOf(const Nz2DnParams &params) {
 template <typename T, CO2Layout Format>
 PTOVM_INLINE Drain drainOf(const FixpipeParamsArch3510<Format> &params, CO2Layout layout) {
   PTOVM_NEEDS_A5("FixpipeParamsArch3510");
-  return {layout, params.mSize, params.nSize, params.srcStride, params.dstStride,
-          batchOf(params.params), params.quantPre, params.deqScalar, params.unitFlag, params.reluEn,
-          params.isChannelSplit, params.dualDstCtl, params.subBlockId};
+  return {layout,           params.mSize,           params.nSize,          params.srcStride,
+          params.dstStride, batchOf(params.params), params.quantPre,       params.deqScalar,
+          params.unitFlag,  params.reluEn,          params.isChannelSplit, params.dualDstCtl,
+          params.subBlockId};
 }
 
 template <typename Sum, typename Destination, typename Params>
@@ -306,10 +319,10 @@ PTOVM_INLINE void copySums(const Destination &dst, const Place &from,
   expect(!params.nz2ndEn | (batch.ndNum != 0),
          "nz2ndEn is set, but the count of matrices is 0, so a card would write nothing; call "
          "SetFixpipeNz2ndFlag(1, 0, 0) first");
-  const Drain drain = checked<T, Sum>({layout, params.mSize, params.nSize, params.srcStride,
-                                       strideInElements<T>(params.dstStride, layout), batch,
-                                       params.quantPre, quantWord, params.unitFlag,
-                                       params.reluPre != 0, params.channelSplit});
+  const Drain drain =
+      checked<T, Sum>({layout, params.mSize, params.nSize, params.srcStride,
+                       strideInElements<T>(params.dstStride, layout), batch, params.quantPre,
+                       quantWord, params.unitFlag, params.reluPre != 0, params.channelSplit});
   emptyColumns<Sum>(dst, from, drain, 0, drain.cols);
 }
 

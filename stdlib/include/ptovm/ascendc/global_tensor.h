@@ -35,7 +35,8 @@ public:
   template <typename U>
   PTOVM_INLINE GlobalTensor<U> ReinterpretCast() const {
     GlobalTensor<U> same;
-    same.SetGlobalBuffer((U *)start_, size_ * ptovm_asc::elementBits<T> / ptovm_asc::elementBits<U>);
+    same.SetGlobalBuffer((U *)start_,
+                         size_ * ptovm_asc::elementBits<T> / ptovm_asc::elementBits<U>);
     return same;
   }
 

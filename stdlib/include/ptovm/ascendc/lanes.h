@@ -94,7 +94,10 @@ PTOVM_INLINE Strides stridesOf(const UnaryRepeatParams &params, bool repeats) {
   const long repeat = PTOVM_FIELD("srcRepStride", params.srcRepStride, 8, repeats);
   return {PTOVM_FIELD("dstBlkStride", params.dstBlkStride, 16, true),
           PTOVM_FIELD("dstRepStride", params.dstRepStride, 8, repeats),
-          block, repeat, block, repeat};
+          block,
+          repeat,
+          block,
+          repeat};
 }
 
 PTOVM_INLINE Strides stridesOf(const BinaryRepeatParams &params, bool repeats) {
@@ -106,7 +109,9 @@ PTOVM_INLINE Strides stridesOf(const BinaryRepeatParams &params, bool repeats) {
           PTOVM_FIELD("src1RepStride", params.src1RepStride, 8, repeats)};
 }
 
-PTOVM_INLINE long fittedRepeats(long repeats) { return PTOVM_FIELD("repeatTime", repeats, 8, true); }
+PTOVM_INLINE long fittedRepeats(long repeats) {
+  return PTOVM_FIELD("repeatTime", repeats, 8, true);
+}
 
 /// A tensor in UB as an operand. Its checks run only where the instruction does.
 template <typename T>
@@ -164,7 +169,8 @@ struct Repeated {
       return;
     if constexpr (SetsMask)
       mask.set(lanesOf<T, U>);
-    issue(mnemonic, operands..., option("repeats", HasRepeatField ? fittedRepeats(repeats) : repeats),
+    issue(mnemonic, operands...,
+          option("repeats", HasRepeatField ? fittedRepeats(repeats) : repeats),
           stridesOf(params, (repeats > 1) | !SetsMask));
   }
 };

@@ -248,7 +248,8 @@ PTOVM_INLINE void Fill(const LocalTensor<T> &dst, const InitConstValueParams<T> 
   const long length = unit * PTOVM_FIELD("blockNum", params.blockNum, 15, true);
   const long pitch = length + unit * PTOVM_FIELD("dstGap", params.dstGap, 15, repeats > 1);
   if (to.liesIn(Hardware::L1))
-    issue("fill_bursts", to.row<T, Hardware::L1>(written), params.initValue, repeats, length, pitch);
+    issue("fill_bursts", to.row<T, Hardware::L1>(written), params.initValue, repeats, length,
+          pitch);
   else
     intoFactor<T>("fill_bursts", to, params.initValue, repeats, length, pitch);
 }

@@ -56,9 +56,9 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
     const long across = partsIn(cols, width), whole = rows / fractalRows;
     intoFactor<T>("move_strided", to, InL1<T>{from}, list(whole, across, fractal),
                   list(across * fractal, fractal, 1), list(fractal, column, 1));
-    return intoFactor<T>("move_strided", to, InL1<T>{from}, list(across, rows % fractalRows * width),
-                         list(fractal, 1), list(column, 1), whole * across * fractal,
-                         whole * fractal);
+    return intoFactor<T>("move_strided", to, InL1<T>{from},
+                         list(across, rows % fractalRows * width), list(fractal, 1),
+                         list(column, 1), whole * across * fractal, whole * fractal);
   }
   insist(sizeof(T) > 1, "LoadData3DParamsV2 transposes only elements of 16 or 32 bits");
   constexpr long parts = perSquare<T>;

@@ -107,9 +107,9 @@ struct Product {
       run<IsOneRow>(IsOneRow ? "tgemv" : "tmatmul", __ptovm_nothing());
     } else if (start.liesIn(Hardware::BIAS)) {
       requireHolds<Sum>(start, n);
-      run<IsOneRow>(IsOneRow ? "tgemv_bias" : "tmatmul_bias", __ptovm_nothing(),
-                    matrixIn<Sum, Hardware::BIAS>(start, PIPE_M, "nd", {1, 16},
-                                                  {1, roundUp(n, 16)}, {1, n}));
+      run<IsOneRow>(
+          IsOneRow ? "tgemv_bias" : "tmatmul_bias", __ptovm_nothing(),
+          matrixIn<Sum, Hardware::BIAS>(start, PIPE_M, "nd", {1, 16}, {1, roundUp(n, 16)}, {1, n}));
     } else if (start.address == c.address) {
       run<IsOneRow>(IsOneRow ? "tgemv_acc" : "tmatmul_acc", __ptovm_nothing());
     } else {

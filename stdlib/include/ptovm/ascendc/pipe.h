@@ -21,7 +21,8 @@ PTOVM_INLINE long takeFromPipe(long bytes) {
 }
 
 template <typename Queue>
-PTOVM_INLINE bool giveBuffers(Queue &queue, TBufHandle first, long count, long address, long bytes) {
+PTOVM_INLINE bool giveBuffers(Queue &queue, TBufHandle first, long count, long address,
+                              long bytes) {
   queue.InitStartBufHandle(first, count, bytes);
   for (long index = 0; index < count; ++index)
     queue.InitBufHandle(&queue, index, first, address + index * bytes, bytes);
@@ -29,8 +30,10 @@ PTOVM_INLINE bool giveBuffers(Queue &queue, TBufHandle first, long count, long a
 }
 
 PTOVM_INLINE void requireRows(long wanted, long most) {
-  insist(wanted <= most, "InitBuffer makes {} buffers, but at most {} fit here; let queues share "
-                         "fewer, larger buffers", wanted, most);
+  insist(wanted <= most,
+         "InitBuffer makes {} buffers, but at most {} fit here; let queues share "
+         "fewer, larger buffers",
+         wanted, most);
 }
 
 /// A range of a buffer, and rows of the table for the buffers that are cut from it.

@@ -53,8 +53,8 @@ struct BufferFacts {
   const char *exhausted;
 };
 
-#define PTOVM_BUFFER(word, position, name, bytes)                                                            \
-  {word, TPosition::position, bytes,                                                                                    \
+#define PTOVM_BUFFER(word, position, name, bytes)                                                  \
+  {word, TPosition::position, bytes,                                                               \
    "@ does not lie in " name ", where this call needs it; a LocalTensor gets its place from a "    \
    "queue, a TBuf, an allocator or its constructor",                                               \
    "the buffers need {} bytes of " name ", which has {}; make the tiles smaller, or use fewer "    \

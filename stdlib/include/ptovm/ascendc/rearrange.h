@@ -184,8 +184,8 @@ PTOVM_INLINE void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                          const LocalTensor<uint32_t> &srcOffset, uint32_t srcBaseOffset,
                          ptovm_asc::Mask mask, long repeatTime, long dstRepStride) {
   using namespace ptovm_asc;
-  Repeated<true, Strides>{mask, repeatTime, {1, dstRepStride}}.run<T>(
-      "vgather", out(dst), in(src), in(srcOffset), srcBaseOffset);
+  Repeated<true, Strides>{mask, repeatTime, {1, dstRepStride}}.run<T>("vgather", out(dst), in(src),
+                                                                      in(srcOffset), srcBaseOffset);
 }
 
 template <typename T>
@@ -209,7 +209,8 @@ PTOVM_INLINE void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &sr
                              uint8_t src1Pattern, bool reduceMode, uint32_t mask,
                              const GatherMaskParams &params, uint64_t &rsvdCnt) {
   using namespace ptovm_asc;
-  insist((src1Pattern >= 1) & (src1Pattern <= 7), "src1Pattern is from 1 to 7, not {}", src1Pattern);
+  insist((src1Pattern >= 1) & (src1Pattern <= 7), "src1Pattern is from 1 to 7, not {}",
+         src1Pattern);
   rsvdCnt = compress(dst, src0,
                      word("pattern", "p0101 p1010 p0001 p0010 p0100 p1000 p1111",
                           ::min(uint8_t(src1Pattern - 1), 6)),
@@ -233,8 +234,10 @@ PTOVM_INLINE void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src
                      src.template ReinterpretCast<uint16_t>());
   }
   const long pixels = params.hSize * params.wSize, all = pixels * params.cSize;
-  const long cols = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC ? params.cSize : pixels;
-  const long rows = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC ? pixels : params.cSize;
+  const long cols =
+      params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC ? params.cSize : pixels;
+  const long rows =
+      params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC ? pixels : params.cSize;
   onVector("move_strided", out(dst), in(src), list(params.nSize, rows, cols), list(all, cols, 1),
            list(all, 1, rows));
 }

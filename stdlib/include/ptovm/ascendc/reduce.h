@@ -40,8 +40,9 @@ PTOVM_INLINE void reduceGroups(const LocalTensor<T> &dst, const LocalTensor<U> &
 
 /// a2a3's library finishes most of these in scalar code, and so orders more than the vector pipe.
 template <ReduceType Kind, typename Lanes, typename T>
-PTOVM_INLINE void reduceAll(const Lanes &lanes, const LocalTensor<T> &dst, const LocalTensor<T> &src,
-                            const LocalTensor<T> &work, bool withIndex, bool endsOnScalar = true) {
+PTOVM_INLINE void reduceAll(const Lanes &lanes, const LocalTensor<T> &dst,
+                            const LocalTensor<T> &src, const LocalTensor<T> &work, bool withIndex,
+                            bool endsOnScalar = true) {
   reduceLanes<Group::All, Kind>(
       lanes, dst, src, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE,
       work);
@@ -58,7 +59,7 @@ PTOVM_INLINE Repeated<true, Strides, false> allRepeats(Mask mask, long repeats, 
 
 template <typename T>
 PTOVM_INLINE T fromLowBits(uint64_t bits) {
-  return __builtin_bit_cast(T, std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>(bits));
+  return __builtin_bit_cast(T, std::conditional_t < sizeof(T) == 2, uint16_t, uint32_t > (bits));
 }
 
 } // namespace ptovm_asc
@@ -130,7 +131,8 @@ PTOVM_WHOLE_REDUCTION(WholeReduceMin, MIN)
 template <typename T, bool IsSetMask = true>
 PTOVM_INLINE void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                             const LocalTensor<T> &work, int32_t count) {
-  ptovm_asc::reduceAll<ReduceType::SUM>(ptovm_asc::Counted<IsSetMask>{count}, dst, src, work, false);
+  ptovm_asc::reduceAll<ReduceType::SUM>(ptovm_asc::Counted<IsSetMask>{count}, dst, src, work,
+                                        false);
 }
 template <typename T>
 PTOVM_INLINE void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src,

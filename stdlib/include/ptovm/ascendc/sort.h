@@ -59,7 +59,8 @@ template <typename T>
 PTOVM_INLINE void Sort32(const LocalTensor<T> &dst, const LocalTensor<T> &values,
                          const LocalTensor<uint32_t> &indices, long repeatTime) {
   using namespace ptovm_asc;
-  onVector("vsort", out(dst), in(values), in(indices), option("repeats", fittedRepeats(repeatTime)));
+  onVector("vsort", out(dst), in(values), in(indices),
+           option("repeats", fittedRepeats(repeatTime)));
 }
 
 template <typename T>
@@ -119,10 +120,11 @@ PTOVM_INLINE void Sort(const LocalTensor<T> &dst, const LocalTensor<T> &concat,
       const auto first = [&](long way) __attribute__((always_inline, nodebug)) {
         return ::min(start + way * run, total);
       };
-      issue("vmerge", out(tmp[GetSortLen<T>(start)]), in(dst[GetSortLen<T>(first(0))]),
-            in(dst[GetSortLen<T>(first(1))]), in(dst[GetSortLen<T>(first(2))]),
-            in(dst[GetSortLen<T>(first(3))]),
-            list(first(1) - first(0), first(2) - first(1), first(3) - first(2), first(4) - first(3)));
+      issue(
+          "vmerge", out(tmp[GetSortLen<T>(start)]), in(dst[GetSortLen<T>(first(0))]),
+          in(dst[GetSortLen<T>(first(1))]), in(dst[GetSortLen<T>(first(2))]),
+          in(dst[GetSortLen<T>(first(3))]),
+          list(first(1) - first(0), first(2) - first(1), first(3) - first(2), first(4) - first(3)));
     }
     moveEvery(dst, 1, 0, tmp, 1, 0, GetSortLen<T>(total));
   }

@@ -31,12 +31,14 @@ private:
   T *data_ = nullptr;
 };
 
-/// The list is words of 64 bits: the byte offset of its addresses, and then for each tensor a header
-/// and its extents. A header has the count of dimensions in its low half.
+/// The list is words of 64 bits: the byte offset of its addresses, and then for each tensor a
+/// header and its extents. A header has the count of dimensions in its low half.
 class ListTensorDesc {
 public:
   ListTensorDesc() = default;
-  PTOVM_INLINE ListTensorDesc(void *data, uint32_t length = 0, uint32_t shapeSize = 0) { Init(data); }
+  PTOVM_INLINE ListTensorDesc(void *data, uint32_t length = 0, uint32_t shapeSize = 0) {
+    Init(data);
+  }
   PTOVM_INLINE void Init(void *data, uint32_t length = 0, uint32_t shapeSize = 0) {
     words_ = static_cast<const uint64_t *>(data);
   }

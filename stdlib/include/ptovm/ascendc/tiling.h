@@ -19,7 +19,7 @@ inline uint8_t *systemWorkspace;
 template <KernelMetaType Type>
 PTOVM_INLINE void declareCores() {
   constexpr bool isVector = Type == KERNEL_TYPE_AIV_ONLY || Type == KERNEL_TYPE_MIX_AIV_1_0;
-  __ptovm_cores(!isVector, Type == KERNEL_TYPE_MIX_AIC_1_2              ? 2
+  __ptovm_cores(!isVector, Type == KERNEL_TYPE_MIX_AIC_1_2               ? 2
                            : isVector || Type == KERNEL_TYPE_MIX_AIC_1_1 ? 1
                                                                          : 0);
 }
@@ -49,6 +49,8 @@ namespace AscendC {
 inline constexpr uint32_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 
 PTOVM_INLINE void SetSysWorkspace(uint8_t *workspace) { ptovm_asc::systemWorkspace = workspace; }
-PTOVM_INLINE uint8_t *GetUserWorkspace(uint8_t *workspace) { return workspace + RESERVED_WORKSPACE; }
+PTOVM_INLINE uint8_t *GetUserWorkspace(uint8_t *workspace) {
+  return workspace + RESERVED_WORKSPACE;
+}
 
 } // namespace AscendC

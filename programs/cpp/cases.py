@@ -56,6 +56,11 @@ case("scores_softmax.cpp", "--blocks 2",
                   "k": quarters(rng, (32, 32), np.float16)},
      lambda t: {"y": softmax(product(t["q"], t["k"]))}, rtol=1e-5)
 
+for arch in ("a2a3", "a5"):
+    case("queued_add.cpp", f"--arch {arch} --blocks 2 --arg n=5001",
+         lambda rng: {"x": quarters(rng, 5001), "y": quarters(rng, 5001)},
+         lambda t: {"z": t["x"] + t["y"]})
+
 case("all_reduce.cpp",
      "--ranks 3 --arg rank=%rank --arg ranks=%ranks --in inboxes=&inbox --in bells=&bell",
      lambda rng: {"bell": np.zeros(1, np.int32), **{f"x@{r}": quarters(rng, 64) for r in range(3)}},

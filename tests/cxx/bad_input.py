@@ -50,8 +50,6 @@ class BadInput(unittest.TestCase):
                      "k.cpp:2:11: error: expected expression")
         self.refuses("\n#include <lost.h>", "k.cpp:2:10: error: 'lost.h' file not found",
                      "-I FOLDER")
-        self.refuses('#include "kernel_operator.h"', "k.cpp:1:10: error:",
-                     "that header is Ascend C")
         self.refuses("#include <pto/pto-inst.hpp>\n__global__ void k() { TFROB(1); }",
                      "k.cpp:2:23: error: use of undeclared identifier 'TFROB'")
         self.write("sub/bad.h", "\n\nint f() { return x; }")

@@ -162,6 +162,15 @@ def cxx_rows() -> Iterator[Row]:
               ptovm(KERNELS.parent / "host" / "square.cpp", "-o square", "cc"),
               Command(["clang++-19", "iostream.cpp"]))
 
+    count, width = 1 << 24, 4096
+    subprocess.run(ptovm(KERNELS.parent / "cpp" / "queued_add.cpp", "-o add.ptob", "asm",
+                         PIECE=width).words, check=True)
+    data = f"--in x=x.f32 --in y=y.f32 --show z[{count - 1}]"
+    queued = ptovm(Path("add.ptob"), f"{data} --blocks 2 --arg n={count}")
+    assembly = ptovm(KERNELS / "vector_add.pto", data, N=count, WIDTH=width)
+    yield Row("Ascend C vector add", "assembly", unchecked(queued), unchecked(assembly), True)
+    yield Row("Ascend C vector add, checked", "assembly, checked", queued, assembly, True)
+
 
 def other_rows() -> Iterator[Row]:
     yield Row("Scalar loop", "Lua 5.4",

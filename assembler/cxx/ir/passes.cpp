@@ -4,6 +4,7 @@
 #include "assembler/cxx/ir/undefined.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -40,15 +41,31 @@ bool fillsFromConstant(const llvm::User *user, const llvm::AllocaInst &slot) {
          (!copy || llvm::isa<llvm::GlobalVariable>(copy->getRawSource()));
 }
 
-/// SROA leaves an object that starts as zeros or a table, and is never read.
+/// A copy from one local object to another.
+const llvm::MemTransferInst *asLocalCopy(const llvm::User *user) {
+  const auto *copy = llvm::dyn_cast<llvm::MemTransferInst>(user);
+  return copy && llvm::isa<llvm::ConstantInt>(copy->getLength()) &&
+                 llvm::isa<llvm::AllocaInst>(copy->getRawSource())
+             ? copy
+             : nullptr;
+}
+
+/// SROA leaves an object that starts as zeros or a table, and is never read. It also leaves the
+/// padding of structs, which is only copied from one such object to the next.
 bool removeUnreadObjects(llvm::Function &function) {
-  std::vector<llvm::AllocaInst *> unread;
+  llvm::SetVector<llvm::AllocaInst *> unread;
   for (llvm::Instruction &instruction : function.getEntryBlock())
-    if (auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        slot && llvm::all_of(slot->users(), [&](const llvm::User *user) {
-          return llvm::isa<llvm::LifetimeIntrinsic>(user) || fillsFromConstant(user, *slot);
-        }))
-      unread.push_back(slot);
+    if (auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      unread.insert(slot);
+  const auto isRead = [&](const llvm::AllocaInst *slot) {
+    return !llvm::all_of(slot->users(), [&](const llvm::User *user) {
+      const llvm::MemTransferInst *copy = asLocalCopy(user);
+      return llvm::isa<llvm::LifetimeIntrinsic>(user) || fillsFromConstant(user, *slot) ||
+             (copy && unread.contains(llvm::dyn_cast<llvm::AllocaInst>(copy->getRawDest())));
+    });
+  };
+  while (unread.remove_if(isRead)) {
+  }
   for (llvm::AllocaInst *slot : unread) {
     while (!slot->use_empty())
       slot->user_back()->eraseFromParent();

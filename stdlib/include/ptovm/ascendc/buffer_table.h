@@ -6,7 +6,7 @@
 
 namespace AscendC {
 
-enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+enum class TBufState : long { FREE, OCCUPIED, ENQUE, DEQUE };
 /// A row of the table.
 enum class TBufHandle : long { None };
 
@@ -18,31 +18,35 @@ PTOVM_INLINE TBufHandle operator+(TBufHandle first, long count) {
 
 namespace ptovm_asc {
 
+/// Whole words, since the machine computes fastest with those.
 struct QueueBuffer {
-  int32_t address;
-  int32_t bytes;
-  int32_t userTag;
+  long address;
+  long bytes;
+  long userTag;
   TBufState state;
-  uint8_t producer; ///< The pipe that fills it.
-  uint8_t forwardId;
-  uint8_t returnId;
+  long producer; ///< The pipe that fills it.
+  long forwardId;
+  long returnId;
+  /// The event of its return flag while nothing has waited for that, or else `MAX`.
   HardEvent returnEvent;
-  bool isReturning; ///< Its return flag is set, and nothing has waited for it.
 };
 
 /// TPipe's rows come first. Each pool has rows of its own for as long as it lives.
-inline constexpr long firstPipeRow = 1, pipeRows = 64, tableRows = 256;
+inline constexpr long firstPipeRow = 1, pipeRows = 64, tableRows = 192;
 inline QueueBuffer queueBuffers[tableRows];
 
 PTOVM_INLINE QueueBuffer &rowOf(TBufHandle handle) {
   return queueBuffers[static_cast<long>(handle)];
 }
 
+/// `OCCUPIED` or `DEQUE`.
+PTOVM_INLINE bool isHeld(TBufState state) { return (static_cast<long>(state) & 1) != 0; }
+
 template <HardEvent Event>
 PTOVM_INLINE void awaitReturnOn(QueueBuffer &buffer) {
   WaitFlag<Event>(buffer.returnId);
   releaseId(Event, buffer.returnId);
-  buffer.isReturning = false;
+  buffer.returnEvent = HardEvent::MAX;
 }
 
 template <HardEvent... Events>
@@ -54,7 +58,7 @@ PTOVM_INLINE void awaitReturnAmong(QueueBuffer &buffer) {
 PTOVM_INLINE void awaitReturns(TBufHandle first, long count) {
   using E = HardEvent;
   for (long index = 0; index < count; ++index)
-    if (QueueBuffer &buffer = rowOf(first + index); buffer.isReturning)
+    if (QueueBuffer &buffer = rowOf(first + index); buffer.returnEvent != E::MAX)
       awaitReturnAmong<E::V_MTE2, E::MTE3_V, E::MTE3_MTE2, E::MTE1_MTE2, E::M_MTE1, E::M_MTE2,
                        E::FIX_M, E::FIX_MTE1>(buffer);
 }

@@ -28,29 +28,35 @@ struct ShapeInfo {
 
 namespace ptovm_asc {
 
+template <typename T, Hardware Buffer>
+PTOVM_INLINE void printIn(const Place &place, long rows, long cols) {
+  insist(place.liesIn(Buffer), "DumpTensor takes a tensor in GM, UB, L1 or L0C");
+  issue("tprint", __ptovm_shaped(__ptovm_tile(place.origin, factsOf<Buffer>.word, elementWord<T>,
+                                              "nd", 1, perBlock<T>, 1, perBlock<T>, 512, "null", 0,
+                                              place.address, rows, cols),
+                                 rows, cols));
+}
+
+/// The rows of a tile are whole blocks, so others are shown as one.
 template <typename T>
-PTOVM_INLINE void printRow(const LocalTensor<T> &tensor, long first, long count) {
-  Place row = tensor[first].place();
-  require("require.out_of_bounds.stop", bytesOf<T>(count) <= row.bytes,
-          row.about("DumpTensor goes past the end of the LocalTensor @, which has {} elements"),
+PTOVM_INLINE void printRows(const LocalTensor<T> &tensor, long count, long length) {
+  const Place place = tensor.place();
+  require("require.out_of_bounds.stop", bytesOf<T>(count) <= place.bytes,
+          place.about("DumpTensor goes past the end of the LocalTensor @, which has {} elements"),
           tensor.GetSize());
-  row.bytes = bytesOf<T>(count);
-  // Looking at a buffer is no use of it.
-  row.buffer = TBufHandle::None;
+  const long cols = length % perBlock<T> == 0 ? length : count;
   if (__ptovm_on_vector())
-    issue("tprint", row.row<T, Hardware::UB>(PIPE_S));
-  else if (row.liesIn(Hardware::L1))
-    issue("tprint", row.row<T, Hardware::L1>(PIPE_S));
-  else if constexpr (isOneOf<T, float, int32_t>)
-    issue("tprint", row.row<T, Hardware::L0C>(PIPE_S));
+    printIn<T, Hardware::UB>(place, count / cols, cols);
+  else if (!isOneOf<T, float, int32_t> || place.liesIn(Hardware::L1))
+    printIn<T, Hardware::L1>(place, count / cols, cols);
   else
-    insist(false, "DumpTensor takes a tensor in GM, UB, L1 or L0C");
+    printIn<T, Hardware::L0C>(place, count / cols, cols);
 }
 
 template <typename T>
-PTOVM_INLINE void printRow(const GlobalTensor<T> &tensor, long first, long count) {
-  issue("tprint", __ptovm_view(__ptovm_name(&tensor), elementWord<T>, "nd",
-                               tensor.GetPhyAddr(first), list(1, count), list(count, 1)));
+PTOVM_INLINE void printRows(const GlobalTensor<T> &tensor, long count, long length) {
+  issue("tprint", __ptovm_view(__ptovm_name(&tensor), elementWord<T>, "nd", tensor.GetPhyAddr(),
+                               list(count / length, length), list(length, 1)));
 }
 
 template <typename T>
@@ -62,6 +68,14 @@ PTOVM_INLINE bool canPrint(const GlobalTensor<T> &) {
   return true;
 }
 
+template <typename Tensor>
+PTOVM_INLINE void dump(const Tensor &tensor, uint32_t desc, uint32_t count, uint32_t rowLength) {
+  if (!canPrint(tensor) || count == 0)
+    return;
+  printf("DumpTensor: desc=%u, dump_size=%u\n", desc, count);
+  printRows(tensor, count, rowLength != 0 && count % rowLength == 0 ? rowLength : count);
+}
+
 } // namespace ptovm_asc
 
 namespace AscendC {
@@ -69,16 +83,14 @@ namespace AscendC {
 using ::printf;
 
 template <template <typename> class Tensor, typename T>
-PTOVM_INLINE void DumpTensor(const Tensor<T> &tensor, uint32_t desc, uint32_t dumpSize) {
-  if (!ptovm_asc::canPrint(tensor) || dumpSize == 0)
-    return;
-  printf("DumpTensor: desc=%u, dump_size=%u\n", desc, dumpSize);
-  ptovm_asc::printRow(tensor, 0, dumpSize);
-}
-template <template <typename> class Tensor, typename T>
 PTOVM_INLINE void DumpTensor(const Tensor<T> &tensor, uint32_t desc, uint32_t dumpSize,
                              const ShapeInfo &shapeInfo) {
-  DumpTensor(tensor, desc, dumpSize);
+  ptovm_asc::dump(tensor, desc, dumpSize,
+                  shapeInfo.shapeDim == 0 ? dumpSize : shapeInfo.shape[shapeInfo.shapeDim - 1]);
+}
+template <template <typename> class Tensor, typename T>
+PTOVM_INLINE void DumpTensor(const Tensor<T> &tensor, uint32_t desc, uint32_t dumpSize) {
+  ptovm_asc::dump(tensor, desc, dumpSize, dumpSize);
 }
 
 template <template <typename> class Tensor, typename T>

@@ -16,7 +16,7 @@
 namespace AscendC {
 
 #define PTOVM_EVENT_NAME(from, to) from##_##to,
-enum class HardEvent : uint8_t { PTOVM_HARD_EVENTS(PTOVM_EVENT_NAME) MAX };
+enum class HardEvent : long { PTOVM_HARD_EVENTS(PTOVM_EVENT_NAME) MAX };
 #undef PTOVM_EVENT_NAME
 
 enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
@@ -64,11 +64,11 @@ PTOVM_INLINE bool hasEvent() {
 }
 
 /// A bit for each id that is reserved.
-inline uint8_t reservedEvents[static_cast<int>(HardEvent::MAX)];
+inline long reservedEvents[static_cast<int>(HardEvent::MAX)];
 inline uint32_t reservedMutexes;
 
 PTOVM_INLINE long lowestFreeId(HardEvent event) {
-  const long id = __builtin_ctz(~unsigned{reservedEvents[static_cast<int>(event)]});
+  const long id = __builtin_ctzl(~reservedEvents[static_cast<int>(event)]);
   require("require.flag_misuse.stop", id < 8,
           "all 8 event ids between these two pipes are taken; each AllocEventID holds one, and so "
           "does each tensor that is enqueued or freed: use fewer buffers, or call FreeAllEvent");
@@ -77,12 +77,12 @@ PTOVM_INLINE long lowestFreeId(HardEvent event) {
 
 PTOVM_INLINE long reserveId(HardEvent event) {
   const long id = lowestFreeId(event);
-  reservedEvents[static_cast<int>(event)] |= 1 << id;
+  reservedEvents[static_cast<int>(event)] |= 1L << id;
   return id;
 }
 
 PTOVM_INLINE void releaseId(HardEvent event, long id) {
-  reservedEvents[static_cast<int>(event)] &= ~(1 << id);
+  reservedEvents[static_cast<int>(event)] &= ~(1L << id);
 }
 
 } // namespace ptovm_asc
@@ -96,7 +96,7 @@ PTOVM_INLINE void PipeBarrier() {
 }
 
 template <HardEvent Event>
-PTOVM_INLINE void SetFlag(int32_t eventID) {
+PTOVM_INLINE void SetFlag(long eventID) {
   constexpr ptovm_asc::PipePair pipes = ptovm_asc::pipesOf<Event>;
   if constexpr (pipes.from != pipes.to)
     if (ptovm_asc::hasEvent<Event>())
@@ -104,7 +104,7 @@ PTOVM_INLINE void SetFlag(int32_t eventID) {
 }
 
 template <HardEvent Event>
-PTOVM_INLINE void WaitFlag(int32_t eventID) {
+PTOVM_INLINE void WaitFlag(long eventID) {
   constexpr ptovm_asc::PipePair pipes = ptovm_asc::pipesOf<Event>;
   if constexpr (pipes.from == pipes.to)
     PipeBarrier<pipes.from>();

@@ -23,9 +23,9 @@ struct Place {
 
   /// A queue's buffer may be used only by the side that holds it. The producer may go on reading.
   PTOVM_INLINE void requireHeld(pipe_t reader) const {
-    if (buffer == TBufHandle::None)
-      return;
     const QueueBuffer &row = rowOf(buffer);
+    if (buffer == TBufHandle::None || isHeld(row.state))
+      return;
     require("require.bad_operand", row.state != TBufState::FREE,
             about("@ is used after FreeTensor, when its queue may give the buffer out again; call "
                   "FreeTensor after the last use"));

@@ -7,7 +7,7 @@
 namespace ptovm_asc {
 
 /// A core has one TPipe at a time, so its state is the core's.
-inline int32_t pipeHeads[static_cast<int>(Hardware::MAX)];
+inline long pipeHeads[static_cast<int>(Hardware::MAX)];
 inline long usedPipeRows, usedPoolRows;
 inline bool pipeIsOpen;
 
@@ -222,9 +222,9 @@ private:
   PTOVM_INLINE static void forgetBuffers() {
     using namespace ptovm_asc;
     usedPipeRows = 0;
-    for (int32_t &head : pipeHeads)
+    for (long &head : pipeHeads)
       head = 0;
-    for (uint8_t &ids : reservedEvents)
+    for (long &ids : reservedEvents)
       ids = 0;
     if (__ptovm_on_cube())
       reservedEvents[static_cast<int>(HardEvent::M_MTE1)] = (1 << cubeIds) - 1;

@@ -71,11 +71,12 @@ public:
     advance();
     QueueBuffer &buffer = rowOf(handle);
     buffer.state = TBufState::OCCUPIED;
-    if (buffer.isReturning && Depth != 0)
-      awaitReturnOn<back>(buffer);
-    if (buffer.isReturning)
+    if (buffer.returnEvent == back) {
       WaitFlag<back>(buffer.returnId);
-    buffer.isReturning = false;
+      if constexpr (Depth != 0)
+        releaseId(back, buffer.returnId);
+      buffer.returnEvent = HardEvent::MAX;
+    }
     return tensorOf<T>(handle);
   }
   template <typename T>
@@ -187,7 +188,7 @@ public:
     buffer.address = address;
     buffer.bytes = len;
     buffer.state = TBufState::FREE;
-    buffer.isReturning = false;
+    buffer.returnEvent = HardEvent::MAX;
     if (Depth != 0 || !hasEvent<back>())
       return;
     buffer.forwardId = reserveId(forward);
@@ -214,7 +215,6 @@ private:
   PTOVM_INLINE static void startReturn(ptovm_asc::QueueBuffer &buffer) {
     SetFlag<back>(buffer.returnId);
     buffer.returnEvent = back;
-    buffer.isReturning = true;
   }
 
   template <typename T>
@@ -268,7 +268,7 @@ public:
   PTOVM_INLINE void FreeTensor(const LocalTensor<T> &tensor) const {}
 
   PTOVM_INLINE void InitStartBufHandle(TBufHandle start, uint8_t num, uint32_t len) {
-    ptovm_asc::rowOf(start).isReturning = false;
+    ptovm_asc::rowOf(start).returnEvent = HardEvent::MAX;
   }
   template <typename Pool>
   PTOVM_INLINE void InitBufHandle(Pool *pool, uint32_t index, TBufHandle start, uint32_t address,

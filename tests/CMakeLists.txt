@@ -47,11 +47,16 @@ add_test(NAME process/manual COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
 
 add_test(NAME process/cxx-files COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
   ${CMAKE_CURRENT_SOURCE_DIR}/process/cxx_files.py $<TARGET_FILE:ptovm>)
-foreach(folder programs/cpp ../shared/cpp)
-  string(REPLACE "../" "" name process/${folder})
+foreach(folder programs/cpp ../shared/cpp tests/ascendc/vector tests/ascendc/transfers
+    tests/ascendc/cube)
+  string(REGEX REPLACE "\\.\\./|tests/" "" name process/${folder})
   add_test(NAME ${name} COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
     ${CMAKE_CURRENT_SOURCE_DIR}/process/kernel_cases.py $<TARGET_FILE:ptovm> ${PROJECT_SOURCE_DIR}/${folder})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+foreach(script mistakes listed_calls)
+  add_test(NAME ascendc/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/ascendc/${script}.py $<TARGET_FILE:ptovm>)
 endforeach()
 add_test(NAME cxx/differential COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
   ${CMAKE_CURRENT_SOURCE_DIR}/cxx/differential.py $<TARGET_FILE:ptovm>)

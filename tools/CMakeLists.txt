@@ -54,7 +54,8 @@ add_dependencies(ptovm ptovm_acl)
 add_custom_target(ptovm_docs
   COMMAND ptovm generate instructions -o ${PROJECT_SOURCE_DIR}/docs/instructions.md
   COMMAND ptovm generate cxx -o ${PROJECT_SOURCE_DIR}/stdlib/include/ptovm/tile/vector_generated.h
-  COMMENT "Writing what is generated from the instruction table")
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/ascendc_calls.py ${PROJECT_SOURCE_DIR}/docs/ascendc-calls.md
+  COMMENT "Writing what is generated from the instruction table and the headers")
 
 # The C++ API. As a shared library it hides LLVM, so its users may link another version.
 if(PTOVM_BUILD_LIBRARY)

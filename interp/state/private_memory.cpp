@@ -32,6 +32,8 @@ Scalar PrivateMemory::load(const Module &module, int64_t address, ElementType ty
   const auto own = std::ranges::lower_bound(written_, id, {}, &Written::id);
   const std::vector<std::byte> &bytes =
       own != written_.end() && own->id == id ? *own->bytes : module.privates[id].contents;
+  if (offset + sizeof(uint64_t) <= bytes.size())
+    return loadElement(&bytes[offset], 0, type);
   std::array<std::byte, sizeof(uint64_t)> element{};
   if (offset < bytes.size())
     std::copy_n(&bytes[offset], std::min(element.size(), bytes.size() - offset), element.begin());

@@ -53,9 +53,16 @@ Scalar roundToIntegral(Scalar value, Rounding rounding) {
 Scalar loadElement(const std::byte *array, int64_t index, ElementType type) {
   if (bitsOf(type) == 4)
     return Scalar::fromBits(std::to_integer<uint64_t>(array[index >> 1]) >> (index & 1) * 4, type);
-  uint64_t raw = 0;
-  std::memcpy(&raw, array + bytesOf(type, index), bitsOf(type) / 8);
-  return Scalar::fromBits(raw, type);
+  // A copy of a fixed size is one load, and the others are a call.
+  const auto read = [&](auto raw) {
+    std::memcpy(&raw, array + bytesOf(type, index), sizeof raw);
+    return Scalar::fromBits(raw, type);
+  };
+  const unsigned bits = bitsOf(type);
+  return bits == 64   ? read(uint64_t{})
+         : bits == 32 ? read(uint32_t{})
+         : bits == 16 ? read(uint16_t{})
+                      : read(uint8_t{});
 }
 
 void storeElement(std::byte *array, int64_t index, Scalar value) {
@@ -65,7 +72,11 @@ void storeElement(std::byte *array, int64_t index, Scalar value) {
     pair = (pair & std::byte{0xF0} >> shift) | static_cast<std::byte>((value.bits & 0xF) << shift);
     return;
   }
-  std::memcpy(array + bytesOf(value.type, index), &value.bits, bitsOf(value.type) / 8);
+  std::byte *element = array + bytesOf(value.type, index);
+  if (bitsOf(value.type) == 64)
+    std::memcpy(element, &value.bits, sizeof value.bits);
+  else
+    std::memcpy(element, &value.bits, bitsOf(value.type) / 8);
 }
 
 std::string toString(Scalar value) {

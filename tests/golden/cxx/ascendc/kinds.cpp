@@ -10,7 +10,8 @@ __global__ __aicore__ void kinds() {
   KERNEL_TASK_TYPE(3, KERNEL_TYPE_MIX_AIC_1_2);
   if (TILING_KEY_IS(3))
     SyncAll<false>();
-  if (GetBlockIdx() == GetBlockNum() * GetTaskRatio() - 1 && (g_coreType == AIV || TILING_KEY_IS(1)))
+  if (GetBlockIdx() == GetBlockNum() * GetTaskRatio() - 1 &&
+      (g_coreType == AIV || TILING_KEY_IS(1)))
     printf("key %d ends with %s core %ld\n", TILING_KEY_VAR, g_coreType == AIC ? "cube" : "vector",
            GetBlockIdx());
 }

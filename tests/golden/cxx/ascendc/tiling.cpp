@@ -20,7 +20,8 @@ __global__ __vector__ void tiling(GM_ADDR data, GM_ADDR workspace) {
   assert(all.total == 1000 && steps.rows == 16 && member.cols == 64);
 
   SetSysWorkspace(workspace);
-  assert(GetSysWorkSpacePtr() == workspace && GetUserWorkspace(workspace) == workspace + (16 << 20));
+  assert(GetSysWorkSpacePtr() == workspace &&
+         GetUserWorkspace(workspace) == workspace + (16 << 20));
 
   // Two tensors of two dimensions, and then their addresses.
   const uint64_t words[] = {56, 2, 3, 4, 2 | 1UL << 32, 5, 6, uint64_t(data), uint64_t(data + 8)};

@@ -255,7 +255,10 @@ private:
       module_.statesBlocks = true;
       break;
     case 3:
-      choices_.among(module_.kernels).sync = choices_.id<SyncMode>(2);
+      choices_.among(module_.kernels).sync = choices_.id<SyncMode>(indexOf(SyncMode::Tensors) + 1);
+      break;
+    case 4:
+      choices_.among(module_.kernels).subs = 1 + choices_.id<uint32_t>(2);
       break;
     default:
       module_.looseShapes = !module_.looseShapes;

@@ -116,7 +116,9 @@ public:
                                           const Module & /*module*/) const override {
     return std::nullopt;
   }
-  std::optional<std::string> nameOf(Opcode /*opcode*/) const override { return std::nullopt; }
+  std::optional<std::string> nameOf(Opcode /*opcode*/, const Module & /*module*/) const override {
+    return std::nullopt;
+  }
   bool hasModifiers() const override { return false; }
   std::vector<SourceStatement> statementsIn(llvm::StringRef text) const override {
     return spellingOf(Module()).statementsIn(text);

@@ -135,12 +135,12 @@ TEST_CASE("spelling: PTO IR names an id only by the value that holds it") {
 TEST_CASE("spelling: each name of an instruction is an op of PTO IR") {
   const Module module = ptoIrHost.with("", Arch::A5);
   for (const OpcodeInfo &info : allOpcodes())
-    if (const std::optional<std::string> name = spellingOf(module).nameOf(info.opcode))
+    if (const std::optional<std::string> name = spellingOf(module).nameOf(info.opcode, module))
       CHECK_MESSAGE(refusalOf(formatText("{}{}\n{}", ptoIrHost.head, *name, ptoIrHost.tail))
                             .find("unknown op") == std::string::npos,
                     *name);
-  CHECK(spellingOf(module).nameOf(Opcode::TLoad) == "pto.tload");
-  CHECK(!spellingOf(module).nameOf(Opcode::StgmBypass));
+  CHECK(spellingOf(module).nameOf(Opcode::TLoad, module) == "pto.tload");
+  CHECK(!spellingOf(module).nameOf(Opcode::StgmBypass, module));
 }
 
 std::string irWithTile(llvm::StringRef ops) {

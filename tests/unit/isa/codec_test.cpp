@@ -59,9 +59,12 @@ TEST_CASE("a file of version 2 loads whole") {
   for (const char *name : {"version2.ptob", "version2-entry.ptob"}) {
     const std::string bytes = bytecodeFixture(name);
     CHECK(bytes[8] == 2);
-    // Version 3 only adds fields, which are all zero here.
+    // Later versions only add fields, which are all zero here but for the count of vector cores.
     std::string old = bytes.substr(bytecodeHeaderBytes);
-    std::string current = encode(assembleText(bytes)).substr(bytecodeHeaderBytes);
+    Module module = assembleText(bytes);
+    for (Kernel &kernel : module.kernels)
+      CHECK(std::exchange(kernel.subs, 0) == 2);
+    std::string current = encode(module).substr(bytecodeHeaderBytes);
     std::erase(old, '\0');
     std::erase(current, '\0');
     CHECK((current == old));
@@ -84,11 +87,29 @@ TEST_CASE("a file of version 4 loads whole, runs and means what its source says"
   const std::string bytes = bytecodeFixture("version4.ptob");
   REQUIRE(bytes[8] == 4);
   const Module module = assembleText(bytes);
-  CHECK((encode(module) == bytes));
   CHECK(module.card == Card::Ascend910B3);
+  CHECK(module.kernels.front().subs == 2);
   CHECK(disassemble(module, Locations::Omit) ==
         disassemble(assembleText(bytecodeFixture("version4.pto")), Locations::Omit));
   CHECK(mentions(runOnSource("run", bytes).err, "1 expectation checked, no findings"));
+}
+
+TEST_CASE("a file of version 5 loads whole, runs and means what its source says") {
+  const std::string bytes = bytecodeFixture("version5.ptob");
+  REQUIRE(bytes[8] == 5);
+  Module module = assembleText(bytes);
+  CHECK((encode(module) == bytes));
+  CHECK(module.kernels.front().subs == 1);
+  CHECK(module.kernels.front().sync == SyncMode::AscendC);
+  CHECK(module.kernels.back().sync == SyncMode::Tensors);
+  CHECK(disassemble(module, Locations::Omit) ==
+        disassemble(assembleText(bytecodeFixture("version5.pto")), Locations::Omit));
+  CHECK(mentions(runOnSource("run", bytes).err, "2 expectations checked, no findings"));
+
+  for (const uint32_t subs : {0U, 3U}) {
+    module.kernels.front().subs = subs;
+    CHECK(mentions(refusalOf(encode(module)), "count of vector cores"));
+  }
 }
 
 TEST_CASE("no damage to what version 3 added gets past the verifier and harms a run") {
@@ -197,8 +218,8 @@ TEST_CASE("bytecode that is cut short, changed or newer is refused as such") {
   }
   CHECK(mentions(refusalOf(bytes + "x"), "corrupt"));
   std::string newer = bytes;
-  newer[8] = 5;
-  CHECK(mentions(refusalOf(newer), "version 5, newer than version 4"));
+  newer[8] = 6;
+  CHECK(mentions(refusalOf(newer), "version 6, newer than version 5"));
   newer[8] = 0;
   CHECK(mentions(refusalOf(newer), "there is no version 0"));
 }

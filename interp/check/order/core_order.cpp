@@ -17,6 +17,11 @@ bool hasPipeClaim(const PipeOp &op) {
   return op.kind == PipeOp::Kind::Work && op.pipe != Pipe::S && !op.work->claim.empty();
 }
 
+/// A result register of `v` orders no access to UB, unless the scalar unit waits to read it.
+bool gainsFromClaims(const PipeOp &op) {
+  return hasPipeClaim(op) && op.work->followsClaims && (op.pipe != Pipe::V || op.holdsScalar);
+}
+
 } // namespace
 
 CoreOrder::CoreOrder(CoreId core) {
@@ -103,7 +108,7 @@ void CoreOrder::enqueue(const PipeOp &op, bool isPipeOrdered, bool needsStamp) {
     entry.clock.own.raise(Lane::Signalled, now());
   if (op.step && op.step->kind == InnerStep::Kind::Resume)
     entry.clock.own.raise(laneOf(Pipe::S), pipes_[indexOf(Pipe::S)].counted);
-  if (hasPipeClaim(op) && op.work->followsClaims) {
+  if (gainsFromClaims(op)) {
     entry.followedClaim = op.work->claim;
     for (const auto &[claim, clock] : pipe.claims)
       if (claim.overlaps(entry.followedClaim))

@@ -40,6 +40,16 @@ bool areSameLanes(const Window &a, const Window &b) {
          (a.rows.count == 1 || a.rows.levels == b.rows.levels);
 }
 
+bool repeatsShareBlocks(LaneStrides strides, int64_t repeats, int64_t blocks) {
+  if (strides.repeat == 0)
+    return repeats > 1;
+  for (int64_t block = 1; block < blocks; ++block)
+    if (const int64_t apart = block * strides.block;
+        apart != 0 && apart % strides.repeat == 0 && apart / strides.repeat < repeats)
+      return true;
+  return false;
+}
+
 } // namespace
 
 int64_t laneField(llvm::StringRef what, int64_t value, int64_t most) {
@@ -163,10 +173,12 @@ void LaneFrame::forEachBatch(llvm::ArrayRef<std::pair<size_t, StrideSlot>> sourc
   const Window written = windowOf(0, StrideSlot::D);
   const ByteRange writtenHull = hullOf(written, active_);
   execution.reserve(written.buffer, writtenHull.end);
-  const int64_t usedLanes = active_.back().col + active_.back().extent.cols;
-  const int64_t pitch = written.rows.levels.front().stride;
+  int64_t usedLanes = 0;
+  for (const Rect &part : active_)
+    usedLanes = std::max(usedLanes, part.col + part.extent.cols);
+  const int64_t blocks = llvm::divideCeilSigned(usedLanes, lanesPerBlock(written.type));
   mayWorkInPlace_ =
-      repeats_ == 1 || (written.cols.levels.size() == 1 ? pitch >= usedLanes : pitch > 0);
+      !repeatsShareBlocks(stridesOf(execution, StrideSlot::D, blocks), repeats_, blocks);
   for (const auto &[position, slot] : sources) {
     if (isSplat(position, slot))
       continue;

@@ -9,7 +9,9 @@ bool compilerWouldOrder(const Machine &machine, Party first, Party second) {
     const Instruction &instruction = machine.module().code[party.instruction];
     if (instruction.opcode == Opcode::Ldgm)
       return !std::holds_alternative<Pointer>(std::get<TensorRef>(instruction.operands[1]).base);
-    return infoOf(instruction.opcode).instructionClass == InstructionClass::Work;
+    // What the library does on another pipe inside an instruction is hidden from the compiler.
+    return infoOf(instruction.opcode).instructionClass == InstructionClass::Work &&
+           machine.program().pipeOf(party.instruction) == party.pipe;
   };
   return machine.kernel().sync != SyncMode::AscendC &&
          machine.core(first.core).kind != CoreKind::Cube &&

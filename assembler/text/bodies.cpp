@@ -169,7 +169,7 @@ void CodeParser::settleKernels() {
     Kernel &kernel = builder_.kernel(id);
     kernel.exit = settings_[id].exit.value_or(firstSettings_.exit.value_or(kernel.exit));
     kernel.sync = settings_[id].sync.value_or(firstSettings_.sync.value_or(kernel.sync));
-    kernel.subs = settings_[id].subs.value_or(kernel.subs);
+    kernel.subs = settings_[id].subs.value_or(leadingSettings_.subs.value_or(kernel.subs));
   }
   for (const auto &[statement, spelling, name] : launches_) {
     if (const auto found = kernels_.find(name); found == kernels_.end()) {

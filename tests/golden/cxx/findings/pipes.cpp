@@ -55,7 +55,7 @@ __global__ AICORE void pipes(__gm__ float *x, __gm__ float *y) {
 // ;;   TABS(stage.result, stage.input[1]);
 // ;;   ^~~~
 // ;; note: this happened 2 times
-// ;; help: insert `pipe_barrier(PIPE_V);` before the TMULS at line 27; stage.result and alias share these bytes: if that is not meant, place them apart
+// ;; help: insert `pipe_barrier(PIPE_V);` before the TMULS at line 27; the Ascend C compiler would order these two: --sync ascendc assumes it; stage.result and alias share these bytes: if that is not meant, place them apart
 // ;; pipes.cpp:9:34: error: PIPE_V writes stage.result (UB bytes 32:64) and PIPE_MTE3 reads it, in no fixed order [pipe-race]
 // ;;   AICORE void finish(Span &to) { TSTORE(to, result); }
 // ;;                                  ^~~~~~

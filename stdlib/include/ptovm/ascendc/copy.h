@@ -23,6 +23,19 @@ struct DataCopyParams {
   };
 };
 
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+struct LoopModeParams {
+  LoopModeParams() = default;
+  PTOVM_INLINE constexpr LoopModeParams(long size1, long size2, long src1, long dst1, long src2,
+                                        long dst2)
+      : loop1Size(size1), loop2Size(size2), loop1SrcStride(src1), loop1DstStride(dst1),
+        loop2SrcStride(src2), loop2DstStride(dst2) {}
+
+  long loop1Size = 0, loop2Size = 0, loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0,
+       loop2DstStride = 0;
+};
+
 } // namespace AscendC
 
 namespace ptovm_asc {
@@ -77,11 +90,49 @@ PTOVM_INLINE bool isCubeWork(const Place &place) {
   return __ptovm_on_cube() && !place.liesIn(Hardware::UB);
 }
 
+inline LoopModeParams copyLoops[2] = {{1, 1, 0, 0, 0, 0}, {1, 1, 0, 0, 0, 0}};
+
+/// Calls `copy` with the offsets of each round of a5's loops.
+template <DataCopyMVType Way, typename Copy>
+PTOVM_INLINE void inCopyLoops(Copy copy) {
+  if constexpr (onA5) {
+    const LoopModeParams &loops = copyLoops[static_cast<int>(Way)];
+    for (long outer = 0; outer < loops.loop2Size; ++outer)
+      for (long inner = 0; inner < loops.loop1Size; ++inner)
+        copy(outer * loops.loop2DstStride + inner * loops.loop1DstStride,
+             outer * loops.loop2SrcStride + inner * loops.loop1SrcStride);
+  } else {
+    copy(0, 0);
+  }
+}
+
+struct LoadIntoUb {
+  Place to;
+  const char *from;
+  Bursts bursts;
+
+  PTOVM_INLINE void operator()(long toOffset, long fromOffset) const {
+    transfer("load_bursts", bytesIn<Hardware::UB>(to.from(toOffset), written), from + fromOffset,
+             bursts);
+  }
+};
+
+struct StoreFromUb {
+  const char *to;
+  Place from;
+  Bursts bursts;
+
+  PTOVM_INLINE void operator()(long toOffset, long fromOffset) const {
+    transfer("store_bursts", to + toOffset, bytesIn<Hardware::UB>(from.from(fromOffset), PIPE_MTE3),
+             bursts);
+  }
+};
+
 /// `lengths` makes the bursts, and is called only by a core that copies.
 template <typename Lengths>
 PTOVM_INLINE void copyIn(const Place &to, const char *from, Lengths lengths) {
   if (isVectorWork(to))
-    transfer("load_bursts", bytesIn<Hardware::UB>(to, written), from, lengths(blockBytes));
+    inCopyLoops<DataCopyMVType::OUT_TO_UB>(LoadIntoUb{to, from, lengths(blockBytes)});
   else if (isCubeWork(to))
     transfer("load_bursts", bytesIn<Hardware::L1>(to, written), from, lengths(blockBytes));
 }
@@ -89,7 +140,7 @@ PTOVM_INLINE void copyIn(const Place &to, const char *from, Lengths lengths) {
 template <typename Lengths>
 PTOVM_INLINE void copyOut(const char *to, const Place &from, Lengths lengths) {
   if (isVectorWork(from))
-    transfer("store_bursts", to, bytesIn<Hardware::UB>(from, PIPE_MTE3), lengths(blockBytes));
+    inCopyLoops<DataCopyMVType::UB_TO_OUT>(StoreFromUb{to, from, lengths(blockBytes)});
   else if (isCubeWork(from) && onA5)
     insist(false, "a5 has no DataCopy from L1 to GM");
   else if (isCubeWork(from))
@@ -122,9 +173,8 @@ inline constexpr long biasUnit = onA5 ? 32 : 64, tableUnit = 128;
 
 template <typename Lengths>
 PTOVM_INLINE void copyFromL1(const Place &to, const Place &from, Lengths lengths) {
-  if constexpr (onA5)
-    if (to.liesIn(Hardware::UB))
-      return copyL1ToUb(to, from, lengths, 0);
+  insist(!to.liesIn(Hardware::UB), "DataCopy does not copy from L1 to UB, so a card would write "
+                                   "nothing; use DataCopyL1ToUB on a5, or go through GM");
   if (to.liesIn(Hardware::FIXBUF))
     transfer("move_bursts", bytesIn<Hardware::FIXBUF>(to, written),
              bytesIn<Hardware::L1>(from, PIPE_FIX), lengths(tableUnit));
@@ -210,6 +260,16 @@ PTOVM_INLINE void DataCopyL1ToUB(const LocalTensor<T> &dst, const LocalTensor<T>
   PTOVM_NEEDS_A5("DataCopyL1ToUB");
   if (__ptovm_on_cube())
     ptovm_asc::copyL1ToUb(dst.place(), src.place(), ptovm_asc::ByParams{params}, SubBlockId);
+}
+
+PTOVM_INLINE void SetLoopModePara(const LoopModeParams &loopParams, DataCopyMVType type) {
+  PTOVM_NEEDS_A5("SetLoopModePara");
+  ptovm_asc::copyLoops[static_cast<int>(type)] = loopParams;
+}
+
+PTOVM_INLINE void ResetLoopModePara(DataCopyMVType type) {
+  PTOVM_NEEDS_A5("ResetLoopModePara");
+  SetLoopModePara({1, 1, 0, 0, 0, 0}, type);
 }
 
 template <typename T>

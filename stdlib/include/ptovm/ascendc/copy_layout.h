@@ -144,10 +144,11 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
     return loadAsNz<T, Hardware::L1>(dst.place(), startOf(src), fittedFields(params));
   if (!isVectorWork(dst.place()))
     return;
-  expect(onA5 || (!isOneOf<T, float> && params.ndNum <= 1 && params.dstNzNStride == 1 &&
-                  params.srcNdMatrixStride == 0 && params.dstNzMatrixStride == 0),
-         "a2a3's library follows its manual from ND to NZ in UB only for one matrix that is not "
-         "float, with a dstNzNStride of 1 and matrix strides of 0; copy column by column");
+  expect((onA5 || !isOneOf<T, float>) && params.ndNum <= 1 && params.dstNzNStride == 1 &&
+             params.srcNdMatrixStride == 0 && params.dstNzMatrixStride == 0,
+         "the vendor's library follows its manual from ND to NZ in UB only for one matrix, with a "
+         "dstNzNStride of 1 and matrix strides of 0, and on a2a3 not for float; copy column by "
+         "column");
   loadAsNz<T, Hardware::UB>(dst.place(), startOf(src), fittedFields(params));
 }
 
@@ -165,9 +166,11 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                        bytesIn<Hardware::UB>(src.place(), PIPE_MTE3), fittedFields(params));
 }
 
-template <typename T, bool EnableSmallC0 = false>
+/// `Params` is deduced, so that a list in braces means Nd2NzParams, as it does on a2a3.
+template <typename T, bool EnableSmallC0 = false, typename Params,
+          typename = std::enable_if_t<std::is_same_v<Params, Dn2NzParams>>>
 PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
-                           const Dn2NzParams &params) {
+                           const Params &params) {
   using namespace ptovm_asc;
   static_assert(!EnableSmallC0, "ptovm does not run DataCopy with enableSmallC0");
   PTOVM_NEEDS_A5("DataCopy with Dn2NzParams");
@@ -178,15 +181,18 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
   for (long col = 0; col < params.dValue; col += width) {
     const long count = ::min(width, params.dValue - col);
     const LocalTensor<T> column = dst[col * params.dstNzC0Stride];
+    // A fill starts on a whole block, so the zeros that complete the last one go first.
+    if (count < width) {
+      for (long matrix = 0; matrix < params.dnNum; ++matrix)
+        issue("fill_bursts",
+              bytesIn<Hardware::L1>(column[matrix * params.dstNzMatrixStride].place(), written), 0,
+              params.nValue, blockBytes, bytesOf<T>(rowStep));
+      pipe_barrier(PIPE_MTE2);
+    }
     issue("load_strided", column.place().template row<T, Hardware::L1>(written),
           startOf(src[col * params.srcDValue]), list(params.dnNum, params.nValue, count),
           list(params.dstNzMatrixStride, rowStep, 1),
           list(params.srcDnMatrixStride, 1, params.srcDValue));
-    for (long matrix = 0; count < width && matrix < params.dnNum; ++matrix)
-      issue(
-          "fill_bursts",
-          bytesIn<Hardware::L1>(column[matrix * params.dstNzMatrixStride + count].place(), written),
-          0, params.nValue, bytesOf<T>(width - count), bytesOf<T>(rowStep));
   }
 }
 

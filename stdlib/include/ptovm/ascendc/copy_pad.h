@@ -7,7 +7,6 @@
 namespace AscendC {
 
 enum class PaddingMode : uint8_t { Normal, Compact };
-enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 
 struct DataCopyExtParams {
   DataCopyExtParams() = default;
@@ -32,23 +31,11 @@ struct DataCopyPadExtParams {
 /// Its value is the bits of an element.
 using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 
-struct LoopModeParams {
-  LoopModeParams() = default;
-  PTOVM_INLINE constexpr LoopModeParams(long size1, long size2, long src1, long dst1, long src2,
-                                        long dst2)
-      : loop1Size(size1), loop2Size(size2), loop1SrcStride(src1), loop1DstStride(dst1),
-        loop2SrcStride(src2), loop2DstStride(dst2) {}
-
-  long loop1Size = 0, loop2Size = 0, loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0,
-       loop2DstStride = 0;
-};
-
 } // namespace AscendC
 
 namespace ptovm_asc {
 
 inline bool hasPadValue;
-inline LoopModeParams copyLoops[2] = {{1, 1, 0, 0, 0, 0}, {1, 1, 0, 0, 0, 0}};
 
 template <typename T>
 PTOVM_INLINE uint64_t bitsIn(T value) {
@@ -56,20 +43,6 @@ PTOVM_INLINE uint64_t bitsIn(T value) {
     return __builtin_bit_cast(uint64_t, value);
   else
     return __builtin_bit_cast(BitsOfSize<sizeof(T)>, value);
-}
-
-/// Calls `copy` with the offsets of each round of a5's loops.
-template <DataCopyMVType Way, typename Copy>
-PTOVM_INLINE void inCopyLoops(Copy copy) {
-  if constexpr (onA5) {
-    const LoopModeParams &loops = copyLoops[static_cast<int>(Way)];
-    for (long outer = 0; outer < loops.loop2Size; ++outer)
-      for (long inner = 0; inner < loops.loop1Size; ++inner)
-        copy(outer * loops.loop2DstStride + inner * loops.loop1DstStride,
-             outer * loops.loop2SrcStride + inner * loops.loop1SrcStride);
-  } else {
-    copy(0, 0);
-  }
 }
 
 PTOVM_INLINE DataCopyExtParams fittedFields(const DataCopyExtParams &params) {
@@ -132,17 +105,6 @@ PTOVM_INLINE void loadWithPadding(const Place &to, const char *from, const DataC
     PaddedLoad<T, Hardware::L1>{to, from, bursts, before, after}(0, 0);
 }
 
-struct UnalignedStore {
-  const char *to;
-  Place from;
-  Bursts bursts;
-
-  PTOVM_INLINE void operator()(long toOffset, long fromOffset) const {
-    transfer("store_bursts", to + toOffset, bytesIn<Hardware::UB>(from.from(fromOffset), PIPE_MTE3),
-             bursts);
-  }
-};
-
 } // namespace ptovm_asc
 
 namespace AscendC {
@@ -170,7 +132,7 @@ PTOVM_INLINE void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &
   const long fromPitch =
       Mode == PaddingMode::Compact ? length : ((length + 31) & -32) + fromGap * blockBytes;
   inCopyLoops<DataCopyMVType::UB_TO_OUT>(
-      UnalignedStore{startOf(dst), src.place(), {count, length, length + toGap, fromPitch}});
+      StoreFromUb{startOf(dst), src.place(), {count, length, length + toGap, fromPitch}});
 }
 template <typename T, PaddingMode Mode = PaddingMode::Normal>
 PTOVM_INLINE void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
@@ -182,16 +144,6 @@ template <typename T, TPosition = TPosition::MAX>
 PTOVM_INLINE void SetPadValue(T paddingValue) {
   ptovm_asc::burstPadBits = ptovm_asc::bitsIn(paddingValue);
   ptovm_asc::hasPadValue = true;
-}
-
-PTOVM_INLINE void SetLoopModePara(const LoopModeParams &loopParams, DataCopyMVType type) {
-  PTOVM_NEEDS_A5("SetLoopModePara");
-  ptovm_asc::copyLoops[static_cast<int>(type)] = loopParams;
-}
-
-PTOVM_INLINE void ResetLoopModePara(DataCopyMVType type) {
-  PTOVM_NEEDS_A5("ResetLoopModePara");
-  SetLoopModePara({1, 1, 0, 0, 0, 0}, type);
 }
 
 } // namespace AscendC

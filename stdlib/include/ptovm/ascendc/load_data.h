@@ -132,11 +132,11 @@ PTOVM_INLINE void transposeSquares(const Place &to, const Place &from, Axis oute
 }
 
 PTOVM_INLINE void requireForward(long addrMode) {
-  insist(addrMode == 0, "ptovm does not run LoadData backwards, with an addrMode of 1");
+  expect(addrMode == 0, "addrMode is set, but a card would step forwards: only a2a3 steps "
+                        "backwards, from GM to L1; load one fractal at a time");
 }
 
 PTOVM_INLINE Bursts fractalsOf(const LoadData2DParams &params) {
-  requireForward(params.addrMode);
   const long repeats = PTOVM_FIELD("repeatTimes", params.repeatTimes, 8, true);
   return {repeats, 1, 1 + PTOVM_FIELD("dstGap", params.dstGap, 16, repeats > 1),
           PTOVM_FIELD("srcStride", params.srcStride, 16, repeats > 1)};
@@ -161,12 +161,16 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
   using namespace ptovm_asc;
   if (!__ptovm_on_cube())
     return;
+  requireForward(params.addrMode);
   const Bursts fractals = fractalsOf(params);
   // a5's library takes the start for a position along k.
   const long first = params.startIndex * (onA5 ? params.srcStride : 1);
   if (!params.ifTranspose)
     return moveFractals(dst.place(), src.place(), first, fractals);
   insist(sizeof(T) == 2, "ifTranspose takes only elements of 16 bits; use LoadDataWithTranspose");
+  expect(!onA5 || first == 0 || !dst.place().liesIn(Hardware::L0B),
+         "a5's library ignores startIndex when it transposes into L0B; add the start to the source "
+         "tensor");
   transposeSquares<uint16_t>(
       dst.place(), src.place().from(first * fractalBytes), {1, 0, 0},
       inFractals<uint16_t>(fractals.count, fractals.toPitch, fractals.fromPitch), {1, 0, 0});
@@ -178,13 +182,23 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src
   if (!__ptovm_on_cube())
     return;
   expect(!params.ifTranspose, "a card does not transpose on the way from GM; load into L1 first");
-  loadFractals(dst.place(), startOf(src), params.startIndex, fractalsOf(params));
+  const Bursts fractals = fractalsOf(params);
+  expect(!onA5 || params.srcStride == 1, "from GM, a5's library takes srcStride for the count of "
+                                         "fractals in each repeat too; use LoadData2DParamsV2");
+  if (onA5 || params.addrMode == 0 || !dst.place().liesIn(Hardware::L1)) {
+    requireForward(params.addrMode);
+    return loadFractals(dst.place(), startOf(src), params.startIndex, fractals);
+  }
+  for (long index = 0; index < fractals.count; ++index)
+    loadFractals(dst.place().from(index * fractals.toPitch * fractalBytes), startOf(src),
+                 params.startIndex - index * fractals.fromPitch, {1, 1, 0, 0});
 }
 
 template <typename T>
 PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                            const LoadData2DParamsV2 &params) {
   using namespace ptovm_asc;
+  PTOVM_NEEDS_A5("LoadData with LoadData2DParamsV2");
   if (!__ptovm_on_cube())
     return;
   const auto [kStep, mStep, toStep, fromStep] = fractalsOf(params);
@@ -206,6 +220,7 @@ template <typename T>
 PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                            const LoadData2DParamsV2 &params) {
   using namespace ptovm_asc;
+  PTOVM_NEEDS_A5("LoadData with LoadData2DParamsV2");
   if (!__ptovm_on_cube())
     return;
   expect(!params.ifTranspose, "a card does not transpose on the way from GM; load into L1 first");

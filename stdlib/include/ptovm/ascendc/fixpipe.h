@@ -35,6 +35,8 @@ struct FixpipeParamsV220 {
   uint64_t deqScalar = 0;
   bool reluEn = false, isChannelSplit = false;
 };
+using FixpipeParamsM300 = FixpipeParamsV220;
+using FixpipeParamsM310 = FixpipeParamsV220;
 
 struct Nz2NdParams {
   long ndNum = 1, srcNdStride = 0, dstNdStride = 0;
@@ -70,6 +72,8 @@ struct DataCopyCO12DstParams {
   long sid = 0, nSize = 0, mSize = 0, dstStride = 0, srcStride = 0, unitFlag = 0, reluPre = 0;
   QuantMode_t quantPre = NoQuant;
   bool channelSplit = false, nz2ndEn = false;
+  // Only other products read these.
+  long clipReluPre = 0, eltWiseOp = 0;
 };
 
 } // namespace AscendC
@@ -91,6 +95,10 @@ struct Drain {
 PTOVM_INLINE bool takesTable(QuantMode_t mode) {
   return (mode == VREQ8) | (mode == VDEQF16) | (mode == VQF322B8_PRE) | (mode == VSHIFTS322S16) |
          (mode == VQF322HIF8_PRE) | (mode == VQF322F16_PRE) | (mode >= VQF322BF16_PRE);
+}
+
+PTOVM_INLINE bool takesScalar(QuantMode_t mode) {
+  return (mode != NoQuant) & (mode != F322F16) & (mode != F322BF16) & !takesTable(mode);
 }
 
 template <typename To, typename From>
@@ -156,8 +164,7 @@ PTOVM_INLINE void emptyPiece(const Destination &dst, const Place &from, const Dr
   if constexpr (mayScale) {
     if (takesTable(drain.quant))
       return emptyInto<T, Sum>(dst, piece, sums, steps, word("mode", "vquant", 0), relu, unit);
-    if (!mayBePlain ||
-        (drain.quant != NoQuant && drain.quant != F322F16 && drain.quant != F322BF16))
+    if (!mayBePlain || takesScalar(drain.quant))
       return emptyInto<T, Sum>(dst, piece, sums, steps, drain.scale, word("mode", "quant", 0), relu,
                                unit);
   }
@@ -270,13 +277,45 @@ PTOVM_INLINE Drain drainOf(const FixpipeParamsArch3510<Format> &params, CO2Layou
           params.subBlockId};
 }
 
+template <typename T, typename Params>
+PTOVM_INLINE Drain drainInto(const GlobalTensor<T> &dst, const Params &params,
+                             FixpipeConfig config) {
+  return drainOf<T>(params, config.format);
+}
+
+template <typename T, typename Params>
+PTOVM_INLINE Drain drainInto(const LocalTensor<T> &dst, const Params &params,
+                             FixpipeConfig config) {
+  expect(onA5 || config.format == CO2Layout::NZ,
+         "on a2a3 a card writes only NZ to L1, whatever the FixpipeConfig says; pass CFG_NZ");
+  expect(isOneOf<Params, FixpipeParamsV220> || config.isToUB == dst.place().liesIn(Hardware::UB),
+         "a card chooses between L1 and UB by the isToUB of the FixpipeConfig, and the destination "
+         "lies in the other; set isToUB only for UB");
+  expect(!params.isChannelSplit,
+         "a card ignores isChannelSplit except on the way to GM; leave it false");
+  Drain drain = drainOf<T>(params, onA5 ? config.format : CO2Layout::NZ);
+  drain.splits = false;
+  return drain;
+}
+
+/// Fixpipe leaves its batch and its scale in the registers that a later DataCopy reads.
+template <typename Sum, typename Destination, typename Params>
+PTOVM_INLINE Drain latched(const Destination &dst, const Params &params, FixpipeConfig config) {
+  const Drain drain = drainInto(dst, params, config);
+  if (drain.layout != CO2Layout::NZ)
+    set_nd_para(drain.batch.ndNum | drain.batch.srcNdStride << 16 | drain.batch.dstNdStride << 32);
+  if (takesScalar(drain.quant))
+    set_quant_pre(drain.scale);
+  return checked<typename Destination::PrimType, Sum>(drain);
+}
+
 template <typename Sum, typename Destination, typename Params>
 PTOVM_INLINE void fixpipe(const Destination &dst, const Place &from, const Params &params,
-                          CO2Layout layout) {
+                          FixpipeConfig config) {
   using T = typename Destination::PrimType;
   if (!__ptovm_on_cube() || params.mSize == 0 || params.nSize == 0)
     return;
-  const Drain drain = checked<T, Sum>(drainOf<T>(params, layout));
+  const Drain drain = latched<Sum>(dst, params, config);
   if (onA5 || isOneOf<Destination, GlobalTensor<T>>)
     pipe_barrier(PIPE_FIX);
   emptyColumns<Sum>(dst, from, drain, 0, drain.cols);
@@ -285,21 +324,27 @@ PTOVM_INLINE void fixpipe(const Destination &dst, const Place &from, const Param
 /// The library brings the scales from L1, as many at a time as its part of the table holds.
 template <typename Sum, typename Destination, typename Params>
 PTOVM_INLINE void fixpipe(const Destination &dst, const Place &from, const Place &scales,
-                          const Params &params, CO2Layout layout) {
+                          const Params &params, FixpipeConfig config) {
   using T = typename Destination::PrimType;
   if (!__ptovm_on_cube() || params.mSize == 0)
     return;
-  const Drain drain = checked<T, Sum>(drainOf<T>(params, layout));
+  const Drain drain = latched<Sum>(dst, params, config);
   expect(takesTable(drain.quant), "with a table of scales and a quantPre that takes none, a card "
                                   "would write nothing; use a mode such as VDEQF16");
+  expect(sizeof(T) > 1 || drain.layout != CO2Layout::NZ || drain.cols <= (onA5 ? 1024 : 256),
+         "with a table this long, the vendor's library puts the later columns of 8-bit NZ too far "
+         "on; store at most 256 columns at a time");
+  // Buffers end on whole blocks, so the rest of the last one is nobody else's.
+  Place blocks = scales;
+  blocks.bytes = roundUp(scales.bytes, blockBytes);
   const long most = drain.cols <= 256 ? 256 : 128;
   for (long first = 0; first < drain.cols; first += most) {
     const long cols = ::min(most, drain.cols - first);
-    if (first != 0)
-      pipe_barrier(PIPE_FIX);
+    // The library has no barrier here, but the table is its own, so no kernel is to blame.
+    pipe_barrier(PIPE_FIX);
     transfer("move_bursts", bytesIn<Hardware::FIXBUF>(tableAt(0), written),
-             bytesIn<Hardware::L1>(scales.from(bytesOf<uint64_t>(first)), PIPE_FIX),
-             {1, bytesOf<uint64_t>(cols), 0, 0});
+             bytesIn<Hardware::L1>(blocks.from(bytesOf<uint64_t>(first)), PIPE_FIX),
+             {1, roundUp(bytesOf<uint64_t>(cols), blockBytes), 0, 0});
     nameTable(tableAt(0));
     pipe_barrier(PIPE_FIX);
     emptyColumns<Sum>(dst, from, drain, first, cols);
@@ -331,16 +376,17 @@ PTOVM_INLINE void copySums(const Destination &dst, const Place &from,
 namespace AscendC {
 
 #define PTOVM_OUT_OF_L0C(Destination)                                                              \
-  template <typename T, typename U, const FixpipeConfig &Config = CFG_ROW_MAJOR, typename Params>  \
+  template <typename T, typename U, const FixpipeConfig &Config = CFG_ROW_MAJOR,                   \
+            typename Params = FixpipeParamsV220>                                                   \
   PTOVM_INLINE void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src,                  \
                             const Params &params) {                                                \
-    ptovm_asc::fixpipe<U>(dst, src.place(), params, Config.format);                                \
+    ptovm_asc::fixpipe<U>(dst, src.place(), params, Config);                                       \
   }                                                                                                \
   template <typename T, typename U, const FixpipeConfig &Config = CFG_ROW_MAJOR,                   \
-            typename S = uint64_t, typename Params>                                                \
+            typename S = uint64_t, typename Params = FixpipeParamsV220>                            \
   PTOVM_INLINE void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src,                  \
                             const LocalTensor<S> &scales, const Params &params) {                  \
-    ptovm_asc::fixpipe<U>(dst, src.place(), scales.place(), params, Config.format);                \
+    ptovm_asc::fixpipe<U>(dst, src.place(), scales.place(), params, Config);                       \
   }                                                                                                \
   template <typename T, typename U>                                                                \
   PTOVM_INLINE void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src,                 \

@@ -17,7 +17,13 @@ struct MmadParams {
   long m = 0, n = 0, k = 0, unitFlag = 0;
   bool isBias = false, kDirectionAlign = false, cmatrixSource = false, cmatrixInitVal = true,
        disableGemv = false;
+  // Only older products read these.
+  long fmOffset = 0;
+  bool enSsparse = false, enWinogradA = false, enWinogradB = false;
 };
+
+enum class HF32Mode : uint8_t { ENABLE, DISABLE };
+enum class HF32TransMode : uint8_t { NEAREST_ZERO, NEAREST_EVEN };
 
 } // namespace AscendC
 
@@ -131,10 +137,12 @@ PTOVM_INLINE void multiply(const Place &c, const Place &a, const Place &b, const
                                           !onA5 && isOneOf<Left, float> && params.kDirectionAlign};
   if (product.m == 0 || product.n == 0 || product.k == 0)
     return;
-  if (product.m == 1 && !(onA5 && params.disableGemv))
-    product.template addTo<true>(start, startsAtZero);
-  else
-    product.template addTo<false>(start, startsAtZero);
+  const bool isOneRow = product.m == 1 && !(onA5 && params.disableGemv);
+  if constexpr (isOneOf<Left, int4b_t>)
+    insist(!isOneRow, "ptovm does not run Mmad on one row of int4b_t; use an m of 16");
+  else if (isOneRow)
+    return product.template addTo<true>(start, startsAtZero);
+  product.template addTo<false>(start, startsAtZero);
 }
 
 } // namespace ptovm_asc
@@ -163,12 +171,23 @@ PTOVM_INLINE void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &left,
                        const MmadParams &params) {
   if (__ptovm_on_cube())
     ptovm_asc::multiply<T, U, S>(dst.place(), left.place(), right.place(), bias.place(),
-                                 params.cmatrixInitVal, params);
+                                 params.cmatrixInitVal && !(ptovm_asc::onA5 && params.isBias),
+                                 params);
 }
 
 PTOVM_INLINE void SetHF32Mode(bool enables) {
   if (__ptovm_on_cube())
     ptovm_asc::issue("sethf32mode", enables);
 }
+PTOVM_INLINE void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
+
+/// It matters only with HF32, which ptovm refuses.
+PTOVM_INLINE void SetHF32TransMode(bool roundsToZero) {}
+PTOVM_INLINE void SetHF32TransMode(HF32TransMode mode) {}
+
+/// The order in which the fractals of a product are finished changes no value.
+PTOVM_INLINE void SetMMLayoutTransform(bool isRowMajor) {}
+PTOVM_INLINE void SetMMRowMajor() {}
+PTOVM_INLINE void SetMMColumnMajor() {}
 
 } // namespace AscendC

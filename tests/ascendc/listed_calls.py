@@ -19,7 +19,8 @@ class ListedCalls(unittest.TestCase):
                    *ROOT.glob("tests/golden/cxx/ascendc/*.cpp")]
         code = re.sub(r"//.*", "", "".join(path.read_text("utf-8") for path in kernels))
         words = set(re.findall(r"\w+", code))
-        self.assertEqual([call.name for call in CALLS if call.name.split("::")[-1] not in words], [])
+        untested = [call.name for call in CALLS if call.name.split("::")[-1] not in words]
+        self.assertEqual(untested, [])
 
 
 if __name__ == "__main__":

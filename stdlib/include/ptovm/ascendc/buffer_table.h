@@ -56,11 +56,11 @@ PTOVM_INLINE void awaitReturnAmong(QueueBuffer &buffer) {
 }
 
 PTOVM_INLINE void awaitReturns(TBufHandle first, long count) {
-  using E = HardEvent;
   for (long index = 0; index < count; ++index)
-    if (QueueBuffer &buffer = rowOf(first + index); buffer.returnEvent != E::MAX)
-      awaitReturnAmong<E::V_MTE2, E::MTE3_V, E::MTE3_MTE2, E::MTE1_MTE2, E::M_MTE1, E::M_MTE2,
-                       E::FIX_M, E::FIX_MTE1>(buffer);
+    if (QueueBuffer &buffer = rowOf(first + index); buffer.returnEvent != HardEvent::MAX)
+      awaitReturnAmong<HardEvent::V_MTE2, HardEvent::MTE3_V, HardEvent::MTE3_MTE2,
+                       HardEvent::MTE1_MTE2, HardEvent::M_MTE1, HardEvent::M_MTE2, HardEvent::FIX_M,
+                       HardEvent::FIX_MTE1>(buffer);
 }
 
 } // namespace ptovm_asc

@@ -20,25 +20,24 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 namespace ptovm_asc {
 
 PTOVM_INLINE constexpr Hardware hardwareOf(TPosition position) {
-  using P = TPosition;
   switch (position) {
-  case P::VECIN:
-  case P::VECOUT:
-  case P::VECCALC:
+  case TPosition::VECIN:
+  case TPosition::VECOUT:
+  case TPosition::VECCALC:
     return Hardware::UB;
-  case P::A2:
+  case TPosition::A2:
     return Hardware::L0A;
-  case P::B2:
+  case TPosition::B2:
     return Hardware::L0B;
-  case P::CO1:
+  case TPosition::CO1:
     return Hardware::L0C;
-  case P::C2:
+  case TPosition::C2:
     return Hardware::BIAS;
-  case P::C2PIPE2GM:
-  case P::C2PIPE2LOCAL:
+  case TPosition::C2PIPE2GM:
+  case TPosition::C2PIPE2LOCAL:
     return Hardware::FIXBUF;
-  case P::GM:
-  case P::CO2:
+  case TPosition::GM:
+  case TPosition::CO2:
     return Hardware::GM;
   default:
     return Hardware::L1;

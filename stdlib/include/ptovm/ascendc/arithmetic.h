@@ -97,6 +97,8 @@ PTOVM_CONVERTING(AddReluCast, "addrelu")
 PTOVM_CONVERTING(SubReluCast, "subrelu")
 PTOVM_COUNTED(Prelu, "lrelu", PTOVM_SAME_TYPE, T, false, PTOVM_NEEDS_A5("Prelu"))
 PTOVM_COUNTED(AbsSub, "abssub", PTOVM_SAME_TYPE, T, false, PTOVM_NEEDS_A5("AbsSub"))
+PTOVM_COUNTED(FusedAbsSub, "abssub", PTOVM_SAME_TYPE, T, false, PTOVM_NEEDS_A5("FusedAbsSub"))
+PTOVM_COUNTED(FusedExpSub, "expsub", PTOVM_TWO_TYPES, U, false, PTOVM_NEEDS_A5("FusedExpSub"))
 PTOVM_COUNTED(ExpSub, "expsub", PTOVM_TWO_TYPES, U, false, PTOVM_NEEDS_A5("ExpSub"))
 #undef PTOVM_CONVERTING
 #undef PTOVM_BINARY
@@ -192,11 +194,21 @@ PTOVM_FILLING(Duplicate, "copy")
 PTOVM_FILLING(CreateVecIndex, "index")
 #undef PTOVM_FILLING
 
-#define PTOVM_OPERATOR(symbol, Name)                                                               \
+/// Fills `dst` with the first element of `src`.
+template <typename T>
+PTOVM_INLINE void Duplicate(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t count) {
+  using namespace ptovm_asc;
+  PTOVM_NEEDS_A5("Duplicate from a tensor");
+  Counted<>{count}.run<T>("vmap.copy", out(dst), in(src), word("splat", "a", 0));
+}
+
+#define PTOVM_OPERATOR(symbol, Name, isLogic)                                                      \
   template <typename T>                                                                            \
   struct Name##Expression {                                                                        \
     using IsTensorExpression = void;                                                               \
-    PTOVM_INLINE void storeIn(const LocalTensor<T> &dst) const { Name(dst, a, b, dst.GetSize()); } \
+    PTOVM_INLINE void storeIn(const LocalTensor<T> &dst) const {                                   \
+      Name(dst, a, b, ptovm_asc::countOf<ptovm_asc::Computed<isLogic, T>>(dst.place().bytes));     \
+    }                                                                                              \
     LocalTensor<T> a, b;                                                                           \
   };                                                                                               \
   template <typename T>                                                                            \
@@ -204,12 +216,12 @@ PTOVM_FILLING(CreateVecIndex, "index")
                                                    const LocalTensor<T> &src1) {                   \
     return {src0[0], src1[0]};                                                                     \
   }
-PTOVM_OPERATOR(+, Add)
-PTOVM_OPERATOR(-, Sub)
-PTOVM_OPERATOR(*, Mul)
-PTOVM_OPERATOR(/, Div)
-PTOVM_OPERATOR(&, And)
-PTOVM_OPERATOR(|, Or)
+PTOVM_OPERATOR(+, Add, false)
+PTOVM_OPERATOR(-, Sub, false)
+PTOVM_OPERATOR(*, Mul, false)
+PTOVM_OPERATOR(/, Div, false)
+PTOVM_OPERATOR(&, And, true)
+PTOVM_OPERATOR(|, Or, true)
 #undef PTOVM_OPERATOR
 
 } // namespace AscendC

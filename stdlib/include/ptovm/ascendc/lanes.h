@@ -215,6 +215,12 @@ PTOVM_INLINE uint64_t vectorResult(const char *mnemonic) {
   return valueOf<uint64_t>(bits);
 }
 
+template <typename T>
+PTOVM_INLINE T fromLowBits(uint64_t bits) {
+  using Unsigned = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
+  return __builtin_bit_cast(T, static_cast<Unsigned>(bits));
+}
+
 } // namespace ptovm_asc
 
 namespace AscendC {
@@ -238,7 +244,7 @@ template <typename T, MaskMode Mode = MaskMode::NORMAL>
 PTOVM_INLINE void SetVectorMask(int32_t len) {
   if constexpr (Mode == MaskMode::COUNTER)
     SetVectorMask<T>(0, len);
-  else if (len == ptovm_asc::lanesOf<T> && len != 64)
+  else if (sizeof(T) != 4 && len == ptovm_asc::lanesOf<T>)
     SetVectorMask<T>(FULL_MASK, FULL_MASK);
   else
     SetVectorMask<T>(ptovm_asc::lowBits(len - 64), ptovm_asc::lowBits(len));

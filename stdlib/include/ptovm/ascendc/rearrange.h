@@ -168,6 +168,8 @@ PTOVM_INLINE void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, lon
                        const BrcbRepeatParams &params) {
   using namespace ptovm_asc;
   const long repeat = PTOVM_FIELD("dstRepStride", params.dstRepStride, 12, repeatTime > 1);
+  if constexpr (!onA5)
+    ResetMask();
   onVector("move_strided", out(dst), in(src), list(fittedRepeats(repeatTime), 8, perBlock<T>),
            list(repeat * perBlock<T>, params.dstBlkStride * perBlock<T>, 1), list(8, 1, 0));
 }
@@ -193,9 +195,13 @@ PTOVM_INLINE void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                           const LocalTensor<uint32_t> &offset, long repeatTime,
                           const GatherRepeatParams &params) {
   using namespace ptovm_asc;
-  if (__ptovm_on_vector())
-    Unary<false>{0, repeatTime, {params.dstBlkStride, 1, params.dstRepStride, 8}}.run<T>(
-        "vgather.blocks", out(dst), in(src), in(offset), 0);
+  if constexpr (!onA5)
+    ResetMask();
+  // A block stride of 0 counts as 1.
+  const Strides strides{::max(PTOVM_FIELD("dstBlkStride", params.dstBlkStride, 8, true), 1L),
+                        PTOVM_FIELD("dstRepStride", params.dstRepStride, 16, repeatTime > 1)};
+  Repeated<false, Strides>{0, repeatTime, strides}.run<T>("vgather.blocks", out(dst), in(src),
+                                                          in(offset), 0);
 }
 
 template <typename T, typename U, GatherMaskMode = GatherMaskMode::VERSION_V2>
@@ -216,6 +222,8 @@ PTOVM_INLINE void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &sr
                           ::min(uint8_t(src1Pattern - 1), 6)),
                      reduceMode, mask, params);
 }
+
+PTOVM_INLINE int64_t GetGatherMaskRemainCount() { return ptovm_asc::vectorResult("vresult.kept"); }
 
 template <typename T>
 PTOVM_INLINE void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src) {

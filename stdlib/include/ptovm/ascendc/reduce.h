@@ -39,13 +39,15 @@ PTOVM_INLINE void reduceGroups(const LocalTensor<T> &dst, const LocalTensor<U> &
 }
 
 /// a2a3's library finishes most of these in scalar code, and so orders more than the vector pipe.
-template <ReduceType Kind, typename Lanes, typename T>
+template <ReduceType Kind, bool UsesWork = !onA5, typename Lanes, typename T>
 PTOVM_INLINE void reduceAll(const Lanes &lanes, const LocalTensor<T> &dst,
                             const LocalTensor<T> &src, const LocalTensor<T> &work, bool withIndex,
                             bool endsOnScalar = true) {
-  reduceLanes<Group::All, Kind>(
-      lanes, dst, src, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE,
-      work);
+  const auto order = withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE;
+  if constexpr (UsesWork)
+    reduceLanes<Group::All, Kind>(lanes, dst, src, order, work);
+  else
+    reduceLanes<Group::All, Kind>(lanes, dst, src, order);
   if (onA5 || !__ptovm_on_vector() || !endsOnScalar)
     return;
   handOver<HardEvent::V_S>();
@@ -55,11 +57,6 @@ PTOVM_INLINE void reduceAll(const Lanes &lanes, const LocalTensor<T> &dst,
 
 PTOVM_INLINE Repeated<true, Strides, false> allRepeats(Mask mask, long repeats, long srcRepeat) {
   return {mask, repeats, {1, 1, 1, srcRepeat}};
-}
-
-template <typename T>
-PTOVM_INLINE T fromLowBits(uint64_t bits) {
-  return __builtin_bit_cast(T, std::conditional_t < sizeof(T) == 2, uint16_t, uint32_t > (bits));
 }
 
 } // namespace ptovm_asc
@@ -131,8 +128,9 @@ PTOVM_WHOLE_REDUCTION(WholeReduceMin, MIN)
 template <typename T, bool IsSetMask = true>
 PTOVM_INLINE void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                             const LocalTensor<T> &work, int32_t count) {
-  ptovm_asc::reduceAll<ReduceType::SUM>(ptovm_asc::Counted<IsSetMask>{count}, dst, src, work,
-                                        false);
+  using namespace ptovm_asc;
+  // This form sums in a register, so `work` keeps its contents.
+  reduceAll<ReduceType::SUM, false>(Counted<IsSetMask>{count}, dst, src, work, false);
 }
 template <typename T>
 PTOVM_INLINE void ReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src,
@@ -168,6 +166,9 @@ template <typename T>
 PTOVM_INLINE T GetAccVal() {
   return GetReduceRepeatSumSpr<T>();
 }
+/// Without a type, these give the register's bits.
+PTOVM_INLINE int64_t GetReduceRepeatSumSpr() { return ptovm_asc::vectorResult("vresult.sum"); }
+PTOVM_INLINE int64_t GetAccVal() { return GetReduceRepeatSumSpr(); }
 
 /// The index comes as the bits of a `T`.
 template <typename T>

@@ -52,17 +52,22 @@ int64_t mergeLists(const BlockOut &out, llvm::MutableArrayRef<RecordList> lists,
   return out.extent.cols;
 }
 
-void sortRuns(const BlockOut &result, const BlockIn &a, const BlockIn &indices) {
+enum class Ties : uint8_t { ByIndex, ByPlace };
+
+void sortRuns(const BlockOut &result, const BlockIn &a, const BlockIn &indices, Ties ties) {
   const Extent domain = result.extent;
   for (int64_t row = 0; row < domain.rows; ++row)
     for (int64_t first = 0; first < domain.cols; first += sortRunLength) {
-      // The index is the high half of a record, so equal keys fall in its order.
       llvm::SmallVector<std::pair<int64_t, uint64_t>, sortRunLength> run;
       for (int64_t col = first; col < std::min(first + sortRunLength, domain.cols); ++col) {
         const uint64_t record = indices.at(row, col).bits << 32 | a.at(row, col).bits;
         run.emplace_back(-sortKeyOf(record, a.type), record);
       }
-      std::sort(run.begin(), run.end());
+      // The index is the high half of a record.
+      if (ties == Ties::ByIndex)
+        llvm::sort(run);
+      else
+        llvm::stable_sort(run, llvm::less_first());
       int64_t col = first;
       for (const auto &[key, record] : run)
         result.set(row, col++, {record, sortRecordType});
@@ -173,7 +178,7 @@ void execTSort32(Execution &execution) {
   if (indexed.rows == 1)
     indices = indices.firstRowEverywhere();
 
-  sortRuns(frame.write(d, domain), a, indices);
+  sortRuns(frame.write(d, domain), a, indices, Ties::ByIndex);
 }
 
 void execTMrgSort(Execution &execution) {
@@ -191,7 +196,7 @@ void execVSort(Execution &execution) {
   };
   const BlockOut records = frame.temporary(sortRecordType, all);
   const BlockIn values = read(1);
-  sortRuns(records, values, read(2));
+  sortRuns(records, values, read(2), Ties::ByPlace);
   execution.scatter(runOf(execution, 0, sortRecordType, all.cols), records.data);
 }
 

@@ -79,6 +79,9 @@ void execVCompare(Execution &execution) {
       for (int64_t col = part.col; col < part.col + part.extent.cols; ++col)
         kept.data[row * kept.pitch + col / 8] |=
             bits.data[row * bits.pitch + col / 8] & std::byte{1} << col % 8;
+  // The bits of lanes that are off are stored too, as zeros.
+  if (mask && !mask->counts)
+    lanes.turnAllLanesOn();
   if (execution.isTile(0))
     return execution.scatter(runOf(execution, 0, kept.type, bitBytesOf(lanes, extent.rows)),
                              kept.data);

@@ -114,9 +114,11 @@ private:
     return window;
   }
 
-  /// A group whose lanes are all off is not written.
+  /// A group whose lanes are all off is not written on a2a3, and gets the neutral value on a5.
   void writeGroups(const BlockIn &results, int64_t size) {
     const Window to = resultWindow(type_, lanes_.extent().rows, lanes_.extent().cols / size);
+    if (execution_.profile.isA5() && execution_.mask() && !execution_.mask()->counts)
+      lanes_.turnAllLanesOn();
     for (const Rect &part : lanes_.active()) {
       const int64_t first = part.col / size;
       const Rect groups{

@@ -231,8 +231,7 @@ def put_groups(s: Sheet, values: Array, lanes: Array, width: int, stride: int, c
         if members.size:
             row[at] = combine.reduce(members)
         elif s.is_a5:
-            # ptovm does not fill it, so it starts with the value that a card would write.
-            row[at] = s.before[s.results - 1].view(row.dtype)[at] = neutral
+            row[at] = neutral
 
 
 def put_extremes(s: Sheet, values: Array, lanes: Array, find: Any, order: str, stride: int) -> None:
@@ -349,8 +348,7 @@ def sorts(s: Sheet, t: Any) -> None:
     keys = s.rng.permutation(128).astype(t) - 60
     keys = keys[descending(keys, np.arange(128).reshape(8, 16))]
     runs = s.source(np.uint64, records(keys, np.arange(128)))
-    # ptovm orders equal values by index and the manual by place, so the indices ascend.
-    indices = s.source(np.uint32, np.sort(s.draw(np.uint32)))
+    indices = s.source(np.uint32, s.draw(np.uint32))
     s.source(t)
     s.source(t)
 

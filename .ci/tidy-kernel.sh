@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on a file of kernel code, and on the headers of ptovm that it includes.
 set -euo pipefail
-flags=(-std=gnu++17 -w -Wno-c++11-narrowing -D__PTOVM__ -D__CCE__ -D__NPU_ARCH__=2201 -DMEMORY_BASE
+flags=(-std=gnu++17 -w -Wno-c++11-narrowing -Wno-missing-template-arg-list-after-template-kw
+  -D__PTOVM__ -D__CCE__ -D__NPU_ARCH__=2201 -DMEMORY_BASE
   -D__CCE_AICORE__=220 -D__DAV_VEC__ -Istdlib/include -iquote "$(dirname "$1")"
   -include ptovm/builtins.h -include ptovm/launch.h)
 # The vendor's API fixes the names, mixes integer types, and takes addresses as integers.

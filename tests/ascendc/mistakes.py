@@ -68,7 +68,31 @@ class Mistakes(unittest.TestCase):
             with self.subTest(call):
                 self.reports(TENSORS + call + "; // <-", "out-of-bounds", "LocalTensor x", n=72)
 
+    def test_an_access_outside_the_buffer_that_a_tensor_was_given(self):
+        self.reports(TENSORS + "Duplicate(wide[-8], 1, 8); // <-", "out-of-bounds",
+                     "32 bytes before the LocalTensor wide")
+        self.passes(TENSORS + "Duplicate(wide[16][-8], 1, 8);")
+        self.reports(QUEUE + "x.SetSize(n);\nDataCopy(x[64], gm, 8); // <-", "out-of-bounds", n=72)
+        lists = TENSORS + """LocalTensor<float> to[16], from[16];
+          for (int i = 0; i < 16; ++i)
+            to[i] = wide[n + 8 * i], from[i] = wide[8 * i];
+          TransDataTo5HD(to, from, {false, false, 2, 16, 16}); // <-"""
+        self.reports(lists, "out-of-bounds", "past the end", n=32768 - 248)
+        self.passes(lists, n=32768 - 256)
+
+    def test_a_workspace_is_overwritten(self):
+        self.reports(TENSORS + "SyncAll(gm.ReinterpretCast<int32_t>(), "
+                     "x.ReinterpretCast<int32_t>()[56]); // <-", "out-of-bounds",
+                     options=["--blocks", "2"])
+
+    def test_a_tensor_in_the_wrong_queue_or_pipe(self):
+        self.reports(QUEUE + "TQue<TPosition::VECOUT, 1> other;\nother.EnQue(x); // <-",
+                     "bad-operand", "queue of another kind")
+        self.reports(QUEUE + "TPipe second; // <-", "device-differs", "another TPipe")
+
     def test_a_tensor_without_a_buffer(self):
+        self.reports(TENSORS + "GlobalTensor<float> unset;\nDataCopy(x, unset, 8); // <-",
+                     "bad-operand", "GlobalTensor unset", "SetGlobalBuffer")
         self.reports("LocalTensor<float> x;\nDuplicate(x, 1, 8); // <-", "bad-operand",
                      "x does not lie in UB")
         self.reports("TBuf<> scratch;\nDuplicate(scratch.Get<float>(), 1, 8); // <-", "bad-operand",
@@ -87,6 +111,8 @@ class Mistakes(unittest.TestCase):
                      "x is used after EnQue without DeQue")
         self.reports(QUEUE + "queue.EnQue(x);\nqueue.FreeTensor(x); // <-", "flag-misuse",
                      "without DeQue")
+        self.reports(QUEUE + "queue.EnQue(x);\n} // <-\nvoid unused() {", "flag-misuse",
+                     "each EnQue needs a DeQue")
         self.reports(QUEUE + "Abs(x, x, 64); // <-", "pipe-race", "HardEvent::MTE2_V")
 
     def test_the_producer_may_read_what_it_has_enqueued(self):
@@ -126,6 +152,9 @@ class Mistakes(unittest.TestCase):
                      "device-differs", "srcStride is 70000", n=70000)
         self.reports(TENSORS + "Abs(wide, wide, n, 1, {}); // <-", "device-differs",
                      "the mask is 128", n=128)
+        counted = TENSORS + "SetMaskCount();\n{}Abs(x, x, 5, 1, {{}}); // <-"
+        self.reports(counted.format(""), "device-differs", "after SetMaskCount")
+        self.passes(counted.format("set_mask_norm();\n"))
 
     def test_an_event_id_that_is_not_free(self):
         flag = "SetFlag<HardEvent::MTE2_V>({0}); // <-\nWaitFlag<HardEvent::MTE2_V>({0});\n"
@@ -162,13 +191,14 @@ class Mistakes(unittest.TestCase):
                            ("AscendC::Matmul<int> m; // <-", "high-level Matmul"),
                            ("AscendC::MmadMx(); // <-", "'AscendC::MmadMx' is not a part"),
                            ("if (TILING_KEY_IS(1)) {} // <-", "-D TILING_KEY_VAR"),
+                           ("GET_TILING_DATA(tiling, data); // <-", "REGISTER_TILING_DEFAULT"),
+                           ("DTYPE_X x; // <-", "-D DTYPE_X=half"),
                            (TENSORS + "Neg(x, x, 8); // <-", "Neg exists only on a5")):
             with self.subTest(part):
                 self.reports(body, "assembly", part, status=2)
-        status, findings = self.findings('#include "kernel_operator.h"\n'
-                                         '#include "lib/matmul_intf.h"\n')
-        self.assertEqual(status, 2)
-        self.assertIn("high-level Matmul", findings[0]["message"])
+        for header, status in (("lib/matmul_intf.h", 0), ("lib/matmul/matmul.h", 2)):
+            source = f'#include "{header}"\n' + KERNEL.format(body="gm.SetValue(0, 1);")
+            self.assertEqual(self.findings(source, "--arg", "n=0")[0], status)
 
 
 if __name__ == "__main__":

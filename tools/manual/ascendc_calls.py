@@ -21,7 +21,8 @@ INTRODUCTION = """# Ascend C calls
 
 These are the calls of `kernel_operator.h` that [run on ptovm](ascendc.md). Any other is refused
 by name. A form shows the parameters in order, and the type of a struct. A `mask` is a number of
-lanes or an array of bits. The forms marked *a5* need `--arch a5`.
+lanes or an array of bits. The forms marked *a5* need `--arch a5`. `printf`, `GetTPipePtr`,
+`GetSysWorkSpacePtr`, the operators of `LocalTensor` and the macros for tiling run too.
 
 This page is generated from the headers by `tools/manual/ascendc_calls.py`.
 """

@@ -18,6 +18,7 @@ constexpr llvm::StringLiteral fixedClangFlags[] = {
     "-fbfloat16-excess-precision=none",
     // Kernels pun types and narrow inside braces.
     "-fwrapv", "-fno-strict-aliasing", "-fsigned-char", "-Wno-c++11-narrowing",
+    "-Wno-missing-template-arg-list-after-template-kw",
     // Errors are read back, one to a line.
     "-w", "-fno-caret-diagnostics", "-fno-color-diagnostics", "-fno-diagnostics-show-option",
     "-fmessage-length=0", "-ferror-limit=10", "-fno-crash-diagnostics"};

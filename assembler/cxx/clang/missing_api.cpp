@@ -20,7 +20,7 @@ constexpr RefusedApi refusedApis[] = {
      "use the vector calls on LocalTensor, such as Add"},
     {"Simt asc_call_vf", "simt_api", "SIMT code",
      "use the vector calls on LocalTensor, such as Add"},
-    {"Matmul MatmulImpl MatmulType MatmulConfig TCubeTiling matmul matmul_tiling",
+    {"Matmul MatmulImpl MatmulType MatmulConfig TCubeTiling REGIST_MATMUL_OBJ matmul matmul_tiling",
      "matmul tiling_api", "the high-level Matmul class",
      "use DataCopy, LoadData, Mmad and Fixpipe"},
     {"platform_ascendc", "platform_ascendc", "the tiling library of the high-level Matmul class",
@@ -62,6 +62,12 @@ bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
   if (!isQualified) {
     if (name == "TILING_KEY_VAR")
       finding.help = "choose the tiling key with -D TILING_KEY_VAR=N";
+    else if (name == "TILING_DATA_TYPE")
+      finding.help =
+          "name the struct that GET_TILING_DATA reads: put REGISTER_TILING_DEFAULT(TYPE) "
+          "before it, or pass -D TILING_DATA_TYPE=TYPE";
+    else if (llvm::StringRef(name).starts_with("DTYPE_"))
+      finding.help = formatText("the vendor's build defines it: pass -D {}=half, say", name);
     else if (finding.help.empty())
       finding.help = formatText("if that is a name of Ascend C, {}", listOfCalls);
     return false;

@@ -13,7 +13,8 @@ namespace {
 
 constexpr llvm::StringLiteral markerWords =
     "do refuse on_cube on_vector special int real text none nothing list pointer out int_of "
-    "real_of option word pipe name tile cell view shaped about cores parameter hidden assert "
+    "real_of option word pipe name tile cell view shaped about cores ascendc parameter hidden "
+    "assert "
     "if_set";
 
 [[noreturn]] void refuseVaryingArgument(const llvm::CallInst &call) {

@@ -34,6 +34,7 @@ enum class Marker : uint8_t {
   Shaped,
   About,
   Cores,
+  AscendC,
   Parameter,
   Hidden,
   Assert,

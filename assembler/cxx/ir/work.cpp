@@ -103,6 +103,8 @@ Work surveyWork(const llvm::Function &kernel) {
     else if (marker == Marker::Tile)
       (llvm::any_of(instruction.users(), isShaping) ? work.usesAscendC : work.usesTiles) |=
           !instruction.use_empty();
+    else if (marker == Marker::AscendC)
+      work.usesAscendC = true;
     else if (marker)
       work.hasEffects |= marker == Marker::Refuse;
     else if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction))

@@ -29,6 +29,8 @@ PTOVM_MARKER bool __ptovm_on_cube();
 PTOVM_MARKER bool __ptovm_on_vector();
 /// The kernel that makes this call has these cores in each block.
 PTOVM_MARKER void __ptovm_cores(long cubeCores, long vectorCores);
+/// The kernel that makes this call is Ascend C, even if it has no tensor.
+PTOVM_MARKER void __ptovm_ascendc();
 /// A read-only register, such as "block".
 PTOVM_MARKER long __ptovm_special(const char *name);
 

@@ -8,6 +8,10 @@
 #define GM_ADDR __gm__ uint8_t *
 #endif
 #define __BLOCK_LOCAL__
+#ifndef likely
+#define likely(condition) (!!(condition))
+#define unlikely(condition) (!!(condition))
+#endif
 
 namespace AscendC {
 inline constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
@@ -31,6 +35,7 @@ using fp4x2_e1m2_t = float4_e1m2x2_t;
 
 namespace AscendC {
 
+using ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t, ::fp8_e8m0_t;
 using pto::int4b_t;
 
 inline constexpr int32_t ONE_BLK_SIZE = 32, DEFAULT_C0_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256,
@@ -42,6 +47,7 @@ inline constexpr int32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8, ONE_REPEA
                          ONE_REPEAT_FLOAT_SIZE = 64, B16_DATA_NUM_PER_BLOCK = 16,
                          B32_DATA_NUM_PER_BLOCK = 8, B16_DATA_NUM_PER_REPEAT = 128,
                          B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr uint32_t CACHE_LINE_SIZE = 64, F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000;
 inline constexpr int32_t K_MAX_DIM = 8, K_MAX_SHAPE_DIM = 8;
 inline constexpr uint32_t TOTAL_UB_SIZE = (ptovm_kit::onA5 ? 248 : 192) * 1024,
                           TOTAL_L1_SIZE = 512 * 1024, TOTAL_L0A_SIZE = 64 * 1024,

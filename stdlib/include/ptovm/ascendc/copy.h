@@ -63,9 +63,11 @@ PTOVM_INLINE Bursts burstsOf(const DataCopyParams &given, long unit = blockBytes
 template <typename T>
 PTOVM_INLINE Bursts burstsOf(long count, long unit = blockBytes) {
   const long bytes = bytesOf<T>(count), copied = bytes & -unit;
+  insist(static_cast<uint64_t>(count) <= INT32_MAX,
+         "the count of this DataCopy is {}; look for a subtraction that goes below 0", count);
   expect(copied == bytes,
          "DataCopy of {} elements is {} bytes, which is no multiple of {}, so a card copies only "
-         "{}; use DataCopyPad, or round the count up",
+         "{}; round the count up or, to or from GM, use DataCopyPad",
          count, bytes, unit, copied);
   return {1, copied, 0, 0};
 }

@@ -69,6 +69,7 @@ PTOVM_INLINE void CrossCoreWaitFlag(uint16_t flagId) {
 
 template <bool IsAivOnly = true>
 PTOVM_INLINE void SyncAll() {
+  __ptovm_ascendc();
   if constexpr (!IsAivOnly)
     ptovm_asc::issue("syncall.mix");
   else if (__ptovm_on_vector())
@@ -81,11 +82,17 @@ template <bool IsAivOnly = true>
 PTOVM_INLINE void SyncAll(const GlobalTensor<int32_t> &gmWorkspace,
                           const LocalTensor<int32_t> &ubWorkspace, int32_t usedCores = 0) {
   using namespace ptovm_asc;
-  const long all = GetBlockNum() * (IsAivOnly ? 1 : GetSubBlockNum());
-  onVector(
+  if (!__ptovm_on_vector())
+    return;
+  const long cores =
+      usedCores != 0 ? usedCores : GetBlockNum() * (IsAivOnly ? 1 : GetSubBlockNum());
+  // The library reads every core's count into the workspace.
+  pipe_barrier(PIPE_ALL);
+  issue("fill_bursts", out(ubWorkspace), 1, 1, cores * blockBytes, 0);
+  issue(
       "syncall.vector",
       __ptovm_view(__ptovm_name(&gmWorkspace), "i32", "nd", startOf(gmWorkspace), list(1), list(1)),
-      option("count", usedCores != 0 ? usedCores : all));
+      option("count", cores));
 }
 
 template <bool IsAivOnly = true>

@@ -113,4 +113,6 @@ PTOVM_INLINE void Trap() { trap(); }
   } while (false)
 // Only the vendor's CPU simulator checks these.
 #define ASCENDC_ASSERT(...)
+#define ASCENDC_DEBUG_ASSERT(...)
 #define ASSERT(...)
+#define KERNEL_LOG(...)

@@ -1,7 +1,7 @@
 // Tensors in global memory.
 #pragma once
 
-#include "basics.h"
+#include "checks.h"
 
 namespace AscendC {
 
@@ -65,6 +65,9 @@ namespace ptovm_asc {
 
 template <typename T>
 PTOVM_INLINE const char *startOf(const GlobalTensor<T> &tensor) {
+  insist(tensor.GetPhyAddr() != nullptr,
+         __ptovm_about(__ptovm_name(&tensor),
+                       "the GlobalTensor @ has no address; call its SetGlobalBuffer first"));
   return (const char *)tensor.GetPhyAddr();
 }
 

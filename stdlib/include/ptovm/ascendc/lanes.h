@@ -60,9 +60,14 @@ public:
   PTOVM_INLINE void set(long lanes) const {
     if (hasBits_)
       return set_vector_mask(lanes > 64 ? bits_[1] : 0, bits_[0]);
-    // a2a3's library makes bits of a number in either mode.
     if (onA5 && maskCounts)
       return set_vector_mask(0, count_);
+    if constexpr (!onA5)
+      require(
+          "require.device_differs.stop", !maskCounts | (count_ <= 1),
+          "after SetMaskCount, a2a3's library still makes {} bits of this mask, which a card "
+          "takes for a huge count; call SetVectorMask with the count, and pass false as isSetMask",
+          count_);
     expect((count_ >= 0) & (count_ <= lanes),
            "the mask is {}, but a repeat has {} elements here, so a card would use no more; raise "
            "repeatTime, or use the form with a count",
@@ -252,4 +257,20 @@ PTOVM_INLINE void SetVectorMask(int32_t len) {
 
 PTOVM_INLINE void ResetMask() { SetVectorMask<uint8_t>(FULL_MASK, FULL_MASK); }
 
+class AscendCUtils {
+public:
+  template <typename T>
+  PTOVM_INLINE static void SetMask(int32_t len) {
+    SetVectorMask<T>(len);
+  }
+  template <typename T>
+  PTOVM_INLINE static void SetMask(uint64_t maskHigh, uint64_t maskLow) {
+    SetVectorMask<T>(maskHigh, maskLow);
+  }
+};
+
 } // namespace AscendC
+
+// Kernels mix these with the calls above, which must know of them.
+#define set_mask_count() AscendC::SetMaskCount()
+#define set_mask_norm() AscendC::SetMaskNorm()

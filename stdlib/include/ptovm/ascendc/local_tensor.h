@@ -14,11 +14,19 @@ struct Place {
   /// The variable that it was cut from, for as long as it has none of its own.
   ptovm_machine::Name origin{};
   Hardware hardware = position == TPosition::MAX ? Hardware::MAX : hardwareOf(position);
+  /// How far it lies from the start and from the end of the buffer that it was given.
+  long before = 0;
+  long room = INT32_MAX;
 
   PTOVM_INLINE bool liesIn(Hardware other) const { return hardware == other; }
   PTOVM_INLINE Operand about(const char *text) const { return __ptovm_about(origin, text); }
   PTOVM_INLINE Place from(long offset) const {
-    return {address + offset, bytes - offset, position, buffer, origin, hardware};
+    return {address + offset, bytes - offset, position,        buffer,
+            origin,           hardware,       before + offset, room - offset};
+  }
+  PTOVM_INLINE Place within(long bufferBytes) const {
+    return {address,    ::min(bytes, bufferBytes), position, buffer, origin, hardware, before,
+            bufferBytes};
   }
 
   /// A queue's buffer may be used only by the side that holds it. The producer may go on reading.
@@ -37,6 +45,10 @@ struct Place {
   template <Hardware Buffer>
   PTOVM_INLINE void requireUsable(pipe_t reader) const {
     insist(liesIn(Buffer), about(factsOf<Buffer>.misplaced));
+    require("require.out_of_bounds", before >= 0,
+            about("the access starts {} bytes before the LocalTensor @; a card would use whatever "
+                  "lies there"),
+            -before);
     requireHeld(reader);
   }
 
@@ -75,8 +87,11 @@ public:
   PTOVM_INLINE uint32_t GetSize() const {
     return ptovm_asc::elementBits<T> == 4 ? place_.bytes * 2 : place_.bytes / sizeof(T);
   }
-  PTOVM_INLINE void SetSize(uint32_t size) { place_.bytes = ptovm_asc::bytesOf<T>(size); }
-  PTOVM_INLINE void SetBufferLen(uint32_t dataLen) { place_.bytes = dataLen; }
+  PTOVM_INLINE void SetSize(uint32_t size) { SetBufferLen(ptovm_asc::bytesOf<T>(size)); }
+  PTOVM_INLINE void SetBufferLen(uint32_t dataLen) {
+    place_.bytes = ::min(long{dataLen}, place_.room);
+  }
+  PTOVM_INLINE uint32_t GetLength() const { return place_.bytes; }
   PTOVM_INLINE void SetUserTag(int32_t tag) { ptovm_asc::rowOf(place_.buffer).userTag = tag; }
   PTOVM_INLINE int32_t GetUserTag() const { return ptovm_asc::rowOf(place_.buffer).userTag; }
 

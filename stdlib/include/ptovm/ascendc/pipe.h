@@ -36,6 +36,12 @@ PTOVM_INLINE void requireRows(long wanted, long most) {
          wanted, most);
 }
 
+PTOVM_INLINE void requireAllDequeued() {
+  for (long row = firstPipeRow; row < firstPipeRow + usedPipeRows; ++row)
+    require("require.flag_misuse", queueBuffers[row].state != TBufState::ENQUE,
+            "the TPipe ends while a tensor waits in a queue; each EnQue needs a DeQue after it");
+}
+
 /// A range of a buffer, and rows of the table for the buffers that are cut from it.
 template <long Rows>
 class PoolState {
@@ -46,7 +52,10 @@ public:
            "the pools of this core have more than {} buffers, which is ptovm's limit",
            tableRows - firstPipeRow - pipeRows);
   }
-  PTOVM_INLINE ~PoolState() { usedPoolRows -= Rows; }
+  PTOVM_INLINE ~PoolState() {
+    awaitReturns(first, usedRows);
+    usedPoolRows -= Rows;
+  }
   PoolState(const PoolState &) = delete;
 
   PTOVM_INLINE bool cover(long address, long size) {
@@ -144,7 +153,12 @@ namespace AscendC {
 
 class TPipe {
 public:
-  PTOVM_INLINE TPipe() { Init(); }
+  PTOVM_INLINE TPipe() {
+    ptovm_asc::expect(!ptovm_asc::pipeIsOpen | (ptovm_asc::usedPipeRows == 0),
+                      "another TPipe still has buffers, and this one would give the same bytes out "
+                      "again; pass that TPipe here, or call its Destroy first");
+    Init();
+  }
   PTOVM_INLINE ~TPipe() { Destroy(); }
   TPipe(const TPipe &) = delete;
 
@@ -163,6 +177,7 @@ public:
     if (!ptovm_asc::pipeIsOpen)
       return;
     ptovm_asc::awaitReturns(TBufHandle{ptovm_asc::firstPipeRow}, ptovm_asc::usedPipeRows);
+    ptovm_asc::requireAllDequeued();
     for (long id = 0; __ptovm_on_cube() && id < cubeIds; ++id)
       WaitFlag<HardEvent::M_MTE1>(id);
     ptovm_asc::pipeIsOpen = false;

@@ -205,6 +205,11 @@ private:
   PTOVM_INLINE void requireOwn(const ptovm_asc::Place &place) const {
     ptovm_asc::insist(place.buffer != TBufHandle::None,
                       place.about("@ does not come from a queue; get it with AllocTensor"));
+    // Another queue of the same kind sets the same flags, so a card does not mind that.
+    ptovm_asc::insist(
+        place.position == position,
+        place.about("@ comes from a queue of another kind than this one, so the flags "
+                    "would order the wrong pipes; use the queue that gave it out"));
   }
   PTOVM_INLINE void requireWaiting(bool isWaiting) const {
     ptovm_asc::require("require.flag_misuse.stop", isWaiting,
@@ -220,7 +225,9 @@ private:
   template <typename T>
   PTOVM_INLINE static LocalTensor<T> tensorOf(TBufHandle handle) {
     const ptovm_asc::QueueBuffer &buffer = ptovm_asc::rowOf(handle);
-    return LocalTensor<T>({buffer.address, buffer.bytes, position, handle});
+    const long bytes = buffer.bytes;
+    return LocalTensor<T>(
+        {buffer.address, bytes, position, handle, {}, ptovm_asc::hardwareOf(position), 0, bytes});
   }
 
   TBufHandle first_ = TBufHandle::None;
@@ -268,6 +275,7 @@ public:
   PTOVM_INLINE void FreeTensor(const LocalTensor<T> &tensor) const {}
 
   PTOVM_INLINE void InitStartBufHandle(TBufHandle start, uint8_t num, uint32_t len) {
+    ptovm_asc::rowOf(start).state = TBufState::OCCUPIED;
     ptovm_asc::rowOf(start).returnEvent = HardEvent::MAX;
   }
   template <typename Pool>
@@ -284,8 +292,8 @@ private:
     const ptovm_machine::Name name = __ptovm_name(this);
     ptovm_asc::insist(address_ >= 0, __ptovm_about(name, "the TBuf @ has no buffer; give it one "
                                                          "with InitBuffer first"));
-    return LocalTensor<T>(
-        {address_ + offset, ::min(bytes, bytes_ - offset), Position, TBufHandle::None, name});
+    const ptovm_asc::Place place{address_ + offset, bytes, Position, TBufHandle::None, name};
+    return LocalTensor<T>(place.within(bytes_ - offset));
   }
 
   long address_ = -1;

@@ -94,17 +94,26 @@ PTOVM_INLINE Operand evenBlocks(long step, std::integer_sequence<long, Index...>
   return list(Index * step...);
 }
 
-PTOVM_INLINE long addressOfBlock(uint64_t address) { return address; }
+PTOVM_INLINE long addressOfBlock(uint64_t address, long, pipe_t) { return address; }
+/// `reach` is the bytes from the start of the tensor to the end of its last repeat.
 template <typename T>
-PTOVM_INLINE long addressOfBlock(const LocalTensor<T> &tensor) {
-  tensor.place().template requireUsable<Hardware::UB>(PIPE_V);
-  return tensor.GetPhyAddr();
+PTOVM_INLINE long addressOfBlock(const LocalTensor<T> &tensor, long reach, pipe_t reader) {
+  const Place place = tensor.place();
+  place.requireUsable<Hardware::UB>(reader);
+  require("require.out_of_bounds", reach <= roundUp(place.bytes, blockBytes),
+          place.about("the access ends {} bytes past the end of the LocalTensor @; a card would "
+                      "use whatever lies after it"),
+          reach - place.bytes);
+  return place.address;
 }
 
+/// A single repeat starts one stride in.
 template <typename Block, long... Index>
-PTOVM_INLINE Operand listedBlocks(const Block *blocks, long offset,
+PTOVM_INLINE Operand listedBlocks(const Block *blocks, long repeats, long stride, pipe_t reader,
                                   std::integer_sequence<long, Index...>) {
-  return list(addressOfBlock(blocks[Index]) + offset...);
+  const long lead = repeats == 1 ? stride * blockBytes : 0;
+  const long reach = repeats == 0 ? 0 : lead + ((repeats - 1) * stride + 1) * blockBytes;
+  return list(addressOfBlock(blocks[Index], reach, reader) + lead...);
 }
 
 inline constexpr std::make_integer_sequence<long, NCHW_CONV_ADDR_LIST_SIZE> sixteen;
@@ -116,13 +125,11 @@ PTOVM_INLINE void transposeBlocks(const Block *to, const Block *from,
     return;
   const Place toUb{0, TOTAL_UB_SIZE, TPosition::VECCALC, TBufHandle::None, __ptovm_name(to)};
   const Place fromUb{0, TOTAL_UB_SIZE, TPosition::VECCALC, TBufHandle::None, __ptovm_name(from)};
-  // A single repeat starts one stride in.
-  const long lead = params.repeatTimes == 1 ? blockBytes : 0;
+  const long repeats = fittedRepeats(params.repeatTimes);
   issue("vtranspose", InUb<T>{toUb, written}, InUb<T>{fromUb, PIPE_V},
-        listedBlocks(to, lead * params.dstRepStride, sixteen),
-        listedBlocks(from, lead * params.srcRepStride, sixteen),
-        option("repeats", fittedRepeats(params.repeatTimes)),
-        Strides{1, params.dstRepStride, 1, params.srcRepStride},
+        listedBlocks(to, repeats, params.dstRepStride, written, sixteen),
+        listedBlocks(from, repeats, params.srcRepStride, PIPE_V, sixteen),
+        option("repeats", repeats), Strides{1, params.dstRepStride, 1, params.srcRepStride},
         option("halves", list(params.dstHighHalf, params.srcHighHalf)));
 }
 
@@ -168,10 +175,11 @@ PTOVM_INLINE void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, lon
                        const BrcbRepeatParams &params) {
   using namespace ptovm_asc;
   const long repeat = PTOVM_FIELD("dstRepStride", params.dstRepStride, 12, repeatTime > 1);
+  const long block = PTOVM_FIELD("dstBlkStride", params.dstBlkStride, 16, true);
   if constexpr (!onA5)
     ResetMask();
   onVector("move_strided", out(dst), in(src), list(fittedRepeats(repeatTime), 8, perBlock<T>),
-           list(repeat * perBlock<T>, params.dstBlkStride * perBlock<T>, 1), list(8, 1, 0));
+           list(repeat * perBlock<T>, block * perBlock<T>, 1), list(8, 1, 0));
 }
 
 template <typename T>
@@ -248,6 +256,8 @@ PTOVM_INLINE void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src
       params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC ? pixels : params.cSize;
   onVector("move_strided", out(dst), in(src), list(params.nSize, rows, cols), list(all, cols, 1),
            list(all, 1, rows));
+  // The library passes at least a fractal for each channel through its workspace.
+  onVector("fill_bursts", out(work), 0xFF, 1, params.cSize * fractalBytes, 0);
 }
 
 template <typename T>

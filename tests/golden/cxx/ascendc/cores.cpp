@@ -61,6 +61,12 @@ __global__ __vector__ void turns(__gm__ int32_t *numbers, __gm__ int32_t *words)
   }
 }
 
+/// It names no kind of core, and has no LocalTensor.
+__global__ void plain(__gm__ int32_t *numbers) {
+  WriteGmByPassDCache(numbers + 32 * GetBlockIdx(), GetTaskRatio());
+  SyncAll();
+}
+
 __global__ __mix__(1, 2) void mixed(__gm__ int32_t *numbers, __gm__ int32_t *words) {
   const Board board(numbers, words);
   if ASCEND_IS_AIC {
@@ -84,7 +90,9 @@ __global__ __mix__(1, 2) void mixed(__gm__ int32_t *numbers, __gm__ int32_t *wor
 // ;; run: --allow input --entry turns --blocks 3 --show numbers[0]
 // ;; run: --entry mixed --blocks 2 --show numbers[24]
 // ;; run: --entry mixed --blocks 2 --show numbers[24] --arch a5
+// ;; run: --entry plain --blocks 2 --show numbers[32]
 // ;; output:
 // ;; numbers[0] = 123123
 // ;; numbers[24] = 3
 // ;; numbers[24] = 3
+// ;; numbers[32] = 1

@@ -9,7 +9,8 @@ __global__ __vector__ void flags(__gm__ int32_t *out) {
   GlobalTensor<int32_t> outGm;
   outGm.SetGlobalBuffer(out);
   const LocalTensor<int32_t> x(TPosition::VECCALC, 0, 8);
-  Duplicate(x, 5, 8);
+  AscendCUtils::SetMask<int32_t>(8);
+  Duplicate<int32_t, false>(x, 5, MASK_PLACEHOLDER, 1, 1, 8);
   SetFlag<HardEvent::V_MTE3>(EVENT_ID1);
   WaitFlag<HardEvent::V_MTE3>(EVENT_ID1);
   DataCopy(outGm, x, 8);

@@ -44,6 +44,10 @@ __global__ __vector__ void pools() {
   sparse.InitBuffer(buffer, 64);
   assert(buffer.Get<half>().GetPhyAddr() == 1024 + 32);
 
+  // The pool awaits this flag when it ends.
+  twin.InitBuffer(queue, 1, 32);
+  queue.template FreeTensor(queue.AllocTensor<half>());
+
   LocalTensor<uint8_t> rest;
   PopStackBuffer<uint8_t, TPosition::LCM>(rest);
   assert(rest.GetPhyAddr() == 1280 && rest.GetSize() == 192 * 1024 - 1280);

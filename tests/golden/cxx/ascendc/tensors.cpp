@@ -26,7 +26,7 @@ __global__ __vector__ void tensors(__gm__ int32_t *out) {
   words.SetSize(8);
   assert(words.GetSize() == 8);
   words.SetBufferLen(8);
-  assert(words.GetSize() == 2);
+  assert(likely(words.GetSize() == 2) && words.GetLength() == 8);
 
   GlobalTensor<int32_t> outGm;
   outGm.SetGlobalBuffer(out, 4);

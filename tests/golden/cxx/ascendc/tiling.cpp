@@ -19,6 +19,8 @@ __global__ __vector__ void tiling(GM_ADDR data, GM_ADDR workspace) {
   GET_TILING_DATA_MEMBER(Tiling, steps, member, data);
   assert(all.total == 1000 && steps.rows == 16 && member.cols == 64);
 
+  SetSysWorkspaceForce(data);
+  assert(GetSysWorkSpacePtr() == data);
   SetSysWorkspace(workspace);
   assert(GetSysWorkSpacePtr() == workspace &&
          GetUserWorkspace(workspace) == workspace + (16 << 20));

@@ -123,6 +123,8 @@ private:
       lastEffect_ = index;
     if (instruction.has(Trait::ByAddress))
       return decodeAccess(instruction);
+    if (instruction.opcode == Opcode::Require)
+      return {.op = Decoded::Op::Require, .a = slotOf(std::get<Value>(instruction.operands[0]))};
     const std::optional<Decoded::Op> op = fastFormOf(instruction);
     if (!op)
       return {.op = isRegisterOnly ? Decoded::Op::Rare : Decoded::Op::Other};

@@ -35,11 +35,12 @@ struct Decoded {
     Ble,
     Bgt,
     Bge,
-    Narrow, ///< `narrowOp` on integers of `type`.
-    Rare,   ///< Float arithmetic, calls and asserts, which go by the instruction itself.
-    Load,   ///< An `ld` from `a + b`, which counts as `Other` unless that is private memory.
-    Store,  ///< Likewise an `st` of `c`.
-    Other,  ///< Not a register instruction.
+    Require, ///< Passes if `a` is not zero, and otherwise counts as `Rare`.
+    Narrow,  ///< `narrowOp` on integers of `type`.
+    Rare,    ///< Float arithmetic, calls and asserts, which go by the instruction itself.
+    Load,    ///< An `ld` from `a + b`, which counts as `Other` unless that is private memory.
+    Store,   ///< Likewise an `st` of `c`.
+    Other,   ///< Not a register instruction.
   };
   Op op = Op::Other;
   Op narrowOp = Op::Other;

@@ -6,6 +6,8 @@
 #include "interp/engine/typed_scalar.h"
 #include "isa/table/private_address.h"
 
+#include <cstring>
+
 namespace ptovm {
 namespace {
 
@@ -60,8 +62,28 @@ bool isSilent(const Decoded &next, const Frame &frame) {
   return next.op != Decoded::Op::Other;
 }
 
-/// Runs until the budget is spent, or it meets what it leaves to its caller: an op after
-/// `Narrow`, a zero divisor, or a taken branch that `mayPoll`.
+/// Does the commonest `ld` or `st`, and says whether this was one.
+bool movesPrivateWord(const Decoded &access, Frame &frame) {
+  const bool stores = access.op == Decoded::Op::Store;
+  ElementType &type = frame.registerTypes[indexOf(access.c)];
+  if (access.type != ElementType::I64 || (stores && type != ElementType::I64))
+    return false;
+  std::byte *word = frame.privates.wordAt(addressOfAccess(access, frame), stores);
+  if (!word)
+    return false;
+  uint64_t &bits = frame.registers[indexOf(access.c)];
+  if (stores)
+    std::memcpy(word, &bits, sizeof bits);
+  else
+    std::memcpy(&bits, word, sizeof bits);
+  type = ElementType::I64;
+  return true;
+}
+
+/// Runs until the budget is spent, or it meets what it leaves to its caller: most ops after
+/// `Narrow`, a zero divisor, an unmet `require`, or a taken branch that `mayPoll`.
+/// It starts on a cache line, so that its speed does not depend on what is linked before it.
+[[gnu::noinline, gnu::aligned(64)]]
 // NOLINTNEXTLINE(readability-function-size): splitting the switch would slow the hottest loop.
 uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget) {
   using Op = Decoded::Op;
@@ -126,15 +148,24 @@ uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget)
       }
       continue;
     }
+    case Op::Require:
+      if (bits(a) == 0)
+        break;
+      ++next;
+      continue;
     case Op::Narrow:
       if (const std::optional<Scalar> value = computeNarrow(*next, bits(a), bits(b))) {
         set(value->bits, value->type);
         continue;
       }
       break;
-    case Op::Rare:
     case Op::Load:
     case Op::Store:
+      if (!movesPrivateWord(*next, frame))
+        break;
+      ++next;
+      continue;
+    case Op::Rare:
     case Op::Other:
       break;
     default:

@@ -33,6 +33,12 @@ void ByteSet::insert(const Region &region) {
       bits.resize(static_cast<unsigned>(llvm::PowerOf2Ceil(end)));
     bits.set(begin, end);
   });
+  // Tensors are mostly written from start to end, and their full pages can all be one.
+  static const Shared<llvm::BitVector> full(llvm::BitVector(pageBytes, true));
+  if (const int64_t end = region.bounds().end; end % pageBytes == 0)
+    if (const auto last = pages_.find(end / pageBytes - 1);
+        last != pages_.end() && last->second->size() == pageBytes && last->second->all())
+      last->second = full;
 }
 
 ByteRange ByteSet::firstMissing(const Region &region) const {

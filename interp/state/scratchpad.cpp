@@ -14,7 +14,7 @@ std::byte *Scratchpad::reserve(int64_t size, std::optional<uint64_t> garbageSeed
                                MemoryBudget &budget) {
   if (!bytes_)
     bytes_.emplace();
-  std::vector<std::byte> &bytes = bytes_->edit();
+  Bytes &bytes = bytes_->edit();
   const size_t old = bytes.size();
   // Whole 512-byte blocks, so that a kernel may round a row up to its vector width.
   const size_t needed = (static_cast<size_t>(size) + 511) / 512 * 512;

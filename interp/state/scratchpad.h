@@ -4,10 +4,28 @@
 #include "interp/state/memory_budget.h"
 #include "interp/state/shared.h"
 
+#include <new>
 #include <optional>
 #include <vector>
 
 namespace ptovm {
+
+/// Large arrays start on a page, as the pages of GM do. Hosts copy slowly to a place that lies a
+/// little further into its page than the source does.
+template <typename T>
+struct PageAlignedAllocator {
+  using value_type = T; // NOLINT(readability-identifier-naming): the standard fixes the name.
+
+  T *allocate(size_t count) { return static_cast<T *>(operator new(count, alignmentFor(count))); }
+  void deallocate(T *array, size_t count) { operator delete(array, alignmentFor(count)); }
+  bool operator==(const PageAlignedAllocator &) const = default;
+
+private:
+  static_assert(sizeof(T) == 1);
+  static std::align_val_t alignmentFor(size_t count) {
+    return std::align_val_t{count >= 16384 ? 4096U : 16U};
+  }
+};
 
 /// One buffer of one core: contiguous, and only as long as the highest byte used.
 class Scratchpad {
@@ -22,7 +40,9 @@ public:
   void hash(Hasher &hasher) const;
 
 private:
-  std::optional<Shared<std::vector<std::byte>>> bytes_;
+  using Bytes = std::vector<std::byte, PageAlignedAllocator<std::byte>>;
+
+  std::optional<Shared<Bytes>> bytes_;
 };
 
 } // namespace ptovm

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int64_t mostStridedElements = unboundedScratchBytes;
 constexpr int64_t largestStridedStep = int64_t{1} << 34;
+constexpr int64_t largestStridedSpan = int64_t{1} << 48;
 
 int64_t stridedField(llvm::StringRef what, int64_t value, int64_t most) {
   if (value < 0 || value > most)
@@ -45,6 +46,9 @@ Window stridedWindow(const Execution &execution, size_t position, ElementType ty
     total = stridedField("the count of elements", total * count, mostStridedElements);
     const int64_t step =
         count > 1 ? stridedField("a step", steps[index].integer(), largestStridedStep) : 1;
+    if (count * step > largestStridedSpan)
+      throw Fault(Code::OutOfBounds,
+                  formatText("{} steps of {} elements lead past any tensor", count, step));
     if (index + 1 == shape.size()) {
       window.cols = Axis::strided(count, step);
     } else if (count > 1) {

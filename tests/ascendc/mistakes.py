@@ -180,6 +180,14 @@ class Mistakes(unittest.TestCase):
                      options=["--blocks", "2"])
         self.passes(handed.format(clean), options=["--blocks", "2"])
 
+    def test_advice_for_bytecode_is_ascend_c_too(self):
+        with tempfile.TemporaryDirectory() as folder:
+            pathlib.Path(folder, "k.cpp").write_text(KERNEL.format(body=QUEUE + "Abs(x, x, 64);"))
+            subprocess.run([PTOVM, "asm", "k.cpp", "-o", "k.ptob"], cwd=folder, check=True)
+            done = subprocess.run([PTOVM, "run", "k.ptob", "--arg", "n=0"], cwd=folder,
+                                  capture_output=True, text=True, check=False)
+        self.assertIn("AscendC::SetFlag<AscendC::HardEvent::MTE2_V>", done.stderr)
+
     def test_assertions(self):
         self.reports('ascendc_assert(n < 5, "n is %u", n); // <-', "assert", "n < 5", n=5)
         self.reports("Trap(); // <-", "assert")

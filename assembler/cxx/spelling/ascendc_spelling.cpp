@@ -104,7 +104,18 @@ bool isWrittenInAscendC(const Module &module) {
       return llvm::StringRef(file.text).contains(word);
     });
   };
-  return mention("kernel_operator.h") && mention("AscendC") && !mention("pto-inst.hpp");
+  if (llvm::any_of(module.sources.files, [](const SourceFile &file) { return !file.text.empty(); }))
+    return mention("kernel_operator.h") && mention("AscendC") && !mention("pto-inst.hpp");
+  // Bytecode, such as a host program's, keeps only the lines that became code.
+  return llvm::any_of(module.sources.locations,
+                      [](const auto &place) {
+                        return llvm::StringRef(place.lineText).contains("AscendC::");
+                      }) ||
+         llvm::any_of(module.code, [](const Instruction &instruction) {
+           const bool givesShape =
+               instruction.opcode == Opcode::TAssign && instruction.operands.size() > 2;
+           return givesShape || instruction.opcode == Opcode::ScalarUse;
+         });
 }
 
 std::optional<std::string> ascendCCallFor(const SyncStep &step, const std::string &id,

@@ -1,4 +1,5 @@
 // Copies and fills that count in bytes. Their operands give only a buffer and a first byte.
+#include "interp/semantics/bounded_field.h"
 #include "interp/semantics/dma_fields.h"
 #include "interp/semantics/move_support.h"
 #include "isa/module/cube_operands.h"
@@ -10,20 +11,13 @@ namespace {
 constexpr int64_t mostBurstBytes = unboundedScratchBytes;
 constexpr int64_t largestBurstPitch = int64_t{1} << 36;
 
-int64_t burstField(llvm::StringRef what, int64_t value, int64_t most) {
-  if (value < 0 || value > most)
-    throw Fault(Code::BadOperand,
-                formatText("the {} of a burst is from 0 to {}, not {}", what, most, value));
-  return value;
-}
-
 /// The runs of one instruction, as the rows of windows whose elements have one type.
 class BurstShape {
 public:
   BurstShape(const Execution &execution, ElementType type)
       : execution_(execution), type_(type),
-        count_(burstField("count", execution.integer(2), mostBurstBytes)),
-        length_(burstField("length", execution.integer(3), mostBurstBytes)) {}
+        count_(boundedField("the count of a burst", execution.integer(2), mostBurstBytes)),
+        length_(boundedField("the length of a burst", execution.integer(3), mostBurstBytes)) {}
 
   int64_t length() const { return length_; }
   bool empty() const { return count_ == 0 || length_ == 0; }
@@ -34,8 +28,10 @@ public:
       throw Fault(Code::OutOfBounds,
                   formatText("{} runs of {} bytes are more than any buffer holds", count_, bytes));
     const size_t pitchPosition = position + 4;
-    const int64_t pitch =
-        count_ > 1 ? burstField("pitch", execution_.integer(pitchPosition), largestBurstPitch) : 0;
+    const int64_t pitch = count_ > 1
+                              ? boundedField("the pitch of a burst",
+                                             execution_.integer(pitchPosition), largestBurstPitch)
+                              : 0;
     Window window{.type = type_,
                   .rows = Axis::strided(count_, elementsIn(pitch)),
                   .cols = Axis::strided(elementsIn(bytes), 1)};
@@ -97,7 +93,9 @@ void execLoadBursts(Execution &execution) {
     return;
   const llvm::ArrayRef<Scalar> margins = execution.option(Attribute::Margins);
   const auto margin = [&](size_t side) {
-    return margins.empty() ? 0 : burstField("padding", margins[side].integer(), mostBurstBytes);
+    return margins.empty()
+               ? 0
+               : boundedField("the padding of a burst", margins[side].integer(), mostBurstBytes);
   };
   execution.copy(bursts.part(0, margin(0), bursts.length()), bursts.whole(1));
   checkBurstFields(execution);

@@ -1,5 +1,6 @@
 #include "interp/semantics/move_support.h"
 
+#include "interp/kernels/conversion.h"
 #include "isa/module/cube_operands.h"
 #include "isa/module/operands.h"
 
@@ -46,6 +47,17 @@ void copyBetweenTiles(Execution &execution, const Window &to, const Window &from
                    execution.module.tiles[*to.tile].name, execution.module.tiles[*from.tile].name,
                    execution.mnemonic()),
         formatText("give %{} bytes of its own", execution.module.tiles[*to.tile].name));
+}
+
+void copyConverted(Execution &execution, const Window &to, const Window &from, AccessKind kind) {
+  thread_local WorkArray narrowArray;
+  thread_local WorkArray wideArray;
+  const int64_t count = to.rows.count * to.cols.count;
+  std::byte *narrow = narrowArray.bytes(bytesOf(from.type, count));
+  std::byte *wide = wideArray.bytes(bytesOf(to.type, count));
+  execution.gather(from, narrow, kind);
+  convertRow(wide, to.type, narrow, from.type, count);
+  execution.scatter(to, wide);
 }
 
 void storeToGm(Execution &execution, const Window &to, const Window &from) {

@@ -16,6 +16,9 @@ Rect extractedPart(const Instruction &instruction, llvm::ArrayRef<OperandValue> 
 /// without being the same elements.
 void copyBetweenTiles(Execution &execution, const Window &to, const Window &from);
 
+/// Copies elements to a window of another type. `kind` is how the source counts as read.
+void copyConverted(Execution &execution, const Window &to, const Window &from, AccessKind kind);
+
 /// Copies to GM, or combines with it if the instruction says so.
 void storeToGm(Execution &execution, const Window &to, const Window &from);
 

@@ -187,8 +187,8 @@ void execTMrgSort(Execution &execution) {
 
 void execVSort(Execution &execution) {
   VectorFrame frame(execution);
-  const Extent all{1, sortRunLength * laneField("the count of repeats",
-                                                execution.option(Attribute::Repeats, 1))};
+  const Extent all{1, sortRunLength * boundedField("the count of repeats",
+                                                   execution.option(Attribute::Repeats, 1))};
   const auto read = [&](size_t position) {
     const BlockOut block = frame.temporary(execution.tile(position).type.element, all);
     execution.gather(runOf(execution, position, block.type, all.cols), block.data);
@@ -202,11 +202,11 @@ void execVSort(Execution &execution) {
 
 void execVMerge(Execution &execution) {
   const int64_t repeats =
-      laneField("the count of repeats", execution.option(Attribute::Repeats, 1), UINT8_MAX);
+      boundedField("the count of repeats", execution.option(Attribute::Repeats, 1), UINT8_MAX);
   std::array<RecordList, mergeWays> lists;
   int64_t total = 0;
   for (const auto &[list, length] : llvm::zip_equal(lists, execution.list(5)))
-    total += list.length = laneField("the length of a list", length.integer());
+    total += list.length = boundedField("the length of a list", length.integer());
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     VectorFrame frame(execution);
     const int64_t offset = bytesOf(sortRecordType, repeat * total);

@@ -1,5 +1,5 @@
 // Copies whose two sides each have steps of their own, in elements.
-#include "interp/kernels/conversion.h"
+#include "interp/semantics/bounded_field.h"
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_support.h"
 
@@ -9,13 +9,6 @@ namespace {
 constexpr int64_t mostStridedElements = unboundedScratchBytes;
 constexpr int64_t largestStridedStep = int64_t{1} << 34;
 constexpr int64_t largestStridedSpan = int64_t{1} << 48;
-
-int64_t stridedField(llvm::StringRef what, int64_t value, int64_t most) {
-  if (value < 0 || value > most)
-    throw Fault(Code::BadOperand,
-                formatText("{} of a transfer is from 0 to {}, not {}", what, most, value));
-  return value;
-}
 
 /// With no axes yet.
 Window startOf(const Execution &execution, size_t position, ElementType type) {
@@ -35,17 +28,19 @@ Window startOf(const Execution &execution, size_t position, ElementType type) {
 Window stridedWindow(const Execution &execution, size_t position, ElementType type) {
   Window window = startOf(execution, position, type);
   if (execution.has(position + 5))
-    window.base += bytesOf(type, stridedField("the first element", execution.integer(position + 5),
-                                              largestStridedStep));
+    window.base += bytesOf(type, boundedField("the first element of a transfer",
+                                              execution.integer(position + 5), largestStridedStep));
   const llvm::ArrayRef<Scalar> shape = execution.list(2);
   const llvm::ArrayRef<Scalar> steps = execution.list(position + 3);
   int64_t total = 1;
   window.rows.count = 1;
   for (size_t index = shape.size(); index-- > 0;) {
-    const int64_t count = stridedField("an extent", shape[index].integer(), mostStridedElements);
-    total = stridedField("the count of elements", total * count, mostStridedElements);
+    const int64_t count =
+        boundedField("an extent of a transfer", shape[index].integer(), mostStridedElements);
+    total = boundedField("the count of elements of a transfer", total * count, mostStridedElements);
     const int64_t step =
-        count > 1 ? stridedField("a step", steps[index].integer(), largestStridedStep) : 1;
+        count > 1 ? boundedField("a step of a transfer", steps[index].integer(), largestStridedStep)
+                  : 1;
     if (count * step > largestStridedSpan)
       throw Fault(Code::OutOfBounds,
                   formatText("{} steps of {} elements lead past any tensor", count, step));
@@ -69,7 +64,7 @@ void emptyAccumulator(Execution &execution) {
   const TileValue &acc = execution.tile(1);
   const llvm::ArrayRef<Scalar> steps = execution.list(2);
   const auto step = [&](size_t index) {
-    return stridedField("a step", steps[index].integer(), largestStridedStep);
+    return boundedField("a step of a transfer", steps[index].integer(), largestStridedStep);
   };
   Window to =
       startOf(execution, 0,
@@ -110,14 +105,8 @@ void execMoveStrided(Execution &execution) {
   const Window from = stridedWindow(execution, 1, execution.tile(1).type.element);
   if (to.type == from.type)
     return execution.copy(to, from);
-  thread_local WorkArray narrowArray;
-  thread_local WorkArray wideArray;
-  const int64_t count = to.rows.count * to.cols.count;
-  std::byte *narrow = narrowArray.bytes(bytesOf(from.type, count));
-  std::byte *wide = wideArray.bytes(bytesOf(to.type, count));
-  execution.inspect(from, narrow);
-  convertRow(wide, to.type, narrow, from.type, count);
-  execution.scatterConverted(to, wide, from);
+  copyConverted(execution, to, from, AccessKind::CopyRead);
+  execution.derive(to, from);
 }
 
 void execStoreAcc(Execution &execution) { emptyAccumulator(execution); }

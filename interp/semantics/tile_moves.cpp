@@ -1,5 +1,4 @@
 // Moves between tiles, along every route: tmov, textract and tinsert.
-#include "interp/kernels/conversion.h"
 #include "interp/semantics/cube_packing.h"
 #include "interp/semantics/fixpipe.h"
 #include "interp/semantics/move_rules.h"
@@ -31,17 +30,6 @@ void splitOverVectorCores(Execution &execution, TileValue to, Rect place, const 
   to.owner = static_cast<CoreId>(indexOf(to.owner) + 1);
   (byRows ? part.row : part.col) += halved;
   moveThroughFixpipe(execution, windowOf(to, place), acc, part);
-}
-
-void widenBias(Execution &execution, const Window &to, const Window &from) {
-  thread_local WorkArray narrowArray;
-  thread_local WorkArray wideArray;
-  const int64_t count = to.rows.count * to.cols.count;
-  std::byte *narrow = narrowArray.bytes(bytesOf(from.type, count));
-  std::byte *wide = wideArray.bytes(bytesOf(to.type, count));
-  execution.gather(from, narrow);
-  convertRow(wide, to.type, narrow, from.type, count);
-  execution.scatter(to, wide);
 }
 
 /// What a card moves of `part`: some routes take more than is valid, as far as both tiles reach.
@@ -87,7 +75,7 @@ void moveTilePart(Execution &execution, const TileValue &to, int64_t row, int64_
   if (from.type.space == Space::Acc)
     return moveThroughFixpipe(execution, target, from, part);
   if (bitsOf(target.type) != bitsOf(source.type))
-    return widenBias(execution, target, source);
+    return copyConverted(execution, target, source, AccessKind::Read);
   recordPacking(execution, to, {part.extent}, PackingUse::Writes);
   copyBetweenTiles(execution, target, source);
 }

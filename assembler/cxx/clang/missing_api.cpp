@@ -36,12 +36,14 @@ constexpr llvm::StringLiteral listOfCalls =
 } // namespace
 
 bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
+  if (!usesAscendC)
+    return false;
   const llvm::Regex unknown("^(no (member|template|type|namespace) named|use of undeclared "
                             "identifier|unknown type name) '([^']+)'( in namespace 'AscendC')?");
   const llvm::Regex missingFile("^'([^']+)' file not found");
   llvm::SmallVector<llvm::StringRef, 5> parts;
   const bool isFile = missingFile.match(finding.message, &parts);
-  if (!isFile && (!usesAscendC || !unknown.match(finding.message, &parts)))
+  if (!isFile && !unknown.match(finding.message, &parts))
     return false;
   const std::string name = (isFile ? parts[1] : parts[3]).str();
   const bool isQualified = !isFile && !parts[4].empty();
@@ -49,7 +51,7 @@ bool nameMissingApi(Diagnostic &finding, bool usesAscendC) {
     const auto isInPath = [&](llvm::StringRef part) {
       return llvm::StringRef(name).contains(part);
     };
-    if (isFile ? !usesAscendC || llvm::none_of(llvm::split(api.headers, ' '), isInPath) ||
+    if (isFile ? llvm::none_of(llvm::split(api.headers, ' '), isInPath) ||
                      !llvm::StringRef(name).contains('/')
                : !findWord(api.names, name))
       continue;

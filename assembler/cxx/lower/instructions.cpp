@@ -175,11 +175,15 @@ private:
     });
   }
 
+  static bool isMetRequirement(const Draft &draft) {
+    if (draft.opcode != Opcode::Require || draft.operands.empty())
+      return false;
+    const auto *condition = std::get_if<Value>(draft.operands.data());
+    return condition && !condition->reg && condition->constant.bits != 0;
+  }
+
   void emitDraft(Draft draft, bool isOneOfSeveral) {
-    if (const auto *condition = draft.opcode == Opcode::Require && !draft.operands.empty()
-                                    ? std::get_if<Value>(draft.operands.data())
-                                    : nullptr;
-        condition && !condition->reg && condition->constant.bits != 0)
+    if (isMetRequirement(draft))
       return;
     const bool isFlag = draft.opcode == Opcode::SetFlag || draft.opcode == Opcode::WaitFlag;
     // Code that both halves of a file share may order pipes that only one of them has.

@@ -107,8 +107,8 @@ void chooseLanes(const Issue &issue, Work &work) {
   }
   work.mask = mask;
   const bool inheritsMode = mask.counts && mask.originOfCounting.isEarlierLaunch;
-  const bool inheritsBits = !mask.isDefault() && mask.originOfBits.isEarlierLaunch &&
-                            (mask.high & mask.low) != LaneMask::allLanes;
+  const bool inheritsBits =
+      mask.originOfBits.isEarlierLaunch && (mask.high & mask.low) != LaneMask::allLanes;
   if (!inheritsMode && !inheritsBits)
     return;
   const ModeOrigin &origin = inheritsMode ? mask.originOfCounting : mask.originOfBits;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int64_t mostLanes = int64_t{1} << 24;
 
-int64_t lanesPerBlock(ElementType type) { return laneBlockBytes * 8 / bitsOf(type); }
+int64_t lanesPerBlock(ElementType type) { return vectorBlockBytes * 8 / bitsOf(type); }
 
 /// A run of lanes for each stretch of set bits. Lanes beyond the mask's 128 go by its first bits.
 llvm::SmallVector<Rect, 2> runsOfMask(const LaneMask &mask, Extent extent) {
@@ -52,18 +52,12 @@ bool repeatsShareBlocks(LaneStrides strides, int64_t repeats, int64_t blocks) {
 
 } // namespace
 
-int64_t laneField(llvm::StringRef what, int64_t value, int64_t most) {
-  if (value < 0 || value > most)
-    throw Fault(Code::BadOperand, formatText("{} is from 0 to {}, not {}", what, most, value));
-  return value;
-}
-
 LaneStrides stridesOf(const Execution &execution, StrideSlot slot, int64_t denseRepeatStride) {
   const llvm::ArrayRef<Scalar> strides = execution.option(Attribute::Strides);
   if (strides.empty())
     return {1, denseRepeatStride};
-  return {laneField("a block stride", strides[2 * indexOf(slot)].integer()),
-          laneField("a repeat stride", strides[2 * indexOf(slot) + 1].integer())};
+  return {boundedField("a block stride", strides[2 * indexOf(slot)].integer()),
+          boundedField("a repeat stride", strides[2 * indexOf(slot) + 1].integer())};
 }
 
 Window runOf(const Execution &execution, size_t position, ElementType type, int64_t count,
@@ -93,11 +87,11 @@ LaneFrame::LaneFrame(Execution &execution, ElementType widest)
     : execution(execution), frame(execution), width_(vectorRepeatBytes * 8 / bitsOf(widest)) {
   const std::optional<LaneMask> &mask = execution.mask();
   if (mask && !mask->counts) {
-    repeats_ = laneField("the count of repeats", execution.option(Attribute::Repeats, 1));
+    repeats_ = boundedField("the count of repeats", execution.option(Attribute::Repeats, 1));
     if (repeats_ > 0)
       active_ = runsOfMask(*mask, {repeats_, width_});
   } else {
-    const int64_t count = laneField(
+    const int64_t count = boundedField(
         mask ? "the count in the vector mask" : "the count of elements",
         mask ? static_cast<int64_t>(mask->low) : execution.option(Attribute::Count, 0), mostLanes);
     repeats_ = llvm::divideCeilSigned(count, width_);
@@ -146,7 +140,7 @@ void LaneFrame::complainOfChain(size_t position, StrideSlot slot) const {
     for (const Rect &part : active_)
       if (repeat >= part.row && repeat < part.row + part.extent.rows)
         for (int64_t lane = part.col; lane < part.col + part.extent.cols; ++lane)
-          if (holds(window.byteOffset(repeat, lane) / laneBlockBytes))
+          if (holds(window.byteOffset(repeat, lane) / vectorBlockBytes))
             return true;
     return false;
   };

@@ -6,11 +6,11 @@
 // are read from memory, or written to it.
 #pragma once
 
+#include "interp/semantics/bounded_field.h"
+#include "interp/semantics/library_call.h"
 #include "interp/semantics/vector_frame.h"
 
 namespace ptovm {
-
-inline constexpr int64_t laneBlockBytes = 32;
 
 /// Which pair of `strides=` an operand takes.
 enum class StrideSlot : uint8_t { D, A, B };
@@ -20,13 +20,11 @@ struct LaneStrides {
   int64_t repeat = 0;
 };
 
-/// Throws a fault unless `value` is from 0 to `most`.
-int64_t laneField(llvm::StringRef what, int64_t value, int64_t most = UINT16_MAX);
 LaneStrides stridesOf(const Execution &execution, StrideSlot slot, int64_t denseRepeatStride);
 
 /// `count` elements of `type` as one row, from `offset` bytes into a tile, which must be aligned.
 Window runOf(const Execution &execution, size_t position, ElementType type, int64_t count,
-             int64_t offset = 0, int64_t alignment = laneBlockBytes);
+             int64_t offset = 0, int64_t alignment = vectorBlockBytes);
 /// All lanes of `extent.rows` repeats of an operand.
 Window laneWindowOf(const Execution &execution, size_t position, StrideSlot slot, Extent extent);
 

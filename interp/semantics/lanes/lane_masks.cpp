@@ -42,7 +42,7 @@ BlockIn readSelectionBits(LaneFrame &lanes) {
   if (execution.isTile(1))
     execution.gather(runOf(execution, 1, bits.type, bitBytesOf(lanes, bits.extent.rows),
                            isSame ? 0 : lanes.firstRepeat() * rowBytes,
-                           lanes.firstRepeat() == 0 ? laneBlockBytes : 1),
+                           lanes.firstRepeat() == 0 ? vectorBlockBytes : 1),
                      bits.data, AccessKind::LaneRead);
   else
     std::memcpy(bits.data, compareRegisterOf(execution).data(), static_cast<size_t>(rowBytes));

@@ -49,9 +49,9 @@ std::pair<int64_t, int64_t> transposedPlace(int64_t block, int64_t index, int64_
 
 void execVGather(Execution &execution) {
   const ElementType type = execution.tile(0).type.element;
-  const int64_t base = laneField("the base of the offsets", execution.integer(3), UINT32_MAX);
+  const int64_t base = boundedField("the base of the offsets", execution.integer(3), UINT32_MAX);
   const int64_t pieceBytes =
-      execution.instruction.has(Attribute::WholeBlocks) ? laneBlockBytes : bytesOf(type);
+      execution.instruction.has(Attribute::WholeBlocks) ? vectorBlockBytes : bytesOf(type);
   const int64_t lanesPerPiece = pieceBytes / bytesOf(type);
   LaneFrame lanes(execution, type);
   if (lanesPerPiece > 1 && !lanes.extent().empty())
@@ -83,11 +83,11 @@ void execVCompress(Execution &execution) {
   VectorFrame frame(execution);
   const ElementType type = execution.tile(0).type.element;
   const Extent extent{
-      laneField("the count of repeats", execution.option(Attribute::Repeats, 1)),
-      laneField("the count of elements",
-                execution.option(Attribute::Count, vectorRepeatBytes / bytesOf(type)),
-                mostCompressedLanes)};
-  laneField("the count of all elements", extent.rows * extent.cols, mostCompressedLanes);
+      boundedField("the count of repeats", execution.option(Attribute::Repeats, 1)),
+      boundedField("the count of elements",
+                   execution.option(Attribute::Count, vectorRepeatBytes / bytesOf(type)),
+                   mostCompressedLanes)};
+  boundedField("the count of all elements", extent.rows * extent.cols, mostCompressedLanes);
   const Window from = laneWindowOf(execution, 1, StrideSlot::A, extent);
   const BlockOut source = frame.temporary(type, extent);
   execution.gather(from, source.data, AccessKind::LaneRead);
@@ -97,8 +97,8 @@ void execVCompress(Execution &execution) {
       frame.temporary(ElementType::U8, {extent.rows, llvm::divideCeilSigned(extent.cols, 8)});
   if (!pattern) {
     Window table = runOf(execution, 2, bits.type, bits.extent.cols);
-    table.rows =
-        Axis::strided(extent.rows, stridesOf(execution, StrideSlot::B, 0).repeat * laneBlockBytes);
+    table.rows = Axis::strided(extent.rows,
+                               stridesOf(execution, StrideSlot::B, 0).repeat * vectorBlockBytes);
     execution.gather(table, bits.data);
   }
   const BlockOut kept = frame.temporary(type, {1, extent.rows * extent.cols});
@@ -115,17 +115,17 @@ void execVCompress(Execution &execution) {
 void execVTranspose(Execution &execution) {
   constexpr int64_t blocks = 16;
   const ElementType type = execution.tile(0).type.element;
-  const int64_t moved = std::min(blocks, laneBlockBytes / bytesOf(type));
+  const int64_t moved = std::min(blocks, vectorBlockBytes / bytesOf(type));
   const llvm::ArrayRef<Scalar> halves = execution.option(Attribute::Halves);
   const int64_t repeats =
-      laneField("the count of repeats", execution.option(Attribute::Repeats, 1));
+      boundedField("the count of repeats", execution.option(Attribute::Repeats, 1));
   const auto blockOf = [&](size_t position, int64_t block, int64_t repeat) {
     const int64_t start =
-        laneField("the start of a block",
-                  execution.list(position + 2)[static_cast<size_t>(block)].integer(), INT32_MAX);
+        boundedField("the start of a block",
+                     execution.list(position + 2)[static_cast<size_t>(block)].integer(), INT32_MAX);
     const int64_t stride = stridesOf(execution, static_cast<StrideSlot>(position), 0).repeat;
     const bool isHigh = bytesOf(type) == 1 && !halves.empty() && halves[position].bits != 0;
-    return runOf(execution, position, type, 2 * moved, start + repeat * stride * laneBlockBytes)
+    return runOf(execution, position, type, 2 * moved, start + repeat * stride * vectorBlockBytes)
         .slice({{1, moved}, 0, isHigh ? moved : 0});
   };
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {

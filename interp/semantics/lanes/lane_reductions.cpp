@@ -109,7 +109,7 @@ private:
   /// `perRepeat` elements of `type` for each of `rows` repeats.
   Window resultWindow(ElementType type, int64_t rows, int64_t perRepeat) const {
     Window window = runOf(execution_, 0, type, perRepeat, 0,
-                          std::min(bytesOf(type, perRepeat), laneBlockBytes));
+                          std::min(bytesOf(type, perRepeat), vectorBlockBytes));
     window.rows = Axis::strided(rows, stridesOf(execution_, StrideSlot::D, 1).repeat * perRepeat);
     return window;
   }

@@ -117,11 +117,8 @@ void checkLaneCompress(RuleContext &context) {
     context.fail("vcompress needs either a tile of bits or a pattern");
 }
 
-void checkLaneSort(RuleContext &context) {
-  checkLaneOperands(context, 0);
-  context.requireSameType(1, 0);
-  context.requireType(2, types::u32 | types::i32);
-}
+/// The indices of a sort stand where a gather has its offsets.
+void checkLaneSort(RuleContext &context) { checkLaneGather(context); }
 
 void checkLaneMerge(RuleContext &context) {
   checkLaneOperands(context, 0);

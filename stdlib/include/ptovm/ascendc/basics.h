@@ -3,6 +3,7 @@
 
 #include "../builtins.h"
 #include "../int4.h"
+#include "../units.h"
 
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ uint8_t *
@@ -94,9 +95,6 @@ PTOVM_INLINE constexpr long countOf(long bytes) {
 
 template <typename T>
 inline constexpr long perBlock = countOf<T>(blockBytes);
-
-PTOVM_INLINE constexpr long partsIn(long count, long part) { return (count + part - 1) / part; }
-PTOVM_INLINE constexpr long roundUp(long count, long part) { return partsIn(count, part) * part; }
 
 template <typename... Numbers>
 PTOVM_INLINE Operand list(Numbers... numbers) {

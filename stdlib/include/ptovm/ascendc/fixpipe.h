@@ -336,7 +336,7 @@ PTOVM_INLINE void fixpipe(const Destination &dst, const Place &from, const Place
          "on; store at most 256 columns at a time");
   // Buffers end on whole blocks, so the rest of the last one is nobody else's.
   Place blocks = scales;
-  blocks.bytes = roundUp(scales.bytes, blockBytes);
+  blocks.bytes = wholeUnits(scales.bytes, blockBytes);
   const long most = drain.cols <= 256 ? 256 : 128;
   for (long first = 0; first < drain.cols; first += most) {
     const long cols = ::min(most, drain.cols - first);
@@ -344,7 +344,7 @@ PTOVM_INLINE void fixpipe(const Destination &dst, const Place &from, const Place
     pipe_barrier(PIPE_FIX);
     transfer("move_bursts", bytesIn<Hardware::FIXBUF>(tableAt(0), written),
              bytesIn<Hardware::L1>(blocks.from(bytesOf<uint64_t>(first)), PIPE_FIX),
-             {1, roundUp(bytesOf<uint64_t>(cols), blockBytes), 0, 0});
+             {1, wholeUnits(bytesOf<uint64_t>(cols), blockBytes), 0, 0});
     nameTable(tableAt(0));
     pipe_barrier(PIPE_FIX);
     emptyColumns<Sum>(dst, from, drain, first, cols);

@@ -85,15 +85,19 @@ struct InL1 {
 };
 
 /// `fractals` counts in fractals, where `Bursts` otherwise counts in bytes.
+PTOVM_INLINE Bursts inBytes(Bursts fractals) {
+  return {fractals.count, fractals.length * fractalBytes, fractals.toPitch * fractalBytes,
+          fractals.fromPitch * fractalBytes};
+}
+
 PTOVM_INLINE void moveFractals(const Place &to, const Place &from, long first, Bursts fractals) {
+  const Bursts bursts = inBytes(fractals);
   intoFactor<uint8_t>("move_bursts", to, InL1<uint8_t>{from.from(first * fractalBytes)},
-                      fractals.count, fractals.length * fractalBytes,
-                      fractals.toPitch * fractalBytes, fractals.fromPitch * fractalBytes);
+                      bursts.count, bursts.length, bursts.toPitch, bursts.fromPitch);
 }
 
 PTOVM_INLINE void loadFractals(const Place &to, const char *from, long first, Bursts fractals) {
-  const Bursts bursts{fractals.count, fractals.length * fractalBytes,
-                      fractals.toPitch * fractalBytes, fractals.fromPitch * fractalBytes};
+  const Bursts bursts = inBytes(fractals);
   from += first * fractalBytes;
   if (to.liesIn(Hardware::L1))
     transfer("load_bursts", bytesIn<Hardware::L1>(to, written), from, bursts);

@@ -53,7 +53,7 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
       src.place().from(bytesOf<T>(params.kStartPt / width * column + params.mStartPt * width));
   const long rows = params.mExtension, cols = params.kExtension;
   if (!params.enTranspose && !to.liesIn(Hardware::L0B)) {
-    const long across = partsIn(cols, width), whole = rows / fractalRows;
+    const long across = unitsIn(cols, width), whole = rows / fractalRows;
     intoFactor<T>("move_strided", to, InL1<T>{from}, list(whole, across, fractal),
                   list(across * fractal, fractal, 1), list(fractal, column, 1));
     return intoFactor<T>("move_strided", to, InL1<T>{from},
@@ -62,12 +62,12 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
   }
   insist(sizeof(T) > 1, "LoadData3DParamsV2 transposes only elements of 16 or 32 bits");
   constexpr long parts = perSquare<T>;
-  const long down = partsIn(rows, fractalRows), across = partsIn(cols, fractalRows);
+  const long down = unitsIn(rows, fractalRows), across = unitsIn(cols, fractalRows);
   // A fractal of L0B is laid out as its transpose would be in L0A.
   const bool isRight = to.liesIn(Hardware::L0B);
   const long alongRows = (isRight ? across : 1) * fractal;
   const Axis rowAxis{down, parts * alongRows, fractal}, partAxis{parts, alongRows, column};
-  const long whole = partsIn(cols, width) / parts;
+  const long whole = unitsIn(cols, width) / parts;
   const Axis colAxis{whole, (isRight ? 1 : down * parts) * fractal, parts * column};
   transposeSquares<T>(to, from, rowAxis, colAxis, partAxis);
   // Of 32-bit elements, the last square may have only one of its two fractals.

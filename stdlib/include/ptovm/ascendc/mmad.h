@@ -68,7 +68,7 @@ template <typename T>
 PTOVM_INLINE Operand sumsIn(const Place &place, pipe_t reader, Extent valid, long rowsOfColumn) {
   requireHolds<T>(place, elementsOfNz(valid, fractalRows, rowsOfColumn));
   return matrixIn<T, Hardware::L0C>(place, reader, "nz", {16, 16},
-                                    {rowsOfColumn, roundUp(valid.cols, 16)}, valid);
+                                    {rowsOfColumn, wholeUnits(valid.cols, 16)}, valid);
 }
 
 template <typename Sum, typename Left, typename Right>
@@ -80,12 +80,12 @@ struct Product {
   template <bool IsOneRow>
   PTOVM_INLINE Operand left() const {
     constexpr long width = perBlock<Left>;
-    const long cols = roundUp(k, alignsK ? 16 : width), rows = roundUp(m, 16);
+    const long cols = wholeUnits(k, alignsK ? 16 : width), rows = wholeUnits(m, 16);
     if constexpr (IsOneRow) {
       requireHolds<Left>(a, k);
       return matrixIn<Left, Hardware::L0A>(a, PIPE_M, "nd", {1, width}, {1, cols}, {1, k});
     }
-    requireHolds<Left>(a, rows * roundUp(k, width) - fractalRows * width + 1);
+    requireHolds<Left>(a, rows * wholeUnits(k, width) - fractalRows * width + 1);
     return matrixIn<Left, Hardware::L0A>(a, PIPE_M, onA5 ? "nz" : "zz", {16, width}, {rows, cols},
                                          {m, k});
   }
@@ -94,7 +94,7 @@ struct Product {
   template <bool IsOneRow, typename... Start>
   PTOVM_INLINE void run(const char *mnemonic, Operand before, Start... after) const {
     constexpr long width = perBlock<Right>;
-    const Extent all{roundUp(k, width), roundUp(n, 16)};
+    const Extent all{wholeUnits(k, width), wholeUnits(n, 16)};
     requireHolds<Right>(b, all.rows * all.cols - fractalRows * width + 1);
     issue(mnemonic, sums(c, written), before, left<IsOneRow>(),
           matrixIn<Right, Hardware::L0B>(b, PIPE_M, "zn", {width, 16}, all, {k, n}), after...,
@@ -104,7 +104,7 @@ struct Product {
   }
 
   PTOVM_INLINE Operand sums(const Place &place, pipe_t reader) const {
-    return sumsIn<Sum>(place, reader, {m, n}, roundUp(m, 16));
+    return sumsIn<Sum>(place, reader, {m, n}, wholeUnits(m, 16));
   }
 
   template <bool IsOneRow>
@@ -113,9 +113,9 @@ struct Product {
       run<IsOneRow>(IsOneRow ? "tgemv" : "tmatmul", __ptovm_nothing());
     } else if (start.liesIn(Hardware::BIAS)) {
       requireHolds<Sum>(start, n);
-      run<IsOneRow>(
-          IsOneRow ? "tgemv_bias" : "tmatmul_bias", __ptovm_nothing(),
-          matrixIn<Sum, Hardware::BIAS>(start, PIPE_M, "nd", {1, 16}, {1, roundUp(n, 16)}, {1, n}));
+      run<IsOneRow>(IsOneRow ? "tgemv_bias" : "tmatmul_bias", __ptovm_nothing(),
+                    matrixIn<Sum, Hardware::BIAS>(start, PIPE_M, "nd", {1, 16},
+                                                  {1, wholeUnits(n, 16)}, {1, n}));
     } else if (start.address == c.address) {
       run<IsOneRow>(IsOneRow ? "tgemv_acc" : "tmatmul_acc", __ptovm_nothing());
     } else {

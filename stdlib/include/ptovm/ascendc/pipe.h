@@ -106,7 +106,7 @@ public:
     using namespace ptovm_asc;
     static_assert(hardwareOf(Queue::position) == hardwareOf(Position),
                   "the queue and the pool lie in different buffers");
-    const long bytes = roundUp(len, blockBytes);
+    const long bytes = wholeUnits(len, blockBytes);
     const TBufHandle first = poolState.first + poolState.usedRows;
     requireRows(poolState.usedRows += num, Rows);
     return giveBuffers(que, first, num, poolState.take(num * bytes), bytes);
@@ -118,13 +118,13 @@ public:
 
   template <typename Pool>
   PTOVM_INLINE bool InitBufPool(Pool &bufPool, long len) {
-    const long bytes = ptovm_asc::roundUp(len, ptovm_asc::blockBytes);
+    const long bytes = ptovm_asc::wholeUnits(len, ptovm_asc::blockBytes);
     return bufPool.poolState.cover(poolState.take(bytes), bytes);
   }
   template <typename Pool, typename Shared>
   PTOVM_INLINE bool InitBufPool(Pool &bufPool, long len, Shared &shareBuf) {
     return bufPool.poolState.share(shareBuf.poolState,
-                                   ptovm_asc::roundUp(len, ptovm_asc::blockBytes));
+                                   ptovm_asc::wholeUnits(len, ptovm_asc::blockBytes));
   }
 
   PTOVM_INLINE void Reset() { poolState.reset(); }
@@ -192,7 +192,7 @@ public:
   template <typename Queue>
   PTOVM_INLINE bool InitBuffer(Queue &que, long num, long len) {
     using namespace ptovm_asc;
-    const long bytes = roundUp(len, blockBytes);
+    const long bytes = wholeUnits(len, blockBytes);
     const TBufHandle first{firstPipeRow + usedPipeRows};
     insist((num > 0) & (len >= 0), "InitBuffer cannot make {} buffers of {} bytes", num, len);
     requireRows(usedPipeRows += num, pipeRows);
@@ -207,13 +207,13 @@ public:
   template <typename Pool>
   PTOVM_INLINE bool InitBufPool(Pool &bufPool, long len) {
     using namespace ptovm_asc;
-    const long bytes = roundUp(len, blockBytes);
+    const long bytes = wholeUnits(len, blockBytes);
     return bufPool.poolState.cover(takeFromPipe<hardwareOf(Pool::poolPos)>(bytes), bytes);
   }
   template <typename Pool, typename Shared>
   PTOVM_INLINE bool InitBufPool(Pool &bufPool, long len, Shared &shareBuf) {
     return bufPool.poolState.share(shareBuf.poolState,
-                                   ptovm_asc::roundUp(len, ptovm_asc::blockBytes));
+                                   ptovm_asc::wholeUnits(len, ptovm_asc::blockBytes));
   }
 
   template <HardEvent Event>

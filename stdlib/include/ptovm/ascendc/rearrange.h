@@ -100,7 +100,7 @@ template <typename T>
 PTOVM_INLINE long addressOfBlock(const LocalTensor<T> &tensor, long reach, pipe_t reader) {
   const Place place = tensor.place();
   place.requireUsable<Hardware::UB>(reader);
-  require("require.out_of_bounds", reach <= roundUp(place.bytes, blockBytes),
+  require("require.out_of_bounds", reach <= wholeUnits(place.bytes, blockBytes),
           place.about("the access ends {} bytes past the end of the LocalTensor @; a card would "
                       "use whatever lies after it"),
           reach - place.bytes);

@@ -1,16 +1,13 @@
 // What the moves of tiles share: handles with other extents, and the options of the fixpipe.
 #pragma once
 
+#include "../units.h"
 #include "toolkit.h"
 
 namespace ptovm_kit {
 
 PTOVM_INLINE constexpr long lesser(long a, long b) { return a < b ? a : b; }
 PTOVM_INLINE constexpr long greater(long a, long b) { return a < b ? b : a; }
-PTOVM_INLINE constexpr long unitsIn(long count, long unit) { return (count + unit - 1) / unit; }
-PTOVM_INLINE constexpr long wholeUnits(long count, long unit) {
-  return unitsIn(count, unit) * unit;
-}
 
 /// How many elements fill a block of 32 bytes.
 template <typename Element>

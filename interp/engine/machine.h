@@ -30,6 +30,10 @@ public:
     bool staysOpen = false;
     /// Of the language in which findings give their help. Without one, they give it in words.
     const Spelling *spelling = nullptr;
+    /// Under `--sync auto`, a cross-core set waits in its queue until it is told to complete.
+    bool queuesCrossSets = false;
+    /// Tiles get no values. Transfers still have footprints, and other work has none.
+    bool skipsValues = false;
   };
 
   Machine(std::shared_ptr<const Program> program, Options options);

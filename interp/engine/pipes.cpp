@@ -10,7 +10,8 @@ void Transition::enqueue(PipeOp op) {
   const Pipe pipe = op.pipe;
   op.instruction = core.frame.pc;
   op.age = machine_.nextAge_++;
-  op.holdsScalar |= machine.kernel().sync == SyncMode::Auto && pipe != Pipe::Dma;
+  op.holdsScalar |= machine.kernel().sync == SyncMode::Auto && pipe != Pipe::Dma &&
+                    !(op.kind == PipeOp::Kind::SetCross && machine_.options_.queuesCrossSets);
   core.held = op.holdsScalar;
   ++core.queued;
   if (releases_)
@@ -31,20 +32,28 @@ void Transition::flipUnitFlags(const PipeOp &op, UnitBlocks blocks) {
     releases_->noteFlips(core.id, op, blocks);
 }
 
+void Transition::work(const PipeOp &op, Footprint *footprint) {
+  if (skipsValues() && !isTransferPipe(op.pipe))
+    return;
+  Execution execution(program.module(), *op.work, *this, footprint);
+  const LibraryCall call(program.profile(), *op.work);
+  if (op.isPass()) {
+    if (footprint)
+      recordPass(execution, call, *op.step, *footprint);
+    return;
+  }
+  execute(execution);
+  if (footprint && !skipsValues())
+    useScratch(execution, call, *footprint);
+}
+
 llvm::ArrayRef<OpName> Transition::perform(const PipeOp &op, Footprint *footprint) {
   llvm::ArrayRef<OpName> releasedBy;
   switch (op.kind) {
   case PipeOp::Kind::Work: {
-    Execution execution(program.module(), *op.work, *this, footprint);
-    const LibraryCall call(program.profile(), *op.work);
-    if (op.isPass()) {
-      if (footprint)
-        recordPass(execution, call, *op.step, *footprint);
+    work(op, footprint);
+    if (op.isPass())
       break;
-    }
-    execute(execution);
-    if (footprint)
-      useScratch(execution, call, *footprint);
     if (releases_ && op.work->unit != UnitFlag::Off)
       releasedBy = releases_->takeFlips(core.id, op.work->unitBlocks);
     if (op.work->unit == UnitFlag::Final)

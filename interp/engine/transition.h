@@ -40,6 +40,7 @@ public:
   VectorRegisters &vectorRegisters() override { return core.vectorRegisters; }
   void print(std::string line) override;
   CoreId owner() const override { return core.id; }
+  bool skipsValues() const override { return machine_.options_.skipsValues; }
 
   // turn.cpp
   bool takeTurn(uint32_t budget, bool isLastPiece);
@@ -95,6 +96,7 @@ private:
 
   // pipes.cpp
   void enqueue(PipeOp op);
+  void work(const PipeOp &op, Footprint *footprint);
   /// Returns what released it.
   llvm::ArrayRef<OpName> perform(const PipeOp &op, Footprint *footprint);
   void flipUnitFlags(const PipeOp &op, UnitBlocks blocks);

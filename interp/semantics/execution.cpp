@@ -236,8 +236,13 @@ void Execution::clobberAfterResult(Window window) {
       access.followsResult = true;
 }
 
+void Execution::move(const Window &to, Backing target, const Window &from, Backing source) const {
+  if (!skipsValues())
+    transfer(to, target, from, source);
+}
+
 void Execution::gather(const Window &from, std::byte *dense, AccessKind kind) {
-  transfer(denseWindowLike(from), {dense}, from, claim(from, kind));
+  move(denseWindowLike(from), {dense}, from, claim(from, kind));
 }
 
 void Execution::inspect(const Window &from, std::byte *dense) {
@@ -245,7 +250,7 @@ void Execution::inspect(const Window &from, std::byte *dense) {
 }
 
 void Execution::scatter(const Window &to, const std::byte *dense) {
-  transfer(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
+  move(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
 }
 
 void Execution::scatterConverted(const Window &to, const std::byte *dense, const Window &from) {
@@ -260,6 +265,8 @@ void Execution::derive(const Window &to, const Window &from) {
 
 void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op) {
   const Backing target = claim(to, AccessKind::Accumulate);
+  if (skipsValues())
+    return;
   // Row by row, so that rows which share bytes all count.
   for (int64_t row = 0; row < to.rows.count; ++row) {
     const Window part = to.slice({{1, to.cols.count}, row, 0});
@@ -275,6 +282,8 @@ void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op
 void Execution::copy(const Window &to, const Window &from) {
   Backing source = claim(from, AccessKind::CopyRead);
   const Backing target = claim(to, AccessKind::CopyWrite);
+  if (skipsValues())
+    return;
   if (footprint_ && !to.extent().empty())
     footprint_->copies.push_back({to, from});
   if (to.buffer != from.buffer && !(source.gm && target.gm))
@@ -302,7 +311,7 @@ void Execution::fill(const Window &to, Scalar value) {
   for (int64_t col = 0; col < to.cols.count; ++col)
     storeElement(values, col, value);
   row.rows = Axis::strided(to.rows.count, 0);
-  transfer(to, claim(to, AccessKind::Write), row, {values});
+  move(to, claim(to, AccessKind::Write), row, {values});
 }
 
 void Execution::record(const Packing &packing) {

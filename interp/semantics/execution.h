@@ -24,6 +24,8 @@ public:
   virtual void print(std::string line) = 0;
   /// The core whose pipe does the work.
   virtual CoreId owner() const = 0;
+  /// Whether only footprints matter, so that nothing need be copied.
+  virtual bool skipsValues() const { return false; }
 
 protected:
   ~Storage() = default;
@@ -97,6 +99,7 @@ public:
   void setResult(size_t position, Scalar value);
   void print(std::string line) { storage_.print(std::move(line)); }
   CoreId core() const { return storage_.owner(); }
+  bool skipsValues() const { return storage_.skipsValues(); }
 
   /// False in an unchecked run, where looking for complaints would be wasted.
   bool isObserved() const { return footprint_ != nullptr; }
@@ -119,6 +122,7 @@ private:
   /// Checks the bounds and records the access.
   Backing claim(const Window &window, AccessKind kind);
   std::byte *lend(const Window &window, AccessKind kind);
+  void move(const Window &to, Backing target, const Window &from, Backing source) const;
 
   const Work &work_;
   Storage &storage_;

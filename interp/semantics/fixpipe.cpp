@@ -257,7 +257,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
                                 "elements of {}",
                                 execution.nameOf(acc)),
                      "name the vector core: sub=0, or in C++ and PTO IR an AccToVecMode");
-  for (int64_t row = 0; row < rows; ++row)
+  for (int64_t row = 0; row < rows && !execution.skipsValues(); ++row)
     convertFixpipeRow(mode, {source + row * cols, static_cast<size_t>(cols)},
                       result + bytesOf(to.type, row * cols));
   if (atomic)

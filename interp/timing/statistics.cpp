@@ -49,14 +49,13 @@ void StatisticsCollector::noteWork(const Machine &machine, const event::Complete
   const Pipe pipe = completion.op.pipe;
   const auto &accesses = completion.footprint.accesses;
   const auto source = llvm::find_if(accesses, [](const Access &a) { return !isWrite(a.kind); });
-  const bool isMove = pipe != Pipe::S && pipe != Pipe::V && pipe != Pipe::M;
   Statistics::PipeLoad &load = statistics_.pipes[indexOf(pipe)];
   for (const Access &access : accesses) {
     if (access.kind == AccessKind::Clobber)
       continue;
     const auto bytes = static_cast<uint64_t>(access.region.byteCount());
     (isWrite(access.kind) ? load.bytesWritten : load.bytesRead) += bytes;
-    if (isMove && isWrite(access.kind) && source != accesses.end())
+    if (isTransferPipe(pipe) && isWrite(access.kind) && source != accesses.end())
       moved_[{memoryOf(source->buffer), memoryOf(access.buffer)}] += bytes;
   }
 }

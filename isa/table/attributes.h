@@ -22,6 +22,7 @@ enum class Split : uint8_t { None, Rows, Cols };
 enum class UnitFlag : uint8_t { Off, Partial, Final };
 enum class Quantisation : uint8_t { None, Scalar, Vector };
 enum class MutexMode : uint8_t { Blocking, NonBlocking };
+enum class L2Hint : uint8_t { Normal, Bypass };
 enum class TriangleSide : uint8_t { Lower, Upper };
 /// Which of each two or four elements is meant, read from right to left.
 enum class MaskPattern : uint8_t { P0101, P1010, P0001, P0010, P0100, P1000, P1111 };

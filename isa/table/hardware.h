@@ -26,6 +26,8 @@ inline llvm::StringRef nameOf(Pipe pipe) { return wordAt(pipeWords, indexOf(pipe
 inline llvm::StringRef nameOf(Space space) { return wordAt(spaceWords, indexOf(space)); }
 inline llvm::StringRef nameOf(CoreKind kind) { return wordAt(coreKindWords, indexOf(kind)); }
 
+constexpr bool isTransferPipe(Pipe pipe) { return pipe >= Pipe::MTE1 && pipe <= Pipe::Dma; }
+
 constexpr bool hasSpace(CoreKind kind, Space space) {
   return kind == CoreKind::Unified || (kind == CoreKind::Vector) == (space == Space::Vec);
 }

@@ -19,7 +19,7 @@ constexpr unsigned allFlagIds = (1U << userFlagIds) - 1;
 /// Beyond this many nodes of called functions, the flags that they name are taken to be unknown.
 constexpr size_t mostFollowedCallNodes = size_t{1} << 16;
 
-bool isTransferPipe(Pipe pipe) {
+bool isStagingPipe(Pipe pipe) {
   return pipe == Pipe::MTE2 || pipe == Pipe::MTE3 || pipe == Pipe::V;
 }
 
@@ -164,7 +164,7 @@ IdVector<CodeIndex, unsigned> findIdsDown(const Module &module, const FlagEffect
 
 std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to) {
   const bool isShared =
-      isTransferPipe(from) && isTransferPipe(to) && llvm::any_of(module.code, isTransfer);
+      isStagingPipe(from) && isStagingPipe(to) && llvm::any_of(module.code, isTransfer);
   unsigned inner = 0;
   for (const Instruction &instruction : module.code)
     inner |= instruction.has(Trait::Indexed)

@@ -2,7 +2,8 @@
 ptovm_library(ptovm_interp
   FOLDERS state kernels semantics engine schedule check io run explore timing debug
   LINKS ptovm_isa Threads::Threads)
-ptovm_unite(run schedule io run explore timing debug)
+ptovm_unite(run schedule io run explore debug)
+ptovm_unite(timing timing)
 
 # One unity file each, since their parts share most headers and call each other in the hot loop.
 foreach(folder IN ITEMS engine check)

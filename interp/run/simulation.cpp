@@ -9,6 +9,19 @@
 
 namespace ptovm {
 
+void loadInputs(Machine &machine, const RunOptions &options) {
+  machine.memory().budget().setLimit(options.maxMemoryBytes);
+  for (const TensorInput &input : options.inputs)
+    for (RankId rank : IdRange(RankId{machine.module().ranks})) {
+      if (input.rank.value_or(rank) != rank)
+        continue;
+      if (options.inputsAreAllocations)
+        machine.memory().markAllocated({rank, input.tensor});
+      machine.memory().setSource(rank, input.tensor, input.source);
+    }
+  machine.inheritModes(options.modes);
+}
+
 Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions &options,
                        Observers observers)
     : options_(std::make_shared<RunOptions>(options)),
@@ -19,16 +32,7 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
       views_(machine_.module(), options.inputsAreAllocations ? llvm::ArrayRef<TensorInput>()
                                                              : llvm::ArrayRef(options_->inputs)),
       comparedViews_(machine_.module(), options_->comparedShapes) {
-  machine_.memory().budget().setLimit(options.maxMemoryBytes);
-  for (const TensorInput &input : options.inputs)
-    for (RankId rank : IdRange(RankId{machine_.module().ranks})) {
-      if (input.rank.value_or(rank) != rank)
-        continue;
-      if (options.inputsAreAllocations)
-        machine_.memory().markAllocated({rank, input.tensor});
-      machine_.memory().setSource(rank, input.tensor, input.source);
-    }
-  machine_.inheritModes(options.modes);
+  loadInputs(machine_, options);
   if (options.check)
     checker_ = makeChecker(machine_, options.schedule.slowCore());
   machine_.start(withOwnObservers(observers));

@@ -39,6 +39,9 @@ struct Cancelled : std::exception {
   static Diagnostic finding() { return {Code::Limit, "the run was cancelled"}; }
 };
 
+/// Gives a machine that has not started its tensors, its modes and its limit on memory.
+void loadInputs(Machine &machine, const RunOptions &options);
+
 /// The values are the exit statuses.
 enum class Verdict : uint8_t { Ok = 0, Error = 1, Invalid = 2, Limit = 3 };
 

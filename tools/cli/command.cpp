@@ -5,6 +5,8 @@ namespace ptovm {
 llvm::ArrayRef<CommandInfo> allCommands() {
   static constexpr CommandInfo commands[] = {
       {"run", "Run a program under one schedule and check its synchronisation", makeRunCommand},
+      {"profile", "Run a program, estimate its time on a card, and name the bottleneck",
+       makeProfileCommand},
       {"explore", "List how a program can end, over every schedule or many", makeExploreCommand},
       {"fix", "Insert the synchronisation that a program lacks", makeFixCommand},
       {"repl", "Step a program forwards and backwards, and see the hidden state", makeReplCommand},

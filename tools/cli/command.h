@@ -45,6 +45,7 @@ void addProgramOptions(OptionList &options, ProgramRequest &program, RunRequest 
 Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console);
 
 std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeProfileCommand();
 std::unique_ptr<Command> makeExploreCommand();
 std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeReplCommand();

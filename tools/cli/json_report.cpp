@@ -97,6 +97,47 @@ Json jsonOfStatistics(const Statistics &statistics) {
   return json;
 }
 
+double roundedTo(double value, double steps) { return std::round(value * steps) / steps; }
+
+Json jsonOfLine(LocationId location, const SourceMap &sources) {
+  const SourceLocation &place = sources.locations[location];
+  return {{"file", sources.files[place.file].path}, {"line", place.line}};
+}
+
+void addJsonOfTime(JsonObjectStream &report, const TimeReport &time, const SourceMap &sources) {
+  const Estimate &estimate = time.estimate;
+  report.add("card", nameOf(estimate.card));
+  report.add("cycles", estimate.cycles);
+  report.add("microseconds", roundedTo(estimate.microseconds(), 1e3));
+  report.add("bottleneck", nameOf(estimate.bottleneck()));
+  report.add("verdict", time.verdict());
+  Json tips = Json::array();
+  for (const Tip &tip : time.tips) {
+    tips.push_back({{"cause", tip.cause}, {"try", tip.remedy}});
+    if (tip.location)
+      tips.back().update(jsonOfLine(*tip.location, sources));
+  }
+  report.add("advice", tips);
+  report.add("notes", time.caveats);
+  Json pipes = Json::object();
+  for (Pipe pipe : IdRange(Pipe::All))
+    if (const PipeShare &share = estimate.pipes[indexOf(pipe)]; share.cores > 0)
+      pipes[nameOf(pipe).str()] = {{"busy_cycles", share.meanBusy()},
+                                   {"ratio", roundedTo(share.ratio(), 1e6)},
+                                   {"critical_cycles", share.critical}};
+  report.add("pipes", pipes);
+  streamJsonArray(report.begin("lines"), [&](llvm::function_ref<void(Json)> add) {
+    for (const LineTime &line : time.lines) {
+      Json entry = jsonOfLine(line.location, sources);
+      entry.update({{"count", line.count},
+                    {"cycles", line.cycles},
+                    {"critical_cycles", line.critical},
+                    {"pipe", nameOf(line.pipe)}});
+      add(std::move(entry));
+    }
+  });
+}
+
 } // namespace
 
 void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics &findings,
@@ -142,6 +183,8 @@ void addJsonOfRun(JsonObjectStream &report, const Machine &machine, const RunAss
   report.add("output", output);
   if (recorded.statistics)
     report.add("stats", jsonOfStatistics(*recorded.statistics));
+  if (recorded.time)
+    addJsonOfTime(report, *recorded.time, machine.module().sources);
 }
 
 } // namespace ptovm

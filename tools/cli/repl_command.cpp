@@ -1,3 +1,4 @@
+#include "interp/debug/retracing.h"
 #include "interp/state/fault.h"
 #include "tools/cli/json_report.h"
 #include "tools/cli/report.h"
@@ -25,6 +26,7 @@ public:
     const bool hasProgram = !program_.path.empty();
     const PreparedRun prepared(
         {program_, hasProgram ? readProgram(program_, console) : "", console}, request_, console);
+    Recording recording(prepared);
 
     std::string transcript;
     llvm::raw_string_ostream transcriptStream(transcript);
@@ -51,7 +53,7 @@ public:
       readScript(repl, *console.input);
     else
       readStandardInput(repl);
-    return conclude(console, prepared, repl, transcript, kept.hasOverflowed());
+    return conclude(console, prepared, repl, recording, transcript, kept.hasOverflowed());
   }
 
 private:
@@ -66,7 +68,7 @@ private:
 
   /// The files and the statistics are those of the history with which the user left.
   Verdict conclude(const Console &console, const PreparedRun &prepared, Repl &repl,
-                   const std::string &transcript, bool wasCutShort) {
+                   Recording &recording, const std::string &transcript, bool wasCutShort) {
     const RunPoint &now = repl.debugger().now();
     OutputBatch files(console);
     const std::optional<Simulation> ended = now.ended();
@@ -75,10 +77,9 @@ private:
     else if (!request_.outputs.empty())
       console.err << "note: the program had not ended, so no --out file was written\n";
 
-    Recording recording(request_);
-    if (recording.observer())
-      repl.debugger().history().replay(recording);
-    recording.follow(now.simulation());
+    if (recording.observer() || recording.wantsCycles())
+      recording.startTiming(now.machine().sharedProgram(),
+                            retrace(repl.debugger().history(), recording.observer()));
     Diagnostics findings = repl.findings();
     const Recorded recorded = recording.finish(files, now.machine(), findings);
     std::vector<ShownValues> memory;
@@ -91,7 +92,7 @@ private:
     files.commit();
 
     const Verdict verdict = wasCutShort ? Verdict::Limit : Verdict::Ok;
-    printRecorded(console, recorded);
+    printRecorded(console, recorded, repl.module());
     if (!console.json) {
       if (wasCutShort)
         printFindings(console, {outputLimitFinding()}, {});

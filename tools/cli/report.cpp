@@ -50,11 +50,11 @@ void printAssumptions(const Console &console, const RunAssumptions &assumed) {
     console.err << formatText("assumed: {} [{}]\n", assumption.message, nameOf(assumption.kind));
 }
 
-void printRecorded(const Console &console, const Recorded &recorded) {
-  if (recorded.isTraceCut && !console.quiet)
-    console.err << "note: the run is long, so only its start was recorded\n";
+void printRecorded(const Console &console, const Recorded &recorded, const Module &module) {
   if (recorded.statistics && !console.json)
     console.out << toText(*recorded.statistics);
+  if (recorded.time && !console.json)
+    console.out << toText(*recorded.time, module);
 }
 
 } // namespace ptovm

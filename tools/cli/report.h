@@ -20,7 +20,7 @@ std::string countFindings(const Diagnostics &findings);
 /// A line for each on `console.err`, to stand before the closing summary.
 void printAssumptions(const Console &console, const RunAssumptions &assumed);
 
-/// Says so if the trace is cut, and prints the statistics unless they go into JSON.
-void printRecorded(const Console &console, const Recorded &recorded);
+/// The statistics and the time, unless they go into JSON.
+void printRecorded(const Console &console, const Recorded &recorded, const Module &module);
 
 } // namespace ptovm

@@ -1,3 +1,4 @@
+// `run`, and `profile`, which is a run that also reports its time.
 #include "tools/cli/json_report.h"
 #include "tools/cli/report.h"
 #include "tools/session/run.h"
@@ -7,6 +8,8 @@ namespace {
 
 class RunCommand final : public Command {
 public:
+  explicit RunCommand(bool profiles) { request_.wantsTimeReport = profiles; }
+
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::SingleRun);
     options.number("--max-states",
@@ -23,7 +26,7 @@ public:
 
     if (!console.json)
       printShown(console.out, result.shown);
-    printRecorded(console, result.recorded);
+    printRecorded(console, result.recorded, prepared.module());
     if (console.json) {
       writeJsonReport(console, result.verdict(), result.findings, sources,
                       [&](JsonObjectStream &report) {
@@ -90,6 +93,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> makeRunCommand() { return std::make_unique<RunCommand>(); }
+std::unique_ptr<Command> makeRunCommand() { return std::make_unique<RunCommand>(false); }
+
+std::unique_ptr<Command> makeProfileCommand() { return std::make_unique<RunCommand>(true); }
 
 } // namespace ptovm

@@ -5,7 +5,7 @@
 #include "assembler/text/lexer.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
-#include "interp/timing/finding_placer.h"
+#include "interp/timing/views/finding_placer.h"
 #include "isa/diag/render.h"
 #include "isa/support/spaces.h"
 #include "tools/repl/commands.h"

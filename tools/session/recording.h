@@ -1,42 +1,49 @@
-// What watches a run for `--trace`, `--timeline` and `--stats`.
+// What `profile`, `--trace`, `--timeline` and `--stats` add to a run.
 #pragma once
 
-#include "interp/debug/history.h"
 #include "interp/timing/statistics.h"
-#include "interp/timing/trace_recorder.h"
-#include "tools/session/run_request.h"
-#include "tools/support/output_batch.h"
+#include "interp/timing/views/time_report.h"
+#include "interp/timing/views/trace_recorder.h"
+#include "tools/session/prepared_run.h"
+
+#include <future>
 
 namespace ptovm {
 
 struct Recorded {
   std::optional<Statistics> statistics;
-  bool isTraceCut = false; ///< The run was too long for more than its start to be recorded.
+  std::optional<TimeReport> time;
 };
 
-/// It is a `Probe` so that the REPL can show it the history that it ends with.
-class Recording : public Probe, private Observer {
+/// The cycles come from a run of their own, so they cannot change a value or a verdict.
+class Recording {
 public:
-  explicit Recording(const RunRequest &request) : request_(request) {}
+  /// Refuses a list of cores that does not fit the program.
+  explicit Recording(const PreparedRun &prepared);
+  Recording(const Recording &) = delete;
+  Recording &operator=(const Recording &) = delete;
+  ~Recording() { isAbandoned_ = true; }
 
-  /// Null if the request asks for nothing.
-  Observer *observer() override;
-  void beginStretch(const RunPoint &state) override { follow(state.simulation()); }
-  bool needsEveryInstruction() const override { return false; }
-  /// The simulation must live for as long as it is observed, and until `finish`.
-  void follow(const Simulation &simulation) { recorder_.follow(simulation.checker()); }
+  /// For the run that is judged. Null if the request asks for no statistics.
+  Observer *observer() { return prepared_.request().wantsStatistics ? &collector_ : nullptr; }
+  bool wantsCycles() const { return wantsTrace() || prepared_.request().wantsTimeReport; }
+  /// Starts the timed run on another thread, if one is wanted. `program` is the prepared one, or
+  /// in the REPL what that has grown into.
+  void startTiming(std::shared_ptr<const Program> program, std::optional<Itinerary> itinerary = {});
 
-  /// Adds the trace and the timeline to `files`.
-  Recorded finish(OutputBatch &files, const Machine &machine, const Diagnostics &findings) const;
+  /// Adds the trace and the timeline to `files`. Throws `Cancelled`.
+  Recorded finish(OutputBatch &files, const Machine &machine, const Diagnostics &findings);
 
 private:
-  bool wantsTrace() const { return !request_.tracePath.empty() || !request_.timelinePath.empty(); }
-  void observe(const Machine &machine, const Event &event) override;
-  bool wantsDependencies() const override { return wantsTrace() && recorder_.wantsDependencies(); }
+  bool wantsTrace() const;
 
-  const RunRequest &request_;
-  TraceRecorder recorder_;
+  const PreparedRun &prepared_;
+  TraceRequest view_;
   StatisticsCollector collector_;
+  std::optional<Itinerary> itinerary_;
+  std::optional<TimedProgram> timed_;
+  std::atomic<bool> isAbandoned_ = false;
+  std::future<Estimate> estimate_; ///< Last, so that its thread ends before what it uses.
 };
 
 } // namespace ptovm

@@ -39,7 +39,7 @@ std::optional<std::string> commandToReproduce(const RunRequest &request, const R
   return request.commandToRepeat({"--seed", std::to_string(schedule.seed)});
 }
 
-void deliver(const PreparedRun &prepared, const Recording &recording, RunResult &result) {
+void deliver(const PreparedRun &prepared, Recording &recording, RunResult &result) {
   try {
     result.shown = prepared.readShows(result.machine());
   } catch (const Fault &fault) { // The run did not grow a pointer parameter that far.
@@ -47,7 +47,13 @@ void deliver(const PreparedRun &prepared, const Recording &recording, RunResult 
   }
   OutputBatch files(prepared.surroundings());
   prepared.saveOutputs(files, result.machine());
-  result.recorded = recording.finish(files, result.machine(), result.findings);
+  try {
+    result.recorded = recording.finish(files, result.machine(), result.findings);
+  } catch (const Cancelled &) {
+    result.findings.push_back(Cancelled::finding());
+    result.wasCancelled = true;
+    return;
+  }
   prepared.requireUnchangedFiles(); // Showing and saving read them too.
   files.commit();
 }
@@ -59,12 +65,12 @@ RunResult runPrepared(const PreparedRun &prepared, const RunListener &listener) 
   std::vector<Observer *> observers;
   if (listener.onPrint)
     observers = printer.observersFor(prepared.module());
-  Recording recording(prepared.request());
+  Recording recording(prepared);
+  recording.startTiming(prepared.program());
   if (Observer *recorder = recording.observer())
     observers.push_back(recorder);
 
   RunResult result{Simulation(prepared.program(), prepared.options(), observers)};
-  recording.follow(result.simulation);
   simulateAndJudge(prepared, listener, observers, result);
   prepared.phrasebook().reword(result.findings);
   prepared.request().addCommandsToRepeat(result.findings);

@@ -37,6 +37,19 @@ void setSchedule(RunRequest &request, ScheduleSpec schedule) {
   request.run.schedule = std::move(schedule);
 }
 
+TimeSpan parseWindow(llvm::StringRef text) {
+  constexpr uint64_t latest = uint64_t{1} << 60;
+  const auto [from, to] = text.split(':');
+  const auto parseEnd = [](llvm::StringRef end, uint64_t otherwise) {
+    return static_cast<Cycles>(end.empty() ? otherwise : parseCount(end, 0, latest));
+  };
+  const TimeSpan window{parseEnd(from, 0), parseEnd(to, latest)};
+  if (from == text || window.length() <= 0)
+    throw Fault(Code::Input, formatText("'{}' is no window of cycles", text),
+                "write FROM:TO, with FROM before TO, such as 1000:5000");
+  return window;
+}
+
 void addCheckOptions(OptionList &options, RunRequest &request) {
   options
       .add("--arg", "NAME=VALUE", "A scalar parameter of the kernel; VALUE may be %rank or %block",
@@ -90,10 +103,15 @@ void addSingleRunOptions(OptionList &options, RunRequest &request) {
                 setSchedule(request, std::move(*schedule));
                 request.run.isReplay = true;
               });
-  options.text("--trace", "FILE", "Save the run as a Chrome/Perfetto trace, in logical time",
+  options.text("--trace", "FILE", "Save the run as a Chrome/Perfetto trace, in estimated cycles",
                request.tracePath);
-  options.text("--timeline", "FILE", "Save the run as an SVG picture, in logical time",
+  options.text("--timeline", "FILE", "Save the run as an SVG picture, in estimated cycles",
                request.timelinePath);
+  options.add("--cores", "LIST",
+              "The cores that those show, such as cube0,vector1 or 0-3 (blocks) or all",
+              [&request](llvm::StringRef text) { request.cores = text.str(); });
+  options.add("--window", "FROM:TO", "The cycles that those show; either end may be left out",
+              [&request](llvm::StringRef text) { request.window = parseWindow(text); });
   options.toggle("--stats", "Count instructions, bytes and cache hits, and map the scratchpads",
                  request.wantsStatistics);
 }

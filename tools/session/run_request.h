@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/run/simulation.h"
+#include "interp/timing/model/timed_step.h"
 #include "tools/session/tolerances.h"
 
 namespace ptovm {
@@ -36,7 +37,10 @@ struct RunRequest {
 
   std::string tracePath;
   std::string timelinePath;
+  std::optional<std::string> cores; ///< That those two show, as is the next.
+  TimeSpan window;
   bool wantsStatistics = false;
+  bool wantsTimeReport = false;
 
   /// The program and the options that decide its verdict, as the user gave them.
   std::vector<std::string> words;

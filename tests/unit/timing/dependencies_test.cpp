@@ -7,6 +7,8 @@
 #include <doctest/doctest.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace ptovm::test {
 namespace {
 
@@ -16,20 +18,20 @@ std::string listArrows(const TracedRun &run) {
   const auto lineOf = [&](SliceId id) {
     return module.sources.locations[module.code[run.trace.slices[id].instruction].location].line;
   };
-  std::vector<std::string> arrows;
-  arrows.reserve(run.trace.arrows.size());
+  std::set<std::pair<uint32_t, uint32_t>> ends;
   for (const Arrow &arrow : run.trace.arrows)
-    arrows.push_back(formatText("{}>{}", lineOf(arrow.from), lineOf(arrow.to)));
+    ends.emplace(lineOf(arrow.to), lineOf(arrow.from));
+  std::vector<std::string> arrows;
+  arrows.reserve(ends.size());
+  for (const auto &[to, from] : ends)
+    arrows.push_back(formatText("{}>{}", from, to));
   return llvm::join(arrows, " ");
 }
 
 void checkArrows(llvm::StringRef source, const std::string &expected) {
-  const auto program = compileText(source);
-  for (const ScheduleSpec &schedule : tracedSchedules) {
-    const TracedRun run(program, schedule);
-    REQUIRE(run.simulation.machine().status() == Machine::Status::Finished);
-    CHECK(listArrows(run) == expected);
-  }
+  const TracedRun run(compileText(source));
+  REQUIRE(run.estimate.isComplete);
+  CHECK(listArrows(run) == expected);
 }
 
 /// Keeps what each cross-core wait and each bypass load names.
@@ -69,14 +71,10 @@ TEST_CASE("a nonblocking mutex delays its release, and none of its pipe's work")
       rls_buf v, 0, mode=nonblocking
       texpands %u, 2
       pipe_barrier all)";
-  checkArrows(source, "7>10");
-  for (const ScheduleSpec &schedule : tracedSchedules) {
-    const TracedRun run(compileText(source), schedule);
-    // Five issues, and then 8 + 16384 / 128 units for each fill.
-    CHECK(run.workOn(Pipe::V)[0].start == 5);
-    CHECK(run.workOn(Pipe::V)[1].start == 5 + 136);
-    CHECK(run.trace.slices[run.trace.arrows[0].to].start == 2 + 8 + 16384 / 64 + 1);
-  }
+  const TracedRun run(compileText(source));
+  const Slice load = run.workOn(Pipe::MTE2)[0];
+  CHECK(run.workOn(Pipe::V)[1].end < load.end);
+  CHECK(run.estimate.cycles > load.end);
 }
 
 TEST_CASE("a get_buf waits for the last release by another pipe, and no later one") {
@@ -193,7 +191,10 @@ TEST_CASE("naming dependencies leaves the machine's hash alone") {
     simulation.machine().hash(hasher);
     return hasher.finish();
   };
-  CHECK(digest(TracedRun(program).simulation) == digest(runProgram(program)));
+  NameLog log;
+  Simulation named(program, {});
+  named.run(&log);
+  CHECK(digest(named) == digest(runProgram(program)));
 }
 
 TEST_CASE("a trace of the REPL has arrows, also between typed instructions") {

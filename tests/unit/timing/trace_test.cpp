@@ -1,3 +1,4 @@
+#include "interp/state/fault.h"
 #include "tests/unit/support/commands.h"
 #include "tests/unit/support/paths.h"
 #include "tests/unit/support/programs.h"
@@ -17,7 +18,7 @@ std::shared_ptr<const Program> compileBuffering(const char *buffers) {
 
 } // namespace
 
-TEST_CASE("two buffers overlap loads with arithmetic, and one does not, under any schedule") {
+TEST_CASE("two buffers overlap loads with arithmetic, and one does not") {
   const TracedRun single(compileBuffering("1"));
   const TracedRun twice(compileBuffering("2"));
   CHECK(single.workOn(Pipe::MTE2)[1].start >= single.workOn(Pipe::MTE3)[0].end);
@@ -27,8 +28,6 @@ TEST_CASE("two buffers overlap loads with arithmetic, and one does not, under an
   // Three flags in each of six rounds, and one more for each buffer.
   CHECK(single.trace.arrows.size() == 19);
   CHECK(twice.trace.arrows.size() == 20);
-  for (const ScheduleSpec &schedule : tracedSchedules)
-    CHECK(TracedRun(compileBuffering("2"), schedule).svg() == twice.svg());
 }
 
 TEST_CASE(
@@ -42,16 +41,15 @@ TEST_CASE(
                              R"(.core cube
                                   wait_cross_core 2, 5
                                 .core vector
-                                  set_cross_core mte3, 2, 5)"})
-    for (const ScheduleSpec &schedule : tracedSchedules) {
-      const TracedRun run(compileText(source), schedule);
-      const Trace &trace = run.trace;
-      REQUIRE(trace.arrows.size() == 2);
-      CHECK(trace.arrows[0].to == trace.arrows[1].to);
-      CHECK(trace.slices[trace.arrows[0].from].lane != trace.slices[trace.arrows[1].from].lane);
-      for (const Arrow &arrow : trace.arrows)
-        CHECK(trace.slices[arrow.from].end <= trace.slices[arrow.to].start);
-    }
+                                  set_cross_core mte3, 2, 5)"}) {
+    const TracedRun run(compileText(source));
+    const Trace &trace = run.trace;
+    REQUIRE(trace.arrows.size() == 2);
+    CHECK(trace.arrows[0].to == trace.arrows[1].to);
+    CHECK(trace.slices[trace.arrows[0].from].lane != trace.slices[trace.arrows[1].from].lane);
+    for (const Arrow &arrow : trace.arrows)
+      CHECK(trace.slices[arrow.from].end <= trace.slices[arrow.to].start);
+  }
 }
 
 TEST_CASE("a finding is marked on both ends, in the rounds that met") {
@@ -68,8 +66,8 @@ TEST_CASE("a finding is marked on both ends, in the rounds that met") {
                                      .endfor)"));
   REQUIRE(run.trace.marks.size() == 1);
   std::vector<int64_t> starts;
-  for (SliceId id : run.trace.marks[0].slices)
-    starts.push_back(run.trace.slices[id].start);
+  for (const LaneSpan &spot : run.trace.marks[0].spots)
+    starts.push_back(spot.time.from);
   // The third load overwrites what the first store reads; the second store has the other slot.
   CHECK(starts == std::vector{run.workOn(Pipe::MTE2)[2].start, run.workOn(Pipe::MTE3)[0].start});
   CHECK(mentions(run.svg(), "pipe-race at line 7 and line 10: "));
@@ -79,19 +77,49 @@ TEST_CASE("a finding is marked on both ends, in the rounds that met") {
 TEST_CASE("a deadlock is marked on the wait that never ends") {
   const TracedRun run(compileText("wait_flag v, mte3, 2\npipe_barrier all"));
   REQUIRE(run.trace.marks.size() == 1);
-  REQUIRE(!run.trace.marks[0].slices.empty());
-  const Slice &wait = run.trace.slices[run.trace.marks[0].slices[0]];
-  CHECK(wait.lane.pipe == Pipe::MTE3);
-  CHECK(!wait.finished);
+  REQUIRE(!run.trace.marks[0].spots.empty());
+  CHECK(run.trace.marks[0].spots[0].lane.pipe == Pipe::MTE3);
+  CHECK(mentions(run.svg(), "never finished"));
 }
 
-TEST_CASE("a long run is cut, and says so") {
+TEST_CASE("a run with too many steps is summarised over its whole length") {
   const TracedRun whole(compileBuffering("2"));
-  const TracedRun cut(compileBuffering("2"), {}, 40);
-  CHECK(cut.trace.slices.size() < 44);
-  CHECK(mentions(cut.svg(), "Cut: "));
-  CHECK(mentions(toChromeTrace(cut.trace, cut.simulation.machine()), R"("cut":true)"));
-  CHECK(whole.svg().find("Cut: ") == std::string::npos);
+  const TracedRun summary(compileBuffering("2"), {.mostSlices = 40});
+  CHECK(summary.trace.slices.empty());
+  Cycles busy = 0;
+  for (const Stretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
+    busy += stretch.busy;
+  CHECK(busy == whole.estimate.pipes[indexOf(Pipe::MTE3)].busy);
+  CHECK(mentions(summary.svg(), R"(class="sum mte3")"));
+  CHECK(mentions(summary.chromeTrace(), R"("summarised":true)"));
+  CHECK(!mentions(whole.svg(), R"(class="sum )"));
+}
+
+TEST_CASE("a window holds only its own steps") {
+  const Slice third = TracedRun(compileBuffering("1")).workOn(Pipe::MTE2)[2];
+  const TracedRun run(compileBuffering("1"), {.window = {third.start + 5, third.end - 5}});
+  REQUIRE(run.workOn(Pipe::MTE2).size() == 1);
+  CHECK(run.workOn(Pipe::MTE2)[0].end == third.end);
+  CHECK(run.workOn(Pipe::MTE2)[0].isCritical);
+  CHECK(run.workOn(Pipe::V).empty());
+}
+
+TEST_CASE("cores that behave alike are shown once, unless they are asked for") {
+  const auto program = compileText(R"(.blocks 12
+                                      .tile %t, vec, f32[8,64]
+                                        texpands %t, 1
+                                        bne %block, 5, done
+                                        pipe_barrier v
+                                        texp %t, %t
+                                      done:)");
+  const TracedRun run(program);
+  REQUIRE(run.trace.cores.size() == 2);
+  CHECK(run.trace.cores[0].alike == 10);
+  CHECK(run.trace.cores[1].id == CoreId{5});
+  const Machine &machine = run.simulation.machine();
+  CHECK(TracedRun(program, {parseCoreList("all", machine)}).trace.cores.size() == 12);
+  CHECK(parseCoreList("vector7, 2-3@0", machine) == std::vector{CoreId{2}, CoreId{3}, CoreId{7}});
+  CHECK_THROWS_AS(parseCoreList("cube0", machine), Fault);
 }
 
 TEST_CASE("users' text stays text in a timeline and in a trace") {
@@ -106,23 +134,25 @@ TEST_CASE("users' text stays text in a timeline and in a trace") {
   CHECK(parseJsonObject(folder.read("t.json")).getArray("traceEvents") != nullptr);
 }
 
-TEST_CASE("each flow of a Chrome trace starts and ends inside a slice of its thread") {
+TEST_CASE("each flow of a Chrome trace leads from the start of a slice to that of a later one") {
   const TracedRun run(compileBuffering("2"));
-  const llvm::json::Object root =
-      parseJsonObject(toChromeTrace(run.trace, run.simulation.machine()));
+  const llvm::json::Object root = parseJsonObject(run.chromeTrace());
   const llvm::json::Array &events = *root.getArray("traceEvents");
   size_t ends = 0;
+  std::map<int64_t, int64_t> senders;
   for (const llvm::json::Value &value : events) {
     const llvm::json::Object &flow = *value.getAsObject();
     if (flow.getString("cat") != "flow")
       continue;
     ++ends;
+    // Perfetto points a flow from the slice that starts first.
+    const auto [sender, isNew] = senders.emplace(*flow.getInteger("id"), *flow.getInteger("ts"));
+    CHECK((isNew ? flow.getString("ph") == "s" : sender->second < *flow.getInteger("ts")));
     CHECK(llvm::count_if(events, [&](const llvm::json::Value &other) {
             const llvm::json::Object &slice = *other.getAsObject();
             const int64_t since = *flow.getInteger("ts") - *slice.getInteger("ts");
             return slice.getString("cat") == "sync" &&
-                   slice.getInteger("tid") == flow.getInteger("tid") && since >= 0 &&
-                   since < *slice.getInteger("dur");
+                   slice.getInteger("tid") == flow.getInteger("tid") && since == 0;
           }) == 1);
   }
   CHECK(ends == 40);

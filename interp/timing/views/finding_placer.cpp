@@ -1,4 +1,4 @@
-#include "interp/timing/finding_placer.h"
+#include "interp/timing/views/finding_placer.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -8,6 +8,18 @@ namespace {
 /// A gather touches many ranges; a few are enough to tell its rounds apart.
 constexpr size_t mostTouchedRanges = 8;
 
+std::vector<LaneSpan> placeOnLanes(const Diagnostic &finding, Cycles time, const Trace &trace,
+                                   const Machine &machine) {
+  std::vector<LaneSpan> spots;
+  for (const Site &site : finding.sites)
+    for (const auto &[lane, stretches] : trace.stretches)
+      if (const Actor actor = machine.actorOf(lane.core, lane.pipe);
+          site.actor && std::tie(actor.rank, actor.core, actor.pipe) ==
+                            std::tie(site.actor->rank, site.actor->core, site.actor->pipe))
+        spots.push_back({lane, {time, time}});
+  return spots;
+}
+
 } // namespace
 
 bool isSameFinding(const Diagnostic &a, const Diagnostic &b) {
@@ -15,34 +27,29 @@ bool isSameFinding(const Diagnostic &a, const Diagnostic &b) {
          std::ranges::equal(a.sites, b.sites, {}, &Site::location, &Site::location);
 }
 
-void FindingPlacer::beginEvent() {
-  ++events_;
-  if (checker_)
-    metAt_.resize(checker_->findings().size(), events_);
-}
-
-FindingPlacer::SliceFacts &FindingPlacer::factsOf(SliceId slice) {
-  if (!facts_.contains(slice))
-    facts_.resize(indexOf(slice) + 1);
-  return facts_[slice];
-}
-
-void FindingPlacer::noteTouched(SliceId slice, Buffer buffer, ByteRange bytes) {
-  if (auto &touched = factsOf(slice).touched; touched.size() < mostTouchedRanges)
+void StepEffect::touch(Buffer buffer, ByteRange bytes) {
+  if (touched.size() < mostTouchedRanges)
     touched.emplace_back(buffer, bytes);
 }
 
-uint64_t FindingPlacer::whenMet(const Diagnostic &finding) const {
+void FindingPlacer::noteEvent(Cycles now) {
+  ++events_;
+  if (checker_)
+    metAt_.resize(checker_->findings().size(), {events_, now});
+}
+
+/// What the checker did not meet, such as a deadlock, belongs to the end of the run.
+FindingPlacer::Moment FindingPlacer::whenMet(const Diagnostic &finding, const Trace &trace) const {
   if (checker_)
     for (const auto &[known, when] : llvm::zip(checker_->findings(), metAt_))
       if (isSameFinding(known, finding))
         return when;
-  return never;
+  return {.time = trace.duration};
 }
 
 bool FindingPlacer::shareBytes(SliceId a, SliceId b) const {
-  for (const auto &[buffer, bytes] : facts_[a].touched)
-    for (const auto &[otherBuffer, otherBytes] : facts_[b].touched)
+  for (const auto &[buffer, bytes] : effects_[a].touched)
+    for (const auto &[otherBuffer, otherBytes] : effects_[b].touched)
       if (buffer == otherBuffer && bytes.overlaps(otherBytes))
         return true;
   return false;
@@ -54,15 +61,15 @@ std::vector<SliceId> FindingPlacer::findCandidates(const Site &site, uint64_t wh
                                                    const Trace &trace,
                                                    const Machine &machine) const {
   std::vector<std::tuple<bool, bool, uint64_t, SliceId>> ranked;
-  for (SliceId id : IdRange(facts_.nextId())) {
+  for (SliceId id : IdRange(effects_.nextId())) {
     const Slice &slice = trace.slices[id];
-    if (slice.kind == Slice::Kind::Join || facts_[id].happened > when ||
+    if (effects_[id].happened > when ||
         machine.module().code[slice.instruction].location != site.location)
       continue;
     const Actor actor = machine.actorOf(slice.lane.core, slice.lane.pipe);
     if (actor.rank == site.actor->rank && actor.core == site.actor->core)
-      ranked.emplace_back(actor.pipe != site.actor->pipe, slice.kind == Slice::Kind::Issue,
-                          never - facts_[id].happened, id);
+      ranked.emplace_back(actor.pipe != site.actor->pipe, slice.kind == TimedStep::Kind::Issue,
+                          StepEffect::never - effects_[id].happened, id);
   }
   llvm::sort(ranked);
   std::vector<SliceId> candidates;
@@ -72,12 +79,14 @@ std::vector<SliceId> FindingPlacer::findCandidates(const Site &site, uint64_t wh
   return candidates;
 }
 
-std::vector<SliceId> FindingPlacer::place(const Diagnostic &finding, const Trace &trace,
-                                          const Machine &machine) const {
-  const uint64_t when = whenMet(finding);
-  // What was met after a cut must not be marked on an innocent earlier round.
-  if (trace.isCut && when == never)
+std::vector<LaneSpan> FindingPlacer::place(const Diagnostic &finding, const Trace &trace,
+                                           const Machine &machine) const {
+  const auto [when, time] = whenMet(finding, trace);
+  // What was met outside the window must not be marked on an innocent round inside it.
+  if (time < trace.window.from || time > trace.window.to)
     return {};
+  if (!trace.hasSlices)
+    return placeOnLanes(finding, time, trace, machine);
   std::vector<std::vector<SliceId>> sites;
   for (const Site &site : finding.sites)
     if (site.actor)
@@ -88,7 +97,7 @@ std::vector<SliceId> FindingPlacer::place(const Diagnostic &finding, const Trace
 
   // The newest end brought the finding to light. The others are the rounds that share its bytes.
   const auto newest = std::ranges::max_element(
-      sites, {}, [&](const std::vector<SliceId> &site) { return facts_[site.front()].happened; });
+      sites, {}, [&](const std::vector<SliceId> &site) { return effects_[site.front()].happened; });
   const SliceId trigger = newest->front();
   std::vector<SliceId> slices;
   for (auto site = sites.begin(); site != sites.end(); ++site) {
@@ -98,7 +107,11 @@ std::vector<SliceId> FindingPlacer::place(const Diagnostic &finding, const Trace
     if (!llvm::is_contained(slices, chosen))
       slices.push_back(chosen);
   }
-  return slices;
+  std::vector<LaneSpan> spots;
+  spots.reserve(slices.size());
+  for (SliceId id : slices)
+    spots.push_back({trace.slices[id].lane, {trace.slices[id].start, trace.slices[id].end}});
+  return spots;
 }
 
 } // namespace ptovm

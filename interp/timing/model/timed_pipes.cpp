@@ -1,0 +1,232 @@
+// A pipe starts its jobs in order, and ends them in order. The next may start while the results of
+// earlier work are still on their way; a set or a barrier waits for those.
+#include "interp/engine/readiness.h"
+#include "interp/timing/model/timed_run.h"
+#include "isa/module/operands.h"
+
+#include <cmath>
+
+namespace ptovm {
+namespace {
+
+bool givesValueToScalarUnit(const Instruction &instruction) {
+  if (instruction.has(Trait::ReadsCell | Trait::Indexed) || instruction.opcode == Opcode::Ld)
+    return true;
+  for (size_t position = 0; position < instruction.operands.size(); ++position)
+    if (instruction.operandForm().at(position).kind == OperandKind::Out &&
+        instruction.hasOperand(position))
+      return instruction.opcode != Opcode::TPutAsync && instruction.opcode != Opcode::TGetAsync;
+  return false;
+}
+
+bool isSet(const PipeOp &op) {
+  return op.kind == PipeOp::Kind::SetFlag || op.kind == PipeOp::Kind::SetCross ||
+         op.kind == PipeOp::Kind::RlsBuf;
+}
+
+} // namespace
+
+TimedRun::Job &TimedRun::addJob(ActiveCore &core, Pipe pipe, const PipeOp &op) {
+  std::unique_ptr<Job> job;
+  if (spareJobs_.empty()) {
+    job = std::make_unique<Job>();
+  } else {
+    job = std::move(spareJobs_.back());
+    spareJobs_.pop_back();
+  }
+  job->op = op;
+  job->holdsScalar = pipe == Pipe::S || (op.holdsScalar && !isAuto());
+  ++core.jobs;
+  core.holders += job->holdsScalar ? 1U : 0U;
+  return *core.lanes[indexOf(pipe)].jobs.emplace_back(std::move(job));
+}
+
+/// The scalar unit waits for all the work so far, or for that which touches `data`.
+void TimedRun::addDrain(ActiveCore &core, CodeIndex instruction, const DataUse *data) {
+  std::array<uint64_t, pipeCount> after{};
+  for (Pipe pipe : IdRange(undrainedPipe)) {
+    const Lane &lane = core.lanes[indexOf(pipe)];
+    for (size_t count = lane.jobs.size(); count > 0 && after[indexOf(pipe)] == 0; --count)
+      if (!data || lane.jobs[count - 1]->data.conflictsWith(*data))
+        after[indexOf(pipe)] = lane.ended + count;
+  }
+  if (data && std::ranges::max(after) == 0)
+    return;
+  Job &job = addJob(core, Pipe::S, {.kind = PipeOp::Kind::Barrier, .instruction = instruction});
+  job.isDrain = job.isComplete = true;
+  job.after = after;
+}
+
+void TimedRun::noteEnqueued(const event::Enqueued &queued) {
+  const PipeOp &op = queued.op;
+  needsValues_ |=
+      values_ == Values::Skipped && op.work && givesValueToScalarUnit(*op.work->instruction);
+  // Under `--sync auto` the data alone orders a core's pipes, and its waits hold the scalar unit.
+  const bool isMere = isAuto() && op.holdsScalar && !op.work;
+  if (!isMere || op.kind == PipeOp::Kind::WaitCross ||
+      (op.kind == PipeOp::Kind::WaitFlag &&
+       (op.flag.from == Pipe::Dma || !isSignalled(machine_.core(queued.core), op))))
+    addJob(*cores_[queued.core], isMere ? Pipe::S : op.pipe, op);
+}
+
+void TimedRun::noteCompleted(const event::Completed &completion) {
+  const PipeOp &op = completion.op;
+  ActiveCore &core = *cores_[completion.core];
+  Job *job = nullptr;
+  for (const Pipe pipe : {op.pipe, Pipe::S}) {
+    const Lane &lane = core.lanes[indexOf(pipe)];
+    for (size_t index = lane.started; index < lane.jobs.size() && !job; ++index)
+      if (lane.jobs[index]->op.id == op.id && !lane.jobs[index]->isDrain)
+        job = lane.jobs[index].get();
+  }
+  if (!job)
+    return;
+  job->isComplete = true;
+  if (!op.work || op.isPass())
+    return;
+
+  const Footprint &footprint = completion.footprint;
+  bool reachesGm = false;
+  for (const Access &access : footprint.accesses) {
+    reachesGm |= access.buffer.isGm();
+    if (access.buffer.isGm() && isWrite(access.kind) && values_ == Values::Skipped)
+      tensorsWithoutValues_.insert(access.buffer.key());
+  }
+  if (reachesGm)
+    job->passage = memory_.begin(
+        {core.block.first, now_, !core.lanes[indexOf(Pipe::MTE1)].jobs.empty()}, op, footprint);
+  else
+    job->passage.cost = costInsideCore(costs_, machine_.program().profile(), op, footprint);
+  if (!isAuto())
+    return;
+
+  job->data = DataUse(core.id, op, footprint);
+  job->after.emplace();
+  for (Pipe pipe : IdRange(undrainedPipe)) {
+    const Lane &lane = core.lanes[indexOf(pipe)];
+    // The vector pipe and the cube need no time to keep their own order.
+    if (pipe == op.pipe && !isTransferPipe(pipe))
+      continue;
+    uint64_t &after = (*job->after)[indexOf(pipe)];
+    for (size_t count = lane.jobs.size(); count > 0 && after == 0; --count)
+      if (const Job &earlier = *lane.jobs[count - 1];
+          &earlier != job && earlier.data.conflictsWith(job->data))
+        after = lane.ended + count;
+  }
+}
+
+void TimedRun::completeIfQueued(CoreId core, IssueId id) {
+  if (machine_.status() == Machine::Status::Running && machine_.core(core).findQueued(id))
+    apply(Action::complete(core, id));
+}
+
+bool TimedRun::mayStart(const ActiveCore &core, const Lane &lane, const Job &job) const {
+  if (job.after)
+    for (size_t pipe = 0; pipe < pipeCount; ++pipe)
+      if (core.lanes[pipe].ended < (*job.after)[pipe])
+        return false;
+  if (isSet(job.op))
+    return true;
+  // a5 orders its vector pipe by itself, so a barrier there has nothing to wait for.
+  if (job.op.followsWork() && lane.started > 0 && !(job.op.pipe == Pipe::V && costs_.isA5))
+    return false;
+  return job.isComplete || (machine_.status() == Machine::Status::Running &&
+                            isSignalled(machine_.core(core.id), job.op));
+}
+
+void TimedRun::advance(ActiveCore &core, Pipe pipe) {
+  Lane &lane = core.lanes[indexOf(pipe)];
+  while (!lane.isOccupied && lane.started < lane.issued) {
+    Job &job = *lane.jobs[lane.started];
+    job.reached = job.reached.value_or(now_);
+    if (!mayStart(core, lane, job))
+      break;
+    if (!job.isComplete && !isSet(job.op)) {
+      machine_.apply(Action::complete(core.id, job.op.id), observers_);
+      if (!job.isComplete) // It has faulted.
+        break;
+      if (machine_.affectedCores().size() > 1)
+        job.wakes = machine_.affectedCores();
+    }
+    job.start = now_;
+    ++lane.started;
+    if (job.op.work && !job.op.isPass())
+      takePiece(core, pipe);
+    else
+      job.end = now_;
+  }
+
+  if (lane.isEnding || lane.started == 0 || !lane.jobs.front()->end)
+    return;
+  Job &oldest = *lane.jobs.front();
+  lane.isEnding = true;
+  const TimedLane where{core.id, pipe};
+  // A flag or a barrier takes one cycle, and no two jobs end in the same one.
+  if (*oldest.end > now_ || (*oldest.end == now_ && now_ > std::max(oldest.start, lane.lastEnd)))
+    setAlarm(Alarm::Kind::JobOver, where, *oldest.end, std::move(oldest.pathToEnd));
+  else
+    setAlarm(Alarm::Kind::JobOver, where, now_ + 1, causeExtended(where, oldest.op.instruction, 1));
+}
+
+void TimedRun::takePiece(ActiveCore &core, Pipe pipe) {
+  Lane &lane = core.lanes[indexOf(pipe)];
+  Job &job = *lane.jobs[lane.started - 1];
+  const TimedLane where{core.id, pipe};
+  Passage &passage = job.passage;
+  lane.isOccupied = passage.taken < passage.pieces;
+  if (lane.isOccupied) {
+    const Cycles until = passage.advance(now_);
+    setAlarm(Alarm::Kind::PieceOver, where, until,
+             causeExtended(where, job.op.instruction, until - now_));
+    return;
+  }
+  const Cycles tail = std::llround(passage.cost.tail);
+  job.end = now_ + tail;
+  job.pathToEnd = causeExtended(where, job.op.instruction, tail);
+}
+
+void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
+  Lane &lane = core.lanes[indexOf(pipe)];
+  std::unique_ptr<Job> job = std::move(lane.jobs.front());
+  lane.jobs.erase(lane.jobs.begin());
+  --lane.started;
+  --lane.issued;
+  ++lane.ended;
+  lane.isEnding = false;
+  --core.jobs;
+  core.holders -= job->holdsScalar ? 1U : 0U;
+
+  const PipeOp &op = job->op;
+  const TimedLane where{core.id, pipe};
+  const bool isWork = op.work && !op.isPass();
+  const Cycles start = isWork ? std::max(job->start, lane.lastEnd) : now_ - 1;
+  WorkCost &cost = job->passage.cost;
+  if (!job->passage.demands.empty())
+    cost.lose(Loss::Latency,
+              std::min(cost.tail, static_cast<double>(now_ - start) - cost.occupancy));
+  listener_->onStep(machine_, {.kind = isWork ? TimedStep::Kind::Work : TimedStep::Kind::Sync,
+                               .lane = where,
+                               .instruction = op.instruction,
+                               .ready = std::clamp(*job->reached, lane.lastEnd, start),
+                               .start = start,
+                               .end = now_,
+                               .op = job->isDrain ? nullptr : &op,
+                               .cost = isWork ? &cost : nullptr});
+  lane.lastEnd = now_;
+
+  for (CoreId id : job->wakes)
+    wake(id);
+  if (!job->isComplete && op.waitsAside()) {
+    core.asides.push_back(op);
+  } else if (!job->isComplete) {
+    // Only a5's flags inside a block have wires of their own.
+    const bool isRouted = op.kind == PipeOp::Kind::SetCross && op.cross.mode != CrossMode::OneCore;
+    const Cycles latency = std::llround(isRouted ? costs_.crossFlagLatency : costs_.flagLatency);
+    setAlarm(Alarm::Kind::SetArrives, where, now_ + latency,
+             causeExtended(where, op.instruction, latency), op.id);
+  }
+  *job = {};
+  spareJobs_.push_back(std::move(job));
+}
+
+} // namespace ptovm

@@ -1,0 +1,243 @@
+// From an estimate to what its kernel's author could change. A cause counts for the share of the
+// critical path that it explains.
+#include "interp/engine/describe_code.h"
+#include "interp/timing/views/time_report.h"
+#include "isa/diag/own_file.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+
+namespace ptovm {
+namespace {
+
+constexpr double leastWeight = 0.08;
+constexpr size_t mostTips = 4;
+
+double shareOf(Cycles part, Cycles whole) {
+  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+Tip wordLoss(Loss loss, const PipeUse &use, const CardCosts &costs) {
+  const int64_t row = use.rowBytes[indexOf(loss)];
+  const auto alignment = static_cast<int64_t>(costs.alignmentBytes);
+  const std::string each =
+      describeSize(use.bytes / static_cast<int64_t>(std::max<uint64_t>(use.steps, 1)));
+  switch (loss) {
+  case Loss::Misalignment:
+  case Loss::ShortRows:
+    if (loss == Loss::ShortRows && row % alignment == 0)
+      return {formatText("rows of {} bytes are too short for full speed", row),
+              "move longer rows, or rows that follow each other in GM"};
+    return {formatText("rows of {} bytes {} off the {}-byte alignment", row,
+                       row % alignment == 0 ? "start" : "are", alignment),
+            formatText("make the rows, and their pitch in GM, multiples of {} bytes", alignment)};
+  case Loss::SmallTransfers:
+    return {formatText("transfers of {} are too small for full speed", each),
+            "move 16 KiB or more at a time"};
+  case Loss::Latency:
+    return {formatText("transfers of {} mostly wait for memory to answer", each),
+            "move more at a time, or start the next transfer before this one ends, into a second "
+            "buffer"};
+  case Loss::GmBandwidth:
+    return {"the cores use all the bandwidth of GM",
+            "move fewer bytes, reuse data while it is in L2, or let data that is read only once "
+            "bypass L2"};
+  case Loss::L2Bandwidth:
+    return {"the cores use all the bandwidth of L2",
+            "use larger tiles, so that each byte is loaded less often"};
+  case Loss::LinkBandwidth:
+    return {"a link between devices is full", "send fewer bytes, or send to several peers at once"};
+  case Loss::BankConflicts:
+    return {"operands meet in the banks of UB",
+            costs.isA5 ? "make the pitch between blocks an odd number of blocks"
+                       : "place two sources an odd multiple of 256 bytes apart, and make a pitch "
+                         "between blocks an odd number of blocks"};
+  case Loss::StartUps:
+    return {"instructions are so short that their start-up counts", "use larger tiles"};
+  case Loss::PartRepeats:
+    return {formatText("rows of {} bytes leave part of each 256-byte repeat unused", row),
+            "use rows that are multiples of 256 bytes, or treat a dense tile as one long row"};
+  case Loss::PartBoxes:
+    return {"matrices are padded to whole boxes",
+            "make m and n multiples of 16, and k a multiple of 32 bytes"};
+  case Loss::ElementLoops:
+    return {"the vendor's library does this on the scalar unit, one element at a time",
+            "use a type or a shape that the vector pipe takes"};
+  case Loss::CacheMisses:
+    return {"the scalar unit waits for GM",
+            "keep values in registers, or bring them into UB with one transfer"};
+  }
+  return {};
+}
+
+class TipFinder {
+public:
+  TipFinder(const Estimate &estimate, const Module &module)
+      : estimate_(estimate), module_(module), costs_(module) {}
+
+  std::vector<Tip> find() {
+    for (Loss loss : IdRange(static_cast<Loss>(lossCount)))
+      addLoss(loss);
+    addScalarCode();
+    addTurnTaking();
+    addWaitsForCores();
+    std::ranges::stable_sort(tips_, std::greater(), &Tip::weight);
+    if (tips_.empty())
+      tips_.push_back({"it works at about its best rate",
+                       formatText("give {} less to do", nameOf(estimate_.bottleneck()))});
+    tips_.resize(std::min(tips_.size(), mostTips - 1));
+    addIdleCores();
+    return std::move(tips_);
+  }
+
+private:
+  /// Adds up what `weigh` gives, and finds where it gives most.
+  struct Heaviest {
+    double all = 0;
+    double most = 0;
+    const PipeUse *use = nullptr;
+    std::optional<LocationId> location;
+  };
+  Heaviest
+  weighAll(llvm::function_ref<double(const InstructionUse &, Pipe, const PipeUse &)> weigh) const {
+    Heaviest found;
+    for (const InstructionUse &instruction : estimate_.instructions)
+      for (const auto &[pipe, use] : instruction.pipes) {
+        const double weight = weigh(instruction, pipe, use);
+        found.all += weight;
+        if (weight > found.most)
+          found = {found.all, weight, &use,
+                   inOwnFile(module_.sources, module_.code[instruction.instruction].location)};
+      }
+    return found;
+  }
+
+  double heldShareOf(const InstructionUse &instruction, const PipeUse &use) const {
+    return shareOf(use.held, estimate_.cycles) / std::max(instruction.cores, 1U);
+  }
+
+  void add(Tip tip, double weight, std::optional<LocationId> location) {
+    if (weight < leastWeight)
+      return;
+    if (const auto known = std::ranges::find(tips_, tip.cause, &Tip::cause); known != tips_.end())
+      known->weight += weight;
+    else
+      tips_.push_back({std::move(tip.cause), std::move(tip.remedy), location, weight});
+  }
+
+  void addLoss(Loss loss) {
+    const Heaviest found = weighAll([&](const InstructionUse &, Pipe, const PipeUse &use) {
+      const auto lost = [&](Loss kind) { return use.losses[indexOf(kind)]; };
+      const auto busy = static_cast<double>(use.busy);
+      const double shared = lost(Loss::GmBandwidth) + lost(Loss::L2Bandwidth);
+      // Misaligned rows move more bytes, and so are to blame for a part of the wait for bandwidth.
+      const double wasted = std::min(
+          lost(Loss::Misalignment) / std::max(busy - shared - lost(Loss::Latency), 1.0), 1.0);
+      const double cycles = loss == Loss::Misalignment ? lost(loss) + wasted * shared
+                            : loss == Loss::GmBandwidth || loss == Loss::L2Bandwidth
+                                ? lost(loss) * (1 - wasted)
+                                : lost(loss);
+      return std::min(cycles / std::max(busy, 1.0), 1.0) * shareOf(use.critical, estimate_.cycles);
+    });
+    if (found.use)
+      add(wordLoss(loss, *found.use, costs_), found.all, found.location);
+    isGmFull_ |= loss == Loss::GmBandwidth && found.all >= leastWeight;
+  }
+
+  void addScalarCode() {
+    const Heaviest found =
+        weighAll([&](const InstructionUse &instruction, Pipe pipe, const PipeUse &use) {
+          const bool isPlain = instruction.isSampled || (pipe == Pipe::S && use.busy > 0 &&
+                                                         use.losses == decltype(use.losses){});
+          return isPlain ? shareOf(std::min(use.critical, use.busy), estimate_.cycles) : 0;
+        });
+    if (found.all >= 2 * leastWeight)
+      add({"scalar code sets the pace",
+           "use larger tiles, take arithmetic out of inner loops, or leave it to the vector pipe"},
+          found.all, found.location);
+  }
+
+  void addTurnTaking() {
+    const PipeShare &busiest = estimate_.pipes[indexOf(estimate_.bottleneck())];
+    std::vector<llvm::StringRef> pipes;
+    double all = 0;
+    double most = 0;
+    for (Pipe pipe : IdRange(Pipe::V, Pipe::Dma)) {
+      // What a pipe does only once has nothing to overlap with.
+      const double share =
+          weighAll([&](const InstructionUse &instruction, Pipe own, const PipeUse &use) {
+            return own == pipe && use.steps > instruction.cores
+                       ? shareOf(use.critical, estimate_.cycles)
+                       : 0;
+          }).all;
+      all += share;
+      most = std::max(most, share);
+      if (share >= leastWeight / 2)
+        pipes.push_back(nameOf(pipe));
+    }
+    if (pipes.size() < 2)
+      return;
+    const Heaviest barrier =
+        weighAll([&](const InstructionUse &instruction, Pipe pipe, const PipeUse &use) {
+          const bool drains = module_.code[instruction.instruction].opcode == Opcode::PipeBarrier &&
+                              pipe == Pipe::S && instruction.count > instruction.cores;
+          return drains ? heldShareOf(instruction, use) : 0;
+        });
+    const bool blamesBarrier = barrier.all >= 2 * leastWeight;
+    const llvm::StringRef last = pipes.back();
+    pipes.pop_back();
+    add({formatText("{} and {} take turns", llvm::join(pipes, ", "), last),
+         blamesBarrier ? "replace the barrier on all pipes with flags, as ptovm trim does"
+                       : "give each tile two buffers, and set each flag as early as it may be"},
+        std::min(all - most, 1 - busiest.ratio()) / (isGmFull_ ? 4 : 1),
+        blamesBarrier ? barrier.location : std::nullopt);
+  }
+
+  void addWaitsForCores() {
+    const Heaviest found =
+        weighAll([&](const InstructionUse &instruction, Pipe, const PipeUse &use) {
+          const bool waits =
+              module_.code[instruction.instruction].has(Trait::WaitsForCore | Trait::TestsSignal);
+          return waits ? heldShareOf(instruction, use) : 0;
+        });
+    add({"cores wait for each other",
+         "hand over more at a time or through more slots, and even out the work"},
+        std::min(found.most, 1 - estimate_.pipes[indexOf(estimate_.bottleneck())].ratio()) / 2,
+        found.location);
+  }
+
+  /// This comes last, since a small run is often only a trial of a larger one.
+  void addIdleCores() {
+    const PipeShare &scalar = estimate_.pipes[indexOf(Pipe::S)];
+    const uint32_t blocks = module_.blocks;
+    const uint32_t room = estimate_.blocksAtOnce;
+    const double idle = 1 - shareOf(scalar.coreTime, estimate_.cycles) / std::max(scalar.cores, 1U);
+    if (isGmFull_)
+      return;
+    if (blocks < room)
+      add({formatText("the launch has {}, but the card holds {}", countOf(blocks, "block"), room),
+           "spread the work over more blocks"},
+          (1 - shareOf(blocks, room)) / 2, {});
+    else if (blocks % room != 0)
+      add({formatText("the last wave has only {} of {} blocks", blocks % room, room),
+           formatText("launch a multiple of {} blocks", room)},
+          idle, {});
+    else
+      add({"some cores end long before others", "even out the work"}, idle / 2, {});
+  }
+
+  const Estimate &estimate_;
+  const Module &module_;
+  CardCosts costs_;
+  std::vector<Tip> tips_;
+  bool isGmFull_ = false;
+};
+
+} // namespace
+
+std::vector<Tip> findTips(const Estimate &estimate, const Module &module) {
+  return estimate.cycles > 0 ? TipFinder(estimate, module).find() : std::vector<Tip>();
+}
+
+} // namespace ptovm

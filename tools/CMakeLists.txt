@@ -1,5 +1,5 @@
 # What the command line and the C++ API share.
-ptovm_library(ptovm_session FOLDERS support session fix LINKS ptovm_assembler ptovm_interp)
+ptovm_library(ptovm_session FOLDERS support session fix trim LINKS ptovm_assembler ptovm_interp)
 target_link_libraries(ptovm_session PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 ptovm_unite(session support session fix)
 

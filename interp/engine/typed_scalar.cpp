@@ -74,11 +74,10 @@ Scalar computeBinary(Opcode opcode, Scalar a, Scalar b) {
   }
 }
 
-} // namespace
-
-Scalar computeTyped(const Instruction &instruction, const OperandReader &operands) {
+template <typename Read>
+Scalar computeWith(const Instruction &instruction, Read read) {
   const ElementType type = instruction.word<Attribute::Type>().value_or(ElementType::I64);
-  const Scalar first = operands.scalar(std::get<Value>(instruction.operands[1]));
+  const Scalar first = read(std::get<Value>(instruction.operands[1]));
   if (instruction.opcode == Opcode::Bitcast)
     return Scalar::fromBits(first.bits, type);
   if (instruction.opcode == Opcode::Cvt) {
@@ -91,16 +90,27 @@ Scalar computeTyped(const Instruction &instruction, const OperandReader &operand
   if (const auto function = instruction.word<Attribute::Function>()) {
     llvm::SmallVector<Scalar, 3> arguments;
     for (size_t position = 1; position <= argumentCountOf(*function); ++position)
-      arguments.push_back(operands.scalar(std::get<Value>(instruction.operands[position])));
+      arguments.push_back(read(std::get<Value>(instruction.operands[position])));
     return evaluateMath(*function, type, arguments);
   }
   const Scalar a = coerce(first, type);
   if (instruction.operands.size() == 2)
     return computeUnary(instruction.opcode, a);
-  const Scalar b = coerce(operands.scalar(std::get<Value>(instruction.operands[2])), type);
+  const Scalar b = coerce(read(std::get<Value>(instruction.operands[2])), type);
   if (instruction.opcode == Opcode::Cmp)
     return Scalar::ofInteger(holds(*instruction.word<Attribute::Compare>(), a, b) ? 1 : 0);
   return computeBinary(instruction.opcode, a, b);
+}
+
+} // namespace
+
+Scalar computeTyped(const Instruction &instruction, const OperandReader &operands) {
+  return computeWith(instruction, [&](const Value &value) { return operands.scalar(value); });
+}
+
+Scalar computeTyped(const Instruction &instruction,
+                    llvm::function_ref<Scalar(const Value &)> read) {
+  return computeWith(instruction, read);
 }
 
 } // namespace ptovm

@@ -9,6 +9,7 @@ llvm::ArrayRef<CommandInfo> allCommands() {
        makeProfileCommand},
       {"explore", "List how a program can end, over every schedule or many", makeExploreCommand},
       {"fix", "Insert the synchronisation that a program lacks", makeFixCommand},
+      {"trim", "Remove the synchronisation that a program does not need", makeTrimCommand},
       {"repl", "Step a program forwards and backwards, and see the hidden state", makeReplCommand},
       {"test", "Run golden tests", makeTestCommand},
       {"cc", "Build a host program whose kernels run on ptovm", makeCcCommand},

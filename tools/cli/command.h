@@ -48,6 +48,7 @@ std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeProfileCommand();
 std::unique_ptr<Command> makeExploreCommand();
 std::unique_ptr<Command> makeFixCommand();
+std::unique_ptr<Command> makeTrimCommand();
 std::unique_ptr<Command> makeReplCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeCcCommand();

@@ -149,8 +149,13 @@ BlockDraft::Rendering BlockDraft::render() const {
   for (const Added &added : added_)
     if (anchors.insert(added.beside).second)
       spliceAround(added.beside, result.splices);
-  for (const size_t index : removed_)
-    result.splices.push_back(removalOf(original_->statements[index]));
+  for (const size_t index : removed_) {
+    const SourceStatement &statement = original_->statements[index];
+    result.splices.push_back(
+        statement.headEnd && !anchors.contains(index)
+            ? Splice{offsetOf(statement.text.begin()), statement.text.size(), "{}", {}, PTRDIFF_MAX}
+            : removalOf(statement));
+  }
   std::ranges::stable_sort(result.splices, {}, [](const Splice &splice) {
     return std::pair(splice.offset, splice.order);
   });
@@ -248,9 +253,12 @@ LineId BlockDraft::add(LineId anchor, Insertion::Place place,
 }
 
 bool BlockDraft::canRemove(LineId line) const {
+  return canReplace(line) && !(originalOf(line) && originalOf(line)->headEnd);
+}
+
+bool BlockDraft::canReplace(LineId line) const {
   const SourceStatement *statement = originalOf(line);
-  return statement ? statement->role == StatementRole::Call && !statement->headEnd &&
-                         statement->text[0] != '#'
+  return statement ? statement->role == StatementRole::Call && statement->text[0] != '#'
                    : canAddBeside(line);
 }
 

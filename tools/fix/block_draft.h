@@ -26,6 +26,8 @@ public:
   LineId add(LineId anchor, Insertion::Place place, llvm::ArrayRef<std::string> statements);
   /// Whether it is a call and nothing more.
   bool canRemove(LineId line) const;
+  /// The same, even if it is a body without braces. `remove` then leaves `{}`.
+  bool canReplace(LineId line) const;
   void remove(LineId line);
 
   std::vector<AddedLines> additions() const;

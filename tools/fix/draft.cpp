@@ -62,6 +62,11 @@ bool Draft::canRemove(LineId line) const {
   return std::visit([&](const auto &draft) { return draft.canRemove(line); }, draft_);
 }
 
+bool Draft::canReplace(LineId line) const {
+  const auto *blocks = std::get_if<BlockDraft>(&draft_);
+  return blocks ? blocks->canReplace(line) : canRemove(line);
+}
+
 void Draft::remove(LineId line) {
   std::visit([&](auto &draft) { draft.remove(line); }, draft_);
 }

@@ -28,6 +28,7 @@ public:
   std::optional<LineId> endOfRound(LineId line) const;
   LineId add(LineId anchor, Insertion::Place place, llvm::ArrayRef<std::string> statements);
   bool canRemove(LineId line) const;
+  bool canReplace(LineId line) const;
   void remove(LineId line);
 
   std::vector<AddedLines> additions() const;

@@ -1,8 +1,7 @@
 #include "tools/fix/fix.h"
 
-#include "assembler/builder/source_text.h"
 #include "isa/diag/finding_identity.h"
-#include "isa/diag/refusal.h"
+#include "tools/fix/edited_program.h"
 #include "tools/fix/remedy.h"
 #include "tools/session/run.h"
 
@@ -158,20 +157,10 @@ private:
       return loaded_.front().second.get();
     }
     loaded_.resize(std::min(loaded_.size(), mostKeptPrograms - 1));
-    ProgramRequest edited = request_.program;
-    const SourceMap &sources = request_.original.program()->module().sources;
-    for (size_t file = 1; file < texts.size(); ++file)
-      if (texts[file] != request_.headers[file - 1])
-        edited.assembly.editedHeaders[sources.files[static_cast<FileId>(file)].path] =
-            llvm::cantFail(decodeSource(texts[file]));
-    std::unique_ptr<LoadedProgram> program;
-    try {
-      program = std::make_unique<LoadedProgram>(
-          edited, texts.front(),
-          Surroundings{llvm::nulls(), {}, request_.original.surroundings().folder});
-    } catch (const Refusal &) {
+    std::unique_ptr<LoadedProgram> program =
+        loadEdited(request_.program, texts, request_.original, request_.headers);
+    if (!program)
       return nullptr;
-    }
     return loaded_.emplace_front(texts, std::move(program)).second.get();
   }
 

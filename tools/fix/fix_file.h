@@ -2,22 +2,11 @@
 #pragma once
 
 #include "tools/fix/fix.h"
+#include "tools/fix/source_files.h"
 
 namespace ptovm {
 
-struct EditedFile {
-  std::string path;
-  std::string contents; ///< Saved as the file was.
-  std::string hunks;    ///< Of a unified diff; empty if nothing has changed.
-};
-
-struct FixedFile : FixResult {
-  EditedFile program;
-  std::vector<EditedFile> changedHeaders;
-
-  /// Of all files. `output` is where the program goes, and `folder` as for `unifiedDiff`.
-  std::string diff(const std::string &output, const std::string &folder = {}) const;
-};
+struct FixedFile : FixResult, EditedFiles {};
 
 class FileFixer {
 public:

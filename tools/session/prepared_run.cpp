@@ -117,6 +117,10 @@ PreparedRun PreparedRun::variant(const LoadedProgram &loaded, const ScheduleSpec
   RunRequest request = request_;
   request.run.schedule = schedule;
   request.run.isReplay = schedule.kind != ScheduleSpec::Kind::Eager;
+  return withRequest(loaded, std::move(request));
+}
+
+PreparedRun PreparedRun::withRequest(const LoadedProgram &loaded, RunRequest request) const {
   return {loaded, std::move(request), surroundings_, files_};
 }
 

@@ -33,6 +33,8 @@ public:
   /// The same request and files for another version of the program. Any schedule but the eager one
   /// is judged alone.
   PreparedRun variant(const LoadedProgram &loaded, const ScheduleSpec &schedule) const;
+  /// The same files for another request.
+  PreparedRun withRequest(const LoadedProgram &loaded, RunRequest request) const;
 
   const RunRequest &request() const { return request_; }
   const Surroundings &surroundings() const { return surroundings_; }

@@ -178,10 +178,26 @@ private:
     return take(";");
   }
 
+  /// Just past a name with its scopes and template arguments, as in `AscendC::SetFlag<E>`.
+  size_t endOfName(size_t token) const {
+    const auto isAt = [&](size_t at, llvm::StringRef text) {
+      return at < at_ && tokens_[at].text == text;
+    };
+    while (token < at_ && tokens_[token].isWord()) {
+      ++token;
+      for (int depth = 0; token < at_ && (depth > 0 || isAt(token, "<")); ++token)
+        depth += isAt(token, "<") ? 1 : isAt(token, ">") ? -1 : 0;
+      if (!isAt(token, ":") || !isAt(token + 1, ":"))
+        break;
+      token += 2;
+    }
+    return token;
+  }
+
   /// Whether the tokens from `first` on are one call, whose arguments change nothing.
   bool isLoneCall(size_t first) const {
-    if (at_ < first + 4 || !tokens_[first].isWord() || tokens_[first + 1].text != "(" ||
-        partnerOf(tokens_, first + 1) != at_ - 2 || openMacros_.contains(tokens_[first].text))
+    if (at_ < first + 4 || tokens_[at_ - 2].text != ")" || !tokens_[first].isWord() ||
+        openMacros_.contains(tokens_[first].text) || endOfName(first) != partnerOf(tokens_, at_ - 2))
       return false;
     const llvm::StringRef call = textBetween(tokens_[first].text.begin());
     return !call.contains("++") && !call.contains("--") && !call.contains('=');

@@ -1,0 +1,38 @@
+// Where the result of a command that edits a program goes: `-o`, and the diff.
+#pragma once
+
+#include "tools/cli/console.h"
+#include "tools/fix/source_files.h"
+#include "tools/session/prepared_run.h"
+
+namespace ptovm {
+
+class EditOutput {
+public:
+  /// `command` is a verb, such as "fix". `program` must outlive it.
+  EditOutput(llvm::StringRef command, const ProgramRequest &program)
+      : command_(command), program_(program) {}
+
+  /// After the options of the program.
+  void declare(OptionList &options, llvm::StringRef help);
+  /// The result may replace the program, but nothing else that is read.
+  void claim(const PreparedRun &original, const Console &console) const;
+  /// Does nothing without `-o`.
+  void save(const EditedFiles &files, const Console &console) const;
+  std::string diffOf(const EditedFiles &files, const Console &console) const;
+  void printDiff(const EditedFiles &files, const Console &console) const;
+
+  /// The ends of a summary. Each may be empty.
+  static std::string describeHeaders(const EditedFiles &files);
+  std::string describeUnwritten() const;
+  std::string describeHowToWrite(const EditedFiles &files) const;
+
+private:
+  bool isInPlace(const Console &console) const;
+
+  llvm::StringRef command_;
+  const ProgramRequest &program_;
+  std::string path_;
+};
+
+} // namespace ptovm

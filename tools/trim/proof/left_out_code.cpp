@@ -1,0 +1,173 @@
+#include "tools/trim/proof/left_out_code.h"
+
+#include "tools/trim/proof/source_outline.h"
+
+#include <deque>
+#include <set>
+
+namespace ptovm::trim {
+
+class LeftOutCode::Finder {
+public:
+  explicit Finder(LeftOutCode &result) : result_(result), sources_(result.module_.sources) {
+    for (const SourceFile &file : sources_.files)
+      outlines_.emplace_back(file);
+    for (const Instruction &instruction : result.module_.code)
+      for (const LocationId id : sources_.chainFrom(instruction.location))
+        place(id);
+    for (const auto &[file, outline] : llvm::enumerate(outlines_))
+      for (const Leaf &leaf : outline.leaves)
+        survey(leaf, outline, inFiles_[file]);
+    for (const auto &[frame, places] : frames_)
+      search(frame, places);
+  }
+
+private:
+  using Span = SourceOutline::Span;
+  using Leaf = SourceOutline::Leaf;
+  using Arm = SourceOutline::Arm;
+  /// The locations that have instructions, by their offsets.
+  using Places = std::multimap<size_t, LocationId>;
+  /// One use of a function or a macro.
+  struct Frame {
+    std::optional<LocationId> use;
+    size_t file = 0;
+    const SourceOutline::Body *body = nullptr;
+
+    auto operator<=>(const Frame &) const = default;
+  };
+
+  static auto within(const Places &places, Span span) {
+    return llvm::make_second_range(llvm::make_range(
+        places.lower_bound(span.begin), places.lower_bound(std::max(span.begin, span.end))));
+  }
+
+  void place(LocationId id) {
+    const SourceLocation &location = sources_.locations[id];
+    const size_t file = indexOf(location.file);
+    const size_t offset = outlines_[file].offsetOf(location);
+    if (!placed_.insert(id).second || isInStandardLibrary(sources_, id))
+      return;
+    inFiles_[file].emplace(offset, id);
+    if (const SourceOutline::Body *body = outlines_[file].bodyAt(offset))
+      frames_[{location.parent, file, body}].emplace(offset, id);
+  }
+
+  void survey(const Leaf &leaf, const SourceOutline &outline, const Places &inFile) {
+    if (!leaf.body)
+      return;
+    if (within(inFile, leaf.span).empty())
+      result_.unseenCallees_.insert(leaf.callees.begin(), leaf.callees.end());
+    if (leaf.mayWork && llvm::any_of(outline.arms, [&](const Arm &arm) {
+          return arm.body == leaf.body && arm.span.holds(leaf.span.begin);
+        }))
+      conditionalWorkers_.insert(leaf.body->name);
+  }
+
+  void mark(const Frame &frame, const Places &places, Span span) {
+    const auto next = places.lower_bound(span.begin);
+    if (next != places.begin())
+      result_.after_.insert(std::prev(next)->second);
+    if (next != places.end())
+      result_.before_.insert(next->second);
+    for (const Arm &loop : outlines_[frame.file].loops)
+      if (loop.span.holds(span.begin) && (next == places.end() || !loop.span.holds(next->first)))
+        for (const LocationId head : within(places, loop.head))
+          result_.before_.insert(head);
+  }
+
+  void search(const Frame &frame, const Places &places, const Arm &arm) {
+    const auto hasLeaf = [&](Span span, auto fits) {
+      return llvm::any_of(outlines_[frame.file].leaves, [&](const Leaf &leaf) {
+        return leaf.body == frame.body && span.holds(leaf.span.begin) && fits(leaf);
+      });
+    };
+    const auto isLostWork = [&](const Leaf &leaf) {
+      return leaf.mayWork && within(places, leaf.span).empty();
+    };
+    if (within(places, arm.span).empty() && hasLeaf(arm.span, isLostWork))
+      mark(frame, places, arm.span);
+    if (!within(places, arm.head).empty())
+      return;
+    // A jump or a case that is always taken leaves out what it skips.
+    if ((arm.isSwitch || hasLeaf(arm.span, std::mem_fn(&Leaf::jumps))) &&
+        hasLeaf({arm.span.begin, frame.body->span.end}, isLostWork))
+      mark(frame, places, {arm.span.end, arm.span.end});
+    const GuardId guard{guardCount_++};
+    for (const LocationId id : within(places, arm.span))
+      result_.guards_[id].push_back(guard);
+  }
+
+  void search(const Frame &frame, const Places &places) {
+    bool isPlain = true;
+    for (const Arm &arm : outlines_[frame.file].arms)
+      if (arm.body == frame.body) {
+        isPlain = false;
+        search(frame, places, arm);
+      }
+    for (const Leaf &leaf : outlines_[frame.file].leaves) {
+      if (leaf.body != frame.body)
+        continue;
+      const bool isSeen = !within(places, leaf.span).empty();
+      isPlain &= isSeen && leaf.isLoneCall;
+      if (!isSeen && llvm::any_of(leaf.callees, [&](llvm::StringRef name) {
+            return conditionalWorkers_.contains(name);
+          }))
+        mark(frame, places, leaf.span);
+    }
+    if (!isPlain && frame.use)
+      result_.impureUses_.insert(*frame.use);
+  }
+
+  LeftOutCode &result_;
+  const SourceMap &sources_;
+  std::deque<SourceOutline> outlines_;
+  llvm::DenseSet<LocationId> placed_;
+  std::map<size_t, Places> inFiles_;
+  std::map<Frame, Places> frames_;
+  /// Functions and macros that may leave no instruction, and yet work in another configuration.
+  llvm::StringSet<> conditionalWorkers_;
+  uint32_t guardCount_ = 0;
+};
+
+bool isInStandardLibrary(const SourceMap &sources, LocationId location) {
+  const SourceFile &file = sources.files[sources.locations[location].file];
+  return sources.portablePathOf(file) != file.path;
+}
+
+LeftOutCode::LeftOutCode(const Module &module) : module_(module) { const Finder finder(*this); }
+
+// A statement may be many instructions, and only its first or its last has the mark.
+bool LeftOutCode::isEdge(CodeIndex index, CodeIndex neighbour,
+                         const llvm::DenseSet<LocationId> &marks) const {
+  const SourceMap &sources = module_.sources;
+  return !marks.empty() &&
+         llvm::any_of(sources.chainFrom(module_.code[index].location), [&](LocationId id) {
+           return marks.contains(id) &&
+                  !(module_.code.contains(neighbour) &&
+                    llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id));
+         });
+}
+
+bool LeftOutCode::isBefore(CodeIndex index) const {
+  return isEdge(index, preceding(index), before_);
+}
+
+bool LeftOutCode::isAfter(CodeIndex index) const { return isEdge(index, following(index), after_); }
+
+Guards LeftOutCode::guardsOf(CodeIndex index) const {
+  Guards guards;
+  for (const LocationId id : module_.sources.chainFrom(module_.code[index].location))
+    if (const auto found = guards_.find(id); found != guards_.end())
+      llvm::append_range(guards, found->second);
+  return guards;
+}
+
+bool LeftOutCode::isShared(LocationId statement) const {
+  return llvm::any_of(module_.sources.chainFrom(statement), [&](LocationId id) {
+    const std::string &name = module_.sources.locations[id].macro;
+    return !name.empty() && unseenCallees_.contains(name);
+  });
+}
+
+} // namespace ptovm::trim

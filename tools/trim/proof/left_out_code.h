@@ -1,0 +1,47 @@
+// Where the source has code that this module lacks, or could lack: under `.if`, `#if` or a
+// condition that the compiler has decided, or in a function that it did not compile.
+#pragma once
+
+#include "isa/module/module.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <map>
+
+namespace ptovm::trim {
+
+/// An arm of a condition that is in this module but not in all, in one use of its function or macro.
+enum class GuardId : uint32_t {};
+using Guards = std::vector<GuardId>;
+
+bool isInStandardLibrary(const SourceMap &sources, LocationId location);
+
+class LeftOutCode {
+public:
+  explicit LeftOutCode(const Module &module);
+
+  bool exists() const { return !before_.empty() || !after_.empty(); }
+  /// Whether another configuration could do work just before the instruction.
+  bool isBefore(CodeIndex index) const;
+  bool isAfter(CodeIndex index) const;
+  Guards guardsOf(CodeIndex index) const;
+  /// Whether the statement lies in a function or a macro that left-out code uses too.
+  bool isShared(LocationId statement) const;
+  /// Whether the function or macro that is used there is nothing but calls, all in this module.
+  bool isPlainWrapper(LocationId use) const { return !impureUses_.contains(use); }
+
+private:
+  class Finder;
+
+  bool isEdge(CodeIndex index, CodeIndex neighbour, const llvm::DenseSet<LocationId> &marks) const;
+
+  const Module &module_;
+  llvm::DenseSet<LocationId> before_;
+  llvm::DenseSet<LocationId> after_;
+  std::map<LocationId, Guards> guards_;
+  llvm::StringSet<> unseenCallees_;
+  llvm::DenseSet<LocationId> impureUses_;
+};
+
+} // namespace ptovm::trim

@@ -1,0 +1,124 @@
+#include "tools/trim/trim_file.h"
+
+#include "tools/trim/plan.h"
+
+namespace ptovm {
+namespace trim {
+namespace {
+
+/// Why no run of the program can show that a step is missing, if that is so.
+std::optional<std::string> whyBlind(const PreparedRun &run) {
+  const Module &module = run.module();
+  if (llvm::any_of(module.launches,
+                   [&](KernelId id) { return module.kernels[id].sync == SyncMode::Auto; }))
+    return "everything, since under sync auto no run shows what is needed; pass --sync manual";
+  for (const Code code : llvm::concat<const Code>(module.allowed, run.options().allowed))
+    if (isAboutOrder(code))
+      return formatText("everything, since no run can report {} while that is allowed",
+                        infoOf(code).name);
+  for (const ExpectedFinding &expected : module.expectedFindings)
+    if (infoOf(expected.code).severity == Severity::Error)
+      return formatText("everything, since the program expects the error {}",
+                        infoOf(expected.code).name);
+  return std::nullopt;
+}
+
+class Trimmer {
+public:
+  Trimmer(Trials &trials, Version original, const std::function<void(size_t)> &onProgress)
+      : trials_(trials), onProgress_(onProgress), cyclesBefore_(original.cycles),
+        current_(std::move(original)) {}
+
+  /// Each round plans on the text that the last one made, so the result has nothing left to trim.
+  Version run(TrimResult &result) {
+    for (;;) {
+      Plan plan = planEdits(current_, trials_.paths(), failed_);
+      if (plan.edits.empty()) {
+        result.kept = std::move(plan.kept);
+        result.narrowedBarriers = narrowed_;
+        return std::move(current_);
+      }
+      makeLongestStart(plan.edits);
+    }
+  }
+
+private:
+  std::optional<Version> attempt(llvm::ArrayRef<Edit> edits) const {
+    if (onProgress_)
+      onProgress_(current_.draft.removedCount());
+    Draft draft = current_.draft;
+    for (const Edit &edit : edits)
+      edit.applyTo(draft);
+    // Flags in place of a barrier are harder to read, so they must not cost time themselves.
+    return trials_.check(std::move(draft), current_,
+                         edits.front().narrows() ? current_.cycles : cyclesBefore_);
+  }
+
+  /// Makes the edits up to the first that the runs speak against, which is not planned again.
+  void makeLongestStart(llvm::ArrayRef<Edit> edits) {
+    std::optional<Version> best = attempt(edits);
+    size_t good = best ? edits.size() : 0;
+    for (size_t bad = edits.size(); good + 1 < bad;) {
+      const size_t middle = (good + bad) / 2;
+      std::optional<Version> version = attempt(edits.take_front(middle));
+      (version ? good : bad) = middle;
+      if (version)
+        best = std::move(version);
+    }
+    if (good < edits.size())
+      failed_.insert(edits[good].name());
+    if (edits.front().narrows())
+      narrowed_ += good;
+    if (best)
+      current_ = std::move(*best);
+  }
+
+  Trials &trials_;
+  const std::function<void(size_t)> &onProgress_;
+  int64_t cyclesBefore_;
+  Version current_;
+  std::set<Edit::Name> failed_;
+  size_t narrowed_ = 0;
+};
+
+} // namespace
+} // namespace trim
+
+FileTrimmer::FileTrimmer(const ProgramRequest &program, llvm::StringRef contents,
+                         const RunRequest &request, const Surroundings &surroundings)
+    : contents_(requireText(contents, program.path, "trim")),
+      loaded_(std::make_shared<const LoadedProgram>(program, contents, surroundings)),
+      original_(*loaded_, request, surroundings) {}
+
+TrimmedFile FileTrimmer::trim(const std::function<void(size_t)> &onProgress) const {
+  const SourceFiles files(loaded_->request(), contents_, original_.module().sources);
+  TrimResult result;
+  std::vector<std::string> texts{files.text()};
+  try {
+    trim::Trials trials(original_, files.headers());
+    trim::Version version = trials.runAsGiven(
+        Draft(files.text(), *original_.options().spelling, files.headers()), loaded_);
+    if (verdictOf(version.findings) == Verdict::Ok) {
+      const int64_t before = version.cycles;
+      if (const std::optional<std::string> reason = trim::whyBlind(original_)) {
+        result.kept = {{loaded_->request().path, 0, *reason}};
+      } else {
+        trials.choose(version);
+        version = trim::Trimmer(trials, std::move(version), onProgress).run(result);
+      }
+      result.cycles = {before, version.cycles};
+      result.checked = trials.describe(loaded_->request());
+    }
+    texts = version.draft.texts();
+    result.removedStatements = version.draft.removedCount();
+    result.addedLines = version.draft.addedLineCount();
+    result.findings = std::move(version.findings);
+    result.sources = std::move(version.sources);
+    result.assumed = std::move(version.assumed);
+  } catch (const Cancelled &) {
+    result = {.findings = {Cancelled::finding()}};
+  }
+  return {result, files.editedTo(texts.front(), llvm::ArrayRef(texts).drop_front())};
+}
+
+} // namespace ptovm

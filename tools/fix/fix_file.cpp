@@ -11,7 +11,8 @@ FixedFile FileFixer::fix(std::function<void(size_t)> onProgress) const {
   const SourceFiles files(program_, contents_, original_.module().sources);
   FixResult result;
   try {
-    result = fixProgram({files.text(), program_, original_, std::move(onProgress), files.headers()});
+    result =
+        fixProgram({files.text(), program_, original_, std::move(onProgress), files.headers()});
   } catch (const Cancelled &) {
     result.text = files.text();
     result.findings = {Cancelled::finding()};

@@ -17,9 +17,9 @@ std::string EditedFiles::diff(const std::string &output, const std::string &fold
 llvm::StringRef requireText(llvm::StringRef contents, llvm::StringRef path,
                             llvm::StringRef command) {
   if (isBytecode(contents))
-    throw Fault(Code::Input, formatText("'{}' is bytecode, and {} edits text", path, command),
-                formatText("{} its source, or the assembly that disasm --no-locations prints",
-                           command));
+    throw Fault(
+        Code::Input, formatText("'{}' is bytecode, and {} edits text", path, command),
+        formatText("{} its source, or the assembly that disasm --no-locations prints", command));
   return contents;
 }
 

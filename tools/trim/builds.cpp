@@ -95,7 +95,8 @@ Change Builds::changeOf(size_t build, const Unit &unit, const Handovers &replace
 std::optional<std::string> Builds::whyUnprovable(const Unit &unit) const {
   for (const auto &[proof, statements] : llvm::zip(proofs_, *statements_))
     for (const LineId line : unit) {
-      if (!llvm::all_of(statements.stepsOf(line), [&](CodeIndex step) { return proof.follows(step); }))
+      if (!llvm::all_of(statements.stepsOf(line),
+                        [&](CodeIndex step) { return proof.follows(step); }))
         return "not every way through its kernel could be followed";
       if (statements.all().contains(line) && statements.all().at(line).isShared)
         return "code that this build leaves out uses it too";
@@ -113,9 +114,10 @@ std::optional<Builds::Objection> Builds::objectionTo(const Unit &unit, const Han
     if (losses.empty())
       continue;
     if (!objection)
-      objection = Objection{
-          build > 0 ? "it is needed with " + version_->builds[build].options
-                    : reasonFor(*std::ranges::min_element(losses, {}, &Loss::doubt), proof.module())};
+      objection =
+          Objection{build > 0 ? "it is needed with " + version_->builds[build].options
+                              : reasonFor(*std::ranges::min_element(losses, {}, &Loss::doubt),
+                                          proof.module())};
     if (!wantsRemedies)
       break;
     for (const Loss &loss : losses)

@@ -102,12 +102,12 @@ Statements::Statements(const ModuleProof &proof, const Draft &draft,
 
 llvm::ArrayRef<CodeIndex> Statements::stepsOf(LineId line) const {
   const auto found = statements_.find(line);
-  return found == statements_.end() ? llvm::ArrayRef<CodeIndex>() : found->second.steps;
+  return found == statements_.end() ? std::nullopt : llvm::ArrayRef(found->second.steps);
 }
 
 llvm::ArrayRef<LineId> Statements::around(CodeIndex step) const {
   const auto found = around_.find(step);
-  return found == around_.end() ? llvm::ArrayRef<LineId>() : found->second;
+  return found == around_.end() ? std::nullopt : llvm::ArrayRef(found->second);
 }
 
 } // namespace ptovm::trim

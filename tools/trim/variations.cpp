@@ -82,8 +82,8 @@ public:
 
 private:
   Variation &add(Variation::Kind kind, std::string subject, std::string value) {
-    return all.emplace_back(Variation{kind, std::move(subject), std::move(value), program_.assembly,
-                                      given_.request()});
+    return all.emplace_back(
+        Variation{kind, std::move(subject), std::move(value), program_.assembly, given_.request()});
   }
 
   void varyArguments() {
@@ -106,13 +106,15 @@ private:
 
   void varyConstants() {
     const bool isCxx = isFromCxx(module_);
-    const Numbers constants = isCxx ? macrosOf(module_, program_.assembly)
-                                    : parametersOf(module_, *given_.options().spelling);
+    const auto constants = (isCxx ? macrosOf(module_, program_.assembly)
+                                  : parametersOf(module_, *given_.options().spelling))
+                               .takeVector();
     const size_t most = isCxx ? mostCxxBuilds / 2 : mostConstants;
-    for (const auto &[name, value] : constants.getArrayRef().take_front(most))
+    for (const auto &[name, value] : llvm::ArrayRef(constants).take_front(most))
       for (const int64_t other : othersThan(value, isCxx)) {
-        auto &defines = add(Variation::Kind::Code, formatText("-D {}=", name), std::to_string(other))
-                            .assembly.defines;
+        auto &defines =
+            add(Variation::Kind::Code, formatText("-D {}=", name), std::to_string(other))
+                .assembly.defines;
         std::erase_if(defines, [&](const auto &define) { return define.first == name; });
         defines.emplace_back(name, std::to_string(other));
       }

@@ -197,7 +197,8 @@ private:
   /// Whether the tokens from `first` on are one call, whose arguments change nothing.
   bool isLoneCall(size_t first) const {
     if (at_ < first + 4 || tokens_[at_ - 2].text != ")" || !tokens_[first].isWord() ||
-        openMacros_.contains(tokens_[first].text) || endOfName(first) != partnerOf(tokens_, at_ - 2))
+        openMacros_.contains(tokens_[first].text) ||
+        endOfName(first) != partnerOf(tokens_, at_ - 2))
       return false;
     const llvm::StringRef call = textBetween(tokens_[first].text.begin());
     return !call.contains("++") && !call.contains("--") && !call.contains('=');

@@ -28,7 +28,8 @@ private:
   using Route = Step::Route;
 
   bool isGone(const StepGraph::PlacedStep &step) const {
-    return step.isOwn && (change_.contains(step.instruction) || applied_.contains(step.instruction));
+    return step.isOwn &&
+           (change_.contains(step.instruction) || applied_.contains(step.instruction));
   }
   bool mayShareLine(StepId touch) const {
     return graph_.steps[clean_].uses.empty() ||

@@ -31,7 +31,8 @@ Conflicts::Conflicts(const StepGraph &graph, const AddressSources &sources, Core
       const auto [source, isNew] = known.try_emplace({step.node, use.operand});
       if (isNew)
         source->second = sources.of(step.node, *use.operand);
-      GmUse &gm = uses.emplace_back(GmUse{source->second, {facts.sites[step.instruction], use.writes}});
+      GmUse &gm =
+          uses.emplace_back(GmUse{source->second, {facts.sites[step.instruction], use.writes}});
       // An address that is loaded is taken to point where it did in the runs.
       if (const auto seen = facts.evidence.tensors.find(gm.side);
           seen != facts.evidence.tensors.end())

@@ -127,9 +127,10 @@ void Demand::addOperands(NodeId node, Moduli &moduli) const {
   const Instruction &instruction = flow_.instructionOf(node);
   const TileRef *bound = tileBoundBy(instruction);
   const bool isComputed = infoOf(instruction.opcode).instructionClass == InstructionClass::Register;
-  const bool isExact = bound || idOperandOf(instruction) ||
-                       (instruction.has(Trait::Branch) && !branches_.isOpen(node)) ||
-                       (instruction.opcode == Opcode::St && !reach_.of(instruction).objects.empty());
+  const bool isExact =
+      bound || idOperandOf(instruction) ||
+      (instruction.has(Trait::Branch) && !branches_.isOpen(node)) ||
+      (instruction.opcode == Opcode::St && !reach_.of(instruction).objects.empty());
   std::optional<int64_t> result;
   for (const auto &[position, operand] : llvm::enumerate(instruction.operands)) {
     if (instruction.operandForm().at(position).kind == OperandKind::Out &&

@@ -197,7 +197,8 @@ std::optional<int64_t> KnownValues::compute(const Instruction &instruction) cons
   const bool divides = instruction.opcode == Opcode::Div || instruction.opcode == Opcode::Rem;
   if (divides && coerce(Scalar::ofInteger(*number(2)), type).bits == 0)
     return std::nullopt;
-  return computeTyped(instruction, [&](const Value &value) { return Scalar::ofInteger(*of(value)); })
+  return computeTyped(instruction,
+                      [&](const Value &value) { return Scalar::ofInteger(*of(value)); })
       .integer();
 }
 
@@ -228,7 +229,8 @@ void KnownValues::reduce(const Demand::Moduli &demanded, History &history, size_
       if (modulus == demanded.end())
         continue;
       if (modulus->second != Demand::exact)
-        cell.bits = static_cast<uint64_t>(llvm::mod(static_cast<int64_t>(cell.bits), modulus->second));
+        cell.bits =
+            static_cast<uint64_t>(llvm::mod(static_cast<int64_t>(cell.bits), modulus->second));
     }
     std::set<uint64_t> &seen = history[key];
     if (seen.size() <= mostValues)

@@ -11,7 +11,8 @@
 
 namespace ptovm::trim {
 
-/// An arm of a condition that is in this module but not in all, in one use of its function or macro.
+/// An arm of a condition that is in this module but not in all, in one use of its function or
+/// macro.
 enum class GuardId : uint32_t {};
 using Guards = std::vector<GuardId>;
 

@@ -38,7 +38,8 @@ struct ModuleProof::Analysis {
       : facts{module, evidence, sitesOf(module), Polls(module)}, reach(module), leftOut(module) {
     facts.sharing.hasPeers = mayHavePeers(module);
     // Without a ring in GM, a FIFO's slots lie in the consumer's scratchpad.
-    if (llvm::any_of(module.code, [](const Instruction &each) { return each.opcode == Opcode::TFree; }))
+    if (llvm::any_of(module.code,
+                     [](const Instruction &each) { return each.opcode == Opcode::TFree; }))
       facts.sharing.spaces = {Space::Vec, Space::Mat};
     size_t spareCopies = mostCopiedInstructions;
     for (const Kernel &kernel : module.kernels)

@@ -103,12 +103,13 @@ public:
   Walk(const OrderProof &proof, const Claim &claim, const Change &change, const Change &applied)
       : proof_(proof), graph_(*proof.graph_), claim_(claim), change_(change), applied_(applied) {
     const StepGraph::PlacedStep &step = graph_.steps[claim.step];
-    spread_ = {step.pipe, claim.needsFence, step.pipe == Pipe::S && step.route == Step::Route::Pipe};
+    spread_ = {step.pipe, claim.needsFence,
+               step.pipe == Pipe::S && step.route == Step::Route::Pipe};
     // A scalar access to GM is issued at once, but the vendor asks for a flag ahead of pipe work.
-    const bool holdsScalar = step.pipe == Pipe::S &&
-                             (claim.needsFence || step.route == Step::Route::Acquire ||
-                              (spread_.isInUb && isLoad(proof.module_->code[step.instruction])));
-    const Knowers start = holdsScalar ? bitOf(Pipe::S)
+    const bool holdsScalar =
+        step.pipe == Pipe::S && (claim.needsFence || step.route == Step::Route::Acquire ||
+                                 (spread_.isInUb && isLoad(proof.module_->code[step.instruction])));
+    const Knowers start = holdsScalar                          ? bitOf(Pipe::S)
                           : step.route == Step::Route::Acquire ? bitOf(step.pipe)
                                                                : 0;
     if (!replacementOf(step, change) && !replacementOf(step, applied))
@@ -166,7 +167,8 @@ private:
         (!claim_.needsFence || (known & fenced) != 0))
       return;
     for (const PointId next : graph_.points[point].successors)
-      if (seen_.insert({next, state.before.surely, state.before.perhaps, known, state.after.perhaps})
+      if (seen_
+              .insert({next, state.before.surely, state.before.perhaps, known, state.after.perhaps})
               .second)
         pending_.emplace_back(next, state);
   }
@@ -261,7 +263,8 @@ OrderProof::OrderProof(const StepGraph &graph, const Conflicts &conflicts, const
 bool OrderProof::mayNeedFence(StepId step) const {
   const Step &touch = graph_->steps[step];
   const auto has = [&](bool writes) {
-    return llvm::any_of(touch.uses, [&](const Use &use) { return !use.space && use.writes == writes; });
+    return llvm::any_of(touch.uses,
+                        [&](const Use &use) { return !use.space && use.writes == writes; });
   };
   switch (touch.route) {
   case Step::Route::Pipe:
@@ -293,8 +296,8 @@ bool OrderProof::isOrderedAnyway(StepId earlier, StepId later) const {
     return true;
   // The hardware chains accumulating matmuls from some size on, so theirs must never change.
   const Evidence::Site seen = conflicts_->evidenceOf(later);
-  return first.pipe == Pipe::M && second.pipe == Pipe::M && seen.mostRuns > 0 && !seen.isUnchained &&
-         hasFixedExtents(*module_, other);
+  return first.pipe == Pipe::M && second.pipe == Pipe::M && seen.mostRuns > 0 &&
+         !seen.isUnchained && hasFixedExtents(*module_, other);
 }
 
 Conflict OrderProof::demands(const Claim &claim, StepId later) const {
@@ -302,7 +305,8 @@ Conflict OrderProof::demands(const Claim &claim, StepId later) const {
   const Step &first = graph_->steps[claim.step];
   const Step &second = graph_->steps[later];
   const Conflicts &conflicts = *conflicts_;
-  const bool isScalarGm = first.pipe == Pipe::S && first.route >= Route::Cached && first.route <= Route::Clean;
+  const bool isScalarGm =
+      first.pipe == Pipe::S && first.route >= Route::Cached && first.route <= Route::Clean;
   const bool meetsOtherCore = (conflicts.releases(later) && conflicts.isShared(claim.step)) ||
                               (conflicts.acquires(claim.step) && conflicts.isShared(later));
   const Conflict others = meetsOtherCore ? Conflict::Possible : Conflict::None;
@@ -316,10 +320,13 @@ Conflict OrderProof::demands(const Claim &claim, StepId later) const {
     return isScalarGm || (first.pipe == Pipe::S && second.pipe == Pipe::S) ? own
                                                                            : std::max(own, others);
   }
-  // A transfer needs a fence only for other ranks, and a load only for the scalar unit's own stores.
+  // A transfer needs a fence only for other ranks, and a load only for the scalar unit's own
+  // stores.
   if (first.route == Route::Pipe && first.pipe != Pipe::V)
-    return conflicts.releases(later) || second.route == Route::LeftOut ? Conflict::Possible : Conflict::None;
-  const bool isCoherent = (first.route == Route::Cached || first.route == Route::Clean) && second.route == Route::Cached;
+    return conflicts.releases(later) || second.route == Route::LeftOut ? Conflict::Possible
+                                                                       : Conflict::None;
+  const bool isCoherent = (first.route == Route::Cached || first.route == Route::Clean) &&
+                          second.route == Route::Cached;
   const Conflict own = isCoherent ? Conflict::None : conflicts.between(claim.step, later);
   if (first.route == Route::Cached || first.route == Route::Direct)
     return second.pipe == Pipe::S ? own : Conflict::None;

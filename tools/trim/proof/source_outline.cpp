@@ -67,7 +67,8 @@ void outlineAssembly(llvm::StringRef text, SourceOutline &outline) {
   }
   // A macro that only declares does no work.
   for (const SourceOutline::Body &macro : outline.bodies)
-    if (llvm::none_of(outline.leaves, [&](const auto &leaf) { return macro.span.holds(leaf.span.begin); }))
+    if (llvm::none_of(outline.leaves,
+                      [&](const auto &leaf) { return macro.span.holds(leaf.span.begin); }))
       for (SourceOutline::Leaf &leaf : outline.leaves)
         leaf.mayWork &= !llvm::is_contained(leaf.callees, macro.name);
 }
@@ -93,11 +94,10 @@ public:
 
 private:
   size_t tokenAt(const char *place) const {
-    return static_cast<size_t>(llvm::partition_point(tokens_,
-                                                     [&](const cxx::CxxToken &token) {
-                                                       return token.text.begin() < place;
-                                                     }) -
-                               tokens_.begin());
+    return static_cast<size_t>(
+        llvm::partition_point(
+            tokens_, [&](const cxx::CxxToken &token) { return token.text.begin() < place; }) -
+        tokens_.begin());
   }
   llvm::StringRef word(size_t token) const {
     return token < tokens_.size() ? tokens_[token].text : llvm::StringRef(text_.end(), 0);
@@ -134,7 +134,8 @@ private:
 
   void readLeaf(const SourceStatement &statement, size_t first, size_t end) {
     SourceOutline::Leaf leaf{.span = spanOf(statement.text, text_),
-                             .jumps = findWord("return break continue goto", word(first)).has_value(),
+                             .jumps =
+                                 findWord("return break continue goto", word(first)).has_value(),
                              .isLoneCall = statement.role == SourceStatement::Role::Call};
     for (size_t token = first; token + 1 < end; ++token)
       if (tokens_[token].isWord() && llvm::is_contained({"(", "<"}, word(token + 1)))

@@ -57,7 +57,8 @@ private:
     if (instruction_.opcode == Opcode::Atomic || instruction_.opcode == Opcode::Dcci ||
         name == "scratch")
       return true;
-    return isStore(instruction_) && (findOperand(instruction_, "dst") ? name == "dst" : name != "src");
+    return isStore(instruction_) &&
+           (findOperand(instruction_, "dst") ? name == "dst" : name != "src");
   }
 
   std::optional<Use> useAt(size_t position) const {
@@ -72,9 +73,9 @@ private:
     Use use{declared.type.space, values_.bytesOf(*tile), nullptr,
             spec.kind == OperandKind::Tmp || writesTile(instruction_, position)};
     // Bursts and lanes take only their start from a tile, unless it was given its shape.
-    const bool isOnlyStart =
-        instruction_.has(Trait::Lanes) || infoOf(instruction_.opcode).family.contains("Burst") ||
-        infoOf(instruction_.opcode).family.contains("Strided");
+    const bool isOnlyStart = instruction_.has(Trait::Lanes) ||
+                             infoOf(instruction_.opcode).family.contains("Burst") ||
+                             infoOf(instruction_.opcode).family.contains("Strided");
     if (isOnlyStart && declared.address)
       use.bytes.end = wholeBuffer.end;
     return use;
@@ -163,9 +164,10 @@ private:
       use.writes = !use.space;
     const Step back = handover(Pipe::MTE3, Pipe::MTE2);
     if (instruction_.has(Trait::Combines))
-      return {{load, handover(Pipe::MTE2, Pipe::V),
-               touch(Pipe::V, Route::Pipe, usesWhere([](Use use) { return use.space.has_value(); })),
-               handover(Pipe::V, Pipe::MTE3), store, back}};
+      return {
+          {load, handover(Pipe::MTE2, Pipe::V),
+           touch(Pipe::V, Route::Pipe, usesWhere([](Use use) { return use.space.has_value(); })),
+           handover(Pipe::V, Pipe::MTE3), store, back}};
     // Whether it drains the pipes depends on its number of chunks.
     std::vector<Steps> ways{{load, drain(), store, back}};
     if (instruction_.opcode != Opcode::TGet && !instruction_.has(Attribute::Drain))
@@ -177,8 +179,8 @@ private:
     const bool isCube = context_.core == CoreKind::Cube;
     auto tiles = usesWhere([](Use use) { return use.space.has_value(); });
     if (instruction_.has(Trait::Produces)) {
-      const Pipe pipe = isCube || (!tiles.empty() && tiles[0].space == Space::Acc) ? Pipe::FIX
-                                                                                   : Pipe::MTE3;
+      const Pipe pipe =
+          isCube || (!tiles.empty() && tiles[0].space == Space::Acc) ? Pipe::FIX : Pipe::MTE3;
       if (instruction_.opcode == Opcode::TAlloc)
         return {acquire(heldBy(pipe))};
       // It waits only once the ring is full.

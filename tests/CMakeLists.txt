@@ -58,7 +58,7 @@ foreach(script mistakes listed_calls)
   add_test(NAME ascendc/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
     ${CMAKE_CURRENT_SOURCE_DIR}/ascendc/${script}.py $<TARGET_FILE:ptovm>)
 endforeach()
-foreach(script added_barriers marked_cases files)
+foreach(script added_barriers marked_cases generated files)
   add_test(NAME trim/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
     ${CMAKE_CURRENT_SOURCE_DIR}/trim/${script}.py $<TARGET_FILE:ptovm>)
 endforeach()

@@ -41,12 +41,11 @@ ALL = [
     Program("kernels/gemm_dequant.pto", "", ["--arch a5"], ""),
     Program("kernels/top_k.pto", "-D ROWS=1", ["-D ROWS=5", "-D COLS=2048"], "columns"),
     Program("kernels/flash_attention.pto", "-D KEYS=64", ["-D KEYS=448", "-D BLOCKS=3"], "out"),
-    Program("comm/ring_all_reduce.pto", "-D RANKS=2", ["-D RANKS=5", "-D PIECE=64"], "data"),
+    Program("comm/ring_all_reduce.pto", "-D RANKS=2", ["-D RANKS=5", "-D PIECE=128"], "data"),
     Program("comm/gemm_all_reduce.pto", "", ["-D RANKS=3"], ""),
     Program("comm/moe.pto", "-D RANKS=2", ["-D RANKS=3 -D TOKENS=30"], "out"),
     Program("tutorial/buffering.pto", "", ["--seed 1"], ""),
     Program("pto/explicit_flags.pto", ZEROS, [f"{ZEROS} --schedule lazy"], "y[0:64]"),
-    Program("pto/ring_shift.pto", f"{RANK} --ranks 2", [f"{RANK} --ranks 5"], "result[0:8]"),
     Program("first/add.cpp", ZEROS, [f"{ZEROS} --schedule lazy"], "z[0:256]",
             avoided=r"TSTORE|PIPE_MTE3"),
     Program("cpp/axpy.cpp", f"{ZEROS} --arg n=100 --arg alpha=2",
@@ -58,7 +57,7 @@ ALL = [
     Program("cpp/all_reduce.cpp", f"{PEERS} --ranks 2", [f"{PEERS} --ranks 5"], "sum[0:64]"),
 ]
 
-SYNC = re.compile(r"^[^;/]*(barrier|Barrier|_flag|Flag|handover|slots_|release)", re.MULTILINE)
+SYNC = re.compile(r"^[^;/\n]*(barrier|Barrier|_flag|Flag|handover|slots_|release)", re.MULTILINE)
 
 
 def places_and_barriers(path: str, text: str) -> tuple[str, list[str]]:

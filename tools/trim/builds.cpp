@@ -36,8 +36,10 @@ std::string reasonFor(const Loss &loss, const Module &module) {
 Builds::Builds(const Version &version, llvm::ArrayRef<std::string> paths) : version_(&version) {
   std::vector<Statements> statements;
   for (const Version::Build &build : version.builds) {
-    proofs_.emplace_back(build.program->module(), version.evidence,
-                         build.program->request().assembly.sync.has_value());
+    proofs_.emplace_back(
+        build.program->module(), version.evidence,
+        ModuleProof::Options{.isSyncGiven = build.program->request().assembly.sync.has_value(),
+                             .standsForOthers = proofs_.empty()});
     statements.emplace_back(proofs_.back(), version.draft, paths);
   }
   statements_ = std::make_shared<const std::vector<Statements>>(std::move(statements));

@@ -138,10 +138,14 @@ private:
 
   std::vector<Edit> narrow() {
     const State before = state_;
+    std::set<LineId> unnarrowed;
     std::vector<Edit> edits;
     for (const LineId line : linesOf(Sort::Drain, Level::Body)) {
-      const std::optional<Handovers> ways =
-          failed_.contains({{line}, true}) ? std::nullopt : fewestHandoversFor(line);
+      if (failed_.contains({{line}, true})) {
+        unnarrowed.insert(line);
+        continue;
+      }
+      const std::optional<Handovers> ways = fewestHandoversFor(line);
       Edit edit{{line}};
       if (!ways || !llvm::all_of(*ways, [&](Handover way) {
             const auto statements = spellAt(line, way);
@@ -153,6 +157,8 @@ private:
       edits.push_back(std::move(edit));
     }
     state_ = before;
+    for (const LineId line : unnarrowed)
+      state_.reasons[line] = "flags in its place did not run as fast, or as clean";
     return edits;
   }
 

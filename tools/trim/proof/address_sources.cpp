@@ -13,11 +13,13 @@ AddressSources::AddressSources(const ControlFlow &flow, const Branches &branches
   for (const Parameter &parameter : parameters)
     if (parameter.isPointer)
       definitions_[trim::variableOf(parameter.reg)].tensors.insert(parameter.name);
-  IdVector<NodeId, FlowVariables> outputs;
+  IdVector<NodeId, Dataflow> flows;
+  std::map<FlowVariable, size_t> readers;
   for (const NodeId node : IdRange(flow.nodeCount())) {
     const Instruction &instruction = flow.instructionOf(node);
-    const Dataflow moved = flowOf(instruction);
-    outputs.add(moved.outputs);
+    const Dataflow &moved = flows.emplace_back(flowOf(instruction));
+    for (const FlowVariable input : moved.inputs)
+      ++readers[input];
     const TensorRef *tensor = instruction.opcode == Opcode::View
                                   ? &std::get<TensorRef>(instruction.operands[1])
                                   : tensorOperandOf(instruction);
@@ -33,16 +35,23 @@ AddressSources::AddressSources(const ControlFlow &flow, const Branches &branches
         definition.tensors.insert(flow.module().globals[*global].name);
     }
   }
-  // A branch chooses among the values of what is written in several places.
-  for (const NodeId branch : IdRange(flow.nodeCount())) {
-    if (branches.controlledBy(branch).empty() || branches.closesLoop(branch))
-      continue;
-    const FlowVariables tested = flowOf(flow.instructionOf(branch)).inputs;
-    for (const NodeId node : branches.controlledBy(branch))
-      for (const FlowVariable output : outputs[node])
-        if (Definition &definition = definitions_[output]; definition.writers.size() > 1)
-          definition.inputs.insert(tested.begin(), tested.end());
-  }
+  for (const NodeId branch : IdRange(flow.nodeCount()))
+    if (!branches.controlledBy(branch).empty() && !branches.closesLoop(branch))
+      addChoices(branch, flows, readers);
+}
+
+// A branch chooses among the values of what is written under it and read elsewhere.
+void AddressSources::addChoices(NodeId branch, const IdVector<NodeId, Dataflow> &flows,
+                                const std::map<FlowVariable, size_t> &readers) {
+  std::map<FlowVariable, size_t> readersWithin;
+  for (const NodeId node : branches_.controlledBy(branch))
+    for (const FlowVariable input : flows[node].inputs)
+      ++readersWithin[input];
+  for (const NodeId node : branches_.controlledBy(branch))
+    for (const FlowVariable output : flows[node].outputs)
+      if (readers.contains(output) && readers.at(output) > readersWithin[output])
+        definitions_[output].inputs.insert(flows[branch].inputs.begin(),
+                                           flows[branch].inputs.end());
 }
 
 FlowVariable AddressSources::variableOf(PrivateId object) const {

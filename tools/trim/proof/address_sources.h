@@ -36,6 +36,8 @@ private:
     bool isLoaded = false;
   };
 
+  void addChoices(NodeId branch, const IdVector<NodeId, Dataflow> &flows,
+                  const std::map<FlowVariable, size_t> &readers);
   FlowVariable variableOf(PrivateId object) const;
   /// Here the variable of a tile stands for its valid region.
   Dataflow flowOf(const Instruction &instruction) const;

@@ -74,18 +74,24 @@ Branches::Branches(const ControlFlow &flow, const AddressReach &reach)
       for (const NodeId next : flow.successorsOf(done == 0 ? branch : nodes[done - 1]))
         if (seen.insert(next).second)
           nodes.push_back(next);
-    const bool isLoop = closesLoop(branch);
-    if (llvm::any_of(nodes, [&](NodeId node) {
-          const Instruction &instruction = flow.instructionOf(node);
-          return instruction.location != flow.instructionOf(branch).location &&
-                 (isWork(instruction, reach) || (!isLoop && isSyncStep(instruction)));
-        }))
-      open_.insert(branch);
   }
   // Of the loops that share a head, the last holds the others.
   for (Stretch &loop : findLoops(flow, indexOf(flow.nodeCount()))) {
     std::erase_if(loops_, [&](const Stretch &part) { return part.head == loop.head; });
     loops_.push_back(std::move(loop));
+  }
+  for (const NodeId branch : IdRange(flow.nodeCount())) {
+    const bool isLoop = closesLoop(branch);
+    if (llvm::any_of(controlled_[branch], [&](NodeId node) {
+          const Instruction &instruction = flow.instructionOf(node);
+          const bool skipsFirstWaits = instruction.opcode == Opcode::WaitFlag &&
+                                       !loopsAround(branch).empty() &&
+                                       std::get<Value>(flow.instructionOf(branch).operands[0]).reg;
+          return instruction.location != flow.instructionOf(branch).location &&
+                 (isWork(instruction, reach) ||
+                  (!isLoop && isSyncStep(instruction) && !skipsFirstWaits));
+        }))
+      open_.insert(branch);
   }
 }
 

@@ -9,18 +9,32 @@ namespace {
 
 constexpr int64_t largestModulus = int64_t{1} << 24;
 
-int64_t bounded(int64_t modulus) { return modulus > largestModulus ? Demand::exact : modulus; }
+/// Loops with more first rounds that differ than this are not told apart.
+constexpr int64_t highestFloor = int64_t{1} << 16;
+constexpr Need whole;
 
-void require(Demand::Moduli &moduli, FlowVariable variable, int64_t modulus) {
-  int64_t &known = moduli.try_emplace(variable, 1).first->second;
-  known = bounded(std::lcm(known, modulus));
+Need bounded(Need need) {
+  return need.modulus == 0 || need.modulus > largestModulus || need.floor > highestFloor ? whole
+                                                                                         : need;
 }
 
-void require(Demand::Moduli &moduli, const Operand &operand, int64_t modulus = Demand::exact) {
+void require(Demand::Needs &needs, FlowVariable variable, Need need) {
+  Need &known = needs.try_emplace(variable, need).first->second;
+  known = known.with(need);
+}
+
+void require(Demand::Needs &needs, const Operand &operand, Need need = whole) {
   forEachValue(operand, [&](const Value &value) {
     if (value.reg)
-      require(moduli, variableOf(*value.reg), modulus);
+      require(needs, variableOf(*value.reg), need);
   });
+}
+
+/// Of a value that is compared with `limit`.
+Need needForComparing(const Operand &limit) {
+  const Value &value = std::get<Value>(limit);
+  return value.reg || value.constant.bits > highestFloor ? whole
+                                                         : Need{1, value.constant.integer() + 1};
 }
 
 std::optional<int64_t> smallSecondOperand(const Instruction &instruction) {
@@ -30,37 +44,49 @@ std::optional<int64_t> smallSecondOperand(const Instruction &instruction) {
                                                               : std::nullopt;
 }
 
-/// What an operand must be known by, for the result to be known by `modulus`.
-int64_t modulusOfOperand(const Instruction &instruction, size_t position, int64_t modulus) {
+Need needOfOperand(const Instruction &instruction, size_t position, Need result) {
   using enum Opcode;
   if (const std::optional<int64_t> bound = boundOfResult(instruction))
-    return *bound;
+    return {*bound};
+  if (instruction.opcode == Cmp)
+    return needForComparing(instruction.operands[3 - position]);
+  if (instruction.opcode == Mov || (instruction.opcode == Sel && position > 1) ||
+      (instruction.opcode == Add && smallSecondOperand(instruction)))
+    return result;
+  if (result.floor > 0)
+    return whole;
   switch (instruction.opcode) {
-  case Mov:
   case Add:
   case Sub:
   case Mul:
-    return modulus;
+    return result;
   case Shl:
-    return position == 1 ? modulus : Demand::exact;
-  case Sel:
-    return position > 1 ? modulus : Demand::exact;
+    return position == 1 ? result : whole;
   case Xor:
   case Or:
-    return std::has_single_bit(static_cast<uint64_t>(modulus)) ? modulus : Demand::exact;
+    return std::has_single_bit(static_cast<uint64_t>(result.modulus)) ? result : whole;
   case Div:
-    return bounded(modulus * smallSecondOperand(instruction).value_or(Demand::exact));
+    return bounded({result.modulus * smallSecondOperand(instruction).value_or(0)});
   case Shr:
   case Sar: {
     const int64_t shift = smallSecondOperand(instruction).value_or(64);
-    return shift < 24 ? bounded(modulus << shift) : Demand::exact;
+    return shift < 24 ? bounded({result.modulus << shift}) : whole;
   }
   default:
-    return Demand::exact;
+    return whole;
   }
 }
 
 } // namespace
+
+Need Need::with(Need other) const {
+  return bounded({std::lcm(modulus, other.modulus), std::max(floor, other.floor)});
+}
+
+int64_t Need::reduce(int64_t value) const {
+  return modulus == 0 || (floor > 0 && value < floor) ? value
+                                                      : floor + llvm::mod(value - floor, modulus);
+}
 
 const TileRef *tileBoundBy(const Instruction &instruction) {
   using enum Opcode;
@@ -91,60 +117,62 @@ Demand::Demand(const ControlFlow &flow, const Branches &branches, const AddressR
   }
   while (!pending.empty()) {
     const NodeId node = pending.pop_back_val();
-    if (Moduli moduli = demandOf(node); moduli != before_[node]) {
-      before_[node] = std::move(moduli);
+    if (Needs needs = demandOf(node); needs != before_[node]) {
+      before_[node] = std::move(needs);
       pending.insert(flow.predecessorsOf(node).begin(), flow.predecessorsOf(node).end());
     }
   }
 }
 
-std::optional<int64_t> Demand::after(NodeId node, FlowVariable variable) const {
-  std::optional<int64_t> modulus;
+std::optional<Need> Demand::after(NodeId node, FlowVariable variable) const {
+  std::optional<Need> need;
   for (const NodeId next : flow_.successorsOf(node))
     if (const auto found = before_[next].find(variable); found != before_[next].end())
-      modulus = bounded(std::lcm(modulus.value_or(1), found->second));
-  return modulus;
+      need = found->second.with(need.value_or(found->second));
+  return need;
 }
 
-Demand::Moduli Demand::demandOf(NodeId node) const {
+Demand::Needs Demand::demandOf(NodeId node) const {
   const Module &module = flow_.module();
   const Instruction &instruction = flow_.instructionOf(node);
-  Moduli moduli;
+  Needs needs;
   for (const NodeId next : flow_.successorsOf(node))
-    for (const auto &[variable, modulus] : before_[next])
-      require(moduli, variable, modulus);
+    for (const auto &[variable, need] : before_[next])
+      require(needs, variable, need);
   for (const FlowVariable output : Dataflow(module, instruction).outputs)
     if (indexOf(output) < module.registers.size())
-      moduli.erase(output);
+      needs.erase(output);
   if (const TileRef *tile = tileBoundBy(instruction);
       tile && !tile->slot && instruction.opcode != Opcode::TPop)
-    moduli.erase(contentsOf(module, tile->tile));
-  addOperands(node, moduli);
-  return moduli;
+    needs.erase(contentsOf(module, tile->tile));
+  addOperands(node, needs);
+  return needs;
 }
 
-void Demand::addOperands(NodeId node, Moduli &moduli) const {
+void Demand::addOperands(NodeId node, Needs &needs) const {
   const Instruction &instruction = flow_.instructionOf(node);
   const TileRef *bound = tileBoundBy(instruction);
   const bool isComputed = infoOf(instruction.opcode).instructionClass == InstructionClass::Register;
   const bool isExact =
       bound || idOperandOf(instruction) ||
-      (instruction.has(Trait::Branch) && !branches_.isOpen(node)) ||
+
       (instruction.opcode == Opcode::St && !reach_.of(instruction).objects.empty());
-  std::optional<int64_t> result;
+  std::optional<Need> result;
   for (const auto &[position, operand] : llvm::enumerate(instruction.operands)) {
     if (instruction.operandForm().at(position).kind == OperandKind::Out &&
         instruction.hasOperand(position)) {
       result = after(node, variableOf(*std::get<Value>(operand).reg));
     } else if (const auto *tile = std::get_if<TileRef>(&operand)) {
       if (tile->slot)
-        require(moduli, *tile->slot);
+        require(needs, *tile->slot);
       if (tile != bound && boundTiles_.contains(tile->tile))
-        require(moduli, contentsOf(flow_.module(), tile->tile), exact);
+        require(needs, contentsOf(flow_.module(), tile->tile), whole);
     } else if (isExact || (result && instruction.opcode == Opcode::Ld)) {
-      require(moduli, operand);
+      require(needs, operand);
+    } else if (!branches_.controlledBy(node).empty() && !branches_.isOpen(node) && position < 2) {
+      require(needs, operand, needForComparing(instruction.operands[1 - position]));
     } else if (result && isComputed) {
-      require(moduli, operand, modulusOfOperand(instruction, position, *result));
+      require(needs, operand, needOfOperand(instruction, position, *result));
     }
   }
 }

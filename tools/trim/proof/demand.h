@@ -15,28 +15,37 @@ const TileRef *tileBoundBy(const Instruction &instruction);
 /// The divisor of a `rem`, or the power of two above the mask of an `and`, if that is a constant.
 std::optional<int64_t> boundOfResult(const Instruction &instruction);
 
+/// How much of a value matters: all of it below `floor`, and from there on its remainder.
+struct Need {
+  int64_t modulus = 0; ///< 0 if it matters as a whole.
+  int64_t floor = 0;
+
+  Need with(Need other) const;
+  /// The least value that serves as well.
+  int64_t reduce(int64_t value) const;
+  bool operator==(const Need &) const = default;
+};
+
 class Demand {
 public:
-  /// Of a value that matters as a whole.
-  static constexpr int64_t exact = 0;
-  /// The modulus of each register that matters. The variable of a tile stands for its address.
-  using Moduli = std::map<FlowVariable, int64_t>;
+  /// For each register that matters. The variable of a tile stands for its address.
+  using Needs = std::map<FlowVariable, Need>;
 
   Demand(const ControlFlow &flow, const Branches &branches, const AddressReach &reach);
 
-  const Moduli &before(NodeId node) const { return before_[node]; }
+  const Needs &before(NodeId node) const { return before_[node]; }
   /// Empty if the variable does not matter.
-  std::optional<int64_t> after(NodeId node, FlowVariable variable) const;
+  std::optional<Need> after(NodeId node, FlowVariable variable) const;
 
 private:
-  Moduli demandOf(NodeId node) const;
-  void addOperands(NodeId node, Moduli &moduli) const;
+  Needs demandOf(NodeId node) const;
+  void addOperands(NodeId node, Needs &needs) const;
 
   const ControlFlow &flow_;
   const Branches &branches_;
   const AddressReach &reach_;
   llvm::DenseSet<TileId> boundTiles_;
-  IdVector<NodeId, Moduli> before_;
+  IdVector<NodeId, Needs> before_;
 };
 
 } // namespace ptovm::trim

@@ -219,18 +219,16 @@ bool KnownValues::execute(const Instruction &instruction, bool isResultWanted) {
   return true;
 }
 
-void KnownValues::reduce(const Demand::Moduli &demanded, History &history, size_t mostValues) {
+void KnownValues::reduce(const Demand::Needs &demanded, History &history, size_t mostValues) {
   for (auto [key, cell] : std::exchange(cells_, {})) {
     const auto [kind, id, part] = key;
     if (kind < Kind::PrivateWord) {
-      const auto modulus =
+      const auto need =
           demanded.find(kind == Kind::Register ? static_cast<FlowVariable>(id)
                                                : contentsOf(*module_, static_cast<TileId>(id)));
-      if (modulus == demanded.end())
+      if (need == demanded.end())
         continue;
-      if (modulus->second != Demand::exact)
-        cell.bits =
-            static_cast<uint64_t>(llvm::mod(static_cast<int64_t>(cell.bits), modulus->second));
+      cell.bits = static_cast<uint64_t>(need->second.reduce(static_cast<int64_t>(cell.bits)));
     }
     std::set<uint64_t> &seen = history[key];
     if (seen.size() <= mostValues)

@@ -31,7 +31,7 @@ public:
   /// if no right program gets past the instruction with these values.
   bool execute(const Instruction &instruction, bool isResultWanted);
   /// Keeps only what is demanded, and forgets whatever has had more than `mostValues`.
-  void reduce(const Demand::Moduli &demanded, History &history, size_t mostValues);
+  void reduce(const Demand::Needs &demanded, History &history, size_t mostValues);
   llvm::hash_code hash() const;
 
 private:

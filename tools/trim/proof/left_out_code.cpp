@@ -1,5 +1,6 @@
 #include "tools/trim/proof/left_out_code.h"
 
+#include "isa/analysis/control_flow.h"
 #include "tools/trim/proof/source_outline.h"
 
 #include <deque>
@@ -135,7 +136,15 @@ bool isInStandardLibrary(const SourceMap &sources, LocationId location) {
   return sources.portablePathOf(file) != file.path;
 }
 
-LeftOutCode::LeftOutCode(const Module &module) : module_(module) { const Finder finder(*this); }
+LeftOutCode::LeftOutCode(const Module &module, bool speculates) : module_(module) {
+  const Finder finder(*this);
+  if (speculates)
+    return;
+  before_.clear();
+  after_.clear();
+  guards_.clear();
+  unseenCallees_.clear();
+}
 
 // A statement may be many instructions, and only its first or its last has the mark.
 bool LeftOutCode::isEdge(CodeIndex index, CodeIndex neighbour,
@@ -144,7 +153,7 @@ bool LeftOutCode::isEdge(CodeIndex index, CodeIndex neighbour,
   return !marks.empty() &&
          llvm::any_of(sources.chainFrom(module_.code[index].location), [&](LocationId id) {
            return marks.contains(id) &&
-                  !(module_.code.contains(neighbour) &&
+                  !(module_.code.contains(neighbour) && !leavesBody(module_.code[neighbour]) &&
                     llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id));
          });
 }

@@ -20,7 +20,8 @@ bool isInStandardLibrary(const SourceMap &sources, LocationId location);
 
 class LeftOutCode {
 public:
-  explicit LeftOutCode(const Module &module);
+  /// Unless it `speculates`, the module is taken as it is, with no guards and nothing left out.
+  LeftOutCode(const Module &module, bool speculates);
 
   bool exists() const { return !before_.empty() || !after_.empty(); }
   /// Whether another configuration could do work just before the instruction.

@@ -34,8 +34,9 @@ bool mayHavePeers(const Module &module) {
 struct ModuleProof::Analysis {
   static constexpr size_t mostCopiedInstructions = 1 << 17;
 
-  Analysis(const Module &module, const Evidence &evidence)
-      : facts{module, evidence, sitesOf(module), Polls(module)}, reach(module), leftOut(module) {
+  Analysis(const Module &module, const Evidence &evidence, bool standsForOthers)
+      : facts{module, evidence, sitesOf(module), Polls(module)}, reach(module),
+        leftOut(module, standsForOthers) {
     facts.sharing.hasPeers = mayHavePeers(module);
     // Without a ring in GM, a FIFO's slots lie in the consumer's scratchpad.
     if (llvm::any_of(module.code,
@@ -137,11 +138,11 @@ struct ModuleProof::Analysis {
   llvm::DenseSet<CodeIndex> raisedOverLeftOut;
 };
 
-ModuleProof::ModuleProof(const Module &module, const Evidence &evidence, bool isSyncGiven)
-    : analysis_(std::make_shared<const Analysis>(module, evidence)) {
+ModuleProof::ModuleProof(const Module &module, const Evidence &evidence, Options options)
+    : analysis_(std::make_shared<const Analysis>(module, evidence, options.standsForOthers)) {
   for (const SectionAnalysis &section : analysis_->sections)
     orders_.emplace_back(section.graph, *section.conflicts, section.branches, module,
-                         section.kernel.sync == SyncMode::AscendC && !isSyncGiven &&
+                         section.kernel.sync == SyncMode::AscendC && !options.isSyncGiven &&
                              section.core != CoreKind::Cube);
 }
 

@@ -13,9 +13,14 @@ bool mayHavePeers(const Module &module);
 /// A copy shares the graphs, and has changes of its own.
 class ModuleProof {
 public:
+  struct Options {
+    bool isSyncGiven = false; ///< The mode of its kernels comes from an option, not from its file.
+    /// It also stands for the builds that nobody has made, with other arms of its conditions.
+    bool standsForOthers = false;
+  };
+
   /// `module` has all its entries, unbound. It and `evidence` must outlive the proof.
-  /// `isSyncGiven` says that the mode of its kernels comes from an option, and not from its file.
-  ModuleProof(const Module &module, const Evidence &evidence, bool isSyncGiven);
+  ModuleProof(const Module &module, const Evidence &evidence, Options options);
 
   const Module &module() const;
   const LeftOutCode &leftOut() const;

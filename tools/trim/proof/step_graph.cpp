@@ -1,5 +1,7 @@
 #include "tools/trim/proof/step_graph.h"
 
+#include "assembler/spelling_of.h"
+
 #include <deque>
 #include <unordered_map>
 
@@ -20,6 +22,20 @@ bool isTaken(Opcode branch, int64_t a, int64_t b) {
                             : a == b ? std::array{Beq, Ble, Bge}
                                      : std::array{Bne, Bgt, Bge},
                             branch);
+}
+
+/// The buffers of Ascend C lie one after another whatever their sizes, so any size tells them
+/// apart. This one is in blocks, and more than a real buffer has.
+constexpr int64_t standInForBufferSize = 1 << 14;
+
+bool sizesBuffer(const Instruction &instruction, const Module &module) {
+  const auto calls = [&](const Instruction &each, llvm::StringRef names) {
+    return findWord(names, spellingOf(module).calleeAt(each.location, module).value_or("-"));
+  };
+  return instruction.opcode == Opcode::Div && calls(instruction, "InitBuffer") &&
+         llvm::none_of(module.code, [&](const Instruction &other) {
+           return other.opcode == Opcode::St && calls(other, "InitBufPool Reset Destroy");
+         });
 }
 
 class Unfolder {
@@ -214,17 +230,25 @@ private:
     const bool hasResult =
         instruction.hasOperand(0) && instruction.operandForm().at(0).kind == OperandKind::Out;
     const Value result = hasResult ? std::get<Value>(instruction.operands[0]) : Value{};
-    const std::optional<int64_t> modulus =
+    const std::optional<Need> need =
         hasResult ? demand_.after(node, variableOf(*result.reg)) : std::nullopt;
-    if (!path.values.execute(instruction, modulus.has_value()) || flow_.successorsOf(node).empty())
+    if (!path.values.execute(instruction, need.has_value()) || flow_.successorsOf(node).empty())
       return false;
     if (instruction.has(Trait::Branch) && flow_.successorsOf(node).size() > 1)
       return branch(path);
     path.node = flow_.successorsOf(node).front();
-    const int64_t cases = modulus && !path.values.of(result)
-                              ? boundOfResult(instruction).value_or(*modulus)
-                              : Demand::exact;
-    if (cases == Demand::exact || cases > mostCases)
+    return !need || path.values.of(result) || goesOnWithout(path, instruction, *need);
+  }
+
+  /// For a result that matters but is not known.
+  bool goesOnWithout(Path &path, const Instruction &instruction, Need need) {
+    const Value &result = std::get<Value>(instruction.operands[0]);
+    if (sizesBuffer(instruction, context_.module)) {
+      path.values.assign(*result.reg, standInForBufferSize);
+      return true;
+    }
+    const int64_t cases = boundOfResult(instruction).value_or(need.floor == 0 ? need.modulus : 0);
+    if (cases == 0 || cases > mostCases)
       return true;
     for (int64_t value = 0; value < cases; ++value) {
       path.values.assign(*result.reg, value);

@@ -29,16 +29,20 @@ public:
       : trials_(trials), onProgress_(onProgress), cyclesBefore_(original.cycles),
         current_(std::move(original)) {}
 
-  /// Each round plans on the text that the last one made, so the result has nothing left to trim.
+  /// Each round plans on the text that the last one made. Edits that failed are tried again if that
+  /// has changed since, so the result has nothing left to trim.
   Version run(TrimResult &result) {
     for (;;) {
       Plan plan = planEdits(current_, trials_.paths(), failed_);
-      if (plan.edits.empty()) {
+      if (!plan.edits.empty()) {
+        makeLongestStart(plan.edits);
+      } else if (std::exchange(areFailuresStale_, false)) {
+        failed_.clear();
+      } else {
         result.kept = std::move(plan.kept);
         result.narrowedBarriers = narrowed_;
         return std::move(current_);
       }
-      makeLongestStart(plan.edits);
     }
   }
 
@@ -49,9 +53,11 @@ private:
     Draft draft = current_.draft;
     for (const Edit &edit : edits)
       edit.applyTo(draft);
-    // Flags in place of a barrier are harder to read, so they must not cost time themselves.
-    return trials_.check(std::move(draft), current_,
-                         edits.front().narrows() ? current_.cycles : cyclesBefore_);
+    // A flag takes a few cycles of its own, which are far below what the estimate can tell.
+    const int64_t likeCurrent = current_.cycles + current_.cycles / 50;
+    return trials_.check(
+        std::move(draft), current_,
+        std::min(cyclesBefore_, edits.front().narrows() ? likeCurrent : INT64_MAX));
   }
 
   /// Makes the edits up to the first that the runs speak against, which is not planned again.
@@ -65,6 +71,7 @@ private:
       if (version)
         best = std::move(version);
     }
+    areFailuresStale_ |= good > 0 && !failed_.empty();
     if (good < edits.size())
       failed_.insert(edits[good].name());
     if (edits.front().narrows())
@@ -78,6 +85,7 @@ private:
   int64_t cyclesBefore_;
   Version current_;
   std::set<Edit::Name> failed_;
+  bool areFailuresStale_ = false;
   size_t narrowed_ = 0;
 };
 

@@ -47,7 +47,8 @@ private:
     const SourceLocation &location = sources_.locations[id];
     const size_t file = indexOf(location.file);
     const size_t offset = outlines_[file].offsetOf(location);
-    if (!placed_.insert(id).second || isInStandardLibrary(sources_, id))
+    // An end that the assembler adds has an empty place after the last statement.
+    if (location.length == 0 || !placed_.insert(id).second || isInStandardLibrary(sources_, id))
       return;
     inFiles_[file].emplace(offset, id);
     if (const SourceOutline::Body *body = outlines_[file].bodyAt(offset))

@@ -54,6 +54,11 @@ foreach(folder programs/cpp ../shared/cpp tests/ascendc/vector tests/ascendc/tra
     ${CMAKE_CURRENT_SOURCE_DIR}/process/kernel_cases.py $<TARGET_FILE:ptovm> ${PROJECT_SOURCE_DIR}/${folder})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+add_test(NAME timing/l2-hints COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+  ${CMAKE_CURRENT_SOURCE_DIR}/process/l2_hints.py $<TARGET_FILE:ptovm>)
+add_test(NAME timing/accuracy COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+  ${PROJECT_SOURCE_DIR}/tools/bench/accuracy.py --ptovm $<TARGET_FILE:ptovm>)
+set_tests_properties(timing/accuracy PROPERTIES SKIP_RETURN_CODE 77)
 foreach(script mistakes listed_calls)
   add_test(NAME ascendc/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
     ${CMAKE_CURRENT_SOURCE_DIR}/ascendc/${script}.py $<TARGET_FILE:ptovm>)

@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # For each language, the pages whose blocks a unit test covers. It covers `pto` on every page.
 IN_UNIT_TESTS = {
-    "console": {"README.md", "cpp.md", "repl.md", "timelines.md", "tutorial.md"},
+    "console": {"README.md", "cpp.md", "profiling.md", "repl.md", "timelines.md", "tutorial.md"},
     "asm": {"instructions.md"},
     "cpp": {"embedding.md"},
 }
@@ -33,12 +33,14 @@ BUILDS_IN_CI = (
     "cmake --build build --target ptovm_docs",
     "tools/install-packages.sh ",
     "tools/bench/bench.py",
+    "tools/bench/accuracy.py",
 )
 
 # The command whose report a page's `json` block abridges.
 JSON_COMMANDS = {
     "command-line.md": "ptovm run programs/first/add.pto -D SYNC=0 --show 'z[0, 0]' --json",
     "exploring.md": "ptovm explore message.pto --show out --json",
+    "profiling.md": "ptovm profile programs/tutorial/tuning.pto --json",
 }
 
 # The package tests build this project, whose names differ from the manual's.

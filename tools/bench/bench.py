@@ -95,6 +95,10 @@ def unchecked(command: Command) -> Command:
     return Command(command.words + ["--no-check"])
 
 
+def profiled(command: Command) -> Command:
+    return Command([PTOVM, "profile", *command.words[2:]])
+
+
 def build_baselines(folder: Path) -> None:
     flags = ["-std=c++20", "-O3", "-march=native", "-ffast-math", str(HERE / "baseline.cpp")]
     (folder / "empty.cpp").write_text("int main() {}\n")
@@ -122,7 +126,8 @@ for name in "xy":
 def kernel_rows() -> Iterator[Row]:
     def rows(name: str, against: str, run: Command, baseline: str) -> list[Row]:
         return [Row(name, against, unchecked(run), Command(baseline.split()), True),
-                Row(f"{name}, checked", "unchecked", run, unchecked(run))]
+                Row(f"{name}, checked", "unchecked", run, unchecked(run)),
+                Row(f"{name}, profiled and checked", "unchecked", profiled(run), unchecked(run))]
 
     count = 1 << 24
     for bits in (32, 16):
@@ -150,6 +155,8 @@ def scaling_rows() -> Iterator[Row]:
     }
     for what, command in cases.items():
         yield Row(f"Ten times the {what}, checked", "one time", command(10), command(1))
+    yield Row("Ten times the steps, profiled and checked", "one time", profiled(cases["steps"](10)),
+              profiled(cases["steps"](1)))
 
 
 def cxx_rows() -> Iterator[Row]:
@@ -178,6 +185,10 @@ def other_rows() -> Iterator[Row]:
               Command(["lua5.4", str(HERE / "scalar_loop.lua")]), True)
     traffic = ptovm(HERE / "scalar_traffic.pto")
     yield Row("Scalar GM traffic, checked", "unchecked", traffic, unchecked(traffic))
+    yield Row("Scalar GM traffic, profiled", "unchecked", unchecked(profiled(traffic)),
+              unchecked(traffic))
+    small = unchecked(ptovm(KERNELS / "vector_add.pto", N=1 << 22, WIDTH=64))
+    yield Row("Vector add on tiles of 256 bytes, profiled", "unchecked", profiled(small), small)
     empty = Command(["./empty"])
     yield Row("Start to finish", "empty C++", unchecked(ptovm(HERE / "handoff.pto")), empty)
     yield Row("Explore a litmus test", "empty C++",

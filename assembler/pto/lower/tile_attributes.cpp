@@ -28,6 +28,7 @@ constexpr AttributeRow attributeRows[] = {
     {"precisionType", Attribute::Precise, "default high_precision", "- +"},
     {"highPrecision", Attribute::Precise, "false true", "- +"},
     {"atomicType", Attribute::Add, "atomic_none atomic_add", "- +"},
+    {"cache_policy", Attribute::L2, "default l2_bypass", "- bypass"},
     {"notifyOp", Attribute::Notify, "atomic_add set", "add set"},
     {"reduceOp", Attribute::Reduce, "sum max min", "sum max min"},
     {"accPhase stPhase", Attribute::Unit, "unspecified partial final", "- partial final"},

@@ -22,6 +22,7 @@ constexpr WordList enumerations[] = {
      "default high_precision"},
     {"st_phase acc_phase", "unspecified partial final"},
     {"atomic_type", "atomic_none atomic_add"},
+    {"load_cache_policy", "default l2_bypass"},
     {"notify_op", "atomic_add set"},
     {"reduce_op", "sum max min"},
     {"relu_pre_mode", "no_relu normal_relu scalar_relu vector_relu pwl"},

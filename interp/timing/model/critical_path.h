@@ -15,24 +15,36 @@ public:
   using Sums = llvm::DenseMap<Key, Cycles>;
 
   CriticalPath() = default;
-  CriticalPath(const CriticalPath &other);
+  CriticalPath(const CriticalPath &other) : last_(other.last_) {
+    if (last_ != nullptr)
+      ++last_->holders;
+  }
   CriticalPath(CriticalPath &&other) noexcept : last_(std::exchange(other.last_, nullptr)) {}
   CriticalPath &operator=(CriticalPath other) noexcept {
     std::swap(last_, other.last_);
     return *this;
   }
   ~CriticalPath() {
-    if (last_ != nullptr)
-      release();
+    if (last_ != nullptr && --last_->holders == 0)
+      destroy(last_);
   }
 
+  /// Needs no memory of its own while no other path has the same end.
   void extend(Key key, Cycles cycles);
   Sums sums() const;
 
 private:
-  struct Link;
+  struct Link {
+    Link *before = nullptr;
+    uint32_t holders = 1; ///< Paths and later links.
+    uint32_t linksUntilFold = 0;
+    llvm::SmallVector<std::pair<Key, Cycles>, 4> recent;
+    Sums older;
 
-  void release();
+    void add(Key key, Cycles cycles);
+  };
+
+  static void destroy(Link *link);
   void fold();
 
   Link *last_ = nullptr;

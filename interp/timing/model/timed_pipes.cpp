@@ -37,6 +37,7 @@ TimedRun::Job &TimedRun::addJob(ActiveCore &core, Pipe pipe, const PipeOp &op) {
   job->op = op;
   job->holdsScalar = pipe == Pipe::S || (op.holdsScalar && !isAuto());
   ++core.jobs;
+  core.fed |= only(pipe);
   core.holders += job->holdsScalar ? 1U : 0U;
   return *core.lanes[indexOf(pipe)].jobs.emplace_back(std::move(job));
 }
@@ -92,7 +93,7 @@ void TimedRun::noteCompleted(const event::Completed &completion) {
     if (access.buffer.isGm() && isWrite(access.kind) && values_ == Values::Skipped)
       tensorsWithoutValues_.insert(access.buffer.key());
   }
-  if (reachesGm)
+  if (reachesGm && !op.work->instruction->has(Trait::Prints))
     job->passage = memory_.begin(
         {core.block.first, now_, !core.lanes[indexOf(Pipe::MTE1)].jobs.empty()}, op, footprint);
   else
@@ -115,9 +116,20 @@ void TimedRun::noteCompleted(const event::Completed &completion) {
   }
 }
 
-void TimedRun::completeIfQueued(CoreId core, IssueId id) {
-  if (machine_.status() == Machine::Status::Running && machine_.core(core).findQueued(id))
-    apply(Action::complete(core, id));
+void TimedRun::completeSet(CoreId core, IssueId id) {
+  const PipeOp *set = machine_.core(core).findQueued(id);
+  if (set && machine_.status() == Machine::Status::Running)
+    apply(Action::complete(core, id),
+          set->kind == PipeOp::Kind::SetFlag ? only(set->flag.to) : everyPipe);
+}
+
+void TimedRun::passAsides(ActiveCore &core) {
+  std::erase_if(core.asides, [&](const PipeOp &release) {
+    const bool passes = isSignalled(machine_.core(core.id), release);
+    if (passes)
+      completeSet(core.id, release.id);
+    return passes;
+  });
 }
 
 bool TimedRun::mayStart(const ActiveCore &core, const Lane &lane, const Job &job) const {
@@ -145,6 +157,9 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
       machine_.apply(Action::complete(core.id, job.op.id), observers_);
       if (!job.isComplete) // It has faulted.
         break;
+      if (job.op.kind == PipeOp::Kind::ClearUnitFlags ||
+          (job.op.work && job.op.work->unit == UnitFlag::Final))
+        wake(core.id);
       if (machine_.affectedCores().size() > 1)
         job.wakes = machine_.affectedCores();
     }
@@ -162,10 +177,12 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
   lane.isEnding = true;
   const TimedLane where{core.id, pipe};
   // A flag or a barrier takes one cycle, and no two jobs end in the same one.
-  if (*oldest.end > now_ || (*oldest.end == now_ && now_ > std::max(oldest.start, lane.lastEnd)))
-    setAlarm(Alarm::Kind::JobOver, where, *oldest.end, std::move(oldest.pathToEnd));
+  if (*oldest.end < now_ || (*oldest.end == now_ && now_ == std::max(oldest.start, lane.lastEnd)))
+    setAlarm(Alarm::Kind::JobOver, where, {oldest.op.instruction, 1});
   else
-    setAlarm(Alarm::Kind::JobOver, where, now_ + 1, causeExtended(where, oldest.op.instruction, 1));
+    setAlarmAt(*oldest.end, Alarm::Kind::JobOver, where,
+               {oldest.op.instruction, static_cast<Cycles>(oldest.passage.cost.tail)})
+        .path = std::move(oldest.pathToTail);
 }
 
 void TimedRun::takePiece(ActiveCore &core, Pipe pipe) {
@@ -175,14 +192,12 @@ void TimedRun::takePiece(ActiveCore &core, Pipe pipe) {
   Passage &passage = job.passage;
   lane.isOccupied = passage.taken < passage.pieces;
   if (lane.isOccupied) {
-    const Cycles until = passage.advance(now_);
-    setAlarm(Alarm::Kind::PieceOver, where, until,
-             causeExtended(where, job.op.instruction, until - now_));
+    setAlarm(Alarm::Kind::PieceOver, where, {job.op.instruction, passage.advance(now_) - now_});
     return;
   }
-  const Cycles tail = std::llround(passage.cost.tail);
-  job.end = now_ + tail;
-  job.pathToEnd = causeExtended(where, job.op.instruction, tail);
+  passage.cost.tail = std::round(passage.cost.tail);
+  job.end = now_ + static_cast<Cycles>(passage.cost.tail);
+  job.pathToTail = cause_;
 }
 
 void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
@@ -208,12 +223,14 @@ void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
                                .lane = where,
                                .instruction = op.instruction,
                                .ready = std::clamp(*job->reached, lane.lastEnd, start),
+                               .began = job->start,
                                .start = start,
                                .end = now_,
                                .op = job->isDrain ? nullptr : &op,
                                .cost = isWork ? &cost : nullptr});
   lane.lastEnd = now_;
 
+  wake(core.id, isAuto() ? everyPipe : only(Pipe::S));
   for (CoreId id : job->wakes)
     wake(id);
   if (!job->isComplete && op.waitsAside()) {
@@ -221,11 +238,11 @@ void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
   } else if (!job->isComplete) {
     // Only a5's flags inside a block have wires of their own.
     const bool isRouted = op.kind == PipeOp::Kind::SetCross && op.cross.mode != CrossMode::OneCore;
-    const Cycles latency = std::llround(isRouted ? costs_.crossFlagLatency : costs_.flagLatency);
-    setAlarm(Alarm::Kind::SetArrives, where, now_ + latency,
-             causeExtended(where, op.instruction, latency), op.id);
+    const auto latency =
+        static_cast<Cycles>(isRouted ? costs_.crossFlagLatency : costs_.flagLatency);
+    setAlarm(Alarm::Kind::SetArrives, where, {op.instruction, latency}).id = op.id;
   }
-  *job = {};
+  *job = Job();
   spareJobs_.push_back(std::move(job));
 }
 

@@ -7,10 +7,6 @@
 namespace ptovm {
 namespace {
 
-constexpr auto ringsLater = [](const auto &a, const auto &b) {
-  return a.time != b.time ? a.time > b.time : a.order > b.order;
-};
-
 bool isRaised(const std::atomic<bool> *flag) {
   return flag != nullptr && flag->load(std::memory_order_relaxed);
 }
@@ -64,51 +60,69 @@ void TimedRun::observe(const Machine & /*machine*/, const Event &event) {
              event);
 }
 
-void TimedRun::apply(const Action &action) {
+void TimedRun::apply(const Action &action, PipeSet pipes) {
   machine_.apply(action, observers_);
   for (CoreId id : machine_.affectedCores())
-    wake(id);
+    wake(id, pipes);
 }
 
-void TimedRun::setAlarm(Alarm::Kind kind, TimedLane lane, Cycles time, CriticalPath path,
-                        IssueId id) {
+TimedRun::Alarm &TimedRun::setAlarmAt(Cycles time, Alarm::Kind kind, TimedLane lane, Leg last) {
   ++cores_[lane.core]->alarms;
-  alarms_.push_back({time, alarmsSet_++, kind, lane, id, std::move(path)});
-  std::ranges::push_heap(alarms_, ringsLater);
+  Alarm &alarm = alarms_.add(time);
+  alarm.kind = kind;
+  alarm.lane = lane;
+  alarm.legs = {Leg{}, last};
+  return alarm;
 }
 
-CriticalPath TimedRun::causeExtended(TimedLane lane, CodeIndex instruction, Cycles cycles) const {
-  CriticalPath path = cause_;
-  path.extend(keys_(lane, instruction, {now_, now_ + cycles}), cycles);
-  return path;
+TimedRun::Alarm &TimedRun::setAlarm(Alarm::Kind kind, TimedLane lane, Leg leg) {
+  Alarm &alarm = setAlarmAt(now_ + leg.cycles, kind, lane, leg);
+  alarm.path = cause_;
+  return alarm;
 }
 
-void TimedRun::ring(const Alarm &alarm) {
+void TimedRun::ringNextAlarm() {
+  Alarm alarm = alarms_.take();
+  now_ = alarms_.now();
+  cause_ = std::move(alarm.path);
+  Cycles time = now_ - alarm.legs[0].cycles - alarm.legs[1].cycles;
+  for (const auto [instruction, cycles] : alarm.legs)
+    if (cycles > 0) {
+      cause_.extend(keys_(alarm.lane, instruction, {time, time + cycles}), cycles);
+      time += cycles;
+    }
+
   ActiveCore &core = *cores_[alarm.lane.core];
   --core.alarms;
-  wake(core.id);
+  wake(core.id, alarm.kind == Alarm::Kind::TurnOver ? core.fed : only(alarm.lane.pipe));
   switch (alarm.kind) {
   case Alarm::Kind::TurnOver:
     core.isInTurn = false;
-    for (Lane &lane : core.lanes)
+    for (; core.fed != 0; core.fed &= static_cast<PipeSet>(core.fed - 1)) {
+      Lane &lane = core.lanes[static_cast<size_t>(std::countr_zero(core.fed))];
       lane.issued = lane.jobs.size();
+    }
     return;
   case Alarm::Kind::PieceOver:
     return takePiece(core, alarm.lane.pipe);
   case Alarm::Kind::JobOver:
     return endJob(core, alarm.lane.pipe);
   case Alarm::Kind::SetArrives:
-    return completeIfQueued(core.id, alarm.id);
+    return completeSet(core.id, alarm.id);
   case Alarm::Kind::WriteLands:
     if (machine_.status() == Machine::Status::Running &&
         machine_.core(core.id).findPosted(alarm.id))
-      apply(Action::land(core.id, alarm.id));
+      apply(Action::land(core.id, alarm.id), {});
     return;
   }
 }
 
-void TimedRun::wake(CoreId id) {
-  if (cores_[id] && (awake_.empty() || awake_.back() != id))
+void TimedRun::wake(CoreId id, PipeSet pipes) {
+  ActiveCore *core = cores_[id].get();
+  if (!core)
+    return;
+  core->awake |= pipes;
+  if (!std::exchange(core->isAwake, true))
     awake_.push_back(id);
 }
 
@@ -116,23 +130,21 @@ void TimedRun::wake(CoreId id) {
 void TimedRun::settle() {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < awake_.size(); ++next) {
-    const CoreId id = std::exchange(awake_[next], machine_.coreCount());
-    if (!cores_[id])
-      continue;
-    ActiveCore &core = *cores_[id];
-    while (!core.asides.empty() && machine_.status() == Machine::Status::Running &&
-           isSignalled(machine_.core(id), core.asides.front())) {
-      completeIfQueued(id, core.asides.front().id);
-      core.asides.erase(core.asides.begin());
+    ActiveCore &core = *cores_[awake_[next]];
+    if (!core.asides.empty())
+      passAsides(core);
+    while (core.awake != 0) {
+      const auto pipe = static_cast<Pipe>(std::countr_zero(core.awake));
+      core.awake ^= only(pipe);
+      if (!core.lanes[indexOf(pipe)].jobs.empty())
+        advance(core, pipe);
     }
-    for (size_t pipe = 0; pipe < pipeCount && core.jobs > 0; ++pipe)
-      if (!core.lanes[pipe].jobs.empty())
-        advance(core, static_cast<Pipe>(pipe));
+    core.isAwake = false;
     if (mayIssue(core))
       takeTurn(core);
     else if (core.hasHalted && core.jobs + core.alarms == 0 && core.asides.empty() &&
              !timed_.itinerary)
-      release(id);
+      release(core.id);
   }
   awake_.clear();
 }
@@ -169,6 +181,7 @@ void TimedRun::reportUnfinished(ActiveCore &core) {
                                  .lane = {core.id, pipe},
                                  .instruction = instruction,
                                  .ready = since,
+                                 .began = now_,
                                  .start = now_,
                                  .end = now_,
                                  .op = op,
@@ -195,17 +208,10 @@ TimedRun::End TimedRun::run(StepListener &listener, Observers observers) {
   for (settle(); isWithinLimit() && !needsValues_; settle()) {
     if (isRaised(timed_.options.cancel) || isRaised(timed_.abandoned))
       throw Cancelled();
-    if (alarms_.empty()) {
-      if (!breakStandstill())
-        break;
-      continue;
-    }
-    std::ranges::pop_heap(alarms_, ringsLater);
-    Alarm alarm = std::move(alarms_.back());
-    alarms_.pop_back();
-    now_ = alarm.time;
-    cause_ = std::move(alarm.path);
-    ring(alarm);
+    if (!alarms_.empty())
+      ringNextAlarm();
+    else if (!breakStandstill())
+      break;
   }
 
   const bool hasFinished = machine_.status() == Machine::Status::Finished;

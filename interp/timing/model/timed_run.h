@@ -4,6 +4,8 @@
 #pragma once
 
 #include "interp/run/simulation.h"
+#include "interp/state/random.h"
+#include "interp/timing/model/alarm_queue.h"
 #include "interp/timing/model/critical_path.h"
 #include "interp/timing/model/data_order.h"
 #include "interp/timing/model/itinerary.h"
@@ -44,6 +46,11 @@ public:
   const CriticalPath &criticalPath() const { return cause_; }
 
 private:
+  /// A bit for each pipe.
+  using PipeSet = uint8_t;
+  static constexpr PipeSet everyPipe = UINT8_MAX;
+  static PipeSet only(Pipe pipe) { return static_cast<PipeSet>(1U << indexOf(pipe)); }
+
   /// An operation from its issue to its end. The machine completes work when it starts here.
   struct Job {
     PipeOp op;
@@ -57,7 +64,7 @@ private:
     std::optional<Cycles> reached;
     Cycles start = 0;
     std::optional<Cycles> end;
-    CriticalPath pathToEnd;
+    CriticalPath pathToTail;
     std::vector<CoreId> wakes; ///< The cores that wait for what it writes.
   };
 
@@ -81,6 +88,9 @@ private:
     uint32_t jobs = 0;
     uint32_t holders = 0; ///< The jobs that hold the scalar unit.
     uint32_t alarms = 0;
+    PipeSet awake = 0; ///< The pipes that may be able to go on.
+    PipeSet fed = 0;   ///< Those that get jobs in this turn.
+    bool isAwake = false;
     bool isInTurn = false;
     bool hasHalted = false;
     uint32_t spent = 0; ///< Of the machine's quantum.
@@ -89,14 +99,19 @@ private:
     uint32_t untilSample = 0;
   };
 
+  /// A part of the time until an alarm rings, and the instruction that takes it.
+  struct Leg {
+    CodeIndex instruction{};
+    Cycles cycles = 0;
+  };
+
   struct Alarm {
     enum class Kind : uint8_t { TurnOver, PieceOver, JobOver, SetArrives, WriteLands };
-    Cycles time = 0;
-    uint64_t order = 0;
     Kind kind{};
     TimedLane lane;
     IssueId id{};
-    CriticalPath path;
+    CriticalPath path; ///< Up to the legs, which are added as it rings: few paths are shared then.
+    std::array<Leg, 2> legs;
   };
 
   /// What the machine has told of the scalar unit's turn.
@@ -115,11 +130,12 @@ private:
 
   // timed_run.cpp
   void observe(const Machine &machine, const Event &event) override;
-  void apply(const Action &action);
-  void setAlarm(Alarm::Kind kind, TimedLane lane, Cycles time, CriticalPath path, IssueId id = {});
-  CriticalPath causeExtended(TimedLane lane, CodeIndex instruction, Cycles cycles) const;
-  void ring(const Alarm &alarm);
-  void wake(CoreId id);
+  void apply(const Action &action, PipeSet pipes = everyPipe);
+  /// It rings when the leg is over, which begins now with the present cause.
+  Alarm &setAlarm(Alarm::Kind kind, TimedLane lane, Leg leg);
+  Alarm &setAlarmAt(Cycles time, Alarm::Kind kind, TimedLane lane, Leg last);
+  void ringNextAlarm();
+  void wake(CoreId id, PipeSet pipes = everyPipe);
   void settle();
   bool breakStandstill();
   void reportUnfinished(ActiveCore &core);
@@ -147,7 +163,8 @@ private:
   void advance(ActiveCore &core, Pipe pipe);
   void takePiece(ActiveCore &core, Pipe pipe);
   void endJob(ActiveCore &core, Pipe pipe);
-  void completeIfQueued(CoreId core, IssueId id);
+  void completeSet(CoreId core, IssueId id);
+  void passAsides(ActiveCore &core);
   bool isAuto() const { return machine_.kernel().sync == SyncMode::Auto; }
 
   const TimedProgram &timed_;
@@ -160,9 +177,8 @@ private:
   llvm::SmallVector<Observer *, 4> observers_;
 
   Cycles now_ = 0;
-  CriticalPath cause_;        ///< Of the alarm that rings, and so of all that it lets start.
-  std::vector<Alarm> alarms_; ///< A heap.
-  uint64_t alarmsSet_ = 0;
+  CriticalPath cause_; ///< Of the alarm that rings, and so of all that it lets start.
+  AlarmQueue<Alarm> alarms_;
   std::vector<CoreId> awake_;
 
   IdVector<CoreId, std::unique_ptr<ActiveCore>> cores_;
@@ -173,6 +189,7 @@ private:
 
   Turn turn_;
   uint64_t registerInstructions_ = 0;
+  Random sampleGaps_{0};
   std::vector<std::unique_ptr<Job>> spareJobs_;
   llvm::DenseSet<uint64_t> tensorsWithoutValues_;
   bool needsValues_ = false;

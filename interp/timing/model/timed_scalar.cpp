@@ -1,8 +1,6 @@
 // The scalar unit: one cycle for each instruction, and more where it goes to memory.
 #include "interp/timing/model/timed_run.h"
 
-#include <cmath>
-
 namespace ptovm {
 namespace {
 
@@ -70,10 +68,9 @@ void TimedRun::postWrites(ActiveCore &core) {
   for (const PostedWrite &write : state.posted) {
     if (write.id < core.nextPosted)
       continue;
-    const TimedLane lane{core.id, Pipe::S};
     const Cycles latency = memory_.latencyOfPostedWrite(state.rank, write.address);
-    setAlarm(Alarm::Kind::WriteLands, lane, now_ + latency,
-             causeExtended(lane, write.instruction, latency), write.id);
+    setAlarm(Alarm::Kind::WriteLands, {core.id, Pipe::S}, {write.instruction, latency}).id =
+        write.id;
   }
   core.nextPosted = IssueId{state.issued};
 }
@@ -84,51 +81,60 @@ void TimedRun::takeTurn(ActiveCore &core) {
   const auto budget = static_cast<uint32_t>(
       std::min<uint64_t>(samples ? 1 : core.untilSample, followItinerary(core)));
   const uint64_t before = machine_.instructionCount();
-  turn_ = {};
+  turn_.instruction.reset();
+  turn_.begins = turn_.halts = false;
+  turn_.stall.occupancy = 0;
+  turn_.stall.losses.clear();
   core.spent = machine_.issue(core.id, core.spent, budget, observers_) ? 0 : core.spent + budget;
   for (CoreId id : machine_.affectedCores())
     if (id != core.id)
       wake(id);
 
   const uint64_t counted = machine_.instructionCount() - before;
-  const uint64_t registers = counted - (turn_.begins && !turn_.halts ? 1 : 0);
+  // The machine does not count a `halt`.
+  const bool countsOwn =
+      turn_.begins && machine_.module().code[*turn_.instruction].opcode != Opcode::Halt;
+  const uint64_t registers = counted - (countsOwn ? 1 : 0);
   progress_[core.id].instructions += counted + (turn_.halts ? 1 : 0);
   core.hasHalted |= turn_.halts;
   if (samples && registers > 0) {
     core.sample = first;
     // An uneven gap keeps the samples from falling in step with a loop.
     const uint64_t gap = std::min(registerInstructions_ / exactSamples, longestSampleGap);
-    core.untilSample = static_cast<uint32_t>(alarmsSet_ * 7 % (2 * gap + 1));
+    core.untilSample = static_cast<uint32_t>(sampleGaps_.below(2 * gap + 1));
   } else {
     core.untilSample -= static_cast<uint32_t>(registers);
   }
   registerInstructions_ += registers;
 
   const TimedLane lane{core.id, Pipe::S};
-  Cycles &lastEnd = core.lanes[indexOf(Pipe::S)].lastEnd;
-  CriticalPath path = cause_;
+  const Leg silent{core.sample, static_cast<Cycles>(registers)};
+  const Leg own = turn_.instruction && !turn_.halts
+                      ? Leg{*turn_.instruction, 1 + static_cast<Cycles>(turn_.stall.occupancy)}
+                      : Leg{};
   Cycles time = now_;
-  const auto report = [&](TimedStep step, Cycles cycles) {
-    path.extend(keys_(lane, step.instruction, {time, time + cycles}), cycles);
-    step.lane = lane;
-    step.start = time;
-    step.end = time += cycles;
-    step.ready = std::exchange(lastEnd, time);
-    listener_->onStep(machine_, step);
+  const auto report = [&](TimedStep::Kind kind, Leg leg, uint64_t count, const WorkCost *cost) {
+    if (leg.cycles == 0)
+      return;
+    const Cycles start = std::exchange(time, time + leg.cycles);
+    const Cycles ready = std::exchange(core.lanes[indexOf(Pipe::S)].lastEnd, time);
+    listener_->onStep(machine_, {.kind = kind,
+                                 .lane = lane,
+                                 .instruction = leg.instruction,
+                                 .ready = ready,
+                                 .began = start,
+                                 .start = start,
+                                 .end = time,
+                                 .instructions = count,
+                                 .cost = cost});
   };
-  if (registers > 0)
-    report(
-        {.kind = TimedStep::Kind::Registers, .instruction = core.sample, .instructions = registers},
-        static_cast<Cycles>(registers));
-  if (turn_.instruction && !turn_.halts)
-    report({.kind = turn_.kind,
-            .instruction = *turn_.instruction,
-            .instructions = turn_.begins ? 1U : 0U,
-            .cost = &turn_.stall},
-           1 + std::llround(turn_.stall.occupancy));
+  report(TimedStep::Kind::Registers, silent, registers, nullptr);
+  report(turn_.kind, own, countsOwn ? 1U : 0U, &turn_.stall);
   postWrites(core);
   core.isInTurn = true;
-  setAlarm(Alarm::Kind::TurnOver, lane, time, std::move(path));
+  Alarm &alarm = setAlarmAt(time, Alarm::Kind::TurnOver, lane, own);
+  alarm.legs.front() = silent;
+  alarm.path = cause_;
 }
 
 } // namespace ptovm

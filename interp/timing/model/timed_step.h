@@ -39,6 +39,7 @@ struct TimedStep {
   CodeIndex instruction{};
   /// It holds its lane from `ready`, and is at work from `start`.
   Cycles ready = 0;
+  Cycles began = 0; ///< Earlier than `start` if it began while the step before it was under way.
   Cycles start = 0;
   Cycles end = 0;
   uint64_t instructions = 0;      ///< How many of the program's begin with it.

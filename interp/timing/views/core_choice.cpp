@@ -10,7 +10,7 @@
 namespace ptovm {
 namespace {
 
-/// Up to this many cores that signal each other are all shown, for the sake of the arrows.
+/// Up to this many cores whose blocks signal each other are all shown, for the sake of the arrows.
 constexpr size_t mostCoresKeptApart = 8;
 
 uint32_t blockOf(const Machine &machine, const Core &core) {
@@ -35,11 +35,18 @@ bool isNamedBy(llvm::StringRef item, const Machine &machine, const Core &core) {
   return first <= blockOf(machine, core) && blockOf(machine, core) <= last;
 }
 
-bool signalsBetweenCores(const Program &program) {
+bool signalsBetweenBlocks(const Program &program) {
   const auto &code = program.module().code;
-  for (CodeIndex index : IdRange(code.nextId()))
-    if (code[index].has(Trait::WaitsForCore | Trait::TestsSignal) || program.mayReadSignal(index))
+  for (CodeIndex index : IdRange(code.nextId())) {
+    const Instruction &instruction = code[index];
+    const auto *mode = instruction.opcode == Opcode::WaitCrossCore
+                           ? &std::get<Value>(instruction.operands[0])
+                           : nullptr;
+    if (instruction.has(Trait::TestsSignal) || program.mayReadSignal(index) ||
+        instruction.opcode == Opcode::SyncAll ||
+        (mode && (mode->reg || mode->constant.integer() == 0)))
       return true;
+  }
   return false;
 }
 
@@ -105,12 +112,15 @@ ShownCores chooseCores(const Machine &machine, const Estimate &estimate,
     std::rotate(candidates.begin(), place, place + 1);
 
   const bool folds = wanted.empty() && (active.size() > mostCoresKeptApart ||
-                                        !signalsBetweenCores(machine.program()));
-  std::map<std::pair<CoreKind, uint64_t>, std::vector<size_t>> byWork;
+                                        !signalsBetweenBlocks(machine.program()));
+  const bool partnersDiffer = llvm::any_of(
+      machine.module().code, [](const Instruction &each) { return each.has(Trait::WaitsForCore); });
+  std::map<std::tuple<CoreKind, uint32_t, uint64_t>, std::vector<size_t>> byWork;
   for (CoreId id : candidates) {
     const Core &core = machine.core(id);
     const bool isNamed = named.contains({core.rank, core.name()});
-    std::vector<size_t> &peers = byWork[{core.kind, estimate.cores[id].workHash}];
+    std::vector<size_t> &peers =
+        byWork[{core.kind, partnersDiffer ? core.placement.sub : 0, estimate.cores[id].workHash}];
     const auto peer = llvm::find_if(peers, [&](size_t index) {
       return behaveAlike(estimate.cores[choice.shown[index].id], estimate.cores[id],
                          estimate.cycles);

@@ -62,6 +62,9 @@ std::vector<std::string> caveatsOf(const Estimate &estimate, const Module &modul
   if (llvm::any_of(module.launches,
                    [&](KernelId id) { return module.kernels[id].sync == SyncMode::Auto; }))
     caveats.emplace_back("under --sync auto, work waits only for the data that it needs");
+  if (estimate.bottleneck() == Pipe::S && !module.sources.files.empty() &&
+      module.sources.files.front().language == Language::Cxx)
+    caveats.emplace_back("scalar C++ is counted as ptovm compiles it, so a card's may be faster");
   if (estimate.microseconds() < leastCertainMicroseconds)
     caveats.emplace_back("under 50 us, the time of the launch is uncertain; compare cycles");
   return caveats;

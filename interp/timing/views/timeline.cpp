@@ -161,7 +161,7 @@ private:
     const auto found = trace_.stretches.find(lane);
     if (found == trace_.stretches.end())
       return;
-    const std::vector<Stretch> &stretches = found->second;
+    const std::vector<LaneStretch> &stretches = found->second;
     const auto heightOf = [&](size_t index) {
       return llvm::divideCeilSigned(stretches[index].busy * (barHeight / pixel),
                                     trace_.spanOfStretch(index).length()) *
@@ -239,8 +239,8 @@ private:
           to.start > trace_.window.to || ++arrowCount_ > mostDrawnArrows)
         continue;
       const int64_t edge = middle(from.lane) < middle(to.lane) ? barHeight / 4 : -barHeight / 4;
-      const SvgCanvas::Point tail{x(std::min(from.end, to.start)), middle(from.lane) + edge};
-      const SvgCanvas::Point head{x(to.start), middle(to.lane) - edge};
+      const SvgCanvas::Point tail{x(std::min(from.end, to.began)), middle(from.lane) + edge};
+      const SvgCanvas::Point head{x(to.began), middle(to.lane) - edge};
       if (from.lane.core == to.lane.core) {
         canvas_.line("flag", tail, head, arrow.name);
         continue;

@@ -6,7 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <cmath>
+#include <numeric>
 
 namespace ptovm {
 namespace {
@@ -36,7 +36,7 @@ Tip wordLoss(Loss loss, const PipeUse &use, const CardCosts &costs) {
     return {formatText("transfers of {} are too small for full speed", each),
             "move 16 KiB or more at a time"};
   case Loss::Latency:
-    return {formatText("transfers of {} mostly wait for memory to answer", each),
+    return {formatText("transfers of {} wait out the latency of memory", each),
             "move more at a time, or start the next transfer before this one ends, into a second "
             "buffer"};
   case Loss::GmBandwidth:
@@ -82,10 +82,9 @@ public:
     addScalarCode();
     addTurnTaking();
     addWaitsForCores();
+    addPostedWrites();
+    addPlainWork();
     std::ranges::stable_sort(tips_, std::greater(), &Tip::weight);
-    if (tips_.empty())
-      tips_.push_back({"it works at about its best rate",
-                       formatText("give {} less to do", nameOf(estimate_.bottleneck()))});
     tips_.resize(std::min(tips_.size(), mostTips - 1));
     addIdleCores();
     return std::move(tips_);
@@ -140,9 +139,46 @@ private:
                                 : lost(loss);
       return std::min(cycles / std::max(busy, 1.0), 1.0) * shareOf(use.critical, estimate_.cycles);
     });
+    // Some latency is always there, and the other causes are more particular.
     if (found.use)
-      add(wordLoss(loss, *found.use, costs_), found.all, found.location);
+      add(wordLoss(loss, *found.use, costs_), found.all / (loss == Loss::Latency ? 2 : 1),
+          found.location);
     isGmFull_ |= loss == Loss::GmBandwidth && found.all >= leastWeight;
+  }
+
+  /// The busiest pipe's own work. It counts for less than a loss, which is easier to get rid of.
+  void addPlainWork() {
+    const Pipe busiest = estimate_.bottleneck();
+    const Heaviest found = weighAll([&](const InstructionUse &, Pipe pipe, const PipeUse &use) {
+      const double lost = std::accumulate(use.losses.begin(), use.losses.end(), 0.0);
+      return pipe == busiest && use.busy > 0 ? (1 - lost / static_cast<double>(use.busy)) *
+                                                   shareOf(use.critical, estimate_.cycles)
+                                             : 0;
+    });
+    const double weight = found.all * estimate_.pipes[indexOf(busiest)].ratio() / 4;
+    if (weight < leastWeight * 3 / 2 && !tips_.empty())
+      return;
+    if (busiest != Pipe::S || tips_.empty())
+      tips_.push_back({formatText("{} works at about its best rate", nameOf(busiest)),
+                       isTransferPipe(busiest)
+                           ? "move fewer bytes: use each tile for more work, or a narrower type"
+                           : "do less work there, or use a narrower type",
+                       found.location, weight});
+  }
+
+  void addPostedWrites() {
+    const Heaviest found =
+        weighAll([&](const InstructionUse &instruction, Pipe pipe, const PipeUse &use) {
+          const Instruction &code = module_.code[instruction.instruction];
+          const bool posts = pipe == Pipe::S && (code.has(Trait::Store | Trait::DropsCache) ||
+                                                 code.opcode == Opcode::Dcci);
+          const Cycles waited = use.critical - use.busy / std::max(instruction.cores, 1U);
+          return posts && !instruction.isSampled && instruction.pipes.size() == 1 && waited > 0
+                     ? shareOf(waited, estimate_.cycles)
+                     : 0;
+        });
+    add({"cores wait for scalar writes to reach GM", "signal less often, for more data each time"},
+        found.all, found.location);
   }
 
   void addScalarCode() {
@@ -189,7 +225,7 @@ private:
     pipes.pop_back();
     add({formatText("{} and {} take turns", llvm::join(pipes, ", "), last),
          blamesBarrier ? "replace the barrier on all pipes with flags, as ptovm trim does"
-                       : "give each tile two buffers, and set each flag as early as it may be"},
+                       : "give their tiles more buffers, and set each flag as early as it may be"},
         std::min(all - most, 1 - busiest.ratio()) / (isGmFull_ ? 4 : 1),
         blamesBarrier ? barrier.location : std::nullopt);
   }

@@ -30,6 +30,8 @@ PTOVM_INLINE Operand word(const char *key, const char *words, Choice choice) {
 /// The switch `.key`, if it is on.
 PTOVM_INLINE Operand switchIf(const char *key, bool on) { return __ptovm_word(key, "- +", on); }
 
+PTOVM_INLINE Operand l2Option(bool bypasses) { return __ptovm_word("l2", "- bypass", bypasses); }
+
 /// The modifier that gives an instruction the element type `T`.
 template <typename T>
 PTOVM_INLINE Operand typeOption() {

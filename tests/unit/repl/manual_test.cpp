@@ -51,8 +51,9 @@ std::string replayShownRun(const ShownRun &run) {
 
 } // namespace
 
-TEST_CASE("the tutorial and the pages on C++, the REPL and timelines show real output") {
-  for (const char *page : {"docs/tutorial.md", "docs/cpp.md", "docs/repl.md", "docs/timelines.md"})
+TEST_CASE("the tutorial and the pages on C++, the REPL and time show real output") {
+  for (const char *page : {"docs/tutorial.md", "docs/cpp.md", "docs/repl.md", "docs/profiling.md",
+                           "docs/timelines.md"})
     for (const ShownRun &run : findShownRuns(page)) {
       INFO(page);
       CHECK(replayShownRun(run) == run.output);

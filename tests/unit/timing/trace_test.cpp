@@ -87,12 +87,12 @@ TEST_CASE("a run with too many steps is summarised over its whole length") {
   const TracedRun summary(compileBuffering("2"), {.mostSlices = 40});
   CHECK(summary.trace.slices.empty());
   Cycles busy = 0;
-  for (const Stretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
+  for (const LaneStretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
     busy += stretch.busy;
   CHECK(busy == whole.estimate.pipes[indexOf(Pipe::MTE3)].busy);
   CHECK(mentions(summary.svg(), R"(class="sum mte3")"));
   CHECK(mentions(summary.chromeTrace(), R"("summarised":true)"));
-  CHECK(!mentions(whole.svg(), R"(class="sum )"));
+  CHECK(whole.svg().find(R"(class="sum )") == std::string::npos);
 }
 
 TEST_CASE("a window holds only its own steps") {

@@ -75,8 +75,8 @@ PTOVM_INLINE Bursts burstsOf(long count, long unit = blockBytes) {
 template <typename To, typename From, typename... Options>
 PTOVM_INLINE void transfer(const char *mnemonic, To to, From from, const Bursts &bursts,
                            Options... options) {
-  issue(mnemonic, to, from, bursts.count, bursts.length, bursts.toPitch, bursts.fromPitch,
-        options...);
+  issueCopy(mnemonic, to, from, bursts.count, bursts.length, bursts.toPitch, bursts.fromPitch,
+            options...);
 }
 
 template <Hardware Buffer>
@@ -110,7 +110,7 @@ PTOVM_INLINE void inCopyLoops(Copy copy) {
 
 struct LoadIntoUb {
   Place to;
-  const char *from;
+  GmEnd from;
   Bursts bursts;
 
   PTOVM_INLINE void operator()(long toOffset, long fromOffset) const {
@@ -120,7 +120,7 @@ struct LoadIntoUb {
 };
 
 struct StoreFromUb {
-  const char *to;
+  GmEnd to;
   Place from;
   Bursts bursts;
 
@@ -132,7 +132,7 @@ struct StoreFromUb {
 
 /// `lengths` makes the bursts, and is called only by a core that copies.
 template <typename Lengths>
-PTOVM_INLINE void copyIn(const Place &to, const char *from, Lengths lengths) {
+PTOVM_INLINE void copyIn(const Place &to, GmEnd from, Lengths lengths) {
   if (isVectorWork(to))
     inCopyLoops<DataCopyMVType::OUT_TO_UB>(LoadIntoUb{to, from, lengths(blockBytes)});
   else if (isCubeWork(to))
@@ -140,7 +140,7 @@ PTOVM_INLINE void copyIn(const Place &to, const char *from, Lengths lengths) {
 }
 
 template <typename Lengths>
-PTOVM_INLINE void copyOut(const char *to, const Place &from, Lengths lengths) {
+PTOVM_INLINE void copyOut(GmEnd to, const Place &from, Lengths lengths) {
   if (isVectorWork(from))
     inCopyLoops<DataCopyMVType::UB_TO_OUT>(StoreFromUb{to, from, lengths(blockBytes)});
   else if (isCubeWork(from) && onA5)
@@ -210,22 +210,22 @@ namespace AscendC {
 
 template <typename T>
 PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, long count) {
-  ptovm_asc::copyIn(dst.place(), ptovm_asc::startOf(src), ptovm_asc::ByCount<T>{count});
+  ptovm_asc::copyIn(dst.place(), ptovm_asc::sourceIn(src), ptovm_asc::ByCount<T>{count});
 }
 template <typename T>
 PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                            const DataCopyParams &params) {
-  ptovm_asc::copyIn(dst.place(), ptovm_asc::startOf(src), ptovm_asc::ByParams{params});
+  ptovm_asc::copyIn(dst.place(), ptovm_asc::sourceIn(src), ptovm_asc::ByParams{params});
 }
 
 template <typename T>
 PTOVM_INLINE void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, long count) {
-  ptovm_asc::copyOut(ptovm_asc::startOf(dst), src.place(), ptovm_asc::ByCount<T>{count});
+  ptovm_asc::copyOut(ptovm_asc::targetIn(dst), src.place(), ptovm_asc::ByCount<T>{count});
 }
 template <typename T>
 PTOVM_INLINE void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
                            const DataCopyParams &params) {
-  ptovm_asc::copyOut(ptovm_asc::startOf(dst), src.place(), ptovm_asc::ByParams{params});
+  ptovm_asc::copyOut(ptovm_asc::targetIn(dst), src.place(), ptovm_asc::ByParams{params});
 }
 
 template <typename T>

@@ -71,16 +71,16 @@ template <typename T, typename From>
 PTOVM_INLINE void moveIntoColumns(const char *mnemonic, Operand to, From from,
                                   const Nd2NzParams &params) {
   constexpr long size = sizeof(T);
-  issue(mnemonic, to, from,
-        list(params.ndNum, params.nValue, params.dValue * size / blockBytes, blockBytes),
-        list(params.dstNzMatrixStride * size, params.dstNzNStride * blockBytes,
-             params.dstNzC0Stride * blockBytes, 1),
-        list(params.srcNdMatrixStride * size, params.srcDValue * size, blockBytes, 1));
+  issueCopy(mnemonic, to, from,
+            list(params.ndNum, params.nValue, params.dValue * size / blockBytes, blockBytes),
+            list(params.dstNzMatrixStride * size, params.dstNzNStride * blockBytes,
+                 params.dstNzC0Stride * blockBytes, 1),
+            list(params.srcNdMatrixStride * size, params.srcDValue * size, blockBytes, 1));
 }
 
 /// Zeros complete the last block of each row.
 template <typename T, Hardware Buffer>
-PTOVM_INLINE void loadAsNz(const Place &to, const char *from, const Nd2NzParams &params) {
+PTOVM_INLINE void loadAsNz(const Place &to, GmEnd from, const Nd2NzParams &params) {
   moveIntoColumns<T>("load_strided", bytesIn<Buffer>(to, written), from, params);
   constexpr long size = sizeof(T);
   const long rest = params.dValue * size & 31, whole = params.dValue * size - rest;
@@ -141,7 +141,7 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
   using namespace ptovm_asc;
   static_assert(!EnableSmallC0, "ptovm does not run DataCopy with enableSmallC0");
   if (isCubeWork(dst.place()))
-    return loadAsNz<T, Hardware::L1>(dst.place(), startOf(src), fittedFields(params));
+    return loadAsNz<T, Hardware::L1>(dst.place(), sourceIn(src), fittedFields(params));
   if (!isVectorWork(dst.place()))
     return;
   expect((onA5 || !isOneOf<T, float>) && params.ndNum <= 1 && params.dstNzNStride == 1 &&
@@ -149,7 +149,7 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
          "the vendor's library follows its manual from ND to NZ in UB only for one matrix, with a "
          "dstNzNStride of 1 and matrix strides of 0, and on a2a3 not for float; copy column by "
          "column");
-  loadAsNz<T, Hardware::UB>(dst.place(), startOf(src), fittedFields(params));
+  loadAsNz<T, Hardware::UB>(dst.place(), sourceIn(src), fittedFields(params));
 }
 
 template <typename T>
@@ -189,10 +189,10 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
               params.nValue, blockBytes, bytesOf<T>(rowStep));
       pipe_barrier(PIPE_MTE2);
     }
-    issue("load_strided", column.place().template row<T, Hardware::L1>(written),
-          startOf(src[col * params.srcDValue]), list(params.dnNum, params.nValue, count),
-          list(params.dstNzMatrixStride, rowStep, 1),
-          list(params.srcDnMatrixStride, 1, params.srcDValue));
+    issueCopy("load_strided", column.place().template row<T, Hardware::L1>(written),
+              sourceIn(src[col * params.srcDValue]), list(params.dnNum, params.nValue, count),
+              list(params.dstNzMatrixStride, rowStep, 1),
+              list(params.srcDnMatrixStride, 1, params.srcDValue));
   }
 }
 
@@ -204,11 +204,11 @@ PTOVM_INLINE void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src
     return;
   insist(params.dValue % 16 == 0, "from NZ to ND, dValue must be a multiple of 16, but it is {}",
          params.dValue);
-  issue("store_strided", startOf(dst), src.place().template row<T, Hardware::UB>(PIPE_MTE3),
-        list(params.ndNum, params.nValue, params.dValue / 16, 16),
-        list(PTOVM_FIELD("dstNdMatrixStride", params.dstNdMatrixStride, 16, params.ndNum > 1),
-             PTOVM_FIELD("dstDStride", params.dstDStride, 16, params.nValue > 1), 16, 1),
-        list(params.srcNdMatrixStride * 256, 16, params.srcNStride * 16, 1));
+  issueCopy("store_strided", targetIn(dst), src.place().template row<T, Hardware::UB>(PIPE_MTE3),
+            list(params.ndNum, params.nValue, params.dValue / 16, 16),
+            list(PTOVM_FIELD("dstNdMatrixStride", params.dstNdMatrixStride, 16, params.ndNum > 1),
+                 PTOVM_FIELD("dstDStride", params.dstDStride, 16, params.nValue > 1), 16, 1),
+            list(params.srcNdMatrixStride * 256, 16, params.srcNStride * 16, 1));
 }
 
 template <typename T>
@@ -219,7 +219,7 @@ PTOVM_INLINE void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src
   for (long row = 0; __ptovm_on_vector() && row < rowsOfSlice<T>(srcSlices, dimValue); ++row)
     transfer("load_bursts",
              bytesIn<Hardware::UB>(dst[startOfRow<T>(dstSlices, dimValue, row)].place(), written),
-             startOf(src[startOfRow<T>(srcSlices, dimValue, row)]),
+             sourceIn(src[startOfRow<T>(srcSlices, dimValue, row)]),
              burstsOfRow<T>(*dstSlices, *srcSlices));
 }
 
@@ -229,7 +229,7 @@ PTOVM_INLINE void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src
                            uint32_t dimValue = 1) {
   using namespace ptovm_asc;
   for (long row = 0; __ptovm_on_vector() && row < rowsOfSlice<T>(srcSlices, dimValue); ++row)
-    transfer("store_bursts", startOf(dst[startOfRow<T>(dstSlices, dimValue, row)]),
+    transfer("store_bursts", targetIn(dst[startOfRow<T>(dstSlices, dimValue, row)]),
              bytesIn<Hardware::UB>(src[startOfRow<T>(srcSlices, dimValue, row)].place(), PIPE_MTE3),
              burstsOfRow<T>(*dstSlices, *srcSlices));
 }

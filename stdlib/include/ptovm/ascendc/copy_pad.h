@@ -61,7 +61,7 @@ PTOVM_INLINE DataCopyExtParams extended(const DataCopyParams &given) {
 template <typename T, Hardware Buffer>
 struct PaddedLoad {
   Place to;
-  const char *from;
+  GmEnd from;
   Bursts bursts;
   long before, after;
 
@@ -75,7 +75,7 @@ struct PaddedLoad {
 
 /// Padding without a value is left as the card leaves it: with bytes that mean nothing.
 template <typename T, PaddingMode Mode, typename Value>
-PTOVM_INLINE void loadWithPadding(const Place &to, const char *from, const DataCopyExtParams &given,
+PTOVM_INLINE void loadWithPadding(const Place &to, GmEnd from, const DataCopyExtParams &given,
                                   const DataCopyPadExtParams<Value> &padding) {
   if (!isVectorWork(to) && !(onA5 && isCubeWork(to)))
     return;
@@ -113,12 +113,12 @@ template <typename T, PaddingMode Mode = PaddingMode::Normal>
 PTOVM_INLINE void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                               const DataCopyExtParams &params,
                               const DataCopyPadExtParams<T> &padParams) {
-  ptovm_asc::loadWithPadding<T, Mode>(dst.place(), ptovm_asc::startOf(src), params, padParams);
+  ptovm_asc::loadWithPadding<T, Mode>(dst.place(), ptovm_asc::sourceIn(src), params, padParams);
 }
 template <typename T, PaddingMode Mode = PaddingMode::Normal>
 PTOVM_INLINE void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                               const DataCopyParams &params, const DataCopyPadParams &padParams) {
-  ptovm_asc::loadWithPadding<T, Mode>(dst.place(), ptovm_asc::startOf(src),
+  ptovm_asc::loadWithPadding<T, Mode>(dst.place(), ptovm_asc::sourceIn(src),
                                       ptovm_asc::extended(params), padParams);
 }
 
@@ -132,7 +132,7 @@ PTOVM_INLINE void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &
   const long fromPitch =
       Mode == PaddingMode::Compact ? length : ((length + 31) & -32) + fromGap * blockBytes;
   inCopyLoops<DataCopyMVType::UB_TO_OUT>(
-      StoreFromUb{startOf(dst), src.place(), {count, length, length + toGap, fromPitch}});
+      StoreFromUb{targetIn(dst), src.place(), {count, length, length + toGap, fromPitch}});
 }
 template <typename T, PaddingMode Mode = PaddingMode::Normal>
 PTOVM_INLINE void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src,

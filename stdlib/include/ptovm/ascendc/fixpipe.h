@@ -132,7 +132,7 @@ struct Piece {
 template <typename T, typename Sum, typename... Scale>
 PTOVM_INLINE void emptyInto(const GlobalTensor<T> &dst, const Piece &piece, Operand sums,
                             const Scale &...rest) {
-  issue("store_acc", typeOption<T>(), startOf(dst[piece.toOffset]), sums, rest...);
+  issueCopy("store_acc", targetIn(dst[piece.toOffset]), sums, typeOption<T>(), rest...);
 }
 
 template <typename T, typename Sum, typename... Scale>

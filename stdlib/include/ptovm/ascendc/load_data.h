@@ -72,9 +72,9 @@ namespace ptovm_asc {
 template <typename T, typename... Operands>
 PTOVM_INLINE void intoFactor(const char *mnemonic, const Place &to, const Operands &...operands) {
   if (to.liesIn(Hardware::L0B))
-    issue(mnemonic, to.row<T, Hardware::L0B>(written), operands...);
+    issueCopy(mnemonic, to.row<T, Hardware::L0B>(written), operands...);
   else
-    issue(mnemonic, to.row<T, Hardware::L0A>(written), operands...);
+    issueCopy(mnemonic, to.row<T, Hardware::L0A>(written), operands...);
 }
 
 template <typename T>
@@ -96,9 +96,9 @@ PTOVM_INLINE void moveFractals(const Place &to, const Place &from, long first, B
                       bursts.count, bursts.length, bursts.toPitch, bursts.fromPitch);
 }
 
-PTOVM_INLINE void loadFractals(const Place &to, const char *from, long first, Bursts fractals) {
+PTOVM_INLINE void loadFractals(const Place &to, GmEnd from, long first, Bursts fractals) {
   const Bursts bursts = inBytes(fractals);
-  from += first * fractalBytes;
+  from = from + first * fractalBytes;
   if (to.liesIn(Hardware::L1))
     transfer("load_bursts", bytesIn<Hardware::L1>(to, written), from, bursts);
   else
@@ -191,10 +191,10 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src
                                          "fractals in each repeat too; use LoadData2DParamsV2");
   if (onA5 || params.addrMode == 0 || !dst.place().liesIn(Hardware::L1)) {
     requireForward(params.addrMode);
-    return loadFractals(dst.place(), startOf(src), params.startIndex, fractals);
+    return loadFractals(dst.place(), sourceIn(src), params.startIndex, fractals);
   }
   for (long index = 0; index < fractals.count; ++index)
-    loadFractals(dst.place().from(index * fractals.toPitch * fractalBytes), startOf(src),
+    loadFractals(dst.place().from(index * fractals.toPitch * fractalBytes), sourceIn(src),
                  params.startIndex - index * fractals.fromPitch, {1, 1, 0, 0});
 }
 
@@ -228,7 +228,7 @@ PTOVM_INLINE void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src
   if (!__ptovm_on_cube())
     return;
   expect(!params.ifTranspose, "a card does not transpose on the way from GM; load into L1 first");
-  loadFractals(dst.place(), startOf(src), firstFractalOf(params), fractalsOf(params));
+  loadFractals(dst.place(), sourceIn(src), firstFractalOf(params), fractalsOf(params));
 }
 
 template <typename T>

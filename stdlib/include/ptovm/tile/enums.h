@@ -73,6 +73,20 @@ enum VFImplKind : unsigned {
 enum class AtomicType : uint8_t { AtomicNone, AtomicAdd };
 enum class ReluPreMode : uint8_t { NoRelu, NormalRelu };
 enum class STPhase : uint8_t { Unspecified, Partial = 2, Final };
+enum class TLoadL2Hint : uint8_t {
+  NormalFirstVictim,
+  NormalLastVictim,
+  NormalPersistent,
+  NotAllocKeep = 4,
+  NotAllocClean,
+  NotAllocDrop
+};
+enum class TStoreL2Hint : uint8_t {
+  NormalFirstVictim,
+  NormalLastVictim,
+  NormalPersistent,
+  NotAllocClean = 4
+};
 enum class AccPhase : uint8_t { Unspecified, Unknown = Unspecified, Partial = 2, Final };
 enum class AccToVecMode : uint8_t {
   SingleModeVec0,

@@ -7,7 +7,7 @@
 
 namespace ptovm_kit {
 
-template <typename T, typename Global>
+template <auto... Choices, typename T, typename Global>
 PTOVM_INLINE void load(const T &tile, const Global &tensor) {
   using pto::Layout;
   constexpr Layout from = Global::layout;
@@ -20,7 +20,8 @@ PTOVM_INLINE void load(const T &tile, const Global &tensor) {
                      (isNz<T> ? from == Layout::ND || onA5 : isZn<T> && from == Layout::DN)),
                 "TLOAD keeps NZ, and into a Mat tile turns ND into NZ and DN into ZN, and on a5 "
                 "also DN into NZ");
-  issue("tload", movedTile(tile), movedView<T>(tensor), lenientOption<true, T, Global>());
+  issue("tload", movedTile(tile), movedView<T>(tensor), lenientOption<true, T, Global>(),
+        l2Option(bypassesL2<Choices...>));
 }
 
 template <auto... Choices, typename Global, typename T, typename Scale>
@@ -41,7 +42,8 @@ PTOVM_INLINE void store(const Global &tensor, const T &tile, const Scale &scale)
     issue("tstore", movedView<T>(tensor),
           isBoxedRow<T> && T::Loc == pto::TileType::Vec ? operand(tile) : movedTile(tile),
           lenientOption<false, T, Global>(),
-          word("add", "- +", chosen<pto::AtomicType, Choices...>));
+          word("add", "- +", chosen<pto::AtomicType, Choices...>),
+          l2Option(bypassesL2<Choices...>));
   }
 }
 
@@ -49,7 +51,7 @@ PTOVM_INLINE void store(const Global &tensor, const T &tile, const Scale &scale)
 
 namespace pto {
 
-template <typename T, typename Global, typename... Events>
+template <TLoadL2Hint Hint, typename T, typename Global, typename... Events>
 PTOVM_INLINE RecordEvent TLOAD(T &dst, Global &src, Events &...events) {
   static_assert(sizeof(typename T::DType) == sizeof(typename Global::DType),
                 "TLOAD needs elements of one size");
@@ -62,9 +64,14 @@ PTOVM_INLINE RecordEvent TLOAD(T &dst, Global &src, Events &...events) {
   } else if constexpr (ptovm_kit::holdsScales<Global> || ptovm_kit::isBoxedRow<T>) {
     ptovm_kit::loadScales(dst, src);
   } else {
-    ptovm_kit::load(dst, src);
+    ptovm_kit::load<Hint>(dst, src);
   }
   return {};
+}
+
+template <typename T, typename Global, typename... Events>
+PTOVM_INLINE RecordEvent TLOAD(T &dst, Global &src, Events &...events) {
+  return TLOAD<TLoadL2Hint::NormalFirstVictim>(dst, src, events...);
 }
 
 template <typename T, typename Global>
@@ -93,6 +100,11 @@ PTOVM_INLINE RecordEvent TSTORE(Global &dst, T &src, uint64_t preQuantScalar, Ev
 template <STPhase Phase, typename T, typename Global, auto... Choices, typename... Rest>
 PTOVM_INLINE RecordEvent TSTORE(Global &dst, T &src, Rest &&...rest) {
   return TSTORE<T, Global, Choices..., Phase>(dst, src, rest...);
+}
+
+template <TStoreL2Hint Hint, auto... Choices, typename T, typename Global, typename... Rest>
+PTOVM_INLINE RecordEvent TSTORE(Global &dst, T &src, Rest &&...rest) {
+  return TSTORE<T, Global, Choices..., Hint>(dst, src, rest...);
 }
 
 template <typename T, typename Global, typename Table, auto... Choices, typename... Events>

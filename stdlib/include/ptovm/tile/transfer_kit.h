@@ -81,6 +81,12 @@ PTOVM_INLINE Operand unitOption(Phase phase) {
   return word("unit", "- - partial final", phase);
 }
 
+/// a2a3's library drops the hint of a store.
+template <auto... Choices>
+inline constexpr bool bypassesL2 =
+    chosen<pto::TLoadL2Hint, Choices...> >= pto::TLoadL2Hint::NotAllocKeep ||
+    (onA5 && chosen<pto::TStoreL2Hint, Choices...> == pto::TStoreL2Hint::NotAllocClean);
+
 struct NoScale {};
 
 template <auto... Choices, typename... Operands>
@@ -93,7 +99,8 @@ PTOVM_INLINE void issueWithChoices(const char *mnemonic, const Operands &...oper
   else
     issue(mnemonic, operands..., word("relu", "- +", chosen<pto::ReluPreMode, Choices...>),
           unitOption(chosen<pto::STPhase, Choices...>), word("split", "- - rows cols", cores),
-          word("add", "- +", chosen<pto::AtomicType, Choices...>));
+          word("add", "- +", chosen<pto::AtomicType, Choices...>),
+          l2Option(bypassesL2<Choices...>));
 }
 
 /// A move out of an accumulator. `scale` is a quantisation word, a table of them or `NoScale`, and

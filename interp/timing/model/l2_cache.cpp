@@ -2,15 +2,15 @@
 
 namespace ptovm {
 
-L2Cache::Page &L2Cache::pageOf(GlobalId tensor, int64_t line) {
+L2Cache::Page *L2Cache::pageOf(GlobalId tensor, int64_t line, bool makes) {
   const uint64_t key = indexOf(tensor) << 32 | static_cast<uint64_t>(line / linesPerPage);
-  if (lastPage_.second == nullptr || lastPage_.first != key) {
-    std::unique_ptr<Page> &page = pages_[key];
-    if (!page)
-      page = std::make_unique<Page>();
-    lastPage_ = {key, page.get()};
-  }
-  return *lastPage_.second;
+  if (lastPage_.second != nullptr && lastPage_.first == key)
+    return lastPage_.second;
+  auto page = pages_.find(key);
+  if (page == pages_.end() && makes)
+    page = pages_.try_emplace(key, std::make_unique<Page>()).first;
+  lastPage_ = {key, page == pages_.end() ? nullptr : page->second.get()};
+  return lastPage_.second;
 }
 
 void L2Cache::renew(Line &line, bool writes) {
@@ -50,8 +50,12 @@ void L2Cache::beginEpoch() {
 L2Cache::Outcome L2Cache::touch(GlobalId tensor, ByteRange bytes, Use use, Cycles arrival) {
   Outcome outcome;
   for (int64_t number = bytes.begin / lineBytes; number * lineBytes < bytes.end; ++number) {
-    Page &page = pageOf(tensor, number);
-    Line &line = page.lines[static_cast<size_t>(number % linesPerPage)];
+    Page *page = pageOf(tensor, number, use != Use::Bypass);
+    if (!page) {
+      ++outcome.missed;
+      continue;
+    }
+    Line &line = page->lines[static_cast<size_t>(number % linesPerPage)];
     if (line.epoch >= oldest_) {
       outcome.arrival = std::max(outcome.arrival, line.arrival);
     } else {
@@ -61,7 +65,7 @@ L2Cache::Outcome L2Cache::touch(GlobalId tensor, ByteRange bytes, Use use, Cycle
     if (use == Use::Bypass)
       continue;
     renew(line, use == Use::Write);
-    page.newest = line.epoch;
+    page->newest = line.epoch;
     if (epochs_.back().lines * epochsInCache >= capacity_)
       beginEpoch();
   }

@@ -31,7 +31,7 @@ public:
   double dirtyShare() const { return dirtyShare_; }
 
 private:
-  static constexpr int64_t linesPerPage = 1024;
+  static constexpr int64_t linesPerPage = 64;
   static constexpr int64_t epochsInCache = 256;
 
   struct Line {
@@ -50,7 +50,8 @@ private:
   };
 
   uint32_t currentEpoch() const { return oldest_ + static_cast<uint32_t>(epochs_.size()) - 1; }
-  Page &pageOf(GlobalId tensor, int64_t line);
+  /// Null if it is not there, and is not to be made.
+  Page *pageOf(GlobalId tensor, int64_t line, bool makes);
   void renew(Line &line, bool writes);
   void beginEpoch();
 

@@ -33,8 +33,9 @@ Cycles Passage::advance(Cycles now) {
   for (const auto &[channel, cycles] : demands) {
     channel->freeAt =
         std::max(channel->freeAt, static_cast<double>(now)) + cycles / static_cast<double>(pieces);
-    if (channel->freeAt > end)
-      std::tie(end, slowest) = std::pair(channel->freeAt, channel);
+    if (const double served = channel->freeAt - (channel->loss == Loss::GmBandwidth ? slack : 0);
+        served > end)
+      std::tie(end, slowest) = std::pair(served, channel);
   }
   if (slowest)
     addTo(cost.losses, slowest->loss, end - alone);
@@ -143,6 +144,8 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
                     std::max(1 / costs_.missRate - 1 / rate, 0.0);
     arrival = std::max(arrival, traffic.arrival);
   }
+  if (op.pipe == Pipe::MTE3 || op.pipe == Pipe::FIX)
+    passage.slack = costs_.writeBackSlack;
   if (op.pipe == Pipe::Dma)
     cost.tail = costs_.cyclesOf(costs_.asyncLatencyNs);
 

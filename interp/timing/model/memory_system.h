@@ -22,6 +22,7 @@ struct Passage {
   WorkCost cost;
   int64_t pieces = 1;
   int64_t taken = 0;
+  double slack = 0; ///< How far a channel may be behind it.
   llvm::SmallVector<std::pair<Channel *, double>, 3> demands; ///< In cycles, of all pieces.
 };
 

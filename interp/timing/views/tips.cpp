@@ -18,6 +18,10 @@ double shareOf(Cycles part, Cycles whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
+Cycles busyOnOneCore(const InstructionUse &instruction, const PipeUse &use) {
+  return use.busy / std::max(instruction.cores, 1U);
+}
+
 Tip wordLoss(Loss loss, const PipeUse &use, const CardCosts &costs) {
   const int64_t row = use.rowBytes[indexOf(loss)];
   const auto alignment = static_cast<int64_t>(costs.alignmentBytes);
@@ -172,7 +176,7 @@ private:
           const Instruction &code = module_.code[instruction.instruction];
           const bool posts = pipe == Pipe::S && (code.has(Trait::Store | Trait::DropsCache) ||
                                                  code.opcode == Opcode::Dcci);
-          const Cycles waited = use.critical - use.busy / std::max(instruction.cores, 1U);
+          const Cycles waited = use.critical - busyOnOneCore(instruction, use);
           return posts && !instruction.isSampled && instruction.pipes.size() == 1 && waited > 0
                      ? shareOf(waited, estimate_.cycles)
                      : 0;
@@ -184,9 +188,12 @@ private:
   void addScalarCode() {
     const Heaviest found =
         weighAll([&](const InstructionUse &instruction, Pipe pipe, const PipeUse &use) {
-          const bool isPlain = instruction.isSampled || (pipe == Pipe::S && use.busy > 0 &&
-                                                         use.losses == decltype(use.losses){});
-          return isPlain ? shareOf(std::min(use.critical, use.busy), estimate_.cycles) : 0;
+          if (pipe != Pipe::S || use.losses != decltype(use.losses){})
+            return 0.0;
+          return shareOf(instruction.isSampled
+                             ? use.critical
+                             : std::min(use.critical, busyOnOneCore(instruction, use)),
+                         estimate_.cycles);
         });
     if (found.all >= 2 * leastWeight)
       add({"scalar code sets the pace",
@@ -245,10 +252,11 @@ private:
 
   /// This comes last, since a small run is often only a trial of a larger one.
   void addIdleCores() {
-    const PipeShare &scalar = estimate_.pipes[indexOf(Pipe::S)];
+    const PipeShare &busiest = estimate_.pipes[indexOf(estimate_.bottleneck())];
     const uint32_t blocks = module_.blocks;
     const uint32_t room = estimate_.blocksAtOnce;
-    const double idle = 1 - shareOf(scalar.coreTime, estimate_.cycles) / std::max(scalar.cores, 1U);
+    const double idle =
+        1 - shareOf(busiest.coreTime, estimate_.cycles) / std::max(busiest.cores, 1U);
     if (isGmFull_)
       return;
     if (blocks < room)

@@ -24,6 +24,7 @@ struct Slice {
 
   /// It waits from `ready`, when its lane has reached it, to `start`.
   Cycles ready = 0;
+  Cycles began = 0; ///< As in `TimedStep`.
   Cycles start = 0;
   Cycles end = 0;
 };

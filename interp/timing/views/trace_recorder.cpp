@@ -165,6 +165,7 @@ private:
          .tileAddress = isWork ? firstTileAddress(*step.op->work) : std::nullopt,
          .finished = step.isFinished,
          .ready = step.ready,
+         .began = step.began,
          .start = step.start,
          .end = step.end});
     placer_.add(std::move(turn.effect));

@@ -47,6 +47,10 @@ AddressReach::AddressReach(const Module &module) : module_(module) {
     return;
   registers_.resize(module.registers.size());
   std::fill_n(registers_.begin(), specialRegisterCount, Reach{.ub = true});
+  for (const Kernel &kernel : module.kernels)
+    for (const Parameter &parameter : kernel.parameters)
+      if (kernel.isEntry)
+        registers_[parameter.reg] = {.ub = !parameter.isPointer, .gm = parameter.isPointer};
   for (const PrivateDecl &object : module.privates) {
     Reach &held = contents_.emplace_back();
     for (int64_t word = 0; word < std::ssize(object.contents) / 8; ++word)

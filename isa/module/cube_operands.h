@@ -19,6 +19,11 @@ struct MatmulOperands {
 
 MatmulOperands matmulOperandsOf(const Module &module, const Instruction &instruction);
 
+/// Whether the hardware keeps an accumulating matmul with such a result behind the one before.
+constexpr bool isKeptInOrder(Extent product) {
+  return product.rows / 16 * (product.cols / 16) >= 10;
+}
+
 /// How a move out of an `acc` tile is scaled.
 struct QuantOperands {
   Quantisation kind = Quantisation::None;

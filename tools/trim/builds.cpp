@@ -14,8 +14,11 @@ std::string reasonFor(const Loss &loss, const Module &module) {
       id = *sources.locations[id].parent;
     return sources.locations[id].line;
   };
+  const uint32_t earlier = lineOf(loss.earlier);
+  const uint32_t later = lineOf(loss.later);
   const std::string order =
-      formatText("it puts line {} before line {}", lineOf(loss.earlier), lineOf(loss.later));
+      formatText("it orders line {} before {}", earlier,
+                 later == earlier ? "its next use" : formatText("line {}", later));
   switch (loss.doubt) {
   case Doubt::None:
     return "";

@@ -1,6 +1,7 @@
 // What orders work inside its pipe: the bytes that it claims, and the unit flags that it takes.
 #include "interp/engine/issue/issue.h"
 #include "interp/semantics/move_support.h"
+#include "isa/module/cube_operands.h"
 
 namespace ptovm {
 namespace {
@@ -95,7 +96,7 @@ void describeOrdering(Work &work, Pipe pipe) {
   const Rect rect = accumulatorRect(work, *acc);
   if (pipe == Pipe::M) {
     work.claim = acc->span();
-    work.followsClaims = accumulates(work) && rect.extent.rows / 16 * (rect.extent.cols / 16) >= 10;
+    work.followsClaims = accumulates(work) && isKeptInOrder(rect.extent);
   }
   work.unit = work.instruction->word<Attribute::Unit>().value_or(UnitFlag::Off);
   if (work.unit != UnitFlag::Off)

@@ -61,8 +61,6 @@ void Witness::observe(const Machine &, const Event &event) {
       if (access.buffer.isGm())
         touch({done->core, done->op.instruction}, access.buffer, access.region,
               isWrite(access.kind));
-    if (done->op.work && done->op.pipe == Pipe::M && !done->op.work->followsClaims)
-      unchained_.insert(sites_[done->op.instruction]);
   } else if (const auto *access = std::get_if<event::ScalarAccess>(&event)) {
     using enum event::ScalarAccess::Kind;
     touch(access->origin, Buffer(access->address),
@@ -80,7 +78,6 @@ void Witness::addTo(Evidence &evidence, bool isGivenRun) const {
     Evidence::Site &site = evidence.sites[where.second];
     site.mostRuns = std::max(site.mostRuns, count);
     site.givenRuns = std::max(site.givenRuns, isGivenRun ? count : 0);
-    site.isUnchained |= unchained_.contains(where.second);
   }
   evidence.overlaps.insert(overlaps_.begin(), overlaps_.end());
   for (const auto &[where, trails] : trails_)

@@ -21,8 +21,6 @@ struct Evidence {
   struct Site {
     uint64_t givenRuns = 0; ///< On one core, in the run that the user asked for.
     uint64_t mostRuns = 0;  ///< On one core, in any run.
-    /// It is a matmul that the hardware did not always order behind the one before.
-    bool isUnchained = false;
   };
 
   Site at(SiteId site) const;
@@ -59,7 +57,6 @@ private:
   std::map<std::pair<CoreId, SiteId>, uint64_t> runs_;
   std::map<std::pair<CoreId, Buffer>, std::map<Side, Trail>> trails_;
   std::set<std::pair<Side, Side>> overlaps_;
-  std::set<SiteId> unchained_;
 };
 
 } // namespace ptovm::trim

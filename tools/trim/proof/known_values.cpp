@@ -121,7 +121,7 @@ ByteRange KnownValues::bytesBoundBy(const Instruction &instruction, const TileRe
     return bytes;
   const int64_t begin =
       bytes.begin + bytesOfElements(parent, parent.matrixLayout().offset(*number(2), *number(3)));
-  return {begin, begin + type.spanBytes()};
+  return {begin, std::min(bytes.end, begin + type.spanBytes())};
 }
 
 std::optional<int64_t> KnownValues::addressOf(const Instruction &access) const {

@@ -1,6 +1,7 @@
 #include "tools/trim/proof/order_proof.h"
 
 #include "interp/engine/issue/compiler_sync.h"
+#include "isa/module/cube_operands.h"
 #include "isa/module/sync_steps.h"
 
 namespace ptovm::trim {
@@ -83,17 +84,17 @@ const Handovers *replacementOf(const StepGraph::PlacedStep &step, const Change &
   return found == change.end() ? nullptr : &found->second;
 }
 
-bool hasFixedExtents(const Module &module, const Instruction &work) {
-  const auto isOperand = [&](const Operand &changed) {
-    const auto *tile = std::get_if<TileRef>(&changed);
-    return tile && llvm::any_of(work.operands, [&](const Operand &operand) {
-             return std::holds_alternative<TileRef>(operand) &&
-                    std::get<TileRef>(operand).tile == tile->tile;
-           });
-  };
-  return llvm::none_of(module.code, [&](const Instruction &other) {
-    return setsValidRegion(other) && isOperand(other.operands[0]);
-  });
+/// Whether it is a matmul that the hardware orders behind the one before, at every size.
+bool isChained(const Module &module, const Instruction &matmul) {
+  const MatmulOperands places = matmulOperandsOf(module, matmul);
+  const TileId left = std::get<TileRef>(matmul.operands[places.left]).tile;
+  const TileId right = std::get<TileRef>(matmul.operands[places.right]).tile;
+  return places.addend &&
+         isKeptInOrder({module.tiles[left].valid.rows, module.tiles[right].valid.cols}) &&
+         llvm::none_of(module.code, [&](const Instruction &other) {
+           return setsValidRegion(other) &&
+                  llvm::is_contained({left, right}, std::get<TileRef>(other.operands[0]).tile);
+         });
 }
 
 } // namespace
@@ -294,10 +295,7 @@ bool OrderProof::isOrderedAnyway(StepId earlier, StepId later) const {
   if (trustsCompiler_ && compilerOrders(first.pipe, second.pipe) && !one.has(Trait::ByAddress) &&
       !other.has(Trait::ByAddress))
     return true;
-  // The hardware chains accumulating matmuls from some size on, so theirs must never change.
-  const Evidence::Site seen = conflicts_->evidenceOf(later);
-  return first.pipe == Pipe::M && second.pipe == Pipe::M && seen.mostRuns > 0 &&
-         !seen.isUnchained && hasFixedExtents(*module_, other);
+  return first.pipe == Pipe::M && second.pipe == Pipe::M && isChained(*module_, other);
 }
 
 Conflict OrderProof::demands(const Claim &claim, StepId later) const {

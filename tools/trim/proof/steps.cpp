@@ -126,12 +126,13 @@ private:
   std::vector<Steps> libraryWays(Pipe pipe) const {
     std::vector<Steps> ways;
     for (const SyncRow *row : syncRowsOf(instruction_.opcode)) {
-      if (!module_.profile().follows(row->libraries))
+      const bool isScalarPath = row->path == LibraryPath::AskedOnScalar;
+      if (!module_.profile().follows(row->libraries) || (isScalarPath && pipe != Pipe::S))
         continue;
       Steps &way = ways.emplace_back();
       for (const InnerStep &inner : row->steps)
         way.push_back(stepOf(inner, pipe));
-      if (row->path == LibraryPath::Always)
+      if (row->path == LibraryPath::Always || isScalarPath)
         return ways;
     }
     ways.push_back({touch(pipe, Route::Pipe, usesWhere())});
@@ -213,10 +214,8 @@ private:
     if (address && spaceOfAddress(*address) == AddressSpace::Private)
       return {};
     const Reach reach = context_.reach.of(instruction_);
-    // A parameter has no instruction that would say what it points to.
-    const bool isParameter = !reach.isShared() && reach.objects.empty();
     Steps steps;
-    if (reach.gm || isParameter)
+    if (reach.gm)
       steps.push_back(touch(Pipe::S, Route::Cached, use));
     if (reach.ub) {
       const ByteRange bytes = address ? ByteRange{*address, *address + 8} : wholeBuffer;

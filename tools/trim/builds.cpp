@@ -98,14 +98,13 @@ Change Builds::changeOf(size_t build, const Unit &unit, const Handovers &replace
 }
 
 std::optional<std::string> Builds::whyUnprovable(const Unit &unit) const {
-  for (const auto &[proof, statements] : llvm::zip(proofs_, *statements_))
-    for (const LineId line : unit) {
-      if (!llvm::all_of(statements.stepsOf(line),
-                        [&](CodeIndex step) { return proof.follows(step); }))
-        return "not every way through its kernel could be followed";
-      if (statements.all().contains(line) && statements.all().at(line).isShared)
-        return "code that this build leaves out uses it too";
-    }
+  for (const LineId line : unit) {
+    if (!llvm::all_of(statements().stepsOf(line),
+                      [&](CodeIndex step) { return given().follows(step); }))
+      return "not every way through its kernel could be followed";
+    if (statements().all().contains(line) && statements().all().at(line).isShared)
+      return "code that this build leaves out uses it too";
+  }
   return std::nullopt;
 }
 

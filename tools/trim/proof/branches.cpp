@@ -2,6 +2,8 @@
 
 #include "isa/module/sync_steps.h"
 
+#include <llvm/Support/Regex.h>
+
 namespace ptovm::trim {
 namespace {
 
@@ -53,6 +55,44 @@ IdVector<NodeId, NodeId> findMeetingPoints(const ControlFlow &flow) {
   return meeting;
 }
 
+/// Whether the register starts as 0 and only counts up, or is a comparison of such a one with 0.
+bool countsFromZero(const ControlFlow &flow, RegisterId counter) {
+  llvm::SetVector<RegisterId> sources;
+  sources.insert(counter);
+  bool counts = false;
+  for (size_t done = 0; done < sources.size(); ++done)
+    for (const NodeId node : IdRange(flow.nodeCount())) {
+      const Instruction &writer = flow.instructionOf(node);
+      if (!writer.hasOperand(0) || writer.operandForm().at(0).kind != OperandKind::Out ||
+          writer.operands[0] != Operand(Value::ofRegister(sources[done])))
+        continue;
+      if (!llvm::is_contained({Opcode::Mov, Opcode::Add, Opcode::Cmp}, writer.opcode))
+        return false;
+      const Value &first = std::get<Value>(writer.operands[1]);
+      const Value &last = std::get<Value>(writer.operands.back());
+      if (writer.opcode == Opcode::Add ? last.reg || last.constant.integer() <= 0
+                                       : last.constant.bits != 0 || (last.reg && &last != &first))
+        return false;
+      counts |= writer.opcode == Opcode::Add;
+      if (first.reg)
+        sources.insert(*first.reg);
+    }
+  return counts;
+}
+
+/// The 0 must be written out, since `N - 1` is 0 too if there is one round.
+bool testsForFirstRound(const ControlFlow &flow, NodeId branch) {
+  static const llvm::Regex withZero("(, *0 *,|[=>] *0 *[)?])");
+  const Instruction &test = flow.instructionOf(branch);
+  const SourceMap &sources = flow.module().sources;
+  const llvm::StringRef line = sources.locations[test.location].lineText;
+  const std::optional<RegisterId> counter = std::get<Value>(test.operands[0]).reg;
+  return counter && test.operands[1] == Operand(Value::ofInteger(0)) &&
+         (sources.languageAt(test.location) == Language::PtoIr ||
+          (withZero.match(line) && !line.contains_insensitive(".for"))) &&
+         countsFromZero(flow, *counter);
+}
+
 } // namespace
 
 bool isWork(const Instruction &instruction, const AddressReach &reach) {
@@ -82,6 +122,8 @@ Branches::Branches(const ControlFlow &flow, const AddressReach &reach)
   }
   for (const NodeId branch : IdRange(flow.nodeCount())) {
     const bool isLoop = closesLoop(branch);
+    if (controlled_[branch].empty() || (!isLoop && testsForFirstRound(flow, branch)))
+      continue;
     if (llvm::any_of(controlled_[branch], [&](NodeId node) {
           const Instruction &instruction = flow.instructionOf(node);
           const bool skipsFirstWaits = instruction.opcode == Opcode::WaitFlag &&

@@ -17,8 +17,8 @@ public:
   llvm::ArrayRef<NodeId> controlledBy(NodeId branch) const { return controlled_[branch]; }
   bool closesLoop(NodeId branch) const { return llvm::is_contained(controlled_[branch], branch); }
   /// An open branch goes both ways even on constants, since those are what `-D` changes. The others
-  /// only keep books: they lie inside one call of the library, close a loop that does no work, or
-  /// skip a loop's waits in its first rounds.
+  /// only keep books: they lie inside one call of the library, close a loop that does no work, test
+  /// for a loop's first round, or skip its waits in the first few.
   bool isOpen(NodeId branch) const { return open_.contains(branch); }
   /// The innermost first.
   std::vector<const Stretch *> loopsAround(NodeId node) const;

@@ -162,8 +162,8 @@ Pipe Estimate::bottleneck() const {
   return static_cast<Pipe>(std::ranges::max_element(pipes, {}, &PipeShare::ratio) - pipes.begin());
 }
 
-Estimate estimateRun(const TimedProgram &timed) {
-  if (!timed.itinerary)
+Estimate estimateRun(const TimedProgram &timed, TimedRun::Values values) {
+  if (!timed.itinerary && values == TimedRun::Values::Skipped)
     if (std::optional<Estimate> estimate = tryEstimate(timed, TimedRun::Values::Skipped))
       return std::move(*estimate);
   return *tryEstimate(timed, TimedRun::Values::Computed);

@@ -65,7 +65,9 @@ struct Estimate {
 };
 
 /// Makes a run of its own, so the options' schedule and checker play no part. Throws `Cancelled`.
-Estimate estimateRun(const TimedProgram &timed);
+/// Without values, it does not notice a fault of vector or cube work.
+Estimate estimateRun(const TimedProgram &timed,
+                     TimedRun::Values values = TimedRun::Values::Skipped);
 inline Estimate estimateRun(std::shared_ptr<const Program> program, const RunOptions &options) {
   return estimateRun({std::move(program), options});
 }

@@ -1,5 +1,6 @@
 """The L2 hint of each language reaches the machine as `l2=bypass`. usage: l2_hints.py PTOVM"""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -55,7 +56,7 @@ def main() -> int:
             path.write_text(text)
             assembly = subprocess.check_output(
                 [sys.argv[1], "disasm", "--no-locations", "--arch", arch, str(path)], text=True)
-            found = [line.split()[0].split(".")[0] for line in assembly.splitlines() if "l2=bypass" in line]
+            found = re.findall(r"^\s*(\w+).*l2=bypass", assembly, re.M)
             if found != expected:
                 failures += 1
                 print(f"{text}\non {arch}: {found} bypass L2, and not {expected}")

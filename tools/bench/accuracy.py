@@ -41,7 +41,9 @@ class Row:
 
 
 def profile(ptovm: Path, folder: Path, published: dict[str, Any]) -> dict[str, Any]:
-    program = [str(folder / published["file"]), *published["args"]] if "file" in published else ["-"]
+    program = ["-"]
+    if "file" in published:
+        program = [str(folder / published["file"]), *published["args"]]
     done = subprocess.run([str(ptovm), "profile", "--json", "--no-check", *program],
                           input=published.get("program", ""), capture_output=True, text=True)
     report: dict[str, Any] = json.loads(done.stdout)
@@ -87,7 +89,7 @@ def meets_kernel_goals(rows: list[Row]) -> bool:
     ordered = [slow.report["microseconds"] > fast.report["microseconds"]
                for slow, fast in itertools.permutations(rows, 2)
                if all(slow.published[key] == fast.published[key] for key in ("file", "arch"))
-               and slow.published["microseconds"] > LEAST_ORDERED_GAP * fast.published["microseconds"]]
+               and slow.published[slow.key] > LEAST_ORDERED_GAP * fast.published[fast.key]]
     print(f"busiest pipe right in {sum(named)} of {len(named)} kernels; "
           f"{sum(ordered)} of {len(ordered)} pairs of variants in the right order")
     return sum(named) >= LEAST_RIGHT_PIPES * len(named) and all(ordered)
@@ -99,7 +101,7 @@ def main() -> int:
     parser.add_argument("--ptovm", type=Path, default=ROOT / "build/bin/ptovm")
     parser.add_argument("--only", default="", help="a part of the names of the rows to run")
     parser.add_argument("--kind", choices=list(GOALS), action="append")
-    parser.add_argument("--rows", action="store_true", help="print each row, as estimated/published")
+    parser.add_argument("--rows", action="store_true", help="print each estimated/published row")
     options = parser.parse_args()
     if not options.folder.is_dir():
         print(f"skipped: {options.folder} is absent")

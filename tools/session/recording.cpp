@@ -34,6 +34,8 @@ Recorded Recording::finish(OutputBatch &files, const Machine &machine,
   if (!timed_)
     return recorded;
   Estimate estimate = estimate_.get();
+  if (machine.status() == Machine::Status::Faulted && !estimate.needsValues)
+    estimate = estimateRun(*timed_, TimedRun::Values::Computed);
   if (wantsTrace()) {
     const Trace trace = recordTrace(*timed_, estimate, view_, machine, findings);
     if (!request.tracePath.empty())

@@ -37,10 +37,13 @@ void forEachTile(const Work &work,
       visit(*tile, form.at(position).kind);
 }
 
+/// A run without values meets counts that the instruction itself would refuse.
+int64_t boundedCount(int64_t count) { return std::clamp<int64_t>(count, 0, int64_t{1} << 24); }
+
 int64_t optionOf(const Work &work, Attribute attribute, size_t index, int64_t otherwise) {
   for (const auto &[key, values] : work.options)
     if (key == attribute && index < values.size())
-      return values[index].integer();
+      return boundedCount(values[index].integer());
   return otherwise;
 }
 
@@ -96,7 +99,7 @@ int64_t lanesOf(const LibraryCall &call, const Work &work, int64_t bits) {
   case Opcode::VMerge: {
     int64_t records = 0;
     for (const Scalar length : call.list("lengths"))
-      records += length.integer();
+      records += boundedCount(length.integer());
     return repeats * records * recordBits / bits;
   }
   case Opcode::VTranspose:
@@ -104,7 +107,7 @@ int64_t lanesOf(const LibraryCall &call, const Work &work, int64_t bits) {
   default:
     if (!call.instruction.has(Trait::Lanes) || (work.mask && !work.mask->counts))
       return repeats * width;
-    return work.mask ? static_cast<int64_t>(work.mask->low)
+    return work.mask ? boundedCount(static_cast<int64_t>(work.mask->low))
                      : optionOf(work, Attribute::Count, 0, 0);
   }
 }
@@ -126,7 +129,7 @@ VectorShape shapeOfLanes(const LibraryCall &call, const Work &work) {
     shape.read.pop_back();
   shape.costClass = classOfLanes(call.instruction, shape.read.size());
   const int64_t width = vectorRepeatBytes * 8 / shape.elementBits;
-  shape.cols = lanesOf(call, work, shape.elementBits);
+  shape.cols = boundedCount(lanesOf(call, work, shape.elementBits));
   if (shape.costClass == CostClass::ReduceRows)
     shape.rows = llvm::divideCeilSigned(std::exchange(shape.cols, width), width);
   return shape;
@@ -135,10 +138,12 @@ VectorShape shapeOfLanes(const LibraryCall &call, const Work &work) {
 /// The bursts and the strided moves have no valid region.
 VectorShape shapeOfBytes(const LibraryCall &call) {
   if (call.instruction.opcode != Opcode::MoveStrided)
-    return {.rows = call.integer("count"), .cols = call.integer("length"), .elementBits = 8};
+    return {.rows = boundedCount(call.integer("count")),
+            .cols = boundedCount(call.integer("length")),
+            .elementBits = 8};
   VectorShape shape{.rows = 1, .cols = 1, .elementBits = bitsOf(call.tile("d").type.element)};
   for (const Scalar extent : call.list("shape"))
-    shape.cols *= extent.integer();
+    shape.cols = boundedCount(shape.cols * boundedCount(extent.integer()));
   return shape;
 }
 
@@ -178,8 +183,9 @@ VectorShape shapeOfTiles(const LibraryCall &call, const Work &work) {
                     .elementBits = bitsOf(domain->type.element),
                     .isDense = true};
   forEachTile(work, [&](const TileValue &tile, OperandKind kind) {
-    if (tile.valid != domain->valid && !(kind == OperandKind::Src && tile.valid.rows == 1 &&
-                                         tile.valid.cols == domain->valid.cols))
+    const bool isRepeatedRow =
+        kind == OperandKind::Src && tile.valid == Extent{1, domain->valid.cols};
+    if (tile.valid != domain->valid && !isRepeatedRow)
       return;
     const Extent pitch = tile.type.pitch;
     shape.isDense &= tile.valid == domain->valid && !isBoxed(tile.type.layout) &&

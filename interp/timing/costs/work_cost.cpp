@@ -16,11 +16,14 @@ WorkCost costOfMatmul(const CardCosts &costs, const LibraryCall &call) {
   const double perCycle =
       boxSide * boxSide *
       (left.type.element == ElementType::F32 ? costs.floatDepth : static_cast<double>(boxDepth));
+  const auto cyclesOf = [&](int64_t rows, int64_t cols, int64_t depth) {
+    return static_cast<double>(rows) * static_cast<double>(cols) * static_cast<double>(depth) /
+           perCycle;
+  };
   const double padded =
-      static_cast<double>(roundUpTo(m, boxSide) * roundUpTo(n, boxSide) * roundUpTo(k, boxDepth)) /
-      perCycle;
+      cyclesOf(roundUpTo(m, boxSide), roundUpTo(n, boxSide), roundUpTo(k, boxDepth));
   WorkCost cost{padded + costs.matmulGap, costs.matmulStartUp - costs.matmulGap};
-  cost.lose(Loss::PartBoxes, padded - static_cast<double>(m * n * k) / perCycle);
+  cost.lose(Loss::PartBoxes, padded - cyclesOf(m, n, k));
   cost.lose(Loss::StartUps, costs.matmulGap);
   return cost;
 }

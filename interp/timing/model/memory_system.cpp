@@ -7,9 +7,6 @@
 namespace ptovm {
 namespace {
 
-/// About what a pipe has under way at once. Larger transfers take turns with those of other cores.
-constexpr double pieceBytes = 32 * 1024;
-
 template <typename Key>
 void addTo(llvm::SmallVectorImpl<std::pair<Key, double>> &sums, Key key, double amount) {
   if (auto *known = std::ranges::find(sums, key, &std::pair<Key, double>::first);
@@ -160,7 +157,7 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
   const auto untilArrival = static_cast<double>(arrival - core.now);
   cost.occupancy = std::max(cost.occupancy, untilArrival - costs_.missLatency);
   cost.tail = std::max(cost.tail, untilArrival - cost.occupancy);
-  passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / pieceBytes)));
+  passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / costs_.pieceBytes)));
   return passage;
 }
 

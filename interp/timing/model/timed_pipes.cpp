@@ -140,7 +140,7 @@ bool TimedRun::mayStart(const ActiveCore &core, const Lane &lane, const Job &job
   if (isSet(job.op))
     return true;
   // a5 orders its vector pipe by itself, so a barrier there has nothing to wait for.
-  if (job.op.followsWork() && lane.started > 0 && !(job.op.pipe == Pipe::V && costs_.isA5))
+  if (job.op.followsWork() && lane.started > 0 && (job.op.pipe != Pipe::V || !costs_.isA5))
     return false;
   return job.isComplete || (machine_.status() == Machine::Status::Running &&
                             isSignalled(machine_.core(core.id), job.op));

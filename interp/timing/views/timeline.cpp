@@ -247,8 +247,11 @@ private:
       }
       // Signals are often simultaneous; a bow that grows with the distance keeps them apart.
       const int64_t bow = std::min(std::abs(head.y - tail.y) / 4, 100 * pixel);
-      canvas_.curve("signal", tail, {(tail.x + head.x) / 2 - bow, (tail.y + head.y) / 2}, head,
-                    arrow.name);
+      const int64_t between = (tail.x + head.x) / 2;
+      canvas_.curve(
+          "signal", tail,
+          {between - bow < plotLeft ? between + bow : between - bow, (tail.y + head.y) / 2}, head,
+          arrow.name);
     }
   }
 

@@ -223,8 +223,10 @@ private:
       return;
     const Heaviest barrier =
         weighAll([&](const InstructionUse &instruction, Pipe pipe, const PipeUse &use) {
-          const bool drains = module_.code[instruction.instruction].opcode == Opcode::PipeBarrier &&
-                              pipe == Pipe::S && instruction.count > instruction.cores;
+          const Instruction &code = module_.code[instruction.instruction];
+          const bool drains = code.opcode == Opcode::PipeBarrier &&
+                              isInOwnFile(module_.sources, code.location) && pipe == Pipe::S &&
+                              instruction.count > instruction.cores;
           return drains ? heldShareOf(instruction, use) : 0;
         });
     const bool blamesBarrier = barrier.all >= 2 * leastWeight;

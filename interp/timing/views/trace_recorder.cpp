@@ -220,9 +220,12 @@ void addCriticalPath(Trace &trace, const CriticalPath &path, const ShownCores &c
   std::ranges::sort(own, {}, byLane);
   for (Slice &slice : trace.slices) {
     Cycles covered = 0;
-    for (auto span = std::ranges::lower_bound(own, std::pair(slice.lane, slice.end), {}, byLane);
-         span != own.begin() && (--span)->lane == slice.lane && span->time.to > slice.start;)
-      covered += span->time.overlapWith({slice.start, slice.end});
+    const auto later = std::ranges::lower_bound(own, std::pair(slice.lane, slice.end), {}, byLane);
+    for (const LaneSpan &span : llvm::reverse(llvm::make_range(own.begin(), later))) {
+      if (span.lane != slice.lane || span.time.to <= slice.start)
+        break;
+      covered += span.time.overlapWith({slice.start, slice.end});
+    }
     slice.isCritical = 2 * covered > slice.end - slice.start;
   }
 }

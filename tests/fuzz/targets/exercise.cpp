@@ -3,6 +3,8 @@
 #include "assembler/assemble.h"
 #include "assembler/link/entry.h"
 #include "interp/state/fault.h"
+#include "interp/timing/views/time_report.h"
+#include "interp/timing/views/trace_recorder.h"
 #include "isa/diag/refusal.h"
 #include "isa/diag/render.h"
 #include "isa/module/codec.h"
@@ -71,7 +73,15 @@ void runModule(Module module, uint64_t variant, Observers observers) {
     return;
   Simulation simulation(program, smallRunOptions(variant), observers);
   simulation.run(observers);
-  renderToString(simulation.findings(), program->module().sources);
+  const Diagnostics findings = simulation.findings();
+  renderToString(findings, program->module().sources);
+
+  const TimedProgram timed{program, simulation.options()};
+  const Estimate estimate = estimateRun(timed);
+  const Machine &machine = simulation.machine();
+  toText(reportOn(estimate, machine.module()), machine.module());
+  if (variant % 4 == 0)
+    toTimelineSvg(recordTrace(timed, estimate, {.mostSlices = 500}, machine, findings), machine);
 }
 
 void requireRoundTrip(const Module &module) {

@@ -88,7 +88,9 @@ TEST_CASE("the verdict names what costs the time") {
 
 TEST_CASE("a run that stops early is still profiled, and says so") {
   for (const auto &[source, status] :
-       {std::pair("wait_flag v, s, 0", 1), {"again: add %n, %n, 1\njmp again", 3}}) {
+       {std::pair("wait_flag v, s, 0", 1),
+        {".tile %t, vec, f32[1,64]\nmov %n, 1 << 62\nvmap.abs %t, %t, count=%n", 1},
+        {"again: add %n, %n, 1\njmp again", 3}}) {
     const CommandResult result = runOnSource("profile", source, {"--max-steps", "100000"});
     CHECK(result.status == status);
     CHECK(mentions(result.out, "did not reach the program's end"));

@@ -18,7 +18,7 @@ struct Edit {
 };
 
 struct Plan {
-  /// All narrow, or none does. Each is safe after those before it.
+  /// All narrow, or none does. Any of them may be left out.
   std::vector<Edit> edits;
   std::vector<KeptStatement> kept;
 };

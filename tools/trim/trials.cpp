@@ -54,11 +54,11 @@ Version Trials::runAsGiven(Draft draft, std::shared_ptr<const LoadedProgram> pro
   RunResult run = runPrepared(prepared);
   if (run.wasCancelled)
     throw Cancelled();
-  Version version{.draft = std::move(draft),
-                  .builds = {{"", std::move(program)}},
-                  .findings = std::move(run.findings),
-                  .sources = prepared.module().sources,
-                  .assumed = std::move(run.assumed)};
+  Version version{std::move(draft)};
+  version.builds.emplace_back().program = std::move(program);
+  version.findings = std::move(run.findings);
+  version.sources = prepared.module().sources;
+  version.assumed = std::move(run.assumed);
   if (verdictOf(version.findings) != Verdict::Ok)
     return version;
   version.cycles = estimateRun(prepared.program(), prepared.options()).cycles;

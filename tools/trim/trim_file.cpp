@@ -35,7 +35,7 @@ public:
     for (;;) {
       Plan plan = planEdits(current_, trials_.paths(), failed_);
       if (!plan.edits.empty()) {
-        makeLongestStart(plan.edits);
+        makeMost(plan.edits);
       } else if (std::exchange(areFailuresStale_, false)) {
         failed_.clear();
       } else {
@@ -60,24 +60,27 @@ private:
         std::min(cyclesBefore_, edits.front().narrows() ? likeCurrent : INT64_MAX));
   }
 
-  /// Makes the edits up to the first that the runs speak against, which is not planned again.
-  void makeLongestStart(llvm::ArrayRef<Edit> edits) {
-    std::optional<Version> best = attempt(edits);
-    size_t good = best ? edits.size() : 0;
-    for (size_t bad = edits.size(); good + 1 < bad;) {
-      const size_t middle = (good + bad) / 2;
-      std::optional<Version> version = attempt(edits.take_front(middle));
-      (version ? good : bad) = middle;
-      if (version)
-        best = std::move(version);
+  /// Returns whether the runs allow the edits, which are then made.
+  bool make(llvm::ArrayRef<Edit> edits) {
+    std::optional<Version> version = attempt(edits);
+    if (!version)
+      return false;
+    current_ = std::move(*version);
+    narrowed_ += edits.front().narrows() ? edits.size() : 0;
+    areFailuresStale_ |= !failed_.empty();
+    return true;
+  }
+
+  /// An edit that is left out only leaves more order, so the others stay safe without it.
+  void makeMost(llvm::ArrayRef<Edit> edits) {
+    if (make(edits))
+      return;
+    if (edits.size() == 1) {
+      failed_.insert(edits.front().name());
+      return;
     }
-    areFailuresStale_ |= good > 0 && !failed_.empty();
-    if (good < edits.size())
-      failed_.insert(edits[good].name());
-    if (edits.front().narrows())
-      narrowed_ += good;
-    if (best)
-      current_ = std::move(*best);
+    makeMost(edits.take_front(edits.size() / 2));
+    makeMost(edits.drop_front(edits.size() / 2));
   }
 
   Trials &trials_;

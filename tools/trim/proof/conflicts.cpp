@@ -79,11 +79,10 @@ Conflict Conflicts::between(const GmUse &earlier, const GmUse &later) const {
   const auto distance = evidence.distances.find({earlier.side, later.side});
   const bool keepApart =
       distance != evidence.distances.end() && (distance->second || earlier.roots.empty());
-  const bool mayComeBack = !movesOn(earlier) || !movesOn(later);
-  return keepApart && !(mayComeBack && evidence.overlaps.contains({later.side, earlier.side})) &&
-                 !(mayComeBack && !earlier.roots.empty() && (earlier.isInLoop || later.isInLoop))
-             ? Conflict::None
-             : Conflict::Possible;
+  const bool mayMeetLater = (!movesOn(earlier) || !movesOn(later)) &&
+                            (evidence.overlaps.contains({later.side, earlier.side}) ||
+                             (!earlier.roots.empty() && (earlier.isInLoop || later.isInLoop)));
+  return keepApart && !mayMeetLater ? Conflict::None : Conflict::Possible;
 }
 
 Conflict Conflicts::between(StepId earlier, StepId later) const {

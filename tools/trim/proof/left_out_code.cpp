@@ -154,8 +154,8 @@ bool LeftOutCode::isEdge(CodeIndex index, CodeIndex neighbour,
   return !marks.empty() &&
          llvm::any_of(sources.chainFrom(module_.code[index].location), [&](LocationId id) {
            return marks.contains(id) &&
-                  !(module_.code.contains(neighbour) && !leavesBody(module_.code[neighbour]) &&
-                    llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id));
+                  (!module_.code.contains(neighbour) || leavesBody(module_.code[neighbour]) ||
+                   !llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id));
          });
 }
 

@@ -7,6 +7,8 @@
 
 namespace ptovm {
 
+inline constexpr std::array allCoreKinds{CoreKind::Vector, CoreKind::Cube, CoreKind::Unified};
+
 inline uint32_t coresPerBlock(const Kernel &kernel, CoreKind kind) {
   if (!kernel.runsOn(kind))
     return 0;

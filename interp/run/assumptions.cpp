@@ -36,7 +36,7 @@ bool readsItsBlock(const Module &module) {
 /// section takes.
 std::vector<const Section *> findUnrunSections(const Module &module, const Kernel &kernel) {
   std::set<const Section *> run;
-  for (const CoreKind kind : {CoreKind::Vector, CoreKind::Cube, CoreKind::Unified}) {
+  for (const CoreKind kind : allCoreKinds) {
     const uint32_t subs = coresPerBlock(kernel, kind);
     for (const RankId rank : IdRange(RankId{module.ranks}))
       for (uint32_t core = 0; core < module.blocks * subs; ++core)

@@ -9,8 +9,6 @@
 namespace ptovm {
 namespace {
 
-constexpr std::array allCoreKinds{CoreKind::Vector, CoreKind::Cube, CoreKind::Unified};
-
 PipeUse &useOn(InstructionUse &use, Pipe pipe) {
   for (auto &[known, load] : use.pipes)
     if (known == pipe)
@@ -40,10 +38,7 @@ public:
 
     PipeUse &use = useOn(entry.use, step.lane.pipe);
     use.held += step.start - step.ready;
-    // A pipe that passes a flag is not at work.
-    if (step.kind == TimedStep::Kind::Sync && step.lane.pipe != Pipe::S)
-      return;
-    use.busy += step.end - step.start;
+    use.busy += step.busy;
     if (step.kind == TimedStep::Kind::Work) {
       ++use.steps;
       core.workHash += randomAt(0, indexOf(step.instruction));
@@ -81,12 +76,18 @@ public:
 
   Estimate finish() {
     estimate_.cycles = run_.now();
-    for (const auto &[key, cycles] : run_.criticalPath().sums())
-      useOn(entryOf(static_cast<CodeIndex>(key.first)).use, static_cast<Pipe>(key.second))
-          .critical += cycles;
+    estimate_.gmShare =
+        run_.memory().gmTime() / static_cast<double>(std::max<Cycles>(run_.now(), 1));
+    for (const auto &[key, cycles] : run_.criticalPath().sums()) {
+      PipeUse &use =
+          useOn(entryOf(static_cast<CodeIndex>(key.first)).use, static_cast<Pipe>(key.second / 2));
+      use.critical += cycles;
+      use.criticalLatency += key.second % 2 * cycles;
+    }
     for (std::unique_ptr<Entry> &entry : entries_) {
       if (!entry)
         continue;
+      entry->use.isPoll = run_.machine().program().mayReadSignal(entry->use.instruction);
       entry->use.cores = countPhysical(
           [&](const Core &core) { return entry->cores.test(static_cast<unsigned>(core.id)); });
       for (const auto &[pipe, use] : entry->use.pipes) {
@@ -143,15 +144,16 @@ private:
 };
 
 std::optional<Estimate> tryEstimate(const TimedProgram &timed, TimedRun::Values values) {
-  TimedRun run(timed, values, [](TimedLane lane, CodeIndex instruction, TimeSpan) {
-    return CriticalPath::Key(indexOf(instruction), static_cast<int64_t>(lane.pipe));
+  TimedRun run(timed, values, [](const TimedRun::PathStep &step) {
+    return CriticalPath::Key(indexOf(step.instruction),
+                             2 * static_cast<int64_t>(step.lane.pipe) + (step.isLatency ? 1 : 0));
   });
   StepTally tally(run);
   const TimedRun::End end = run.run(tally);
   if (end == TimedRun::End::NeedsValues)
     return std::nullopt;
   Estimate estimate = tally.finish();
-  estimate.isComplete = end == TimedRun::End::Finished;
+  estimate.end = end;
   estimate.needsValues = values == TimedRun::Values::Computed;
   return estimate;
 }

@@ -9,7 +9,8 @@ namespace ptovm {
 struct PipeUse {
   Cycles busy = 0;
   Cycles critical = 0;
-  Cycles held = 0; ///< Waiting, as a flag or a barrier does.
+  Cycles criticalLatency = 0; ///< The part of that in which a transfer waits for its last byte.
+  Cycles held = 0;            ///< Waiting, as a flag or a barrier does.
   uint64_t steps = 0;
   int64_t bytes = 0;
   std::array<double, lossCount> losses{};
@@ -20,6 +21,7 @@ struct InstructionUse {
   CodeIndex instruction{};
   uint64_t count = 0; ///< On all cores. For a register instruction in a long run it is sampled.
   bool isSampled = false;
+  bool isPoll = false;
   uint32_t cores = 0; ///< The card's cores that ran it.
   llvm::SmallVector<std::pair<Pipe, PipeUse>, 2> pipes;
 };
@@ -47,15 +49,17 @@ struct CoreUse {
 struct Estimate {
   Card card{};
   bool isCardBorrowed = false; ///< The profile has none of its own.
-  bool isComplete = true;      ///< Or else a fault, a deadlock or a limit ended the run.
-  bool needsValues = false;    ///< The way through the program may depend on what tiles hold.
+  TimedRun::End end{};
+  bool needsValues = false; ///< The way through the program may depend on what tiles hold.
   Cycles cycles = 0;
   double launchMicroseconds = 0;
+  double gmShare = 0;        ///< Of the time, for which the busiest rank's GM is at work.
   uint32_t blocksAtOnce = 0; ///< That the card holds, of the last launch.
   std::array<PipeShare, pipeCount> pipes{};
   std::vector<InstructionUse> instructions; ///< Those that ran, in the order of the code.
   IdVector<CoreId, CoreUse> cores;
 
+  bool isComplete() const { return end == TimedRun::End::Finished; }
   /// With the launches.
   double microseconds() const {
     return launchMicroseconds + static_cast<double>(cycles) / infoOf(card).megahertz;

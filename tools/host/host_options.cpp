@@ -53,7 +53,7 @@ RunRequest HostOptions::requestFor(uint64_t launchNumber) const {
   if (launch != 0 && launch != launchNumber) {
     request.run.schedule = {};
     request.run.isReplay = false;
-    request.tracePath = request.timelinePath = "";
+    request.dropPictures();
     request.wantsStatistics = false;
   }
   return request;

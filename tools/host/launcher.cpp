@@ -84,7 +84,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
   request.run.modes = modes_;
   // The pictures of the first launch that failed are the ones to keep.
   if (hasFailed_ && options_.launch == 0)
-    request.tracePath = request.timelinePath = "";
+    request.dropPictures();
   const RunResult result = runPrepared(
       {{std::move(program), std::move(assembly)}, std::move(request), surroundings_}, listener);
 

@@ -18,7 +18,7 @@ struct Recorded {
 /// The cycles come from a run of their own, so they cannot change a value or a verdict.
 class Recording {
 public:
-  /// Refuses a list of cores that does not fit the program.
+  /// Refuses a choice of cores or cycles that does not fit.
   explicit Recording(const PreparedRun &prepared);
   Recording(const Recording &) = delete;
   Recording &operator=(const Recording &) = delete;
@@ -36,10 +36,12 @@ public:
 
 private:
   bool wantsTrace() const;
+  Estimate estimateFaultyRun(const Machine &machine);
 
   const PreparedRun &prepared_;
   TraceRequest view_;
   StatisticsCollector collector_;
+  RunOptions options_;
   std::optional<Itinerary> itinerary_;
   std::optional<TimedProgram> timed_;
   std::atomic<bool> isAbandoned_ = false;

@@ -128,6 +128,12 @@ void addRunOptions(OptionList &options, RunRequest &request, RunScope scope) {
     addSingleRunOptions(options, request);
 }
 
+void RunRequest::dropPictures() {
+  tracePath = timelinePath = "";
+  cores.reset();
+  window.reset();
+}
+
 std::string RunRequest::commandToRepeat(llvm::ArrayRef<std::string> schedule) const {
   std::vector<std::string> all = words;
   llvm::append_range(all, schedule);

@@ -38,13 +38,14 @@ struct RunRequest {
   std::string tracePath;
   std::string timelinePath;
   std::optional<std::string> cores; ///< That those two show, as is the next.
-  TimeSpan window;
+  std::optional<TimeSpan> window;
   bool wantsStatistics = false;
   bool wantsTimeReport = false;
 
   /// The program and the options that decide its verdict, as the user gave them.
   std::vector<std::string> words;
 
+  void dropPictures();
   /// A `ptovm run` command for a shell, with `words` and then `schedule`, such as `{"--seed",
   /// "7"}`.
   std::string commandToRepeat(llvm::ArrayRef<std::string> schedule = {}) const;

@@ -66,7 +66,8 @@ void moveGlobalsToStack(llvm::Function &kernel) {
                              [&](llvm::Use &use) { return functionOf(*use.getUser()) == &kernel; });
     if (global.getInitializer()->isNullValue())
       ir.CreateMemSet(local, ir.getInt8(0),
-                      global.getDataLayout().getTypeAllocSize(global.getValueType()), {});
+                      global.getDataLayout().getTypeAllocSize(global.getValueType()),
+                      local->getAlign());
     else
       ir.CreateStore(global.getInitializer(), local);
   }

@@ -22,7 +22,8 @@ DataUse::DataUse(CoreId core, const PipeOp &op, const Footprint &footprint) {
       return part.buffer == access.buffer && part.isWritten == isWrite(access.kind);
     });
     if (parts_.size() < mostExactParts || like == parts_.end()) {
-      parts_.push_back({access.buffer, access.region, isWrite(access.kind)});
+      parts_.push_back({access.buffer, access.region, isWrite(access.kind),
+                        access.kind == AccessKind::Accumulate});
       continue;
     }
     const ByteRange known = like->region.bounds();
@@ -52,7 +53,7 @@ bool DataUse::conflictsWith(const DataUse &other) const {
   for (const Part &mine : parts_)
     for (const Part &theirs : other.parts_)
       if (mine.buffer == theirs.buffer && (mine.isWritten || theirs.isWritten) &&
-          !mine.region.firstOverlap(theirs.region).empty())
+          (!mine.isAtomic || !theirs.isAtomic) && !mine.region.firstOverlap(theirs.region).empty())
         return true;
   return false;
 }

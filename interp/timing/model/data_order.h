@@ -14,7 +14,7 @@ public:
   /// Of the scalar unit's access to GM.
   DataUse(GmAddress address, ElementType type, bool writes);
 
-  /// Whether the two touch a byte that one of them writes.
+  /// Whether the two touch a byte that one of them writes, other than both atomically.
   bool conflictsWith(const DataUse &other) const;
 
 private:
@@ -22,6 +22,7 @@ private:
     Buffer buffer;
     Region region;
     bool isWritten = false;
+    bool isAtomic = false;
   };
 
   std::vector<Part> parts_;

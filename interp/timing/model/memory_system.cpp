@@ -28,8 +28,9 @@ Cycles Passage::advance(Cycles now) {
   double end = alone;
   const Channel *slowest = nullptr;
   for (const auto &[channel, cycles] : demands) {
-    channel->freeAt =
-        std::max(channel->freeAt, static_cast<double>(now)) + cycles / static_cast<double>(pieces);
+    const double service = cycles / static_cast<double>(pieces);
+    channel->freeAt = std::max(channel->freeAt, static_cast<double>(now)) + service;
+    channel->busy += service;
     if (const double served = channel->freeAt - (channel->loss == Loss::GmBandwidth ? slack : 0);
         served > end)
       std::tie(end, slowest) = std::pair(served, channel);
@@ -102,14 +103,15 @@ double MemorySystem::addDemands(Passage &passage, RankId rank, const Access &acc
                                                    : costs_.hitLatency);
 }
 
-double MemorySystem::rateOf(const Requester &core, Pipe pipe, const Footprint &footprint) const {
+double MemorySystem::rateOf(const Requester &core, Pipe pipe,
+                            llvm::ArrayRef<Access> accesses) const {
   if (pipe == Pipe::Dma) // It handles each byte twice: as it reads it, and as it writes it.
     return 2 * costs_.asyncRate / costs_.cyclesOf(1);
   if (pipe == Pipe::FIX)
     return costs_.fixpipeStoreRate;
   if (pipe == Pipe::MTE3)
     return costs_.storeRate;
-  const bool reachesUb = llvm::any_of(footprint.accesses, [](const Access &access) {
+  const bool reachesUb = llvm::any_of(accesses, [](const Access &access) {
     return !access.buffer.isGm() && access.buffer.space() == Space::Vec;
   });
   return reachesUb      ? costs_.loadRateToUb
@@ -117,16 +119,16 @@ double MemorySystem::rateOf(const Requester &core, Pipe pipe, const Footprint &f
                         : costs_.loadRateToL1;
 }
 
-Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footprint &footprint) {
-  const bool bypasses = op.work->instruction->word<Attribute::L2>() == L2Hint::Bypass;
-  const double rate = rateOf(core, op.pipe, footprint);
+Passage MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses,
+                            bool bypasses) {
+  const double rate = rateOf(core, pipe, accesses);
   Passage passage;
   WorkCost &cost = passage.cost;
   double runs = 0;
   double wastedBytes = 0;
   double timeOfMisses = 0; // Beyond what hits would take.
   Cycles arrival = 0;
-  for (const Access &access : footprint.accesses) {
+  for (const Access &access : accesses) {
     if (!access.buffer.isGm() || access.kind == AccessKind::Clobber)
       continue;
     const Traffic traffic = touch(access, bypasses, core.now);
@@ -141,9 +143,9 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
                     std::max(1 / costs_.missRate - 1 / rate, 0.0);
     arrival = std::max(arrival, traffic.arrival);
   }
-  if (op.pipe == Pipe::MTE3 || op.pipe == Pipe::FIX)
+  if (pipe == Pipe::MTE3 || pipe == Pipe::FIX)
     passage.slack = costs_.writeBackSlack;
-  if (op.pipe == Pipe::Dma)
+  if (pipe == Pipe::Dma)
     cost.tail = costs_.cyclesOf(costs_.asyncLatencyNs);
 
   const double moved = static_cast<double>(cost.bytes) + wastedBytes;
@@ -159,6 +161,33 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
   cost.tail = std::max(cost.tail, untilArrival - cost.occupancy);
   passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / costs_.pieceBytes)));
   return passage;
+}
+
+llvm::SmallVector<Access, 1> MemorySystem::readsOfHint(const TensorValue &tensor) const {
+  llvm::SmallVector<Access, 1> reads;
+  double bytes = bitsOf(tensor.type) / 8.0;
+  for (const Dimension &dimension : tensor.dimensions)
+    bytes *= static_cast<double>(dimension.extent);
+  if (bytes <= 0 || bytes > static_cast<double>(costs_.l2Bytes) || isBoxed(tensor.layout))
+    return reads;
+  const Window window = windowOf(tensor);
+  for (Region &region : window.regions())
+    if (region.base >= 0)
+      reads.push_back({window.buffer, std::move(region), AccessKind::CopyRead, window.type});
+  return reads;
+}
+
+void MemorySystem::prefetch(const Requester &core, const TensorValue &tensor) {
+  Passage passage = begin(core, Pipe::Dma, readsOfHint(tensor), false);
+  passage.pieces = 1;
+  passage.advance(core.now);
+}
+
+double MemorySystem::gmTime() const {
+  double most = 0;
+  for (const auto &[rank, device] : devices_)
+    most = std::max(most, device.gm.busy);
+  return most;
 }
 
 Cycles MemorySystem::latencyOfRead(RankId rank, GmAddress address) {

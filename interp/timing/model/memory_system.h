@@ -12,6 +12,7 @@ namespace ptovm {
 struct Channel {
   Loss loss{}; ///< What waiting for it counts as.
   double freeAt = 0;
+  double busy = 0;
 };
 
 /// What is left of a piece of work. Work inside a core is one piece that needs no channel.
@@ -35,8 +36,14 @@ public:
     Cycles now = 0;
     bool readsL1 = false; ///< Its mte1 has work.
   };
-  /// Of work whose footprint has an access to GM.
-  Passage begin(const Requester &core, const PipeOp &op, const Footprint &footprint);
+  /// Of work that has an access to GM.
+  Passage begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses, bool bypasses);
+  /// What a hint to load the tensor reads. The machine does not check such a hint.
+  llvm::SmallVector<Access, 1> readsOfHint(const TensorValue &tensor) const;
+  /// Brings the tensor into L2, while no core waits.
+  void prefetch(const Requester &core, const TensorValue &tensor);
+  /// For how long the busiest rank's GM has been at work.
+  double gmTime() const;
   /// Of the scalar unit's trip past its own cache.
   Cycles latencyOfRead(RankId rank, GmAddress address);
   Cycles latencyOfPostedWrite(RankId rank, GmAddress address) const;
@@ -62,7 +69,7 @@ private:
   /// Returns the access's latency.
   double addDemands(Passage &passage, RankId rank, const Access &access, const Traffic &traffic,
                     bool bypasses);
-  double rateOf(const Requester &core, Pipe pipe, const Footprint &footprint) const;
+  double rateOf(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses) const;
   double linkLatency(RankId from, RankId to) const;
 
   const CardCosts &costs_;

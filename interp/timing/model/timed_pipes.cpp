@@ -19,6 +19,8 @@ bool givesValueToScalarUnit(const Instruction &instruction) {
   return false;
 }
 
+bool computes(const PipeOp &op) { return op.work && !op.isPass(); }
+
 bool isSet(const PipeOp &op) {
   return op.kind == PipeOp::Kind::SetFlag || op.kind == PipeOp::Kind::SetCross ||
          op.kind == PipeOp::Kind::RlsBuf;
@@ -83,7 +85,7 @@ void TimedRun::noteCompleted(const event::Completed &completion) {
   if (!job)
     return;
   job->isComplete = true;
-  if (!op.work || op.isPass())
+  if (!computes(op))
     return;
 
   const Footprint &footprint = completion.footprint;
@@ -93,26 +95,40 @@ void TimedRun::noteCompleted(const event::Completed &completion) {
     if (access.buffer.isGm() && isWrite(access.kind) && values_ == Values::Skipped)
       tensorsWithoutValues_.insert(access.buffer.key());
   }
-  if (reachesGm && !op.work->instruction->has(Trait::Prints))
-    job->passage = memory_.begin(
-        {core.block.first, now_, !core.lanes[indexOf(Pipe::MTE1)].jobs.empty()}, op, footprint);
-  else
+  const Instruction &instruction = *op.work->instruction;
+  const MemorySystem::Requester requester{core.block.first, now_,
+                                          !core.lanes[indexOf(Pipe::MTE1)].jobs.empty()};
+  if (reachesGm && !instruction.has(Trait::Prints)) {
+    job->passage = memory_.begin(requester, op.pipe, footprint.accesses,
+                                 instruction.word<Attribute::L2>() == L2Hint::Bypass);
+  } else if (instruction.opcode == Opcode::TPrefetch && op.work->operands.size() > 1) {
+    auto accesses = memory_.readsOfHint(std::get<TensorValue>(op.work->operands[1]));
+    llvm::append_range(accesses, footprint.accesses);
+    job->passage = memory_.begin(requester, op.pipe, accesses, false);
+  } else {
     job->passage.cost = costInsideCore(costs_, machine_.program().profile(), op, footprint);
-  if (!isAuto())
-    return;
+  }
+  if (isAuto())
+    orderByData(core, *job, footprint);
+}
 
-  job->data = DataUse(core.id, op, footprint);
-  job->after.emplace();
+void TimedRun::orderByData(ActiveCore &core, Job &job, const Footprint &footprint) {
+  job.data = DataUse(core.id, job.op, footprint);
+  job.after.emplace();
   for (Pipe pipe : IdRange(undrainedPipe)) {
-    const Lane &lane = core.lanes[indexOf(pipe)];
     // The vector pipe and the cube need no time to keep their own order.
-    if (pipe == op.pipe && !isTransferPipe(pipe))
+    if (pipe == job.op.pipe && !isTransferPipe(pipe))
       continue;
-    uint64_t &after = (*job->after)[indexOf(pipe)];
-    for (size_t count = lane.jobs.size(); count > 0 && after == 0; --count)
-      if (const Job &earlier = *lane.jobs[count - 1];
-          &earlier != job && earlier.data.conflictsWith(job->data))
-        after = lane.ended + count;
+    const Lane &lane = core.lanes[indexOf(pipe)];
+    for (size_t count = lane.jobs.size(); count > 0; --count) {
+      const Job &earlier = *lane.jobs[count - 1];
+      if (&earlier == &job || !earlier.data.conflictsWith(job.data))
+        continue;
+      (*job.after)[indexOf(pipe)] = lane.ended + count;
+      if (job.op.work->unit != UnitFlag::Off && earlier.op.work->unit != UnitFlag::Off)
+        job.afterStarts |= only(pipe);
+      break;
+    }
   }
 }
 
@@ -135,7 +151,9 @@ void TimedRun::passAsides(ActiveCore &core) {
 bool TimedRun::mayStart(const ActiveCore &core, const Lane &lane, const Job &job) const {
   if (job.after)
     for (size_t pipe = 0; pipe < pipeCount; ++pipe)
-      if (core.lanes[pipe].ended < (*job.after)[pipe])
+      if (const Lane &other = core.lanes[pipe];
+          other.ended + ((job.afterStarts >> pipe & 1) != 0 ? other.started : 0) <
+          (*job.after)[pipe])
         return false;
   if (isSet(job.op))
     return true;
@@ -157,18 +175,21 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
       machine_.apply(Action::complete(core.id, job.op.id), observers_);
       if (!job.isComplete) // It has faulted.
         break;
-      if (job.op.kind == PipeOp::Kind::ClearUnitFlags ||
-          (job.op.work && job.op.work->unit == UnitFlag::Final))
-        wake(core.id);
       if (machine_.affectedCores().size() > 1)
         job.wakes = machine_.affectedCores();
     }
+    if (job.op.kind == PipeOp::Kind::ClearUnitFlags ||
+        (job.op.work && job.op.work->unit != UnitFlag::Off))
+      wake(core.id);
     job.start = now_;
     ++lane.started;
-    if (job.op.work && !job.op.isPass())
-      takePiece(core, pipe);
-    else
+    if (!computes(job.op)) {
       job.end = now_;
+      continue;
+    }
+    for (size_t index = lane.started - 1; index-- > 0 && !lane.jobs[index]->succeeded;)
+      lane.jobs[index]->succeeded = now_;
+    takePiece(core, pipe);
   }
 
   if (lane.isEnding || lane.started == 0 || !lane.jobs.front()->end)
@@ -181,7 +202,8 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
     setAlarm(Alarm::Kind::JobOver, where, {oldest.op.instruction, 1});
   else
     setAlarmAt(*oldest.end, Alarm::Kind::JobOver, where,
-               {oldest.op.instruction, static_cast<Cycles>(oldest.passage.cost.tail)})
+               {oldest.op.instruction, static_cast<Cycles>(oldest.passage.cost.tail),
+                !oldest.passage.demands.empty()})
         .path = std::move(oldest.pathToTail);
 }
 
@@ -213,12 +235,12 @@ void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
 
   const PipeOp &op = job->op;
   const TimedLane where{core.id, pipe};
-  const bool isWork = op.work && !op.isPass();
+  const bool isWork = computes(op);
   const Cycles start = isWork ? std::max(job->start, lane.lastEnd) : now_ - 1;
   WorkCost &cost = job->passage.cost;
+  const Cycles busy = isWork ? job->succeeded.value_or(now_) - job->start : pipe == Pipe::S ? 1 : 0;
   if (!job->passage.demands.empty())
-    cost.lose(Loss::Latency,
-              std::min(cost.tail, static_cast<double>(now_ - start) - cost.occupancy));
+    cost.lose(Loss::Latency, static_cast<double>(job->start + busy - *job->end) + cost.tail);
   listener_->onStep(machine_, {.kind = isWork ? TimedStep::Kind::Work : TimedStep::Kind::Sync,
                                .lane = where,
                                .instruction = op.instruction,
@@ -226,6 +248,7 @@ void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
                                .began = job->start,
                                .start = start,
                                .end = now_,
+                               .busy = busy,
                                .op = job->isDrain ? nullptr : &op,
                                .cost = isWork ? &cost : nullptr});
   lane.lastEnd = now_;

@@ -33,6 +33,7 @@ void TimedRun::observe(const Machine & /*machine*/, const Event &event) {
                  [&](const event::Issued &issued) {
                    noteStep(issued.origin, TimedStep::Kind::Issue);
                    turn_.begins = true;
+                   notePrefetch(issued.origin);
                  },
                  [&](const event::ScalarAccess &access) {
                    noteStep(access.origin, TimedStep::Kind::Scalar);
@@ -86,9 +87,9 @@ void TimedRun::ringNextAlarm() {
   now_ = alarms_.now();
   cause_ = std::move(alarm.path);
   Cycles time = now_ - alarm.legs[0].cycles - alarm.legs[1].cycles;
-  for (const auto [instruction, cycles] : alarm.legs)
+  for (const auto [instruction, cycles, isLatency] : alarm.legs)
     if (cycles > 0) {
-      cause_.extend(keys_(alarm.lane, instruction, {time, time + cycles}), cycles);
+      cause_.extend(keys_({alarm.lane, instruction, {time, time + cycles}, isLatency}), cycles);
       time += cycles;
     }
 
@@ -221,7 +222,7 @@ TimedRun::End TimedRun::run(StepListener &listener, Observers observers) {
     if (core)
       reportUnfinished(*core);
   endActiveCores();
-  return hasFinished ? End::Finished : End::Stopped;
+  return hasFinished ? End::Finished : isWithinLimit() ? End::Stopped : End::Limited;
 }
 
 } // namespace ptovm

@@ -27,18 +27,25 @@ struct TimedProgram {
 
 class TimedRun final : private Observer {
 public:
-  /// Under which key the critical path counts the time of a step.
-  using PathKeys = std::function<CriticalPath::Key(TimedLane, CodeIndex, TimeSpan)>;
+  struct PathStep {
+    TimedLane lane;
+    CodeIndex instruction{};
+    TimeSpan time;
+    bool isLatency = false; ///< A transfer waits for its last byte.
+  };
+  /// Under which key the critical path counts each.
+  using PathKeys = std::function<CriticalPath::Key(const PathStep &)>;
 
   /// Most programs take the same way whatever their tiles hold, and run far faster without values.
   enum class Values : uint8_t { Skipped, Computed };
-  enum class End : uint8_t { Finished, Stopped, NeedsValues };
+  enum class End : uint8_t { Finished, Limited, Stopped, NeedsValues };
 
   TimedRun(const TimedProgram &timed, Values values, PathKeys keys);
 
   const Machine &machine() const { return machine_; }
   const CardCosts &costs() const { return costs_; }
   Cycles now() const { return now_; }
+  const MemorySystem &memory() const { return memory_; }
 
   /// Runs once. Throws `Cancelled`.
   End run(StepListener &listener, Observers observers = {});
@@ -59,11 +66,13 @@ private:
     bool holdsScalar = false;
     /// How many jobs each pipe must have ended before this one starts.
     std::optional<std::array<uint64_t, pipeCount>> after;
+    PipeSet afterStarts = 0; ///< On these pipes it is enough that they have started.
     DataUse data;
     Passage passage;
     std::optional<Cycles> reached;
     Cycles start = 0;
     std::optional<Cycles> end;
+    std::optional<Cycles> succeeded; ///< When the next work of its pipe started, if before its end.
     CriticalPath pathToTail;
     std::vector<CoreId> wakes; ///< The cores that wait for what it writes.
   };
@@ -103,6 +112,7 @@ private:
   struct Leg {
     CodeIndex instruction{};
     Cycles cycles = 0;
+    bool isLatency = false;
   };
 
   struct Alarm {
@@ -152,6 +162,7 @@ private:
   uint64_t followItinerary(ActiveCore &core);
   void takeTurn(ActiveCore &core);
   void noteAccess(const event::ScalarAccess &access);
+  void notePrefetch(Origin origin);
   void postWrites(ActiveCore &core);
 
   // timed_pipes.cpp
@@ -159,6 +170,7 @@ private:
   void addDrain(ActiveCore &core, CodeIndex instruction, const DataUse *data);
   void noteEnqueued(const event::Enqueued &queued);
   void noteCompleted(const event::Completed &completion);
+  void orderByData(ActiveCore &core, Job &job, const Footprint &footprint);
   bool mayStart(const ActiveCore &core, const Lane &lane, const Job &job) const;
   void advance(ActiveCore &core, Pipe pipe);
   void takePiece(ActiveCore &core, Pipe pipe);

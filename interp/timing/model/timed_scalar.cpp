@@ -1,5 +1,7 @@
 // The scalar unit: one cycle for each instruction, and more where it goes to memory.
+#include "interp/engine/operands.h"
 #include "interp/timing/model/timed_run.h"
+#include "isa/module/operands.h"
 
 namespace ptovm {
 namespace {
@@ -61,6 +63,17 @@ void TimedRun::noteAccess(const event::ScalarAccess &access) {
     turn_.stall.occupancy += trip;
     turn_.stall.lose(Loss::CacheMisses, trip);
   }
+}
+
+void TimedRun::notePrefetch(Origin origin) {
+  const Module &module = machine_.module();
+  const Instruction &instruction = module.code[origin.instruction];
+  if (instruction.opcode != Opcode::TPrefetchAsync)
+    return;
+  const OperandReader operands(machine_.program(), machine_.memory(), machine_.core(origin.core));
+  const TensorRef &tensor = *tensorOperandOf(instruction);
+  memory_.prefetch({cores_[origin.core]->block.first, now_},
+                   operands.tensor(tensor, module.typeOf(tensor, instruction)));
 }
 
 void TimedRun::postWrites(ActiveCore &core) {
@@ -125,6 +138,7 @@ void TimedRun::takeTurn(ActiveCore &core) {
                                  .began = start,
                                  .start = start,
                                  .end = time,
+                                 .busy = leg.cycles,
                                  .instructions = count,
                                  .cost = cost});
   };

@@ -42,6 +42,8 @@ struct TimedStep {
   Cycles began = 0; ///< Earlier than `start` if it began while the step before it was under way.
   Cycles start = 0;
   Cycles end = 0;
+  /// Its part of the time for which its lane is at work: up to where the next work begins.
+  Cycles busy = 0;
   uint64_t instructions = 0;      ///< How many of the program's begin with it.
   const PipeOp *op = nullptr;     ///< Null for the scalar unit's own steps.
   const WorkCost *cost = nullptr; ///< Of work, and of a scalar access that misses.

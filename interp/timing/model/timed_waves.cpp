@@ -27,7 +27,7 @@ bool TimedRun::admitBlock(RankId rank) {
   if (nextBlocks_[rank] == machine_.module().blocks || launch_ != machine_.launchNumber())
     return false;
   const uint32_t block = nextBlocks_[rank]++;
-  for (const CoreKind kind : {CoreKind::Vector, CoreKind::Cube, CoreKind::Unified}) {
+  for (const CoreKind kind : allCoreKinds) {
     const uint32_t count = coresPerBlock(machine_.kernel(), kind);
     for (uint32_t sub = 0; sub < count; ++sub) {
       const Core &state = *machine_.findCore(rank, kind, block * count + sub);

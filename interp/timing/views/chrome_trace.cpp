@@ -2,7 +2,6 @@
 #include "interp/timing/views/trace.h"
 #include "isa/support/format.h"
 #include "isa/support/json.h"
-#include "isa/support/text.h"
 
 namespace ptovm {
 namespace {
@@ -23,6 +22,11 @@ Json chromeEvent(const char *phase, llvm::StringRef name, TimedLane lane, Cycles
   event["tid"] = indexOf(lane.core) * pipeCount + indexOf(lane.pipe) + 1;
   event["ts"] = time;
   return event;
+}
+
+llvm::StringRef categoryOf(TimedStep::Kind kind) {
+  using enum TimedStep::Kind;
+  return kind == Work ? "work" : kind == Sync ? "sync" : kind == Scalar ? "scalar" : "issue";
 }
 
 class ChromeEventWriter {
@@ -94,8 +98,7 @@ private:
       add_(spanEvent("held", "held", {slice.lane, {slice.ready, slice.start}}, slice.instruction));
     if (slice.finished && !isInside(slice))
       return;
-    constexpr llvm::StringLiteral categories = "issue issue scalar work sync";
-    Json event = spanEvent(wordAt(categories, indexOf(slice.kind)), slice.name,
+    Json event = spanEvent(categoryOf(slice.kind), slice.name,
                            {slice.lane, {slice.start, slice.end}}, slice.instruction);
     if (slice.bytes != 0)
       event["args"]["bytes"] = slice.bytes;

@@ -17,10 +17,15 @@ constexpr size_t mostSourceBytes = 60;
 /// Below this, the published times of a launch disagree by too large a part of the whole.
 constexpr double leastCertainMicroseconds = 50;
 
+Pipe pipeWithMost(const std::array<Cycles, pipeCount> &cycles) {
+  return static_cast<Pipe>(std::ranges::max_element(cycles) - cycles.begin());
+}
+
 std::vector<LineTime> sumByLine(const Estimate &estimate, const Module &module) {
   struct Sum {
     LineTime line;
-    Cycles most = -1;
+    std::array<Cycles, pipeCount> busy{};
+    std::array<Cycles, pipeCount> critical{};
     uint32_t cores = 1;
     std::pair<bool, uint64_t> count; ///< An exact one goes before any that is sampled.
   };
@@ -30,20 +35,20 @@ std::vector<LineTime> sumByLine(const Estimate &estimate, const Module &module) 
     const SourceLocation &place = module.sources.locations[location];
     Sum &sum = sums[{place.file, place.line}];
     sum.cores = std::max(sum.cores, use.cores);
+    sum.line.location = location;
     for (const auto &[pipe, load] : use.pipes) {
       sum.line.cycles += load.busy;
       sum.line.critical += load.critical;
-      if (load.busy + load.critical <= sum.most)
-        continue;
-      sum.most = load.busy + load.critical;
-      std::tie(sum.line.location, sum.line.instruction, sum.line.pipe) =
-          std::tuple(location, use.instruction, pipe);
+      sum.busy[indexOf(pipe)] += load.busy;
+      sum.critical[indexOf(pipe)] += load.critical;
     }
     sum.count = std::max(sum.count, {!use.isSampled, use.count});
   }
   std::vector<LineTime> lines;
   for (auto &[place, sum] : sums) {
     sum.line.count = sum.count.second;
+    sum.line.pipe = pipeWithMost(sum.busy);
+    sum.line.criticalPipe = pipeWithMost(sum.critical);
     sum.line.cycles = llvm::divideCeilSigned(sum.line.cycles, sum.cores);
     lines.push_back(sum.line);
   }
@@ -53,7 +58,7 @@ std::vector<LineTime> sumByLine(const Estimate &estimate, const Module &module) 
 
 std::vector<std::string> caveatsOf(const Estimate &estimate, const Module &module) {
   std::vector<std::string> caveats;
-  if (!estimate.isComplete)
+  if (!estimate.isComplete())
     caveats.emplace_back(
         "the timed run did not reach the program's end, so this is only its start");
   if (estimate.isCardBorrowed)
@@ -109,7 +114,7 @@ std::string describeCriticalPath(const TimeReport &report, const Module &module)
   TextTable table;
   for (const LineTime &line : llvm::ArrayRef(lines).take_front(mostListedLines))
     if (100 * line.critical >= estimate.cycles)
-      table.push_back({describePlace(module, line.location), nameOf(line.pipe).str(),
+      table.push_back({describePlace(module, line.location), nameOf(line.criticalPipe).str(),
                        percentOfRun(line.critical, estimate), sourceOf(module, line.location)});
   std::vector<std::string> pipes;
   for (Pipe pipe : IdRange(Pipe::All))
@@ -123,7 +128,7 @@ std::string describeCriticalPath(const TimeReport &report, const Module &module)
 
 std::string TimeReport::verdict() const {
   if (tips.empty())
-    return "no core has anything to do";
+    return estimate.isComplete() ? "no core has anything to do" : "the run stopped at a fault";
   return formatText("bound by {}; {}", nameOf(estimate.bottleneck()), tips.front().cause);
 }
 

@@ -6,11 +6,11 @@
 namespace ptovm {
 
 struct LineTime {
-  LocationId location{};   ///< In a file of the user's own.
-  CodeIndex instruction{}; ///< The costliest of the line.
-  Pipe pipe{};             ///< Where that one spends its time.
-  uint64_t count = 0;      ///< How often the line ran, on all cores.
-  Cycles cycles = 0;       ///< At work, on average on a core that ran it.
+  LocationId location{}; ///< In a file of the user's own.
+  Pipe pipe{};           ///< Where it spends most of its cycles.
+  Pipe criticalPipe{};   ///< Likewise of its part of the critical path.
+  uint64_t count = 0;    ///< How often the line ran, on all cores.
+  Cycles cycles = 0;     ///< At work, on average on a core that ran it.
   Cycles critical = 0;
 };
 
@@ -25,7 +25,8 @@ struct Tip {
 struct TimeReport {
   Estimate estimate;
   std::vector<LineTime> lines; ///< The costliest first.
-  std::vector<Tip> tips;       ///< The weightiest first. There is at least one if anything ran.
+  std::vector<Tip>
+      tips; ///< The weightiest first. None if nothing ran, or the run stopped at a fault.
   std::vector<std::string> caveats;
 
   /// Such as "bound by mte2; rows of 96 bytes are off the 512-byte alignment".

@@ -11,7 +11,7 @@ namespace ptovm {
 namespace {
 
 // More than this would be unreadable, and slow to open.
-constexpr int64_t mostDrawnSlices = 2400;
+constexpr int64_t mostDrawnSlices = 5000;
 constexpr int64_t mostBarsInLane = 200;
 constexpr size_t mostDrawnCores = 32;
 constexpr size_t mostDrawnArrows = 2000;
@@ -324,6 +324,8 @@ private:
             "note", {12 * pixel, bottom_ += textHeight},
             formatText("Not shown: {}.{}", countOf(all - drawn, "more " + noun.str()), remedy));
     };
+    if (trace_.window.from > 0 && trace_.window.from >= trace_.duration)
+      canvas_.text("note", {12 * pixel, bottom_ += textHeight}, "The run ends before this window.");
     noteLeftOut(trace_.marks.size(), mostListedFindings, "finding");
     noteLeftOut(trace_.cores.size(), mostDrawnCores, "core", " --cores LIST chooses others.");
     noteLeftOut(arrowCount_, mostDrawnArrows, "arrow");

@@ -22,6 +22,11 @@ Cycles busyOnOneCore(const InstructionUse &instruction, const PipeUse &use) {
   return use.busy / std::max(instruction.cores, 1U);
 }
 
+/// Without the time in which its transfers are only on their way.
+double heldTimeOf(const PipeUse &use) {
+  return std::max(static_cast<double>(use.busy) - use.losses[indexOf(Loss::Latency)], 1.0);
+}
+
 Tip wordLoss(Loss loss, const PipeUse &use, const CardCosts &costs) {
   const int64_t row = use.rowBytes[indexOf(loss)];
   const auto alignment = static_cast<int64_t>(costs.alignmentBytes);
@@ -95,6 +100,8 @@ public:
   }
 
 private:
+  bool isGmFull() const { return estimate_.gmShare >= 0.85; }
+
   /// Adds up what `weigh` gives, and finds where it gives most.
   struct Heaviest {
     double all = 0;
@@ -129,25 +136,38 @@ private:
       tips_.push_back({std::move(tip.cause), std::move(tip.remedy), location, weight});
   }
 
+  /// The share of the run that is this many of the cycles in which the instruction holds its pipe.
+  double weightOf(double cycles, const PipeUse &use) const {
+    return std::min(cycles / heldTimeOf(use), 1.0) *
+           shareOf(use.critical - use.criticalLatency, estimate_.cycles);
+  }
+
   void addLoss(Loss loss) {
-    const Heaviest found = weighAll([&](const InstructionUse &, Pipe, const PipeUse &use) {
+    const Heaviest found = weighAll([&](const InstructionUse &instruction, Pipe,
+                                        const PipeUse &use) {
       const auto lost = [&](Loss kind) { return use.losses[indexOf(kind)]; };
-      const auto busy = static_cast<double>(use.busy);
       const double shared = lost(Loss::GmBandwidth) + lost(Loss::L2Bandwidth);
       // Misaligned rows move more bytes, and so are to blame for a part of the wait for bandwidth.
-      const double wasted = std::min(
-          lost(Loss::Misalignment) / std::max(busy - shared - lost(Loss::Latency), 1.0), 1.0);
-      const double cycles = loss == Loss::Misalignment ? lost(loss) + wasted * shared
-                            : loss == Loss::GmBandwidth || loss == Loss::L2Bandwidth
-                                ? lost(loss) * (1 - wasted)
-                                : lost(loss);
-      return std::min(cycles / std::max(busy, 1.0), 1.0) * shareOf(use.critical, estimate_.cycles);
+      const double wasted =
+          std::min(lost(Loss::Misalignment) / std::max(heldTimeOf(use) - shared, 1.0), 1.0);
+      switch (loss) {
+      case Loss::Latency: // Some is always there, and the other causes are more particular.
+        return isGmFull() ? 0 : shareOf(use.criticalLatency, estimate_.cycles) / 2;
+      case Loss::Misalignment:
+        return weightOf(lost(loss) + wasted * shared, use);
+      case Loss::GmBandwidth:
+        return weightOf((isGmFull() && use.bytes > 0 && lost(Loss::Latency) > 0 ? heldTimeOf(use)
+                                                                                : lost(loss)) *
+                            (1 - wasted),
+                        use);
+      case Loss::L2Bandwidth:
+        return weightOf(lost(loss) * (1 - wasted), use);
+      default:
+        return instruction.isPoll ? 0 : weightOf(lost(loss), use);
+      }
     });
-    // Some latency is always there, and the other causes are more particular.
     if (found.use)
-      add(wordLoss(loss, *found.use, costs_), found.all / (loss == Loss::Latency ? 2 : 1),
-          found.location);
-    isGmFull_ |= loss == Loss::GmBandwidth && found.all >= leastWeight;
+      add(wordLoss(loss, *found.use, costs_), found.all, found.location);
   }
 
   /// The busiest pipe's own work. It counts for less than a loss, which is easier to get rid of.
@@ -155,9 +175,7 @@ private:
     const Pipe busiest = estimate_.bottleneck();
     const Heaviest found = weighAll([&](const InstructionUse &, Pipe pipe, const PipeUse &use) {
       const double lost = std::accumulate(use.losses.begin(), use.losses.end(), 0.0);
-      return pipe == busiest && use.busy > 0 ? (1 - lost / static_cast<double>(use.busy)) *
-                                                   shareOf(use.critical, estimate_.cycles)
-                                             : 0;
+      return pipe == busiest ? weightOf(static_cast<double>(use.busy) - lost, use) : 0;
     });
     const double weight = found.all * estimate_.pipes[indexOf(busiest)].ratio() / 4;
     if (weight < leastWeight * 3 / 2 && !tips_.empty())
@@ -235,20 +253,24 @@ private:
     add({formatText("{} and {} take turns", llvm::join(pipes, ", "), last),
          blamesBarrier ? "replace the barrier on all pipes with flags, as ptovm trim does"
                        : "give their tiles more buffers, and set each flag as early as it may be"},
-        std::min(all - most, 1 - busiest.ratio()) / (isGmFull_ ? 4 : 1),
+        std::min(all - most, 1 - busiest.ratio()) / (isGmFull() ? 4 : 1),
         blamesBarrier ? barrier.location : std::nullopt);
   }
 
   void addWaitsForCores() {
     const Heaviest found =
         weighAll([&](const InstructionUse &instruction, Pipe, const PipeUse &use) {
-          const bool waits =
-              module_.code[instruction.instruction].has(Trait::WaitsForCore | Trait::TestsSignal);
-          return waits ? heldShareOf(instruction, use) : 0;
+          if (module_.code[instruction.instruction].has(Trait::WaitsForCore | Trait::TestsSignal))
+            return heldShareOf(instruction, use);
+          return instruction.isPoll ? shareOf(busyOnOneCore(instruction, use), estimate_.cycles)
+                                    : 0;
         });
+    const Pipe busiest = estimate_.bottleneck();
     add({"cores wait for each other",
          "hand over more at a time or through more slots, and even out the work"},
-        std::min(found.most, 1 - estimate_.pipes[indexOf(estimate_.bottleneck())].ratio()) / 2,
+        std::min(found.most,
+                 busiest == Pipe::S ? 1 : 1 - estimate_.pipes[indexOf(busiest)].ratio()) /
+            2,
         found.location);
   }
 
@@ -259,12 +281,16 @@ private:
     const uint32_t room = estimate_.blocksAtOnce;
     const double idle =
         1 - shareOf(busiest.coreTime, estimate_.cycles) / std::max(busiest.cores, 1U);
-    if (isGmFull_)
+    if (isGmFull())
       return;
+    // More blocks help until GM is full, and take longer to launch.
+    const double shrunk = std::max(shareOf(blocks, room), estimate_.gmShare);
+    const double launches = costs_.cyclesOf(costs_.launchNsPerCore) * blocks * (1 / shrunk - 1) /
+                            (estimate_.pipes[indexOf(Pipe::M)].cores > 0 ? 1 : 2);
     if (blocks < room)
       add({formatText("the launch has {}, but the card holds {}", countOf(blocks, "block"), room),
            "spread the work over more blocks"},
-          (1 - shareOf(blocks, room)) / 2, {});
+          (1 - shrunk - launches / static_cast<double>(estimate_.cycles)) / 2, {});
     else if (blocks % room != 0)
       add({formatText("the last wave has only {} of {} blocks", blocks % room, room),
            formatText("launch a multiple of {} blocks", room)},
@@ -277,13 +303,14 @@ private:
   const Module &module_;
   CardCosts costs_;
   std::vector<Tip> tips_;
-  bool isGmFull_ = false;
 };
 
 } // namespace
 
 std::vector<Tip> findTips(const Estimate &estimate, const Module &module) {
-  return estimate.cycles > 0 ? TipFinder(estimate, module).find() : std::vector<Tip>();
+  if (estimate.cycles == 0 || estimate.end == TimedRun::End::Stopped)
+    return {};
+  return TipFinder(estimate, module).find();
 }
 
 } // namespace ptovm

@@ -201,7 +201,8 @@ private:
 
 uint64_t keyOfLane(TimedLane lane) { return indexOf(lane.core) * pipeCount + indexOf(lane.pipe); }
 
-void addCriticalPath(Trace &trace, const CriticalPath &path, const ShownCores &choice) {
+void addCriticalPath(Trace &trace, const CriticalPath &path, const ShownCores &choice,
+                     const Estimate &estimate) {
   std::vector<LaneSpan> own;
   for (const auto &[key, cycles] : path.sums()) {
     const TimedLane lane{static_cast<CoreId>(key.first / pipeCount),
@@ -209,7 +210,9 @@ void addCriticalPath(Trace &trace, const CriticalPath &path, const ShownCores &c
     const TimeSpan time{key.second, key.second + cycles};
     if (time.overlapWith(trace.window) == 0 || !choice.standIns[lane.core])
       continue;
-    trace.criticalPath.push_back({{*choice.standIns[lane.core], lane.pipe}, time});
+    const CoreId shown = *choice.standIns[lane.core];
+    if (time.overlapWith({estimate.cores[shown].start, estimate.cores[shown].end}) > 0)
+      trace.criticalPath.push_back({{shown, lane.pipe}, time});
     if (choice.standIns[lane.core] == lane.core)
       own.push_back({lane, time});
   }
@@ -247,13 +250,15 @@ Trace recordTrace(const TimedProgram &timed, const Estimate &estimate, const Tra
                       });
   const Cycles grain = trace.window.length() / finestPathShare + 1;
   const TimeSpan window = trace.window;
-  TimedRun run(
-      timed,
-      checks || estimate.needsValues ? TimedRun::Values::Computed : TimedRun::Values::Skipped,
-      [=](TimedLane lane, CodeIndex, TimeSpan time) {
-        const bool isSeen = time.overlapWith(window) > 0;
-        return CriticalPath::Key(keyOfLane(lane), isSeen ? time.from / grain * grain : window.to);
-      });
+  TimedRun run(timed,
+               checks || estimate.needsValues ? TimedRun::Values::Computed
+                                              : TimedRun::Values::Skipped,
+               [=](const TimedRun::PathStep &step) {
+                 const TimeSpan time = step.time;
+                 const bool isSeen = time.overlapWith(window) > 0;
+                 return CriticalPath::Key(keyOfLane(step.lane),
+                                          isSeen ? time.from / grain * grain : window.to);
+               });
   const std::unique_ptr<Checker> checker = checks ? makeChecker(run.machine(), {}) : nullptr;
   TraceRecorder recorder(trace, choice, request.mostSlices, run, checker.get());
   llvm::SmallVector<Observer *, 2> observers{&recorder};
@@ -262,7 +267,7 @@ Trace recordTrace(const TimedProgram &timed, const Estimate &estimate, const Tra
   run.run(recorder, observers);
 
   recorder.addArrowsBetweenPipes();
-  addCriticalPath(trace, run.criticalPath(), choice);
+  addCriticalPath(trace, run.criticalPath(), choice, estimate);
   const Phrasebook phrases = machine.phrasebook();
   for (Slice &slice : trace.slices)
     slice.name = phrases.reword(slice.name);

@@ -30,7 +30,7 @@ std::string listArrows(const TracedRun &run) {
 
 void checkArrows(llvm::StringRef source, const std::string &expected) {
   const TracedRun run(compileText(source));
-  REQUIRE(run.estimate.isComplete);
+  REQUIRE(run.estimate.isComplete());
   CHECK(listArrows(run) == expected);
 }
 

@@ -13,7 +13,7 @@ using Defines = decltype(AssemblyOptions::defines);
 
 Estimate estimateOf(llvm::StringRef source, const Defines &defines = {}) {
   Estimate estimate = estimateRun(compileText(source, {.defines = defines}), {});
-  REQUIRE(estimate.isComplete);
+  REQUIRE(estimate.isComplete());
   return estimate;
 }
 
@@ -90,6 +90,19 @@ TEST_CASE("a second pass is fast if the data fits in L2 and did not bypass it") 
   CHECK(secondPass(bypassing, "2") > 0.9);
 }
 
+TEST_CASE("a load after a prefetch finds its data in L2") {
+  const auto timeOfLoadAfter = [](const char *hint) {
+    const std::string head = formatText(".global x, f32[64,128]\n.tile %t, vec, f32[64,128]\n{}\n"
+                                        "pipe_barrier all\n.for %i, 0, 9000\nnop\n.endfor\n",
+                                        hint);
+    return cyclesOf(head + "tload %t, x") - cyclesOf(head);
+  };
+  const double warm = timeOfLoadAfter("tload %t, x");
+  CHECK(timeOfLoadAfter("") > warm + 100);
+  CHECK(timeOfLoadAfter("tprefetch %t, x") == warm);
+  CHECK(timeOfLoadAfter("tprefetch_async %event, x") == warm);
+}
+
 TEST_CASE("blocks beyond the card's cores run in waves") {
   constexpr llvm::StringLiteral compute = R"(.param BLOCKS = 1
       .blocks BLOCKS
@@ -134,6 +147,14 @@ TEST_CASE("under --sync auto a kernel overlaps as far as its buffers allow") {
     const auto automatic = compileText(text, {.sync = SyncMode::Auto, .defines = defines});
     CHECK(static_cast<double>(estimateRun(automatic, {}).cycles) ==
           about(cyclesOf(text, defines), 0.03));
+  }
+}
+
+TEST_CASE("under --sync auto, unit flags and atomic stores overlap as they do by hand") {
+  for (const char *name : {"unit-flags", "dma-adds"}) {
+    const std::string text = contentsOf(sourcePath(formatText("tests/golden/check/{}.pto", name)));
+    CHECK(static_cast<double>(estimateRun(compileText(text, {.sync = SyncMode::Auto}), {}).cycles) <
+          1.1 * cyclesOf(text));
   }
 }
 

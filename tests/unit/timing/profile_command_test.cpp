@@ -82,6 +82,14 @@ TEST_CASE("the verdict names what costs the time") {
                                 pipe_barrier all
                               .endfor)"),
                  "ptovm trim"));
+  CHECK(llvm::StringRef(adviceFor(R"(.global x, f32[64,512]
+                                     .tile %t, vec, f32[1,512], count=2
+                                     .for %i, 0, 64, 2
+                                       tload %t[0], x[%i, 0]
+                                       tload %t[1], x[%i + 1, 0]
+                                       pipe_barrier all
+                                     .endfor)"))
+            .starts_with("bound by mte2; transfers of 2 KiB wait out the latency of memory"));
   CHECK(mentions(adviceFor(".blocks 49\n.tile %t, vec, f32[64,256]\ntexp %t, %t"),
                  "the last wave has only 1 of 48 blocks"));
 }
@@ -95,6 +103,22 @@ TEST_CASE("a run that stops early is still profiled, and says so") {
     CHECK(result.status == status);
     CHECK(mentions(result.out, "did not reach the program's end"));
   }
+}
+
+TEST_CASE("a faulty program that would spin at a card's pace is still profiled at once") {
+  const CommandResult result = runOnSource("profile", R"(.blocks 2
+      .global f, i32[16]
+      .core vector, block=0
+        stgm.bypass f[0], 1
+      .core vector, block=1
+        mov %n, 0
+      poll:
+        add %n, %n, 1
+        ldgm %v, f[0]
+        beq %v, 0, poll)",
+                                           {"--json"});
+  CHECK(result.status == 1);
+  CHECK(result.json().getInteger("cycles") < 10'000'000);
 }
 
 TEST_CASE("a list of cores or a window that makes no sense is refused before anything is written") {
@@ -112,6 +136,7 @@ TEST_CASE("a list of cores or a window that makes no sense is refused before any
     CHECK(mentions(result.err, option));
   }
   CHECK(folder.read("t.svg") == "old");
+  CHECK(runOnSource("profile", "nop", {"--window", "0:5"}).status == 2);
 }
 
 TEST_CASE("the REPL's trace ends where the user left") {

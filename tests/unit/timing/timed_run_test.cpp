@@ -49,7 +49,7 @@ TEST_CASE("every short golden program can be timed, and takes as long with its v
         continue;
       const Estimate estimate = estimateRun(program, options);
       if (plain.findings().empty())
-        CHECK(estimate.isComplete);
+        CHECK(estimate.isComplete());
       Cycles critical = 0;
       for (const PipeShare &pipe : estimate.pipes) {
         critical += pipe.critical;
@@ -59,7 +59,7 @@ TEST_CASE("every short golden program can be timed, and takes as long with its v
 
       const TimedProgram timed{program, options};
       TimedRun full(timed, TimedRun::Values::Computed,
-                    [](TimedLane, CodeIndex, TimeSpan) { return CriticalPath::Key(); });
+                    [](const TimedRun::PathStep &) { return CriticalPath::Key(); });
       LaneAudit audit;
       if (full.run(audit) == TimedRun::End::Finished)
         CHECK(full.now() == estimate.cycles);

@@ -111,7 +111,10 @@ private:
     Handovers needed(objection->remedies.begin(), objection->remedies.end());
     if (builds.objectionTo({line}, needed))
       return std::nullopt;
-    std::ranges::stable_partition(needed, [](Handover way) { return way.first == way.second; });
+    // A flag to the scalar unit holds up every pipe, so those are the first to be done without.
+    std::ranges::stable_sort(needed, {}, [](Handover way) {
+      return std::pair(way.second != Pipe::S, way.first != way.second);
+    });
     for (const Handover &way : Handovers(needed)) {
       Handovers fewer = needed;
       std::erase(fewer, way);

@@ -66,16 +66,17 @@ private:
       conditionalWorkers_.insert(leaf.body->name);
   }
 
-  void mark(const Frame &frame, const Places &places, Span span) {
+  void mark(const Frame &frame, const Places &places, Span span, Gap gap = Gap::Work) {
+    const auto widen = [gap](Gap &known) { known = std::max(known, gap); };
     const auto next = places.lower_bound(span.begin);
     if (next != places.begin())
-      result_.after_.insert(std::prev(next)->second);
+      widen(result_.after_[std::prev(next)->second]);
     if (next != places.end())
-      result_.before_.insert(next->second);
+      widen(result_.before_[next->second]);
     for (const Arm &loop : outlines_[frame.file].loops)
       if (loop.span.holds(span.begin) && (next == places.end() || !loop.span.holds(next->first)))
         for (const LocationId head : within(places, loop.head))
-          result_.before_.insert(head);
+          widen(result_.before_[head]);
   }
 
   void search(const Frame &frame, const Places &places, const Arm &arm) {
@@ -88,7 +89,10 @@ private:
       return leaf.mayWork && within(places, leaf.span).empty();
     };
     if (within(places, arm.span).empty() && hasLeaf(arm.span, isLostWork))
-      mark(frame, places, arm.span);
+      mark(frame, places, arm.span,
+           hasLeaf(arm.span, [](const Leaf &leaf) { return leaf.mayWork && !leaf.isFlag(); })
+               ? Gap::Work
+               : Gap::Flags);
     if (!within(places, arm.head).empty())
       return;
     // A jump or a case that is always taken leaves out what it skips.
@@ -148,22 +152,22 @@ LeftOutCode::LeftOutCode(const Module &module, bool speculates) : module_(module
 }
 
 // A statement may be many instructions, and only its first or its last has the mark.
-bool LeftOutCode::isEdge(CodeIndex index, CodeIndex neighbour,
-                         const llvm::DenseSet<LocationId> &marks) const {
+Gap LeftOutCode::gapAt(CodeIndex index, CodeIndex neighbour, const Marks &marks) const {
   const SourceMap &sources = module_.sources;
-  return !marks.empty() &&
-         llvm::any_of(sources.chainFrom(module_.code[index].location), [&](LocationId id) {
-           return marks.contains(id) &&
-                  (!module_.code.contains(neighbour) || leavesBody(module_.code[neighbour]) ||
-                   !llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id));
-         });
+  Gap gap = Gap::None;
+  if (marks.empty())
+    return gap;
+  for (const LocationId id : sources.chainFrom(module_.code[index].location))
+    if (marks.contains(id) &&
+        (!module_.code.contains(neighbour) || leavesBody(module_.code[neighbour]) ||
+         !llvm::is_contained(sources.chainFrom(module_.code[neighbour].location), id)))
+      gap = std::max(gap, marks.lookup(id));
+  return gap;
 }
 
-bool LeftOutCode::isBefore(CodeIndex index) const {
-  return isEdge(index, preceding(index), before_);
-}
+Gap LeftOutCode::before(CodeIndex index) const { return gapAt(index, preceding(index), before_); }
 
-bool LeftOutCode::isAfter(CodeIndex index) const { return isEdge(index, following(index), after_); }
+Gap LeftOutCode::after(CodeIndex index) const { return gapAt(index, following(index), after_); }
 
 Guards LeftOutCode::guardsOf(CodeIndex index) const {
   Guards guards;

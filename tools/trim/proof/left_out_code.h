@@ -18,15 +18,17 @@ using Guards = std::vector<GuardId>;
 
 bool isInStandardLibrary(const SourceMap &sources, LocationId location);
 
+/// What another configuration could have at some place.
+enum class Gap : uint8_t { None, Flags, Work };
+
 class LeftOutCode {
 public:
   /// Unless it `speculates`, the module is taken as it is, with no guards and nothing left out.
   LeftOutCode(const Module &module, bool speculates);
 
   bool exists() const { return !before_.empty() || !after_.empty(); }
-  /// Whether another configuration could do work just before the instruction.
-  bool isBefore(CodeIndex index) const;
-  bool isAfter(CodeIndex index) const;
+  Gap before(CodeIndex index) const;
+  Gap after(CodeIndex index) const;
   Guards guardsOf(CodeIndex index) const;
   /// Whether the statement lies in a function or a macro that left-out code uses too.
   bool isShared(LocationId statement) const;
@@ -36,11 +38,13 @@ public:
 private:
   class Finder;
 
-  bool isEdge(CodeIndex index, CodeIndex neighbour, const llvm::DenseSet<LocationId> &marks) const;
+  using Marks = llvm::DenseMap<LocationId, Gap>;
+
+  Gap gapAt(CodeIndex index, CodeIndex neighbour, const Marks &marks) const;
 
   const Module &module_;
-  llvm::DenseSet<LocationId> before_;
-  llvm::DenseSet<LocationId> after_;
+  Marks before_;
+  Marks after_;
   std::map<LocationId, Guards> guards_;
   llvm::StringSet<> unseenCallees_;
   llvm::DenseSet<LocationId> impureUses_;

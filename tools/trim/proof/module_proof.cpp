@@ -91,7 +91,7 @@ struct ModuleProof::Analysis {
     for (size_t done = 0; done < found.size(); ++done)
       for (const PointId point : graph.points[found[done]].successors) {
         const StepGraph::PlacedStep &step = graph.stepAt(point);
-        if (step.route == Step::Route::LeftOut)
+        if (step.kind == Step::Kind::LeftOutFlags)
           raisedOverLeftOut.insert(own.instruction);
         if (step.flag != own.flag) {
           found.insert(point);

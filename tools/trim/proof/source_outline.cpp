@@ -172,6 +172,11 @@ private:
 
 } // namespace
 
+bool SourceOutline::Leaf::isFlag() const {
+  return !callees.empty() &&
+         findWord("set_flag wait_flag handover SetFlag WaitFlag PtoSetWaitFlag", callees.front());
+}
+
 SourceOutline::SourceOutline(const SourceFile &file) {
   for (const auto &[offset, character] : llvm::enumerate(file.text))
     if (character == '\n')

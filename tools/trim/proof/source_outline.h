@@ -28,6 +28,9 @@ struct SourceOutline {
     bool jumps = false;
     bool isLoneCall = false;
     const Body *body = nullptr;
+
+    /// Whether it only sets or awaits a pipe flag.
+    bool isFlag() const;
   };
   /// One arm of an `.if`, an `#if` or an `if`, or the body of a `.rept`, a loop or a `switch`.
   struct Arm {

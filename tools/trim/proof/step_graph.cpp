@@ -153,9 +153,12 @@ private:
     return true;
   }
 
-  void passLeftOutCode(Path &path) {
-    for (const Step &step : stepsOfLeftOutCode(context_))
-      append(path, step);
+  void pass(Path &path, Gap gap) {
+    if (gap != Gap::None)
+      append(path, {Step::Kind::LeftOutFlags});
+    if (gap == Gap::Work)
+      for (const Step &step : stepsOfLeftOutCode(context_))
+        append(path, step);
   }
 
   /// An arm that this module has may be missing from another. Returns false if the path has forked.
@@ -219,13 +222,12 @@ private:
     const NodeId node = path.node;
     const CodeIndex index = flow_.codeIndexOf(node);
     const Instruction &instruction = flow_.instructionOf(node);
-    if (!std::exchange(path.hasPassedLeftOut, true) && leftOut_.isBefore(index))
-      passLeftOutCode(path);
+    if (!std::exchange(path.hasPassedLeftOut, true))
+      pass(path, leftOut_.before(index));
     if (!takeSteps(path))
       return false;
     path.hasPassedLeftOut = false;
-    if (leftOut_.isAfter(index))
-      passLeftOutCode(path);
+    pass(path, leftOut_.after(index));
 
     const bool hasResult =
         instruction.hasOperand(0) && instruction.operandForm().at(0).kind == OperandKind::Out;

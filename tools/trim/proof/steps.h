@@ -29,6 +29,7 @@ struct Step {
     /// The pipe may learn what was offered. Only a run can tell whether it does.
     Accept,
     Halt,
+    LeftOutFlags, ///< Another configuration sets or awaits some here.
   };
   /// How a touch reaches memory.
   enum class Route : uint8_t {

@@ -79,6 +79,10 @@ private:
       failed_.insert(edits.front().name());
       return;
     }
+    // The flags of a later barrier make up for the earlier ones, so it is better planned afresh.
+    constexpr size_t mostReplanned = 8;
+    if (edits.front().narrows() && edits.size() <= mostReplanned)
+      return makeMost(edits.take_front());
     makeMost(edits.take_front(edits.size() / 2));
     makeMost(edits.drop_front(edits.size() / 2));
   }

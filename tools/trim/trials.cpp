@@ -49,18 +49,17 @@ std::vector<std::string> Trials::paths() const {
   return paths;
 }
 
-Version Trials::runAsGiven(Draft draft, std::shared_ptr<const LoadedProgram> program) const {
-  const PreparedRun prepared = original_.withRequest(*program, original_.request());
+void Trials::runAsGiven(Version &version) const {
+  const PreparedRun prepared =
+      original_.withRequest(*version.builds.front().program, original_.request());
   RunResult run = runPrepared(prepared);
   if (run.wasCancelled)
     throw Cancelled();
-  Version version{std::move(draft)};
-  version.builds.emplace_back().program = std::move(program);
   version.findings = std::move(run.findings);
   version.sources = prepared.module().sources;
   version.assumed = std::move(run.assumed);
   if (verdictOf(version.findings) != Verdict::Ok)
-    return version;
+    return;
   version.cycles = estimateRun(prepared.program(), prepared.options()).cycles;
   RunOptions unchecked = prepared.options();
   unchecked.check = false;
@@ -68,7 +67,6 @@ Version Trials::runAsGiven(Draft draft, std::shared_ptr<const LoadedProgram> pro
   Observer *const observer = &witness;
   Simulation(prepared.program(), unchecked, observer).run(observer);
   witness.addTo(version.evidence, true);
-  return version;
 }
 
 std::shared_ptr<const LoadedProgram> Trials::load(const Variation &variation,
@@ -121,22 +119,22 @@ void Trials::choose(Version &original) {
   }
 }
 
-std::optional<Version> Trials::check(Draft draft, const Version &earlier,
+std::optional<Version> Trials::check(const Draft &draft, const Version &earlier,
                                      int64_t mostCycles) const {
   const LoadedProgram &before = *earlier.builds.front().program;
   std::shared_ptr<const LoadedProgram> program =
       loadEdited(before.request(), draft.texts(), original_, headers_);
   if (!program || !hasSameModes(program->module(), before.module()))
     return std::nullopt;
-  std::optional<Version> version;
+  Version version{draft, {{"", std::move(program)}}};
   try {
-    version = runAsGiven(std::move(draft), std::move(program));
+    runAsGiven(version);
   } catch (const Refusal &) { // The last statement has gone, and an empty program does not run.
     return std::nullopt;
   }
-  if (!reportsNoMore(version->findings, earlier.findings) || version->cycles > mostCycles ||
+  if (!reportsNoMore(version.findings, earlier.findings) || version.cycles > mostCycles ||
       !llvm::all_of(chosen_, [&](const Variation &variation) {
-        return passes(variation, load(variation, *version), *version);
+        return passes(variation, load(variation, version), version);
       }))
     return std::nullopt;
   return version;

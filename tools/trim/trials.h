@@ -34,12 +34,14 @@ public:
 
   /// Of the files that a draft holds.
   std::vector<std::string> paths() const;
-  /// It has evidence and cycles only if it runs clean.
-  Version runAsGiven(Draft draft, std::shared_ptr<const LoadedProgram> program) const;
+  /// Fills in a version that has its draft and its first build. Only one that runs clean gets
+  /// evidence and cycles.
+  void runAsGiven(Version &version) const;
   /// Tries the variations on the original, and keeps those under which it runs clean.
   void choose(Version &original);
   /// Empty if the draft takes more cycles, or if some run of it reports more than `earlier` did.
-  std::optional<Version> check(Draft draft, const Version &earlier, int64_t mostCycles) const;
+  std::optional<Version> check(const Draft &draft, const Version &earlier,
+                               int64_t mostCycles) const;
   std::vector<std::string> describe(const ProgramRequest &program) const;
 
 private:

@@ -56,7 +56,7 @@ private:
     // A flag takes a few cycles of its own, which are far below what the estimate can tell.
     const int64_t likeCurrent = current_.cycles + current_.cycles / 50;
     return trials_.check(
-        std::move(draft), current_,
+        draft, current_,
         std::min(cyclesBefore_, edits.front().narrows() ? likeCurrent : INT64_MAX));
   }
 
@@ -111,8 +111,9 @@ TrimmedFile FileTrimmer::trim(const std::function<void(size_t)> &onProgress) con
   std::vector<std::string> texts{files.text()};
   try {
     trim::Trials trials(original_, files.headers());
-    trim::Version version = trials.runAsGiven(
-        Draft(files.text(), *original_.options().spelling, files.headers()), loaded_);
+    trim::Version version{Draft(files.text(), *original_.options().spelling, files.headers()),
+                          {{"", loaded_}}};
+    trials.runAsGiven(version);
     if (verdictOf(version.findings) == Verdict::Ok) {
       const int64_t before = version.cycles;
       if (const std::optional<std::string> reason = trim::whyBlind(original_)) {

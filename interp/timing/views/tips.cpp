@@ -143,31 +143,30 @@ private:
   }
 
   void addLoss(Loss loss) {
-    const Heaviest found = weighAll([&](const InstructionUse &instruction, Pipe,
-                                        const PipeUse &use) {
-      const auto lost = [&](Loss kind) { return use.losses[indexOf(kind)]; };
-      const double shared = lost(Loss::GmBandwidth) + lost(Loss::L2Bandwidth);
-      // Misaligned rows move more bytes, and so are to blame for a part of the wait for bandwidth.
-      const double wasted =
-          std::min(lost(Loss::Misalignment) / std::max(heldTimeOf(use) - shared, 1.0), 1.0);
-      switch (loss) {
-      case Loss::Latency: // Some is always there, and the other causes are more particular.
-        return isGmFull() ? 0 : shareOf(use.criticalLatency, estimate_.cycles) / 2;
-      case Loss::Misalignment:
-        return weightOf(lost(loss) + wasted * shared, use);
-      case Loss::GmBandwidth:
-        return weightOf((isGmFull() && use.bytes > 0 && lost(Loss::Latency) > 0 ? heldTimeOf(use)
-                                                                                : lost(loss)) *
-                            (1 - wasted),
-                        use);
-      case Loss::L2Bandwidth:
-        return weightOf(lost(loss) * (1 - wasted), use);
-      default:
-        return instruction.isPoll ? 0 : weightOf(lost(loss), use);
-      }
-    });
+    const Heaviest found =
+        weighAll([&](const InstructionUse &instruction, Pipe, const PipeUse &use) {
+          const auto lost = [&](Loss kind) { return use.losses[indexOf(kind)]; };
+          const double shared = lost(Loss::GmBandwidth) + lost(Loss::L2Bandwidth);
+          // Misaligned rows move more bytes, and so are to blame for a part of the wait for
+          // bandwidth.
+          const double wasted =
+              std::min(lost(Loss::Misalignment) / std::max(heldTimeOf(use) - shared, 1.0), 1.0);
+          switch (loss) {
+          case Loss::Latency: // Some is always there, and the other causes are more particular.
+            return isGmFull() ? 0 : shareOf(use.criticalLatency, estimate_.cycles) / 2;
+          case Loss::Misalignment:
+            return weightOf(lost(loss) + wasted * shared, use);
+          case Loss::GmBandwidth:
+          case Loss::L2Bandwidth:
+            return weightOf(lost(loss) * (1 - wasted), use);
+          default:
+            return instruction.isPoll ? 0 : weightOf(lost(loss), use);
+          }
+        });
+    // GM may be full although each transfer waits only a little for it.
+    const double least = loss == Loss::GmBandwidth && isGmFull() ? estimate_.gmShare / 2 : 0;
     if (found.use)
-      add(wordLoss(loss, *found.use, costs_), found.all, found.location);
+      add(wordLoss(loss, *found.use, costs_), std::max(found.all, least), found.location);
   }
 
   /// The busiest pipe's own work. It counts for less than a loss, which is easier to get rid of.

@@ -89,7 +89,9 @@ TEST_CASE("a run with too many steps is summarised over its whole length") {
   Cycles busy = 0;
   for (const LaneStretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
     busy += stretch.busy;
-  CHECK(busy == whole.estimate.pipes[indexOf(Pipe::MTE3)].busy);
+  for (const Slice &store : whole.workOn(Pipe::MTE3))
+    busy -= store.end - store.start;
+  CHECK(busy == 0);
   CHECK(mentions(summary.svg(), R"(class="sum mte3")"));
   CHECK(mentions(summary.chromeTrace(), R"("summarised":true)"));
   CHECK(whole.svg().find(R"(class="sum )") == std::string::npos);

@@ -1,8 +1,11 @@
 #include "assembler/spelling_of.h"
 
 #include "assembler/cxx/spelling/cxx_spelling.h"
+#include "assembler/cxx/spelling/cxx_split_spelling.h"
 #include "assembler/pto/ir_spelling.h"
+#include "assembler/pto/ir_split_spelling.h"
 #include "assembler/text/text_spelling.h"
+#include "assembler/text/text_split_spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,6 +18,12 @@ const Spelling &spellingOf(const Module &module) {
     return module.sources.languageAt(kernel.location) == Language::PtoIr;
   });
   return isPtoIr ? ptoIrSpelling() : assemblySpelling();
+}
+
+const SplitSpelling &splitSpellingOf(Language language) {
+  if (language == Language::Cxx)
+    return cxxSplitSpelling();
+  return language == Language::PtoIr ? ptoIrSplitSpelling() : assemblySplitSpelling();
 }
 
 } // namespace ptovm

@@ -178,19 +178,23 @@ std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to) {
   return ids;
 }
 
+std::vector<uint8_t> unnamedFlagIds(const Module &module, Pipe from, Pipe to) {
+  const unsigned named = FlagEffects(module, from, to).namedIn(CodeIndex{}, module.code.nextId());
+  std::vector<uint8_t> ids = usableFlagIds(module, from, to);
+  std::erase_if(ids, [&](uint8_t id) { return (named >> id & 1) != 0; });
+  return ids;
+}
+
 std::optional<uint8_t> FreeFlags::idAt(const Module &module, Pipe from, Pipe to, CodeIndex place) {
-  const FlagEffects effects(module, from, to);
-  const std::vector<uint8_t> usable = usableFlagIds(module, from, to);
-  const auto lowestOf = [&](unsigned ids) -> std::optional<uint8_t> {
-    const auto found = llvm::find_if(usable, [&](uint8_t id) { return (ids >> id & 1) != 0; });
-    return found == usable.end() ? std::nullopt : std::optional(*found);
-  };
-  if (const auto unnamed = lowestOf(~effects.namedIn(CodeIndex{}, module.code.nextId())))
-    return unnamed;
+  if (const std::vector<uint8_t> unnamed = unnamedFlagIds(module, from, to); !unnamed.empty())
+    return unnamed.front();
   std::shared_ptr<const IdsDown> &down = down_[{from, to}];
   if (!down || down->size() != module.code.size())
-    down = std::make_shared<const IdsDown>(findIdsDown(module, effects));
-  return lowestOf((*down)[place]);
+    down = std::make_shared<const IdsDown>(findIdsDown(module, {module, from, to}));
+  for (const uint8_t id : usableFlagIds(module, from, to))
+    if (((*down)[place] >> id & 1) != 0)
+      return id;
+  return std::nullopt;
 }
 
 } // namespace ptovm

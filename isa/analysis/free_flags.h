@@ -10,6 +10,8 @@ namespace ptovm {
 
 /// The ids that are neither the vendor's nor used inside the program's instructions, lowest first.
 std::vector<uint8_t> usableFlagIds(const Module &module, Pipe from, Pipe to);
+/// Those of them that the program never names. None if a register holds an id.
+std::vector<uint8_t> unnamedFlagIds(const Module &module, Pipe from, Pipe to);
 
 /// Follows the flags between two pipes only once, however many places are asked about. It serves
 /// one module, which may grow.

@@ -1,8 +1,10 @@
 #include "tools/fix/fix.h"
 
 #include "assembler/builder/source_text.h"
+#include "interp/timing/estimate.h"
 #include "isa/diag/finding_identity.h"
 #include "isa/diag/refusal.h"
+#include "tools/fix/overlap/overlap.h"
 #include "tools/fix/remedy.h"
 #include "tools/session/run.h"
 
@@ -26,6 +28,8 @@ const std::vector<ScheduleSpec> &schedulesToFixUnder() {
 /// After this many remedies for one pair of lines, only broad ones are tried, and then none.
 constexpr unsigned mostNarrowRemedies = 4;
 constexpr unsigned mostRemedies = 8;
+/// Flags whose halves stand apart are harder to read, so they must save this share of the cycles.
+constexpr double leastGainOfOverlap = 0.01;
 
 /// A line and the macro uses around it. Lines of the draft go by their ids, which never move.
 using LineChain = std::vector<std::pair<FileId, uint32_t>>;
@@ -121,6 +125,14 @@ public:
       repairAll();
     }
     std::set<FindingName> left;
+    FixResult result = trimAndConclude(left);
+    if (verdictOf(result.findings) != Verdict::Ok)
+      return result;
+    return withOverlap(left).value_or(result);
+  }
+
+private:
+  FixResult trimAndConclude(std::set<FindingName> &left) {
     FixResult result = conclude(left);
     if (!removeNeedlessAdditions(left))
       return result;
@@ -128,7 +140,60 @@ public:
     return conclude(left);
   }
 
-private:
+  /// The clean draft, with planned flags in place of the pairs that were put between its pipes.
+  /// Empty unless that is as clean, and faster.
+  std::optional<FixResult> withOverlap(const std::set<FindingName> &warnings) {
+    Draft unordered = draft_;
+    for (const AddedLines &addition : draft_.additions())
+      if (handovers_.contains(addition.front()))
+        Patch{.removed = addition}.applyTo(unordered);
+    if (unordered.addedLineCount() == draft_.addedLineCount())
+      return std::nullopt;
+    const std::optional<Patch> flags = planOverlap(unordered);
+    if (!flags)
+      return std::nullopt;
+    const double mostCycles = cyclesOf(draft_) * (1 - leastGainOfOverlap);
+    draft_ = unordered;
+    flags->applyTo(draft_);
+    planned_ = {unordered.nextLineId(), draft_.nextLineId()};
+    remediesUsed_.clear();
+    mayRemove_ = false;
+    repairAll();
+    std::set<FindingName> left;
+    FixResult result = trimAndConclude(left);
+    if (!std::ranges::includes(warnings, left) || cyclesOf(draft_) > mostCycles)
+      return std::nullopt;
+    return result;
+  }
+
+  std::optional<Patch> planOverlap(const Draft &unordered) const {
+    // A header that needed no edit gets none, since -o may then name any file.
+    const std::vector<std::string> texts = draft_.texts();
+    const auto mayEdit = [&](FileId file) {
+      return file == FileId{} || texts[indexOf(file)] != request_.headers[indexOf(file) - 1];
+    };
+    const auto cyclesWith = [&](const Patch &flags) -> std::optional<double> {
+      Draft patched = unordered;
+      flags.applyTo(patched);
+      const std::optional<Review> run = review(patched, {});
+      if (!run || run->blames(unordered.nextLineId(), false))
+        return std::nullopt;
+      return cyclesOf(patched);
+    };
+    const std::optional<PreparedRun> plain = prepare(unordered, {});
+    if (!plain)
+      return std::nullopt;
+    const ProbeDraft probe(unordered, plain->module(), mayEdit);
+    const std::optional<PreparedRun> marked = prepare(probe.draft(), {});
+    return marked ? overlappingFlagsFor(probe, *marked, cyclesWith) : std::nullopt;
+  }
+
+  /// Of a draft that has run.
+  double cyclesOf(const Draft &draft) const {
+    const PreparedRun prepared = *prepare(draft, {});
+    return static_cast<double>(estimateRun(prepared.program(), prepared.options()).cycles);
+  }
+
   void repairAll() {
     for (bool changed = true; changed;) {
       changed = false;
@@ -140,13 +205,18 @@ private:
     }
   }
 
-  std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
+  std::optional<PreparedRun> prepare(const Draft &draft, const ScheduleSpec &schedule) const {
     if (request_.onProgress)
       request_.onProgress(draft_.addedLineCount());
     const LoadedProgram *loaded = load(draft.texts());
     if (!loaded)
       return std::nullopt;
-    return Review(draft, request_.original.variant(*loaded, schedule));
+    return request_.original.variant(*loaded, schedule);
+  }
+
+  std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
+    const std::optional<PreparedRun> prepared = prepare(draft, schedule);
+    return prepared ? std::optional(Review(draft, *prepared)) : std::nullopt;
   }
 
   /// Null if the text does not assemble. C++ takes far longer to compile than to run.
@@ -206,6 +276,8 @@ private:
       if (after && !after->blames(draft_.nextLineId(), excusesDeadlock) &&
           llvm::none_of(after->findings, persists)) {
         ++used;
+        if (ordersTwoPipes(finding))
+          handovers_.insert(draft_.nextLineId());
         return after;
       }
     }
@@ -244,6 +316,9 @@ private:
     for (size_t before = SIZE_MAX; draft_.addedLineCount() < before;) {
       before = draft_.addedLineCount();
       for (const AddedLines &addition : draft_.additions()) {
+        // The plan has only flags that some size needs, though this one may not.
+        if (planned_.first <= addition.front() && addition.front() < planned_.second)
+          continue;
         Draft shorter = draft_;
         Patch{.removed = addition}.applyTo(shorter);
         if (reportsOnly(shorter, tolerated))
@@ -275,6 +350,10 @@ private:
   mutable std::list<Loaded> loaded_; ///< The latest first.
   std::map<FindingName, unsigned> remediesUsed_;
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
+  /// The first lines of the additions that order two pipes.
+  std::set<LineId> handovers_;
+  /// The range of the lines that the plan for overlap has added.
+  std::pair<LineId, LineId> planned_{};
   /// The author's own statements go only once no insertion helps.
   bool mayRemove_ = false;
   bool hasPutOffRemoval_ = false;

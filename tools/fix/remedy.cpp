@@ -69,6 +69,14 @@ bool restoresHalf(const Diagnostic &finding) {
          (finding.code == Code::FlagMisuse || finding.code == Code::Deadlock);
 }
 
+bool ordersTwoPipes(const Diagnostic &finding) {
+  if (finding.code != Code::PipeRace || finding.repairs.empty())
+    return false;
+  const std::vector<Insertion> &insertions = finding.repairs.front().insertions;
+  return insertions.size() == 1 && (insertions.front().step.kind == SyncStep::Kind::Handover ||
+                                    insertions.front().step == drainStep);
+}
+
 std::vector<Patch> remediesFor(const Diagnostic &finding, const Repair &repair,
                                const Module &module, const Draft &draft, bool onlyBroad) {
   std::vector<Patch> remedies;

@@ -49,14 +49,12 @@ std::optional<std::string> callFor(const SyncStep &step, const Module &module) {
                  : formatText("{}{}", isPipeFlag ? "EVENT_ID" : "", step.id.value_or(0));
   if (!id)
     return std::nullopt;
+  if (isPipeFlag)
+    return pipeFlagCallFor(step, *id, module);
   if (std::optional<std::string> call = inAscendC(*id))
     return call;
   const std::string pipe = cxxNameOf(step.pipe);
   switch (step.kind) {
-  case SetFlag:
-  case WaitFlag:
-    return formatText("{}_flag({}, {}, {});", step.kind == SetFlag ? "set" : "wait", pipe,
-                      cxxNameOf(step.to), *id);
   case SetCross:
   case WaitCross:
     return crossFlagCallFor(step, *id);
@@ -119,6 +117,15 @@ public:
 };
 
 } // namespace
+
+std::string pipeFlagCallFor(const SyncStep &step, const std::string &id, const Module &module) {
+  if (isWrittenInAscendC(module))
+    if (std::optional<std::string> call = ascendCCallFor(step, id, module))
+      return *call;
+  return formatText("{}_flag({}, {}, {});", step.kind == SyncStep::Kind::SetFlag ? "set" : "wait",
+                    cxxNameOf(step.pipe), cxxNameOf(step.to), id);
+}
+
 } // namespace cxx
 
 const Spelling &cxxSpelling() {

@@ -161,7 +161,7 @@ private:
     const auto found = trace_.stretches.find(lane);
     if (found == trace_.stretches.end())
       return;
-    const std::vector<Stretch> &stretches = found->second;
+    const std::vector<LaneStretch> &stretches = found->second;
     const auto heightOf = [&](size_t index) {
       return llvm::divideCeilSigned(stretches[index].busy * (barHeight / pixel),
                                     trace_.spanOfStretch(index).length()) *

@@ -45,7 +45,7 @@ struct FindingMark {
 };
 
 /// A lane in one of the equal stretches into which the window is cut.
-struct Stretch {
+struct LaneStretch {
   Cycles busy = 0;
   CodeIndex instruction{}; ///< One that takes most of that time, if any does.
   Cycles lead = 0;         ///< Of that instruction over the others.
@@ -69,7 +69,7 @@ struct Trace {
   std::vector<Arrow> arrows;       ///< Each leads to a slice that starts later.
 
   Cycles stretchLength = 1;
-  std::map<TimedLane, std::vector<Stretch>> stretches; ///< For every lane that did anything.
+  std::map<TimedLane, std::vector<LaneStretch>> stretches; ///< For every lane that did anything.
 
   /// In the order of time. Where the path is on a core that is not shown, it is on one like it.
   std::vector<LaneSpan> criticalPath;

@@ -125,7 +125,7 @@ private:
   }
 
   void summarise(const TimedStep &step) {
-    std::vector<Stretch> &stretches = trace_.stretches[step.lane];
+    std::vector<LaneStretch> &stretches = trace_.stretches[step.lane];
     const TimeSpan window = trace_.window;
     stretches.resize(
         static_cast<size_t>(llvm::divideCeilSigned(window.length(), trace_.stretchLength)));
@@ -134,7 +134,7 @@ private:
     for (auto index = static_cast<size_t>(std::max<Cycles>(step.start - window.from, 0) /
                                           trace_.stretchLength);
          index < stretches.size() && trace_.spanOfStretch(index).from < step.end; ++index) {
-      Stretch &stretch = stretches[index];
+      LaneStretch &stretch = stretches[index];
       const Cycles cycles = trace_.spanOfStretch(index).overlapWith({step.start, step.end});
       stretch.busy += cycles;
       stretch.lead += stretch.instruction == step.instruction ? cycles : -cycles;

@@ -87,7 +87,7 @@ TEST_CASE("a run with too many steps is summarised over its whole length") {
   const TracedRun summary(compileBuffering("2"), {.mostSlices = 40});
   CHECK(summary.trace.slices.empty());
   Cycles busy = 0;
-  for (const Stretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
+  for (const LaneStretch &stretch : summary.trace.stretches.at({CoreId{}, Pipe::MTE3}))
     busy += stretch.busy;
   CHECK(busy == whole.estimate.pipes[indexOf(Pipe::MTE3)].busy);
   CHECK(mentions(summary.svg(), R"(class="sum mte3")"));

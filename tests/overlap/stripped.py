@@ -55,7 +55,7 @@ CASES = [
          "--arg alpha=2 --blocks 1 --allow input"),
     Case(PROGRAMS / "cpp/gemm.cpp", sides(32, 64, 128), sides(64, 96, 288),
          [sides(64, 64, 32), sides(64, 64, 96), sides(0, 32, 32)], "--blocks 1 --allow input"),
-    in_rounds("ping_pong.cpp"),
+    in_rounds("unnamed_slot.cpp"),
     in_rounds("slots.ir.pto", "--sync manual"),
 ]
 

@@ -67,9 +67,12 @@ private:
       const auto nameAt = [&](CodeIndex copy) {
         return facts_.spelling.variableAt(reg, copy, facts_.module);
       };
-      if (const std::optional<std::string> name = nameAt(copies.front());
-          name && llvm::all_of(copies, [&](CodeIndex copy) { return nameAt(copy) == name; }))
-        return {{reg, *name, static_cast<uint8_t>(conflict_.slotCount)}};
+      const std::optional<std::string> name = nameAt(copies.front());
+      if (!name || llvm::any_of(copies, [&](CodeIndex copy) { return nameAt(copy) != name; }))
+        continue;
+      PlannedFlag::Slots slots{reg, *name, static_cast<uint8_t>(conflict_.slotCount)};
+      if (givesEachSlotAnId(slots, wait, conflict_, facts_.run))
+        return slots;
     }
     return std::nullopt;
   }

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 namespace ptovm {
 namespace {
 
@@ -21,16 +23,20 @@ bool takeTurns(llvm::ArrayRef<uint32_t> firsts, llvm::ArrayRef<uint32_t> seconds
   return true;
 }
 
+size_t idAt(const CoreHistory::Visit &visit, const PlannedFlag::Slots &slots, const ProbeRun &run) {
+  const auto position = llvm::find(run.slotRegisters, slots.reg) - run.slotRegisters.begin();
+  return visit.registers[static_cast<size_t>(position)] % slots.count;
+}
+
 std::vector<Releases::Release> releasesInLoop(const PlannedFlag &flag, const CoreHistory &core,
-                                              size_t slotRegister) {
+                                              const ProbeRun &run) {
   const llvm::ArrayRef<uint32_t> sets = core.visitsAt(flag.set);
   const llvm::ArrayRef<uint32_t> firstSets = core.visitsAt(flag.enclosure->before);
   std::vector<Releases::Release> releases;
   llvm::SmallVector<uint32_t> setOfId(flag.idCount());
   uint32_t latest = 0;
   for (const auto &[turn, wait] : llvm::enumerate(core.visitsAt(flag.wait))) {
-    uint32_t &set =
-        setOfId[flag.slots ? core.visits[wait].registers[slotRegister] % flag.slots->count : 0];
+    uint32_t &set = setOfId[flag.slots ? idAt(core.visits[wait], *flag.slots, run) : 0];
     latest = std::max({latest, set, lastVisitBefore(firstSets, wait)});
     releases.push_back({wait, latest});
     if (turn < sets.size())
@@ -46,14 +52,28 @@ std::optional<llvm::BitVector> pairsUp(const PlannedFlag &flag, const SpotGraph 
                         : graph.pair(flag.set, flag.wait, std::nullopt);
 }
 
+bool givesEachSlotAnId(const PlannedFlag::Slots &slots, SpotId wait, const Conflict &conflict,
+                       const ProbeRun &run) {
+  std::set<size_t> ids;
+  for (const CoreHistory &core : run.cores)
+    for (const uint32_t visit : core.visitsAt(wait))
+      ids.insert(idAt(core.visits[visit], slots, run));
+  return ids.size() == slots.count &&
+         llvm::all_of(conflict.meetings, [&](const Conflict::Meeting &meeting) {
+           const CoreHistory &core = run.cores[meeting.core];
+           const auto idBefore = [&](uint32_t end) {
+             return idAt(core.visits[lastVisitBefore(core.visitsAt(wait), end)], slots, run);
+           };
+           return idBefore(meeting.visitsBeforeEarlier) == idBefore(meeting.visitsBeforeLater);
+         });
+}
+
 std::optional<uint32_t> Releases::setBefore(size_t core, uint32_t visit) const {
   const auto next = std::ranges::lower_bound(ofCore[core], visit, {}, &Release::wait);
   return next == ofCore[core].begin() ? std::nullopt : std::optional(next[-1].set);
 }
 
 std::optional<Releases> releasesOf(const PlannedFlag &flag, const ProbeRun &run) {
-  const auto slotRegister = static_cast<size_t>(
-      flag.slots ? llvm::find(run.slotRegisters, flag.slots->reg) - run.slotRegisters.begin() : 0);
   Releases releases{flag.from, flag.to, flag.wait};
   for (const CoreHistory &core : run.cores) {
     const llvm::ArrayRef<uint32_t> sets = core.visitsAt(flag.set);
@@ -62,7 +82,7 @@ std::optional<Releases> releasesOf(const PlannedFlag &flag, const ProbeRun &run)
       return std::nullopt;
     std::vector<Releases::Release> &own = releases.ofCore.emplace_back();
     if (flag.enclosure)
-      own = releasesInLoop(flag, core, slotRegister);
+      own = releasesInLoop(flag, core, run);
     else
       for (const auto &[wait, set] : llvm::zip(waits, sets))
         own.push_back({wait, set});

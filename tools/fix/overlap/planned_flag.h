@@ -30,6 +30,10 @@ struct PlannedFlag {
 /// If its halves pair up on every path, a bit for each spot where the flag is in use.
 std::optional<llvm::BitVector> pairsUp(const PlannedFlag &flag, const SpotGraph &graph);
 
+/// Whether all the ids came up at the wait, and two accesses that met always had the same one.
+bool givesEachSlotAnId(const PlannedFlag::Slots &slots, SpotId wait, const Conflict &conflict,
+                       const ProbeRun &run);
+
 /// What the waits at one spot make a pipe follow.
 struct Releases {
   struct Release {

@@ -58,8 +58,10 @@ foreach(script mistakes listed_calls)
   add_test(NAME ascendc/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
     ${CMAKE_CURRENT_SOURCE_DIR}/ascendc/${script}.py $<TARGET_FILE:ptovm>)
 endforeach()
-add_test(NAME overlap/stripped COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
-  ${CMAKE_CURRENT_SOURCE_DIR}/overlap/stripped.py $<TARGET_FILE:ptovm>)
+foreach(script stripped generated)
+  add_test(NAME overlap/${script} COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
+    ${CMAKE_CURRENT_SOURCE_DIR}/overlap/${script}.py $<TARGET_FILE:ptovm>)
+endforeach()
 add_test(NAME cxx/differential COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
   ${CMAKE_CURRENT_SOURCE_DIR}/cxx/differential.py $<TARGET_FILE:ptovm>)
 add_test(NAME cxx/bad_input COMMAND ${PTOVM_PYTHON_WITH_NUMPY}

@@ -112,18 +112,35 @@ void collectOpStarts(llvm::ArrayRef<ir::Op> ops, llvm::DenseSet<const char *> &s
   }
 }
 
-/// An op goes on up to the next op, or to the label or the brace that ends its block.
+/// An op goes on up to the next op, or to the label or the brace that ends its block. The brace of
+/// a loop whose last op has a region is listed too, since nothing can go after that op otherwise.
 std::vector<SourceStatement> opsIn(llvm::StringRef text) {
   llvm::DenseSet<const char *> starts;
   collectOpStarts(ir::parse(text, [](llvm::StringRef) {}).ops, starts);
   std::vector<SourceStatement> ops;
   bool isInOp = false;
   int depth = 0;
+  std::vector<std::optional<size_t>> openLoops; // For each open brace.
+  bool isInLoopHead = false;
+  bool followsRegion = false;
   for (const ir::Token &token : ir::tokenize(text)) {
     if (starts.contains(token.text.ltrim('"').begin())) {
       ops.push_back({token.text});
       isInOp = true;
       depth = 0;
+      isInLoopHead = followsRegion = false;
+    }
+    isInLoopHead |= token.is("scf.for");
+    if (token.is("{")) {
+      openLoops.push_back(std::exchange(isInLoopHead, false) ? std::optional(ops.size() - 1)
+                                                             : std::nullopt);
+    } else if (token.is("}") && !openLoops.empty()) {
+      if (openLoops.back() && followsRegion) {
+        ops[*openLoops.back()].loopEnd = ops.size();
+        ops.push_back({.text = token.text, .role = SourceStatement::Role::BlockEnd});
+      }
+      openLoops.pop_back();
+      followsRegion = depth <= 0;
     }
     depth += token.is("{") ? 1 : token.is("}") ? -1 : 0;
     isInOp &= depth > 0 || (depth == 0 && token.kind != ir::TokenKind::Block);

@@ -7,19 +7,34 @@
 #include "isa/support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace ptovm {
 namespace {
 
-bool mayJump(llvm::StringRef statement) {
+/// Whether the statement halts, returns, or goes to none of the labels.
+bool mayLeave(llvm::StringRef statement, const llvm::StringSet<> &labels) {
   const std::optional<Opcode> opcode = opcodeSpelled(takeHead(statement));
-  return opcode && (hasTrait(*opcode, Trait::Branch) || hasTrait(*opcode, Trait::Terminator));
+  if (opcode && hasTrait(*opcode, Trait::Branch))
+    return !labels.contains(statement.drop_front(statement.rfind(',') + 1).trim());
+  return opcode && hasTrait(*opcode, Trait::Terminator);
+}
+
+llvm::StringSet<> labelsIn(llvm::StringRef text) {
+  llvm::StringSet<> labels;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    llvm::StringRef code = withoutComment(line);
+    for (llvm::StringRef label; !(label = takeLabel(code)).empty();)
+      labels.insert(label);
+  }
+  return labels;
 }
 
 class AssemblySplitSpelling final : public SplitSpelling {
 public:
   bool staysInBlock(llvm::StringRef text) const override {
     using enum Directive;
+    const llvm::StringSet<> labels = labelsIn(text);
     int depth = 0;
     int conditions = 0;
     for (const llvm::StringRef line : llvm::split(text, '\n')) {
@@ -30,7 +45,7 @@ public:
       conditions += opensCondition(directive) ? 1 : directive == Endif ? -1 : 0;
       if (depth < 0 || llvm::is_contained({Exitm, Kernel, Entry, Core}, directive) ||
           (conditions == 0 && (directive == Else || directive == Elseif)) ||
-          (conditions > 0 && directive == Instruction && mayJump(statement)))
+          (conditions > 0 && directive == Instruction && mayLeave(statement, labels)))
         return false;
     }
     return depth == 0;

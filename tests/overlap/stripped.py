@@ -22,7 +22,7 @@ SLOWEST = 1.1
 class Case(NamedTuple):
     source: Path
     seen: str  # The options that `fix` gets.
-    larger: str  # At which the result must keep its speed.
+    larger: str | None  # At which the result must keep its speed; None if it cannot.
     others: list[str]  # At which it must only stay clean.
     common: str = ""
 
@@ -31,9 +31,10 @@ def kernel(name: str, larger: str, *others: str) -> Case:
     return Case(PROGRAMS / "kernels" / f"{name}.pto", "", larger, list(others))
 
 
-def in_rounds(name: str, common: str = "") -> Case:
-    return Case(HERE / name, "--arg rounds=6", "--arg rounds=41",
-                [f"--arg rounds={count}" for count in (0, 1, 2, 3)], f"--allow input {common}")
+def in_rounds(name: str, common: str = "", *others: str) -> Case:
+    counts = [f"--arg rounds={count}" for count in (0, 1, 2, 3)]
+    return Case(HERE / name, "--arg rounds=6", "--arg rounds=41", counts + list(others),
+                f"--allow input {common}")
 
 
 def sides(m: int, n: int, k: int) -> str:
@@ -48,15 +49,19 @@ CASES = [
     kernel("softmax", "-D ROWS=1024", "-D ROWS=8", "-D ROWS=72"),
     kernel("top_k", "-D ROWS=32", "-D ROWS=1", "-D COLS=32", "-D COLS=128"),
     kernel("vector_add", "-D N=100000", "-D N=1", "-D N=1500", "-D SLOTS=1", "-D SLOTS=3"),
-    Case(PROGRAMS / "kernels/vector_add.pto", "-D N=8000", "-D N=100000", ["-D N=1"], "-D SLOTS=4"),
+    Case(PROGRAMS / "kernels/vector_add.pto", "-D N=20000", "-D N=100000", ["-D N=1"], "-D SLOTS=8"),
     Case(PROGRAMS / "tutorial/buffering.pto", "", "", ["-D BUFFERS=1", "-D BUFFERS=3"]),
     Case(HERE / "prefetch.pto", "", "-D ROUNDS=41", ["-D ROUNDS=1", "-D ROUNDS=2"]),
+    Case(HERE / "unrolled.pto", "", "-D K=4096", ["-D K=256", "-D K=512"]),
     Case(PROGRAMS / "cpp/axpy.cpp", "--arg n=3000", "--arg n=40000", ["--arg n=0", "--arg n=700"],
          "--arg alpha=2 --blocks 1 --allow input"),
     Case(PROGRAMS / "cpp/gemm.cpp", sides(32, 64, 128), sides(64, 96, 288),
          [sides(64, 64, 32), sides(64, 64, 96), sides(0, 32, 32)], "--blocks 1 --allow input"),
     in_rounds("unnamed_slot.cpp"),
+    in_rounds("one_buffer.cpp", "", "--arg rounds=3 -D PLAIN"),
+    Case(HERE / "hidden_return.cpp", "-D STOPS=0", None, ["-D STOPS=1"], "--allow input"),
     in_rounds("slots.ir.pto", "--sync manual"),
+    in_rounds("gemm.ir.pto", "--sync manual"),
 ]
 
 
@@ -80,8 +85,11 @@ def check(ptovm: Path, case: Case, folder: Path) -> str:
     report = call(ptovm, "fix", fixed, f"{case.common} {case.seen}", "--json", "-o", str(fixed))
     if json.loads(report)["inserted"] == 0:
         raise Failure("it is clean without its synchronisation")
-    for options in (case.seen, case.larger, *case.others):
+    for options in (case.seen, *case.others):
         call(ptovm, "run", fixed, f"{case.common} {options}")
+    if case.larger is None:
+        return "clean"
+    call(ptovm, "run", fixed, f"{case.common} {case.larger}")
 
     figures = []
     for options in (case.seen, case.larger):

@@ -50,8 +50,7 @@ bool Draft::canAddBeside(LineId anchor) const {
 }
 
 std::optional<LineId> Draft::endOfRound(LineId line) const {
-  const auto *blocks = std::get_if<BlockDraft>(&draft_);
-  return blocks ? blocks->endOfRound(line) : std::nullopt;
+  return std::visit([&](const auto &draft) { return draft.endOfRound(line); }, draft_);
 }
 
 LineId Draft::add(LineId anchor, Insertion::Place place, llvm::ArrayRef<std::string> statements) {

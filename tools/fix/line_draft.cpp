@@ -33,13 +33,18 @@ void LineDraft::findStatements() {
     const auto line = static_cast<size_t>(llvm::upper_bound(starts, offset) - starts.begin()) - 1;
     return std::pair(line, offset - starts[line]);
   };
-  for (const SourceStatement &statement : spelling_->statementsIn(whole)) {
+  const std::vector<SourceStatement> statements = spelling_->statementsIn(whole);
+  for (const SourceStatement &statement : statements) {
     const auto [first, begin] = lineAndColumnOf(statement.text.begin());
     const auto [last, end] = lineAndColumnOf(statement.text.end());
     Line &line = lines_[first];
     if (line.statements.count++ == 0) {
       line.statements.begin = begin;
       line.statements.isDirective = statement.isDirective;
+      line.statements.endsBlock = statement.role == SourceStatement::Role::BlockEnd;
+      if (statement.loopEnd)
+        line.statements.endOfRound =
+            lines_[lineAndColumnOf(statements[*statement.loopEnd].text.begin()).first].id;
       if (!withoutLeadingSpace(llvm::StringRef(line.text).take_front(begin)).empty())
         line.labelBytes = begin;
     }
@@ -99,17 +104,25 @@ std::string LineDraft::indentationAt(size_t position) const {
     return line.labelBytes == 0 && line.statements.count > 0 && !line.statements.isDirective;
   };
   const llvm::ArrayRef<Line> lines = lines_;
+  if (lines[position].statements.endsBlock) {
+    const llvm::StringRef inside = lines[position - 1].text;
+    return inside.drop_back(withoutLeadingSpace(inside).size()).str();
+  }
   const Line *model = llvm::find_if(lines.drop_front(position), showsIt);
   if (model == lines.end())
     model = llvm::find_if(lines, showsIt);
   return model == lines.end() ? "    " : model->text.substr(0, model->statements.begin);
 }
 
+std::optional<LineId> LineDraft::endOfRound(LineId line) const {
+  return lines_[positionOf(line)].statements.endOfRound;
+}
+
 LineId LineDraft::add(LineId anchor, Insertion::Place place,
                       llvm::ArrayRef<std::string> statements) {
   const size_t position = positionOf(anchor);
   const Line &found = lines_[position];
-  const bool isBefore = place == Insertion::Place::Before;
+  const bool isBefore = place == Insertion::Place::Before || found.statements.endsBlock;
 
   Line added;
   added.addition = nextLineId();

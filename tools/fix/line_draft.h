@@ -28,6 +28,8 @@ public:
   /// Every line that is added from now on has this id or a higher one.
   LineId nextLineId() const { return LineId{nextId_}; }
 
+  /// What ends each round of a loop, if `line` starts one whose end the language lists.
+  std::optional<LineId> endOfRound(LineId line) const;
   /// Adds statements next to the one that starts on a line, and indented like it. Returns the last.
   LineId add(LineId anchor, Insertion::Place place, llvm::ArrayRef<std::string> statements);
   /// Whether a statement starts on the line, and no other on any line of that statement.
@@ -49,6 +51,8 @@ private:
     size_t lastLine = 0; ///< How many original lines further down the last one ends.
     size_t end = 0;      ///< On that line.
     bool isDirective = false;
+    bool endsBlock = false; ///< What is added beside it goes inside the block.
+    std::optional<LineId> endOfRound;
   };
   struct Line {
     LineId id{};

@@ -5,6 +5,8 @@
 #include "isa/support/format.h"
 #include "isa/support/words.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <climits>
 
 namespace ptovm {
@@ -51,17 +53,20 @@ public:
     return staysInCondition(tokens) && staysInBraces(tokens);
   }
 
-  // Of a caller's variable and the parameter that it was passed as, the later one is in scope.
+  // A caller's variables live on through an inlined call, but are out of scope there.
   std::optional<std::string> variableAt(RegisterId reg, CodeIndex instruction,
                                         const Module &module) const override {
-    const Variable *latest = nullptr;
+    const SourceMap &sources = module.sources;
+    const std::optional<LocationId> call =
+        sources.locations[module.code[instruction].location].parent;
     for (const Variable &variable : module.variables)
       if (const auto *home = std::get_if<Value>(&variable.home);
           home && *home == Value::ofRegister(reg) && !variable.isPointer &&
           variable.begin <= instruction && instruction < variable.end &&
-          (!latest || variable.begin >= latest->begin))
-        latest = &variable;
-    return latest ? std::optional(latest->name) : std::nullopt;
+          (!call ||
+           llvm::is_contained(sources.chainFrom(module.code[variable.begin].location), *call)))
+        return variable.name;
+    return std::nullopt;
   }
 
   SlotStatements statementsFor(const SlotFlag &flag, const Module &module) const override {

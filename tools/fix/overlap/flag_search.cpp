@@ -60,7 +60,11 @@ private:
   }
 
   std::optional<PlannedFlag::Slots> slotsAt(SpotId wait, size_t mostIds) const {
-    if (conflict_.slotCount > mostIds)
+    // If there are too few ids, several slots share each.
+    size_t count = std::min(conflict_.slotCount, mostIds);
+    while (count > 1 && conflict_.slotCount % count != 0)
+      --count;
+    if (count <= 1)
       return std::nullopt;
     const llvm::ArrayRef<CodeIndex> copies = facts_.graph.copiesOf(wait);
     for (const RegisterId reg : conflict_.slotRegisters) {
@@ -70,7 +74,7 @@ private:
       const std::optional<std::string> name = nameAt(copies.front());
       if (!name || llvm::any_of(copies, [&](CodeIndex copy) { return nameAt(copy) != name; }))
         continue;
-      PlannedFlag::Slots slots{reg, *name, static_cast<uint8_t>(conflict_.slotCount)};
+      PlannedFlag::Slots slots{reg, *name, static_cast<uint8_t>(count)};
       if (givesEachSlotAnId(slots, wait, conflict_, facts_.run))
         return slots;
     }

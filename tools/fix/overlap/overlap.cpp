@@ -95,10 +95,16 @@ std::optional<Patch> overlappingFlagsFor(const ProbeDraft &probe, const Prepared
       splitSpellingOf(module.sources.languageAt(module.kernels[module.launches.front()].location));
   const Markers markers = probe.markersIn(module);
   const SpotGraph graph(module, markers, probe.spots().size(), spelling);
-  const ProbeRun run = runProbe(prepared.program(), prepared.options(), markers,
-                                [&](RegisterId reg, CodeIndex instruction) {
-                                  return spelling.variableAt(reg, instruction, module).has_value();
-                                });
+  std::map<RegisterId, bool> hasName;
+  const auto isNamed = [&](RegisterId reg) {
+    const auto [known, isNew] = hasName.try_emplace(reg);
+    if (isNew)
+      for (const CodeIndex index : IdRange(markers.nextId()))
+        known->second =
+            known->second || (markers[index] && spelling.variableAt(reg, index, module));
+    return known->second;
+  };
+  const ProbeRun run = runProbe(prepared.program(), prepared.options(), markers, isNamed);
   const ProbeFacts facts{module, spelling, graph, run};
   // The name of a slot's variable is a guess, which only the front end can confirm.
   for (const SlotIds slotIds : {SlotIds::Allowed, SlotIds::Avoided}) {

@@ -76,6 +76,8 @@ ProbeDraft::ProbeDraft(const Draft &draft, const Module &module,
     places.emplace(line, Insertion::Place::Before);
     if (isFollowed)
       places.emplace(line, Insertion::Place::After);
+    if (const std::optional<LineId> end = draft.endOfRound(line))
+      places.emplace(*end, Insertion::Place::After);
     if (places.size() > mostSpots)
       return;
   }

@@ -46,11 +46,10 @@ private:
   std::set<std::pair<Line, Line>> pairs_;
 };
 
-/// For each tile operand, the registers that choose its slot and have a name there.
+/// For each tile operand, the registers that choose its slot and have a name.
 using OperandSlots = std::map<std::pair<CodeIndex, TileId>, std::vector<RegisterId>>;
 
-OperandSlots namedSlotsOf(const Module &module,
-                          llvm::function_ref<bool(RegisterId, CodeIndex)> isNamed) {
+OperandSlots namedSlotsOf(const Module &module, llvm::function_ref<bool(RegisterId)> isNamed) {
   const SlotRegisters slots(module);
   OperandSlots named;
   for (const CodeIndex index : IdRange(module.code.nextId()))
@@ -58,7 +57,7 @@ OperandSlots namedSlotsOf(const Module &module,
       if (const auto *tile = std::get_if<TileRef>(&operand);
           tile && infoOf(module.code[index].opcode).pipe != Pipe::S) {
         std::vector<RegisterId> registers = slots.of(index, tile->tile);
-        std::erase_if(registers, [&](RegisterId reg) { return !isNamed(reg, index); });
+        std::erase_if(registers, [&](RegisterId reg) { return !isNamed(reg); });
         named[{index, tile->tile}] = std::move(registers);
       }
   return named;
@@ -187,7 +186,7 @@ llvm::ArrayRef<uint32_t> CoreHistory::visitsAt(SpotId spot) const {
 }
 
 ProbeRun runProbe(const std::shared_ptr<const Program> &program, const RunOptions &options,
-                  const Markers &markers, llvm::function_ref<bool(RegisterId, CodeIndex)> isNamed) {
+                  const Markers &markers, llvm::function_ref<bool(RegisterId)> isNamed) {
   const OperandSlots slots = namedSlotsOf(program->module(), isNamed);
   std::set<RegisterId> registers;
   for (const std::vector<RegisterId> &ofOperand : llvm::make_second_range(slots))

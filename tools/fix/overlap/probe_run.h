@@ -57,8 +57,8 @@ struct ProbeRun {
   std::vector<Conflict> conflicts;
 };
 
-/// `isNamed` says which registers the source has a name for at an instruction.
+/// `isNamed` says which registers the source has a name for at some marker.
 ProbeRun runProbe(const std::shared_ptr<const Program> &program, const RunOptions &options,
-                  const Markers &markers, llvm::function_ref<bool(RegisterId, CodeIndex)> isNamed);
+                  const Markers &markers, llvm::function_ref<bool(RegisterId)> isNamed);
 
 } // namespace ptovm

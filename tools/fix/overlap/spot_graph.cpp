@@ -3,6 +3,7 @@
 #include "isa/analysis/stretch.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
@@ -25,6 +26,20 @@ size_t offsetInText(const SourceLocation &location, llvm::StringRef text) {
   for (uint32_t line = 1; line < location.line; ++line)
     rest = rest.split('\n').second;
   return text.size() - rest.size() + location.column - 1;
+}
+
+/// Whether the texts have the name of a macro or a function just twice: where it is defined, and
+/// where it is used.
+bool isUsedOnce(llvm::StringRef name, const SourceMap &sources) {
+  const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  size_t mentions = 0;
+  for (const SourceFile &file : sources.files)
+    for (llvm::StringRef rest = file.text; !name.empty() && !rest.empty();) {
+      const llvm::StringRef word = rest.take_while(isInName);
+      mentions += word == name ? 1U : 0U;
+      rest = rest.drop_front(word.size()).drop_until(isInName);
+    }
+  return mentions == 2;
 }
 
 } // namespace
@@ -72,10 +87,14 @@ void SpotGraph::addSection(const Section &section, size_t &spareCopies) {
 
 void SpotGraph::addSpot(SpotId id) {
   Spot &spot = spots_[id];
-  const SourceLocation &location =
-      module_.sources.locations[module_.code[spot.copies.front()].location];
-  spot.file = location.file;
-  spot.offset = offsetInText(location, module_.sources.files[location.file].text);
+  const SourceMap &sources = module_.sources;
+  for (const LocationId link : sources.chainFrom(module_.code[spot.copies.front()].location)) {
+    const SourceLocation &location = sources.locations[link];
+    spot.positions.push_back(
+        {location.file, offsetInText(location, sources.files[location.file].text)});
+    if (!isUsedOnce(location.macro, sources))
+      break;
+  }
   spot.beforeIt = reach(entries_, &Node::successors, id);
   spot.afterIt = reach(exits_, &Node::predecessors, id);
 }
@@ -117,9 +136,11 @@ bool SpotGraph::alwaysFollows(SpotId spot, CodeIndex instruction) const {
 }
 
 bool SpotGraph::areInOneBlock(SpotId a, SpotId b) const {
-  const auto [begin, end] = std::minmax(spots_[a].offset, spots_[b].offset);
-  const llvm::StringRef text = module_.sources.files[spots_[a].file].text;
-  return spots_[a].file == spots_[b].file && spelling_.staysInBlock(text.slice(begin, end));
+  const TextPosition &first = spots_[a].positions.front();
+  const TextPosition &second = spots_[b].positions.front();
+  const auto [begin, end] = std::minmax(first.offset, second.offset);
+  const llvm::StringRef text = module_.sources.files[first.file].text;
+  return first.file == second.file && spelling_.staysInBlock(text.slice(begin, end));
 }
 
 // Each node must have one phase on all paths, and each move must find the phase that it leaves.
@@ -166,19 +187,20 @@ std::optional<llvm::BitVector> SpotGraph::pair(SpotId first, SpotId second,
   return inUse && (first == second || areInOneBlock(first, second)) ? inUse : std::nullopt;
 }
 
-// They stay in the spot's function, since another kernel may call that too.
-std::vector<SpotId> SpotGraph::spotsAround(SpotId spot, Insertion::Place side) const {
+std::vector<SpotId> SpotGraph::spotsAround(SpotId spot, TextPosition position,
+                                           Insertion::Place side) const {
   const Spot &inner = spots_[spot];
   const bool isBefore = side == Insertion::Place::Before;
+  const auto positionOf = [&](SpotId other) { return spots_[other].positions.front(); };
   std::vector<SpotId> around;
   for (const SpotId other : IdRange(spots_.nextId()))
-    if (other != spot && spots_[other].file == inner.file &&
-        (spots_[other].offset < inner.offset) == isBefore &&
+    if (other != spot && !spots_[other].copies.empty() && positionOf(other).file == position.file &&
+        (positionOf(other).offset < position.offset) == isBefore &&
         llvm::all_of(inner.copies, [&](CodeIndex copy) {
           return isBefore ? alwaysPrecedes(other, copy) : alwaysFollows(other, copy);
         }))
       around.push_back(other);
-  std::ranges::sort(around, {}, [&](SpotId other) { return spots_[other].offset; });
+  std::ranges::sort(around, {}, [&](SpotId other) { return positionOf(other).offset; });
   if (isBefore)
     std::ranges::reverse(around);
 
@@ -196,12 +218,15 @@ std::vector<SpotId> SpotGraph::spotsAround(SpotId spot, Insertion::Place side) c
   return outside;
 }
 
+// It must lie around the spot in the text too, or another caller could get there without it.
 std::optional<Enclosure> SpotGraph::findEnclosure(SpotId spot) const {
-  const std::vector<SpotId> afters = spotsAround(spot, Insertion::Place::After);
-  for (const SpotId before : spotsAround(spot, Insertion::Place::Before))
-    for (const SpotId after : afters)
-      if (pair(before, after, std::nullopt))
-        return Enclosure{before, after};
+  for (const TextPosition &position : spots_[spot].positions) {
+    const std::vector<SpotId> afters = spotsAround(spot, position, Insertion::Place::After);
+    for (const SpotId before : spotsAround(spot, position, Insertion::Place::Before))
+      for (const SpotId after : afters)
+        if (pair(before, after, std::nullopt))
+          return Enclosure{before, after};
+  }
   return std::nullopt;
 }
 

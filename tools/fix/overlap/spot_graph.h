@@ -49,11 +49,15 @@ private:
     llvm::SmallVector<size_t, 2> predecessors;
     llvm::SmallVector<size_t, 2> loops; ///< Those that hold it, in ascending order.
   };
+  struct TextPosition {
+    FileId file{};
+    size_t offset = 0;
+  };
   struct Spot {
     std::vector<CodeIndex> copies;
     std::vector<size_t> nodes;
-    FileId file{};
-    size_t offset = 0;
+    /// Its own, and then that of each call around it, as long as that is its function's only one.
+    std::vector<TextPosition> positions;
     /// The nodes that a path from an entry, and one to an exit, can reach without it.
     llvm::BitVector beforeIt;
     llvm::BitVector afterIt;
@@ -73,7 +77,7 @@ private:
   bool isUnavoidable(SpotId spot, CodeIndex instruction, const llvm::BitVector &avoiding) const;
   bool areInOneBlock(SpotId a, SpotId b) const;
   std::optional<llvm::BitVector> follow(llvm::ArrayRef<Move> moves) const;
-  std::vector<SpotId> spotsAround(SpotId spot, Insertion::Place side) const;
+  std::vector<SpotId> spotsAround(SpotId spot, TextPosition position, Insertion::Place side) const;
   std::optional<Enclosure> findEnclosure(SpotId spot) const;
 
   const Module &module_;

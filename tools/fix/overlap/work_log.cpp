@@ -6,7 +6,7 @@ namespace ptovm {
 namespace {
 
 constexpr size_t mostCoresOfRole = 4;
-constexpr size_t mostLoggedSteps = size_t{1} << 14;
+constexpr size_t mostLoggedSteps = size_t{1} << 16;
 
 } // namespace
 

@@ -28,14 +28,15 @@ def with_detour(choose: random.Random, body: list[str]) -> list[str]:
     """Adds a way past some of the lines, which the size that `fix` sees does not take."""
     first = choose.randrange(len(body))
     end = choose.randint(first + 1, len(body))
-    opening, closing = choose.choice([
+    detours: list[tuple[list[str], list[str]]] = [
         (["bge %j, LIMIT, past"], ["past:"]),
         (["bge %j, LIMIT, next"], []),
         (["bge %j, LIMIT, out"], []),
         (["blt %j, LIMIT, on", "halt", "on:"], []),
         ([".if EXTRA"], [".endif"]),
         ([".if !EXTRA", "jmp next", ".endif"], []),
-    ])
+    ]
+    opening, closing = choose.choice(detours)
     return body[:first] + opening + body[first:end] + closing + body[end:]
 
 
@@ -43,18 +44,16 @@ def generate(seed: int) -> str:
     choose = random.Random(seed)
     slots = choose.randint(1, 4)
     counts = {tile: choose.choice([1, slots, slots]) for tile in "abc"}
-    # Through a handle whose address has two sources, no register is known to choose the slot.
-    hides_slot = choose.random() < 0.3
-    a, b, c = (f"%{tile}" if counts[tile] == 1 else f"%{tile}[%{'hidden' if hides_slot else 'slot'}]"
-               for tile in "abc")
     body = slot_update(choose, slots)
-    if hides_slot:
-        body += ["sub %none, %i, %i", "add %hidden, %slot, %none"]
-        a, b, c = (f"%{tile}" if counts[tile] == 1 else f"%h{tile}" for tile in "abc")
+    slotted = {tile: f"%{tile}[%slot]" for tile in "abc"}
+    if choose.random() < 0.3:
+        # An address that has two sources hides which register chooses the slot.
+        body += ["sub %zero, %i, %i", "mul %offset, %slot, 4096", "add %at, %offset, %zero"]
         for index, tile in enumerate("abc"):
-            body += [f"mul %at{tile}, %hidden, 4096", f"add %to{tile}, %at{tile}, %none",
-                     f"add %of{tile}, %to{tile}, {0x18000 + 0x4000 * index}",
-                     f"tassign %h{tile}, %of{tile}"]
+            body += [f"add %at{tile}, %at, {0x18000 + 0x4000 * index}",
+                     f"tassign %h{tile}, %at{tile}"]
+            slotted[tile] = f"%h{tile}"
+    a, b, c = (f"%{tile}" if counts[tile] == 1 else slotted[tile] for tile in "abc")
     result = choose.choice([a, c])
     work = [f"tload {a}, x[%j, 0]", f"tload {b}, x[%i, 0]", f"tmuls {result}, {a}, 2"]
     work += [f"texp {result}, {result}"] * choose.randint(0, 2)

@@ -239,8 +239,8 @@ private:
           to.start > trace_.window.to || ++arrowCount_ > mostDrawnArrows)
         continue;
       const int64_t edge = middle(from.lane) < middle(to.lane) ? barHeight / 4 : -barHeight / 4;
-      const SvgCanvas::Point tail{x(std::min(from.end, to.start)), middle(from.lane) + edge};
-      const SvgCanvas::Point head{x(to.start), middle(to.lane) - edge};
+      const SvgCanvas::Point tail{x(std::min(from.end, to.began)), middle(from.lane) + edge};
+      const SvgCanvas::Point head{x(to.began), middle(to.lane) - edge};
       if (from.lane.core == to.lane.core) {
         canvas_.line("flag", tail, head, arrow.name);
         continue;

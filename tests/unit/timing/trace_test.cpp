@@ -92,7 +92,7 @@ TEST_CASE("a run with too many steps is summarised over its whole length") {
   CHECK(busy == whole.estimate.pipes[indexOf(Pipe::MTE3)].busy);
   CHECK(mentions(summary.svg(), R"(class="sum mte3")"));
   CHECK(mentions(summary.chromeTrace(), R"("summarised":true)"));
-  CHECK(!mentions(whole.svg(), R"(class="sum )"));
+  CHECK(whole.svg().find(R"(class="sum )") == std::string::npos);
 }
 
 TEST_CASE("a window holds only its own steps") {

@@ -46,6 +46,11 @@ std::set<CodeIndex> landmarksOf(const Module &module) {
   return landmarks;
 }
 
+/// Code also comes from the end of a section, and from the head of a function of PTO IR.
+bool isStatement(const SourceLocation &location) {
+  return location.length != 0 && !llvm::StringRef(location.lineText).contains("func.func");
+}
+
 // An op of PTO IR that gives no work may be the one that ends its block.
 bool mayBeFollowed(const Instruction &instruction, const Module &module) {
   return module.sources.languageAt(instruction.location) == Language::PtoIr
@@ -64,8 +69,7 @@ ProbeDraft::ProbeDraft(const Draft &draft, const Module &module,
   for (const CodeIndex index : landmarksOf(module))
     for (const LocationId id : sources.chainFrom(module.code[index].location)) {
       const SourceLocation &location = sources.locations[id];
-      const bool isImplied = location.length == 0;
-      if (!isImplied && draft.holds(sources, id) && mayEdit(location.file) &&
+      if (isStatement(location) && draft.holds(sources, id) && mayEdit(location.file) &&
           (!location.parent || calls.contains(*location.parent)))
         mayFollow[id] |= mayBeFollowed(module.code[index], module);
     }

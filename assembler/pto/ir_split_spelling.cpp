@@ -51,7 +51,7 @@ public:
 
   std::optional<std::string> variableAt(RegisterId reg, CodeIndex instruction,
                                         const Module &module) const override {
-    const std::string name = "%" + variableOfHandle(module.registers[reg]).str();
+    std::string name = "%" + variableOfHandle(module.registers[reg]).str();
     for (const CodeIndex index : IdRange(instruction)) {
       const Instruction &earlier = module.code[index];
       if (!earlier.operands.empty() && earlier.operands[0] == Operand(Value::ofRegister(reg)) &&

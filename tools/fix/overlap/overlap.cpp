@@ -5,6 +5,7 @@
 #include "tools/fix/overlap/flag_plan.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <set>
 
@@ -13,6 +14,15 @@ namespace {
 
 /// The share of the cycles that a plan must save for each flag that it has more than another.
 constexpr double leastGainOfFlag = 0.01;
+
+/// Lines of comment do not count, since a golden test quotes its own diff there.
+bool codeMentions(llvm::StringRef name, const SourceMap &sources) {
+  return llvm::any_of(sources.files, [&](const SourceFile &file) {
+    return llvm::any_of(llvm::split(file.text, '\n'), [&](llvm::StringRef line) {
+      return line.contains(name) && !line.starts_with(";") && !line.starts_with("//");
+    });
+  });
+}
 
 class FlagWriter {
 public:
@@ -50,10 +60,7 @@ private:
     for (unsigned number = 1;; ++number) {
       std::string name = formatText("{}_{}_id{}", nameOf(flag.from), nameOf(flag.to),
                                     number == 1 ? "" : std::to_string(number));
-      const auto mentionsIt = [&](const SourceFile &file) {
-        return llvm::StringRef(file.text).contains(name);
-      };
-      if (llvm::none_of(facts_.module.sources.files, mentionsIt) && names_.insert(name).second)
+      if (!codeMentions(name, facts_.module.sources) && names_.insert(name).second)
         return name;
     }
   }
@@ -111,7 +118,7 @@ std::optional<Patch> overlappingFlagsFor(const ProbeDraft &probe, const Prepared
     const auto [exact, shared] = planFlags(facts, slotIds);
     if (shared.empty())
       break;
-    const Patch shorter = FlagWriter(probe, facts).patchFor(shared);
+    Patch shorter = FlagWriter(probe, facts).patchFor(shared);
     const std::optional<double> cycles = cyclesWith(shorter);
     if (!cycles)
       continue;

@@ -7,9 +7,6 @@
 namespace ptovm {
 namespace {
 
-/// About what a pipe has under way at once. Larger transfers take turns with those of other cores.
-constexpr double pieceBytes = 32 * 1024;
-
 template <typename Key>
 void addTo(llvm::SmallVectorImpl<std::pair<Key, double>> &sums, Key key, double amount) {
   if (auto *known = std::ranges::find(sums, key, &std::pair<Key, double>::first);
@@ -33,8 +30,9 @@ Cycles Passage::advance(Cycles now) {
   for (const auto &[channel, cycles] : demands) {
     channel->freeAt =
         std::max(channel->freeAt, static_cast<double>(now)) + cycles / static_cast<double>(pieces);
-    if (channel->freeAt > end)
-      std::tie(end, slowest) = std::pair(channel->freeAt, channel);
+    if (const double served = channel->freeAt - (channel->loss == Loss::GmBandwidth ? slack : 0);
+        served > end)
+      std::tie(end, slowest) = std::pair(served, channel);
   }
   if (slowest)
     addTo(cost.losses, slowest->loss, end - alone);
@@ -143,6 +141,8 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
                     std::max(1 / costs_.missRate - 1 / rate, 0.0);
     arrival = std::max(arrival, traffic.arrival);
   }
+  if (op.pipe == Pipe::MTE3 || op.pipe == Pipe::FIX)
+    passage.slack = costs_.writeBackSlack;
   if (op.pipe == Pipe::Dma)
     cost.tail = costs_.cyclesOf(costs_.asyncLatencyNs);
 
@@ -157,7 +157,7 @@ Passage MemorySystem::begin(const Requester &core, const PipeOp &op, const Footp
   const auto untilArrival = static_cast<double>(arrival - core.now);
   cost.occupancy = std::max(cost.occupancy, untilArrival - costs_.missLatency);
   cost.tail = std::max(cost.tail, untilArrival - cost.occupancy);
-  passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / pieceBytes)));
+  passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / costs_.pieceBytes)));
   return passage;
 }
 

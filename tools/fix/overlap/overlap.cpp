@@ -12,8 +12,8 @@
 namespace ptovm {
 namespace {
 
-/// The share of the cycles that a plan must save for each flag that it has more than another.
-constexpr double leastGainOfFlag = 0.01;
+/// The share of the cycles that the plan with more flags must save.
+constexpr double leastGainOfMoreFlags = 0.04;
 
 /// Lines of comment do not count, since a golden test quotes its own diff there.
 bool codeMentions(llvm::StringRef name, const SourceMap &sources) {
@@ -125,8 +125,8 @@ std::optional<Patch> overlappingFlagsFor(const ProbeDraft &probe, const Prepared
     if (exact.size() <= shared.size())
       return shorter;
     const Patch longer = FlagWriter(probe, facts).patchFor(exact);
-    const double leastGain = leastGainOfFlag * static_cast<double>(exact.size() - shared.size());
-    return cyclesWith(longer).value_or(*cycles) * (1 + leastGain) < *cycles ? longer : shorter;
+    const bool pays = cyclesWith(longer).value_or(*cycles) < *cycles * (1 - leastGainOfMoreFlags);
+    return pays ? longer : shorter;
   }
   return std::nullopt;
 }

@@ -58,6 +58,7 @@ void TimedRun::addDrain(ActiveCore &core, CodeIndex instruction, const DataUse *
   Job &job = addJob(core, Pipe::S, {.kind = PipeOp::Kind::Barrier, .instruction = instruction});
   job.isDrain = job.isComplete = true;
   job.after = after;
+  job.passage.cost.tail = data ? 0 : costs_.drainLatency;
 }
 
 void TimedRun::noteEnqueued(const event::Enqueued &queued) {
@@ -184,7 +185,7 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
     job.start = now_;
     ++lane.started;
     if (!computes(job.op)) {
-      job.end = now_;
+      beginTail(job);
       continue;
     }
     for (size_t index = lane.started - 1; index-- > 0 && !lane.jobs[index]->succeeded;)
@@ -217,9 +218,15 @@ void TimedRun::takePiece(ActiveCore &core, Pipe pipe) {
     setAlarm(Alarm::Kind::PieceOver, where, {job.op.instruction, passage.advance(now_) - now_});
     return;
   }
-  passage.cost.tail = std::round(passage.cost.tail);
-  job.end = now_ + static_cast<Cycles>(passage.cost.tail);
-  job.pathToTail = cause_;
+  beginTail(job);
+}
+
+void TimedRun::beginTail(Job &job) const {
+  double &tail = job.passage.cost.tail;
+  tail = std::round(tail);
+  job.end = now_ + static_cast<Cycles>(tail);
+  if (tail > 0 || job.op.work)
+    job.pathToTail = cause_;
 }
 
 void TimedRun::endJob(ActiveCore &core, Pipe pipe) {

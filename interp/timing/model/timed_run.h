@@ -174,6 +174,7 @@ private:
   bool mayStart(const ActiveCore &core, const Lane &lane, const Job &job) const;
   void advance(ActiveCore &core, Pipe pipe);
   void takePiece(ActiveCore &core, Pipe pipe);
+  void beginTail(Job &job) const;
   void endJob(ActiveCore &core, Pipe pipe);
   void completeSet(CoreId core, IssueId id);
   void passAsides(ActiveCore &core);

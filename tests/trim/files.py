@@ -70,6 +70,23 @@ def changes_a_header_only_in_place(folder: Path) -> None:
     demand("barrier" not in header.read_text(), "the header is as it was")
 
 
+def keeps_the_layout_of_cxx(folder: Path) -> None:
+    def kernel(first: str, second: str, third: str, last: str) -> str:
+        return ("#include <pto/pto-inst.hpp>\nusing namespace pto;\n"
+                "__global__ AICORE void k(int n) {\n"
+                "  Tile<TileType::Vec, float, 1, 64> a;\n  TASSIGN(a, 0);\n  TEXPANDS(a, 1);\n"
+                f"  if (n > 1){first}\n  else{second}\n  TADDS(a, a, 1);\n"
+                f"  if (n > 2) {third} else {third}\n  TADDS(a, a, 1);\nout: {last}\n}}\n")
+
+    wide, narrow = "pipe_barrier(PIPE_ALL);", "pipe_barrier(PIPE_V);"
+    program = folder / "k.cpp"
+    program.write_text(kernel(f"\n    {wide}", f"\n    {wide}", wide, wide))
+    clean("trim", program, "--arg n=2 -o k.cpp")
+    block = f" {{\n    {narrow}\n  }}"
+    demand(program.read_text() == kernel(block, block, f"{{ {narrow} }}", "{}"),
+           program.read_text())
+
+
 def in_new_folder(check: Callable[[Path], None]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         check(Path(folder))
@@ -77,4 +94,5 @@ def in_new_folder(check: Callable[[Path], None]) -> None:
 
 run_all((check.__name__, partial(in_new_folder, check))
         for check in (keeps_the_encoding, writes_only_with_an_output, refuses_a_faulty_program,
-                      refuses_bytecode, spares_an_included_file, changes_a_header_only_in_place))
+                      refuses_bytecode, spares_an_included_file, changes_a_header_only_in_place,
+                      keeps_the_layout_of_cxx))

@@ -1,5 +1,6 @@
 #include "tools/fix/block_draft.h"
 
+#include "assembler/cxx/clang/tokens.h"
 #include "isa/support/format.h"
 #include "isa/support/saved_text.h"
 
@@ -124,8 +125,14 @@ void BlockDraft::spliceAround(size_t index, std::vector<Splice> &splices) const 
     const auto head = llvm::find_if(
         llvm::reverse(llvm::ArrayRef(original_->statements).take_front(index)),
         [&](const SourceStatement &outer) { return outer.text.end() >= statement.text.end(); });
-    splices.push_back(
-        {end, 0, isApart ? ending + indentationAt(head->text.begin()) + "}" : " }", {}, -opening});
+    const bool isGone = llvm::is_contained(removed_, index);
+    std::string closing = isGone ? "}" : " }";
+    if (isApart) {
+      closing = indentationAt(head->text.begin()) + "}";
+      const bool lineIsGone = isGone && lineAfter(statement.text.end()).trim().empty();
+      closing = lineIsGone ? closing + ending : ending + closing;
+    }
+    splices.push_back({end, 0, closing, {}, -opening});
   }
 }
 
@@ -143,6 +150,20 @@ BlockDraft::Splice BlockDraft::removalOf(const SourceStatement &statement) const
   return between(before.begin(), takeSavedLine(rest).ending.end());
 }
 
+bool BlockDraft::leavesLabelLast(size_t index) const {
+  const std::vector<SourceStatement> &statements = original_->statements;
+  size_t next = index;
+  while (llvm::is_contained(removed_, next))
+    ++next;
+  if (index == 0 || next == statements.size() || statements[next].role != StatementRole::BlockEnd)
+    return false;
+  const std::vector<cxx::CxxToken> before =
+      cxx::tokensOf(llvm::StringRef(original_->readable)
+                        .slice(offsetOf(statements[index - 1].text.begin()),
+                               offsetOf(statements[index].text.begin())));
+  return !before.empty() && before.back().text == ":";
+}
+
 BlockDraft::Rendering BlockDraft::render() const {
   Rendering result;
   std::set<size_t> anchors;
@@ -151,10 +172,12 @@ BlockDraft::Rendering BlockDraft::render() const {
       spliceAround(added.beside, result.splices);
   for (const size_t index : removed_) {
     const SourceStatement &statement = original_->statements[index];
-    result.splices.push_back(
-        statement.headEnd && !anchors.contains(index)
-            ? Splice{offsetOf(statement.text.begin()), statement.text.size(), "{}", {}, PTRDIFF_MAX}
-            : removalOf(statement));
+    Splice exact{offsetOf(statement.text.begin()), statement.text.size(), "", {}, PTRDIFF_MAX};
+    if (!anchors.contains(index) && (statement.headEnd || leavesLabelLast(index)))
+      exact.text = "{}";
+    result.splices.push_back(!exact.text.empty() || (statement.headEnd && !hasOwnLines(statement))
+                                 ? exact
+                                 : removalOf(statement));
   }
   std::ranges::stable_sort(result.splices, {}, [](const Splice &splice) {
     return std::pair(splice.offset, splice.order);

@@ -78,6 +78,8 @@ private:
   bool hasOwnLines(const SourceStatement &statement) const;
   void spliceAround(size_t statement, std::vector<Splice> &splices) const;
   Splice removalOf(const SourceStatement &statement) const;
+  /// Whether the removal of a statement would leave its label before a `}`, where none may stand.
+  bool leavesLabelLast(size_t index) const;
   Rendering render() const;
 
   std::shared_ptr<const Original> original_;

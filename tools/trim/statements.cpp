@@ -79,6 +79,7 @@ Statements::Statements(const ModuleProof &proof, const Draft &draft,
       if (const std::optional<LocationId> used = std::exchange(inner, id))
         isPlain &= !sources.locations[*used].macro.empty() && proof.leftOut().isPlainWrapper(id) &&
                    sources.languageAt(id) != Language::PtoIr;
+      isPlain &= !proof.leftOut().hasHiddenEffects(id);
       const std::optional<LineId> line = lines.find(id);
       if (!line)
         continue;

@@ -1,6 +1,18 @@
 #include "tools/trim/proof/address_sources.h"
 
 namespace ptovm::trim {
+namespace {
+
+/// Whether its result comes round again, or stops, while an operand goes on rising.
+bool mayRepeatValues(const Instruction &instruction) {
+  if (instruction.opcode != Opcode::And)
+    return instruction.opcode == Opcode::Rem || instruction.opcode == Opcode::Min;
+  // Wider masks only convert or align.
+  const Value &mask = std::get<Value>(instruction.operands[2]);
+  return mask.reg || mask.constant.bits < (1U << 30);
+}
+
+} // namespace
 
 bool setsValidRegion(const Instruction &instruction) {
   return instruction.opcode == Opcode::TSetValid || instruction.opcode == Opcode::TAlias ||
@@ -31,6 +43,7 @@ AddressSources::AddressSources(const ControlFlow &flow, const Branches &branches
         continue;
       }
       definition.inputs.insert(moved.inputs.begin(), moved.inputs.end());
+      definition.repeats |= mayRepeatValues(instruction);
       if (const auto *global = tensor ? std::get_if<GlobalId>(&tensor->base) : nullptr)
         definition.tensors.insert(flow.module().globals[*global].name);
     }
@@ -74,11 +87,12 @@ Dataflow AddressSources::flowOf(const Instruction &instruction) const {
   return moved;
 }
 
-std::set<FlowVariable> AddressSources::closureOf(FlowVariables pending) const {
+std::set<FlowVariable> AddressSources::closureOf(FlowVariables pending, bool passesRepeats) const {
   std::set<FlowVariable> closure;
   while (!pending.empty())
     if (const FlowVariable variable = pending.pop_back_val(); closure.insert(variable).second)
-      if (const auto found = definitions_.find(variable); found != definitions_.end())
+      if (const auto found = definitions_.find(variable);
+          found != definitions_.end() && (passesRepeats || !found->second.repeats))
         pending.append(found->second.inputs.begin(), found->second.inputs.end());
   return closure;
 }
@@ -114,11 +128,12 @@ AddressSource AddressSources::of(NodeId node, const TensorRef &operand) const {
       source.roots.insert(variable);
   }
   source.isInLoop = !branches_.loopsAround(node).empty();
+  const std::set<FlowVariable> followed = closureOf(variablesOf(module, operand), false);
   const Stretch *inner = nullptr;
   source.advances = llvm::all_of(branches_.loopsAround(node), [&](const Stretch *loop) {
     const Stretch *skipped = std::exchange(inner, loop);
     return llvm::any_of(loop->nodes, [&](NodeId other) {
-      return !(skipped && skipped->holds(other)) && isCounter(other, place);
+      return !(skipped && skipped->holds(other)) && isCounter(other, followed);
     });
   });
   return source;

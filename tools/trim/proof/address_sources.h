@@ -34,6 +34,7 @@ private:
     std::set<std::string> tensors;
     std::set<CodeIndex> writers;
     bool isLoaded = false;
+    bool repeats = false; ///< Like a remainder, it does not follow a counter for ever.
   };
 
   void addChoices(NodeId branch, const IdVector<NodeId, Dataflow> &flows,
@@ -41,7 +42,7 @@ private:
   FlowVariable variableOf(PrivateId object) const;
   /// Here the variable of a tile stands for its valid region.
   Dataflow flowOf(const Instruction &instruction) const;
-  std::set<FlowVariable> closureOf(FlowVariables pending) const;
+  std::set<FlowVariable> closureOf(FlowVariables pending, bool passesRepeats = true) const;
   bool isCounter(NodeId node, const std::set<FlowVariable> &among) const;
 
   const ControlFlow &flow_;

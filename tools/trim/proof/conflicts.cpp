@@ -33,7 +33,8 @@ Conflicts::Conflicts(const StepGraph &graph, const AddressSources &sources, Core
         source->second = sources.of(step.node, *use.operand);
       GmUse &gm =
           uses.emplace_back(GmUse{source->second, {facts.sites[step.instruction], use.writes}});
-      // An address that is loaded is taken to point where it did in the runs.
+      gm.isAnywhere = gm.tensors.empty();
+      // For other cores, an address that is loaded is taken to point where it did in the runs.
       if (const auto seen = facts.evidence.tensors.find(gm.side);
           seen != facts.evidence.tensors.end())
         gm.tensors.insert(seen->second.begin(), seen->second.end());
@@ -67,7 +68,8 @@ Conflict Conflicts::between(const GmUse &earlier, const GmUse &later) const {
   const Evidence &evidence = facts_.evidence;
   TensorSet tensors;
   tensors.include(earlier.tensors);
-  if (!(earlier.side.second || later.side.second) || !tensors.meets(later.tensors))
+  if (!(earlier.side.second || later.side.second) ||
+      !(earlier.isAnywhere || later.isAnywhere || tensors.meets(later.tensors)))
     return Conflict::None;
   if (evidence.overlaps.contains({earlier.side, later.side}))
     return Conflict::Certain;
@@ -77,8 +79,7 @@ Conflict Conflicts::between(const GmUse &earlier, const GmUse &later) const {
   if (earlier.side == later.side)
     return movesOn(earlier) ? Conflict::None : Conflict::Possible;
   const auto distance = evidence.distances.find({earlier.side, later.side});
-  const bool keepApart =
-      distance != evidence.distances.end() && (distance->second || earlier.roots.empty());
+  const bool keepApart = distance != evidence.distances.end() && distance->second;
   const bool mayMeetLater = (!movesOn(earlier) || !movesOn(later)) &&
                             (evidence.overlaps.contains({later.side, earlier.side}) ||
                              (!earlier.roots.empty() && (earlier.isInLoop || later.isInLoop)));

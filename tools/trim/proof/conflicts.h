@@ -60,6 +60,7 @@ public:
 private:
   struct GmUse : AddressSource {
     Side side;
+    bool isAnywhere = false;
   };
 
   void share(const StepGraph::PlacedStep &step, const GmUse &use);

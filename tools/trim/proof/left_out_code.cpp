@@ -1,6 +1,7 @@
 #include "tools/trim/proof/left_out_code.h"
 
 #include "isa/analysis/control_flow.h"
+#include "tools/trim/proof/hidden_effects.h"
 #include "tools/trim/proof/source_outline.h"
 
 #include <deque>
@@ -12,13 +13,17 @@ class LeftOutCode::Finder {
 public:
   explicit Finder(LeftOutCode &result) : result_(result), sources_(result.module_.sources) {
     for (const SourceFile &file : sources_.files)
-      outlines_.emplace_back(file);
+      learn(file, outlines_.emplace_back(file));
     for (const Instruction &instruction : result.module_.code)
       for (const LocationId id : sources_.chainFrom(instruction.location))
         place(id);
-    for (const auto &[file, outline] : llvm::enumerate(outlines_))
+    for (const auto &[file, outline] : llvm::enumerate(outlines_)) {
       for (const Leaf &leaf : outline.leaves)
         survey(leaf, outline, inFiles_[file]);
+      if (isUsersCxx(sources_.files[static_cast<FileId>(file)]))
+        findHiddenEffects(file);
+    }
+    addCallersOfConditionalWorkers();
     for (const auto &[frame, places] : frames_)
       search(frame, places);
   }
@@ -41,6 +46,54 @@ private:
   static auto within(const Places &places, Span span) {
     return llvm::make_second_range(llvm::make_range(
         places.lower_bound(span.begin), places.lower_bound(std::max(span.begin, span.end))));
+  }
+
+  bool isUsersCxx(const SourceFile &file) const {
+    return file.language == Language::Cxx && sources_.portablePathOf(file) == file.path;
+  }
+
+  void learn(const SourceFile &file, const SourceOutline &outline) {
+    if (!isUsersCxx(file))
+      return;
+    effects_.addMacrosOf(file.text);
+    for (const SourceOutline::Body &body : outline.bodies)
+      if (!body.name.starts_with("]"))
+        effects_.addFunction(body.name, body.span.in(file.text));
+  }
+
+  void findHiddenEffects(size_t file) {
+    const llvm::StringRef text = sources_.files[static_cast<FileId>(file)].text;
+    const auto look = [&](Span span, const SourceOutline::Body *body) {
+      const bool chooses = body && effects_.choosesWork(span.in(text));
+      if (chooses) {
+        conditionalWorkers_.insert(body->name);
+        choices_.emplace(body, span);
+      }
+      if (chooses || effects_.changesVariables(span.in(text)))
+        for (const LocationId id : within(inFiles_[file], span))
+          result_.withHiddenEffects_.insert(id);
+    };
+    // The statements of a lambda are leaves of their own.
+    for (const Leaf &leaf : outlines_[file].leaves)
+      look({leaf.span.begin, leaf.span.begin + leaf.span.in(text).split('{').first.size()},
+           leaf.body);
+    for (const Arm &arm : outlines_[file].arms)
+      look(arm.head, arm.body);
+  }
+
+  bool callsConditionalWorker(const Leaf &leaf) const {
+    return llvm::any_of(leaf.callees,
+                        [&](llvm::StringRef name) { return conditionalWorkers_.contains(name); });
+  }
+
+  void addCallersOfConditionalWorkers() {
+    for (size_t known = 0; known != conditionalWorkers_.size();) {
+      known = conditionalWorkers_.size();
+      for (const SourceOutline &outline : outlines_)
+        for (const Leaf &leaf : outline.leaves)
+          if (leaf.body && callsConditionalWorker(leaf))
+            conditionalWorkers_.insert(leaf.body->name);
+    }
   }
 
   void place(LocationId id) {
@@ -79,6 +132,12 @@ private:
           widen(result_.before_[head]);
   }
 
+  void guard(const Places &places, Span span) {
+    const GuardId guard{guardCount_++};
+    for (const LocationId id : within(places, span))
+      result_.guards_[id].push_back(guard);
+  }
+
   void search(const Frame &frame, const Places &places, const Arm &arm) {
     const auto hasLeaf = [&](Span span, auto fits) {
       return llvm::any_of(outlines_[frame.file].leaves, [&](const Leaf &leaf) {
@@ -99,9 +158,7 @@ private:
     if ((arm.isSwitch || hasLeaf(arm.span, std::mem_fn(&Leaf::jumps))) &&
         hasLeaf({arm.span.begin, frame.body->span.end}, isLostWork))
       mark(frame, places, {arm.span.end, arm.span.end});
-    const GuardId guard{guardCount_++};
-    for (const LocationId id : within(places, arm.span))
-      result_.guards_[id].push_back(guard);
+    guard(places, arm.span);
   }
 
   void search(const Frame &frame, const Places &places) {
@@ -116,10 +173,13 @@ private:
         continue;
       const bool isSeen = !within(places, leaf.span).empty();
       isPlain &= isSeen && leaf.isLoneCall;
-      if (!isSeen && llvm::any_of(leaf.callees, [&](llvm::StringRef name) {
-            return conditionalWorkers_.contains(name);
-          }))
+      if (!isSeen && callsConditionalWorker(leaf))
         mark(frame, places, leaf.span);
+    }
+    for (const auto &[body, span] : llvm::make_range(choices_.equal_range(frame.body))) {
+      mark(frame, places, span);
+      mark(frame, places, {span.end, span.end});
+      guard(places, span);
     }
     if (!isPlain && frame.use)
       result_.impureUses_.insert(*frame.use);
@@ -133,6 +193,8 @@ private:
   std::map<Frame, Places> frames_;
   /// Functions and macros that may leave no instruction, and yet work in another configuration.
   llvm::StringSet<> conditionalWorkers_;
+  HiddenEffects effects_;
+  std::multimap<const SourceOutline::Body *, Span> choices_;
   uint32_t guardCount_ = 0;
 };
 

@@ -34,6 +34,10 @@ public:
   bool isShared(LocationId statement) const;
   /// Whether the function or macro that is used there is nothing but calls, all in this module.
   bool isPlainWrapper(LocationId use) const { return !impureUses_.contains(use); }
+  /// Whether a statement of C++ does more than its instructions show.
+  bool hasHiddenEffects(LocationId statement) const {
+    return withHiddenEffects_.contains(statement);
+  }
 
 private:
   class Finder;
@@ -48,6 +52,7 @@ private:
   std::map<LocationId, Guards> guards_;
   llvm::StringSet<> unseenCallees_;
   llvm::DenseSet<LocationId> impureUses_;
+  llvm::DenseSet<LocationId> withHiddenEffects_;
 };
 
 } // namespace ptovm::trim

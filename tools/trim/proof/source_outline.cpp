@@ -5,6 +5,7 @@
 #include "assembler/text/text_spelling.h"
 #include "isa/support/text.h"
 #include "isa/support/words.h"
+#include "tools/trim/proof/hidden_effects.h"
 
 #include <map>
 
@@ -12,10 +13,6 @@ namespace ptovm::trim {
 namespace {
 
 using Span = SourceOutline::Span;
-
-/// They only add order, or touch no memory.
-constexpr llvm::StringLiteral harmlessCalls =
-    "pipe_barrier PipeBarrier dsb static_assert assert printf print TASSIGN sizeof static_cast";
 
 Span spanOf(llvm::StringRef part, llvm::StringRef text) {
   return {static_cast<size_t>(part.begin() - text.begin()),
@@ -50,7 +47,7 @@ void outlineAssembly(llvm::StringRef text, SourceOutline &outline) {
     const Span span = spanOf(statement.text, text);
     const llvm::StringRef word = statement.text.take_while(isNameCharacter);
     if (!statement.isDirective || word.equals_insensitive(".include")) {
-      outline.leaves.push_back({span, {word}, !findWord(harmlessCalls, word), false, true});
+      outline.leaves.push_back({span, {word}, !isHarmlessCall(word), false, true});
     } else if (word.equals_insensitive(".macro")) {
       macros.push_back(outline.bodies.size());
       outline.bodies.push_back(
@@ -141,7 +138,7 @@ private:
       if (tokens_[token].isWord() && llvm::is_contained({"(", "<"}, word(token + 1)))
         leaf.callees.push_back(word(token));
     leaf.mayWork = leaf.callees.empty() ? statement.text.contains('[') || word(first) == "*"
-                                        : !findWord(harmlessCalls, leaf.callees.front());
+                                        : !isHarmlessCall(leaf.callees.front());
     outline_.leaves.push_back(std::move(leaf));
   }
 

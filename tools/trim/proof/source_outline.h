@@ -14,6 +14,7 @@ struct SourceOutline {
     size_t end = 0;
 
     bool holds(size_t offset) const { return begin <= offset && offset < end; }
+    llvm::StringRef in(llvm::StringRef text) const { return text.slice(begin, end); }
   };
   /// A function, a macro, or all the rest of a file of assembly.
   struct Body {

@@ -58,6 +58,12 @@ public:
     if (isTooLarge())
       return std::nullopt;
     cutDeadEnds();
+    // A wait that never follows its set may be meant to come first, on a way that no run took.
+    for (const StepId id : IdRange(graph_.steps.nextId()))
+      if (graph_.steps[id].flag != 0 && !graph_.pointsOf[id].empty())
+        earlyWaits_.erase(graph_.steps[id].instruction);
+    if (!earlyWaits_.empty())
+      return std::nullopt;
     return std::move(graph_);
   }
 
@@ -133,8 +139,11 @@ private:
     if (found == graph_.flags.end())
       found = graph_.flags.insert(found, flag);
     const FlagSet bit = FlagSet{1} << (found - graph_.flags.begin()) % 64;
-    if (((path.raised & bit) != 0) == (step.kind == Step::Kind::Set))
+    if (((path.raised & bit) != 0) == (step.kind == Step::Kind::Set)) {
+      if (step.kind != Step::Kind::Set)
+        earlyWaits_.insert(flow_.codeIndexOf(path.node));
       return false;
+    }
     append(path, step, bit, true);
     path.raised ^= bit;
     return true;
@@ -284,6 +293,7 @@ private:
   std::map<NodeId, KnownValues::History> histories_;
   llvm::DenseMap<NodeId, std::vector<StepId>> stepsAt_;
   llvm::SmallVector<PointId> halts_;
+  llvm::DenseSet<CodeIndex> earlyWaits_;
   size_t instructions_ = 0;
 };
 

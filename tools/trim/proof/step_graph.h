@@ -48,7 +48,7 @@ struct StepGraph {
   IdVector<StepId, std::vector<PointId>> pointsOf;
 };
 
-/// Empty if the graph would be too large.
+/// Empty if the graph would be too large, or a wait is only ever issued ahead of its set.
 std::optional<StepGraph> unfold(const ControlFlow &flow, const Branches &branches,
                                 const LeftOutCode &leftOut, const StepContext &context);
 

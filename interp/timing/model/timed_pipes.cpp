@@ -188,8 +188,8 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
       beginTail(job);
       continue;
     }
-    for (size_t index = lane.started - 1; index-- > 0 && !lane.jobs[index]->succeeded;)
-      lane.jobs[index]->succeeded = now_;
+    for (size_t index = lane.started - 1; index > 0 && !lane.jobs[index - 1]->succeeded; --index)
+      lane.jobs[index - 1]->succeeded = now_;
     takePiece(core, pipe);
   }
 

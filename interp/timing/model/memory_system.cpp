@@ -18,7 +18,7 @@ void addTo(llvm::SmallVectorImpl<std::pair<Key, double>> &sums, Key key, double 
 
 } // namespace
 
-Cycles Passage::advance(Cycles now) {
+Cycles Transit::advance(Cycles now) {
   // Counting from the start keeps the rounding of the pieces from adding up.
   const auto ownTimeOf = [&](int64_t count) {
     return std::round(cost.occupancy * static_cast<double>(count) / static_cast<double>(pieces));
@@ -76,7 +76,7 @@ MemorySystem::Traffic MemorySystem::touch(const Access &access, bool bypasses, C
   return traffic;
 }
 
-double MemorySystem::addDemands(Passage &passage, RankId rank, const Access &access,
+double MemorySystem::addDemands(Transit &transit, RankId rank, const Access &access,
                                 const Traffic &traffic, bool bypasses) {
   const RankId owner = access.buffer.rank();
   Device &device = deviceOf(owner);
@@ -87,7 +87,7 @@ double MemorySystem::addDemands(Passage &passage, RankId rank, const Access &acc
                          : writes  ? traffic.bytes
                                    : 0;
   const auto demand = [&](Channel &channel, double nanoseconds) {
-    addTo(passage.demands, &channel, costs_.cyclesOf(nanoseconds));
+    addTo(transit.demands, &channel, costs_.cyclesOf(nanoseconds));
   };
   demand(device.gm, fetched / costs_.gmReadRate + written / costs_.gmWriteRate);
   demand(device.l2,
@@ -119,11 +119,11 @@ double MemorySystem::rateOf(const Requester &core, Pipe pipe,
                         : costs_.loadRateToL1;
 }
 
-Passage MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses,
+Transit MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses,
                             bool bypasses) {
   const double rate = rateOf(core, pipe, accesses);
-  Passage passage;
-  WorkCost &cost = passage.cost;
+  Transit transit;
+  WorkCost &cost = transit.cost;
   double runs = 0;
   double wastedBytes = 0;
   double timeOfMisses = 0; // Beyond what hits would take.
@@ -132,7 +132,7 @@ Passage MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Acc
     if (!access.buffer.isGm() || access.kind == AccessKind::Clobber)
       continue;
     const Traffic traffic = touch(access, bypasses, core.now);
-    cost.tail = std::max(cost.tail, addDemands(passage, core.rank, access, traffic, bypasses));
+    cost.tail = std::max(cost.tail, addDemands(transit, core.rank, access, traffic, bypasses));
     cost.rowBytes = access.region.runBytes;
     cost.bytes += access.region.byteCount();
     runs += traffic.runs;
@@ -144,7 +144,7 @@ Passage MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Acc
     arrival = std::max(arrival, traffic.arrival);
   }
   if (pipe == Pipe::MTE3 || pipe == Pipe::FIX)
-    passage.slack = costs_.writeBackSlack;
+    transit.slack = costs_.writeBackSlack;
   if (pipe == Pipe::Dma)
     cost.tail = costs_.cyclesOf(costs_.asyncLatencyNs);
 
@@ -159,8 +159,8 @@ Passage MemorySystem::begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Acc
   const auto untilArrival = static_cast<double>(arrival - core.now);
   cost.occupancy = std::max(cost.occupancy, untilArrival - costs_.missLatency);
   cost.tail = std::max(cost.tail, untilArrival - cost.occupancy);
-  passage.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / costs_.pieceBytes)));
-  return passage;
+  transit.pieces = std::max<int64_t>(1, static_cast<int64_t>(std::ceil(moved / costs_.pieceBytes)));
+  return transit;
 }
 
 llvm::SmallVector<Access, 1> MemorySystem::readsOfHint(const TensorValue &tensor) const {
@@ -178,9 +178,9 @@ llvm::SmallVector<Access, 1> MemorySystem::readsOfHint(const TensorValue &tensor
 }
 
 void MemorySystem::prefetch(const Requester &core, const TensorValue &tensor) {
-  Passage passage = begin(core, Pipe::Dma, readsOfHint(tensor), false);
-  passage.pieces = 1;
-  passage.advance(core.now);
+  Transit transit = begin(core, Pipe::Dma, readsOfHint(tensor), false);
+  transit.pieces = 1;
+  transit.advance(core.now);
 }
 
 double MemorySystem::gmTime() const {

@@ -16,7 +16,7 @@ struct Channel {
 };
 
 /// What is left of a piece of work. Work inside a core is one piece that needs no channel.
-struct Passage {
+struct Transit {
   /// Takes the next piece through its channels. Returns when the pipe may go on.
   Cycles advance(Cycles now);
 
@@ -37,7 +37,7 @@ public:
     bool readsL1 = false; ///< Its mte1 has work.
   };
   /// Of work that has an access to GM.
-  Passage begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses, bool bypasses);
+  Transit begin(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses, bool bypasses);
   /// What a hint to load the tensor reads. The machine does not check such a hint.
   llvm::SmallVector<Access, 1> readsOfHint(const TensorValue &tensor) const;
   /// Brings the tensor into L2, while no core waits.
@@ -67,7 +67,7 @@ private:
   Device &deviceOf(RankId rank);
   Traffic touch(const Access &access, bool bypasses, Cycles now);
   /// Returns the access's latency.
-  double addDemands(Passage &passage, RankId rank, const Access &access, const Traffic &traffic,
+  double addDemands(Transit &transit, RankId rank, const Access &access, const Traffic &traffic,
                     bool bypasses);
   double rateOf(const Requester &core, Pipe pipe, llvm::ArrayRef<Access> accesses) const;
   double linkLatency(RankId from, RankId to) const;

@@ -58,7 +58,7 @@ void TimedRun::addDrain(ActiveCore &core, CodeIndex instruction, const DataUse *
   Job &job = addJob(core, Pipe::S, {.kind = PipeOp::Kind::Barrier, .instruction = instruction});
   job.isDrain = job.isComplete = true;
   job.after = after;
-  job.passage.cost.tail = data ? 0 : costs_.drainLatency;
+  job.transit.cost.tail = data ? 0 : costs_.drainLatency;
 }
 
 void TimedRun::noteEnqueued(const event::Enqueued &queued) {
@@ -100,14 +100,14 @@ void TimedRun::noteCompleted(const event::Completed &completion) {
   const MemorySystem::Requester requester{core.block.first, now_,
                                           !core.lanes[indexOf(Pipe::MTE1)].jobs.empty()};
   if (reachesGm && !instruction.has(Trait::Prints)) {
-    job->passage = memory_.begin(requester, op.pipe, footprint.accesses,
+    job->transit = memory_.begin(requester, op.pipe, footprint.accesses,
                                  instruction.word<Attribute::L2>() == L2Hint::Bypass);
   } else if (instruction.opcode == Opcode::TPrefetch && op.work->operands.size() > 1) {
     auto accesses = memory_.readsOfHint(std::get<TensorValue>(op.work->operands[1]));
     llvm::append_range(accesses, footprint.accesses);
-    job->passage = memory_.begin(requester, op.pipe, accesses, false);
+    job->transit = memory_.begin(requester, op.pipe, accesses, false);
   } else {
-    job->passage.cost = costInsideCore(costs_, machine_.program().profile(), op, footprint);
+    job->transit.cost = costInsideCore(costs_, machine_.program().profile(), op, footprint);
   }
   if (isAuto())
     orderByData(core, *job, footprint);
@@ -203,8 +203,8 @@ void TimedRun::advance(ActiveCore &core, Pipe pipe) {
     setAlarm(Alarm::Kind::JobOver, where, {oldest.op.instruction, 1});
   else
     setAlarmAt(*oldest.end, Alarm::Kind::JobOver, where,
-               {oldest.op.instruction, static_cast<Cycles>(oldest.passage.cost.tail),
-                !oldest.passage.demands.empty()})
+               {oldest.op.instruction, static_cast<Cycles>(oldest.transit.cost.tail),
+                !oldest.transit.demands.empty()})
         .path = std::move(oldest.pathToTail);
 }
 
@@ -212,17 +212,17 @@ void TimedRun::takePiece(ActiveCore &core, Pipe pipe) {
   Lane &lane = core.lanes[indexOf(pipe)];
   Job &job = *lane.jobs[lane.started - 1];
   const TimedLane where{core.id, pipe};
-  Passage &passage = job.passage;
-  lane.isOccupied = passage.taken < passage.pieces;
+  Transit &transit = job.transit;
+  lane.isOccupied = transit.taken < transit.pieces;
   if (lane.isOccupied) {
-    setAlarm(Alarm::Kind::PieceOver, where, {job.op.instruction, passage.advance(now_) - now_});
+    setAlarm(Alarm::Kind::PieceOver, where, {job.op.instruction, transit.advance(now_) - now_});
     return;
   }
   beginTail(job);
 }
 
 void TimedRun::beginTail(Job &job) const {
-  double &tail = job.passage.cost.tail;
+  double &tail = job.transit.cost.tail;
   tail = std::round(tail);
   job.end = now_ + static_cast<Cycles>(tail);
   if (tail > 0 || job.op.work)
@@ -244,9 +244,9 @@ void TimedRun::endJob(ActiveCore &core, Pipe pipe) {
   const TimedLane where{core.id, pipe};
   const bool isWork = computes(op);
   const Cycles start = isWork ? std::max(job->start, lane.lastEnd) : now_ - 1;
-  WorkCost &cost = job->passage.cost;
+  WorkCost &cost = job->transit.cost;
   const Cycles busy = isWork ? job->succeeded.value_or(now_) - job->start : pipe == Pipe::S ? 1 : 0;
-  if (!job->passage.demands.empty())
+  if (!job->transit.demands.empty())
     cost.lose(Loss::Latency, static_cast<double>(job->start + busy - *job->end) + cost.tail);
   listener_->onStep(machine_, {.kind = isWork ? TimedStep::Kind::Work : TimedStep::Kind::Sync,
                                .lane = where,

@@ -68,7 +68,7 @@ private:
     std::optional<std::array<uint64_t, pipeCount>> after;
     PipeSet afterStarts = 0; ///< On these pipes it is enough that they have started.
     DataUse data;
-    Passage passage;
+    Transit transit;
     std::optional<Cycles> reached;
     Cycles start = 0;
     std::optional<Cycles> end;

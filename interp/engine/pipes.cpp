@@ -11,7 +11,7 @@ void Transition::enqueue(PipeOp op) {
   op.instruction = core.frame.pc;
   op.age = machine_.nextAge_++;
   op.holdsScalar |= machine.kernel().sync == SyncMode::Auto && pipe != Pipe::Dma &&
-                    !(op.kind == PipeOp::Kind::SetCross && machine_.options_.queuesCrossSets);
+                    (op.kind != PipeOp::Kind::SetCross || !machine_.options_.queuesCrossSets);
   core.held = op.holdsScalar;
   ++core.queued;
   if (releases_)

@@ -2,6 +2,7 @@
 
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
+#include "tools/cli/report.h"
 
 namespace ptovm {
 
@@ -39,8 +40,27 @@ std::string EditOutput::diffOf(const EditedFiles &files, const Console &console)
   return files.diff(path_.empty() ? program_.path : path_, console.folder);
 }
 
-void EditOutput::printDiff(const EditedFiles &files, const Console &console) const {
-  (path_ == "-" ? console.err : console.out) << diffOf(files, console);
+Verdict EditOutput::deliver(const Result &result, const Console &console,
+                            llvm::function_ref<void(JsonObjectStream &)> members,
+                            llvm::function_ref<void()> summarise) const {
+  const Verdict verdict = verdictOf(result.findings);
+  if (verdict == Verdict::Ok)
+    save(result.files, console);
+  if (console.json) {
+    writeJsonReport(console, verdict, result.findings, result.sources,
+                    [&](JsonObjectStream &report) {
+                      members(report);
+                      report.add("assumed", jsonOfAssumptions(result.assumed));
+                    });
+    return verdict;
+  }
+  (path_ == "-" ? console.err : console.out) << diffOf(result.files, console);
+  printFindings(console, result.findings, result.sources);
+  if (!console.quiet) {
+    printAssumptions(console, result.assumed);
+    summarise();
+  }
+  return verdict;
 }
 
 std::string EditOutput::describeHeaders(const EditedFiles &files) {

@@ -1,7 +1,7 @@
 // Where the result of a command that edits a program goes: `-o`, and the diff.
 #pragma once
 
-#include "tools/cli/console.h"
+#include "tools/cli/json_report.h"
 #include "tools/fix/source_files.h"
 #include "tools/session/prepared_run.h"
 
@@ -9,6 +9,13 @@ namespace ptovm {
 
 class EditOutput {
 public:
+  struct Result {
+    const EditedFiles &files;
+    const Diagnostics &findings;
+    const SourceMap &sources;
+    const RunAssumptions &assumed;
+  };
+
   /// `command` is a verb, such as "fix". `program` must outlive it.
   EditOutput(llvm::StringRef command, const ProgramRequest &program)
       : command_(command), program_(program) {}
@@ -17,10 +24,12 @@ public:
   void declare(OptionList &options, llvm::StringRef help);
   /// The result may replace the program, but nothing else that is read.
   void claim(const PreparedRun &original, const Console &console) const;
-  /// Does nothing without `-o`.
-  void save(const EditedFiles &files, const Console &console) const;
+  /// Saves a result that is clean, and reports it: in JSON with `members`, or as the diff, the
+  /// findings and then `summarise`.
+  Verdict deliver(const Result &result, const Console &console,
+                  llvm::function_ref<void(JsonObjectStream &)> members,
+                  llvm::function_ref<void()> summarise) const;
   std::string diffOf(const EditedFiles &files, const Console &console) const;
-  void printDiff(const EditedFiles &files, const Console &console) const;
 
   /// The ends of a summary. Each may be empty.
   static std::string describeHeaders(const EditedFiles &files);
@@ -29,6 +38,8 @@ public:
 
 private:
   bool isInPlace(const Console &console) const;
+  /// Does nothing without `-o`.
+  void save(const EditedFiles &files, const Console &console) const;
 
   llvm::StringRef command_;
   const ProgramRequest &program_;

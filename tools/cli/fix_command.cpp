@@ -18,27 +18,14 @@ public:
     const FileFixer fixer(program_, contents, request_, console);
     output_.claim(fixer.original(), console);
     const FixedFile result = fix(fixer, console);
-
-    const Verdict verdict = verdictOf(result.findings);
-    if (verdict == Verdict::Ok)
-      output_.save(result, console);
-    if (console.json) {
-      writeJsonReport(console, verdict, result.findings, result.sources,
-                      [&](JsonObjectStream &report) {
-                        report.add("inserted", result.addedLines);
-                        report.add("removed", result.removedStatements);
-                        report.add("diff", output_.diffOf(result, console));
-                        report.add("assumed", jsonOfAssumptions(result.assumed));
-                      });
-      return verdict;
-    }
-    output_.printDiff(result, console);
-    printFindings(console, result.findings, result.sources);
-    if (!console.quiet) {
-      printAssumptions(console, result.assumed);
-      console.err << summaryOf(result) << '\n';
-    }
-    return verdict;
+    return output_.deliver(
+        {result, result.findings, result.sources, result.assumed}, console,
+        [&](JsonObjectStream &report) {
+          report.add("inserted", result.addedLines);
+          report.add("removed", result.removedStatements);
+          report.add("diff", output_.diffOf(result, console));
+        },
+        [&] { console.err << summaryOf(result) << '\n'; });
   }
 
 private:

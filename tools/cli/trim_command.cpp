@@ -18,23 +18,13 @@ public:
     const FileTrimmer trimmer(program_, contents, request_, console);
     output_.claim(trimmer.original(), console);
     const TrimmedFile result = trim(trimmer, console);
-
-    const Verdict verdict = verdictOf(result.findings);
-    if (verdict == Verdict::Ok)
-      output_.save(result, console);
-    if (console.json) {
-      writeJsonReport(console, verdict, result.findings, result.sources,
-                      [&](JsonObjectStream &report) { addMembers(report, result, console); });
-      return verdict;
-    }
-    output_.printDiff(result, console);
-    printFindings(console, result.findings, result.sources);
-    if (!console.quiet) {
-      printAssumptions(console, result.assumed);
-      printLimits(console, result);
-      console.err << summaryOf(result) << '\n';
-    }
-    return verdict;
+    return output_.deliver(
+        {result, result.findings, result.sources, result.assumed}, console,
+        [&](JsonObjectStream &report) { addMembers(report, result, console); },
+        [&] {
+          printLimits(console, result);
+          console.err << summaryOf(result) << '\n';
+        });
   }
 
 private:
@@ -59,7 +49,6 @@ private:
       kept.push_back(
           {{"file", statement.file}, {"line", statement.line}, {"reason", statement.reason}});
     report.add("kept", kept);
-    report.add("assumed", jsonOfAssumptions(result.assumed));
   }
 
   static void printLimits(const Console &console, const TrimmedFile &result) {

@@ -136,12 +136,17 @@ void BlockDraft::spliceAround(size_t index, std::vector<Splice> &splices) const 
   }
 }
 
-BlockDraft::Splice BlockDraft::removalOf(const SourceStatement &statement) const {
+BlockDraft::Splice BlockDraft::removalOf(size_t index, bool isReplaced) const {
+  const SourceStatement &statement = original_->statements[index];
   const llvm::StringRef before = lineBefore(statement.text.begin());
   const llvm::StringRef after = lineAfter(statement.text.end());
-  const auto between = [&](const char *begin, const char *end) {
-    return Splice{offsetOf(begin), static_cast<size_t>(end - begin), "", {}, PTRDIFF_MAX};
+  const auto between = [&](const char *begin, const char *end, const char *text = "") {
+    return Splice{offsetOf(begin), static_cast<size_t>(end - begin), text, {}, PTRDIFF_MAX};
   };
+  if (!isReplaced && (statement.headEnd || leavesLabelLast(index)))
+    return between(statement.text.begin(), statement.text.end(), "{}");
+  if (statement.headEnd && !hasOwnLines(statement))
+    return between(statement.text.begin(), statement.text.end());
   if (!after.ltrim().empty())
     return between(statement.text.begin(), after.ltrim().begin());
   if (!before.ltrim().empty())
@@ -170,15 +175,8 @@ BlockDraft::Rendering BlockDraft::render() const {
   for (const Added &added : added_)
     if (anchors.insert(added.beside).second)
       spliceAround(added.beside, result.splices);
-  for (const size_t index : removed_) {
-    const SourceStatement &statement = original_->statements[index];
-    Splice exact{offsetOf(statement.text.begin()), statement.text.size(), "", {}, PTRDIFF_MAX};
-    if (!anchors.contains(index) && (statement.headEnd || leavesLabelLast(index)))
-      exact.text = "{}";
-    result.splices.push_back(!exact.text.empty() || (statement.headEnd && !hasOwnLines(statement))
-                                 ? exact
-                                 : removalOf(statement));
-  }
+  for (const size_t index : removed_)
+    result.splices.push_back(removalOf(index, anchors.contains(index)));
   std::ranges::stable_sort(result.splices, {}, [](const Splice &splice) {
     return std::pair(splice.offset, splice.order);
   });

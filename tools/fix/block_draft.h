@@ -77,7 +77,7 @@ private:
   std::string indentationAt(const char *place) const;
   bool hasOwnLines(const SourceStatement &statement) const;
   void spliceAround(size_t statement, std::vector<Splice> &splices) const;
-  Splice removalOf(const SourceStatement &statement) const;
+  Splice removalOf(size_t index, bool isReplaced) const;
   /// Whether the removal of a statement would leave its label before a `}`, where none may stand.
   bool leavesLabelLast(size_t index) const;
   Rendering render() const;

@@ -8,6 +8,13 @@
 #include <set>
 
 namespace ptovm::trim {
+namespace {
+
+bool isLibraryFile(const SourceMap &sources, const SourceFile &file) {
+  return sources.portablePathOf(file) != file.path;
+}
+
+} // namespace
 
 class LeftOutCode::Finder {
 public:
@@ -49,7 +56,7 @@ private:
   }
 
   bool isUsersCxx(const SourceFile &file) const {
-    return file.language == Language::Cxx && sources_.portablePathOf(file) == file.path;
+    return file.language == Language::Cxx && !isLibraryFile(sources_, file);
   }
 
   void learn(const SourceFile &file, const SourceOutline &outline) {
@@ -69,9 +76,9 @@ private:
         conditionalWorkers_.insert(body->name);
         choices_.emplace(body, span);
       }
-      if (chooses || effects_.changesVariables(span.in(text)))
-        for (const LocationId id : within(inFiles_[file], span))
-          result_.withHiddenEffects_.insert(id);
+      const auto ids = within(inFiles_[file], span);
+      if (!ids.empty() && (chooses || effects_.changesVariables(span.in(text))))
+        result_.withHiddenEffects_.insert(ids.begin(), ids.end());
     };
     // The statements of a lambda are leaves of their own.
     for (const Leaf &leaf : outlines_[file].leaves)
@@ -199,8 +206,7 @@ private:
 };
 
 bool isInStandardLibrary(const SourceMap &sources, LocationId location) {
-  const SourceFile &file = sources.files[sources.locations[location].file];
-  return sources.portablePathOf(file) != file.path;
+  return isLibraryFile(sources, sources.files[sources.locations[location].file]);
 }
 
 LeftOutCode::LeftOutCode(const Module &module, bool speculates) : module_(module) {

@@ -2,6 +2,7 @@
 ptovm_library(ptovm_interp
   FOLDERS state kernels semantics engine schedule check io run explore timing debug
   LINKS ptovm_isa Threads::Threads)
+target_link_libraries(ptovm_interp PRIVATE ptovm_minizip)
 ptovm_unite(run schedule io run explore debug)
 ptovm_unite(timing timing)
 

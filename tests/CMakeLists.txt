@@ -1,5 +1,4 @@
 find_package(doctest REQUIRED CONFIG)
-find_package(ZLIB REQUIRED)
 
 ptovm_library(ptovm_fuzz_targets FOLDERS fuzz/targets LINKS ptovm_tools)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
@@ -9,7 +8,7 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 ptovm_executable(ptovm_unit_tests FOLDERS unit
-  LINKS ptovm_fuzz_targets ptovm_tools ptovm_api doctest::doctest ZLIB::ZLIB)
+  LINKS ptovm_fuzz_targets ptovm_tools ptovm_api doctest::doctest)
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(unit/support/paths.cpp PROPERTIES
   COMPILE_DEFINITIONS PTOVM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

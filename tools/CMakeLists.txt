@@ -1,7 +1,7 @@
-# What the command line and the C++ API share.
-ptovm_library(ptovm_session FOLDERS support session fix trim LINKS ptovm_assembler ptovm_interp)
+# What the command line, the C++ API and the Python package share.
+ptovm_library(ptovm_session FOLDERS support session fix trim report LINKS ptovm_assembler ptovm_interp)
 target_link_libraries(ptovm_session PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
-ptovm_unite(session support session fix)
+ptovm_unite(session support session fix report)
 
 # Every command, as a library that tests drive in their own process.
 ptovm_library(ptovm_tools FOLDERS manual repl golden host cli LINKS ptovm_session)
@@ -30,10 +30,10 @@ ptovm_executable(ptovm LINKS ptovm_tools)
 target_sources(ptovm PRIVATE main.cpp)
 # Loading shared libraries, and relocating LLVM's tables, take longer than running a small program.
 target_link_options(ptovm PRIVATE -static-libstdc++ -static-libgcc -no-pie)
-foreach(name IN ITEMS z zstd)
+foreach(name IN ITEMS minizip z zstd)
   find_library(PTOVM_STATIC_${name} lib${name}.a)
   if(PTOVM_STATIC_${name})
-    # Whole, since it is named before LLVM, which uses it.
+    # Whole, since it is named before the libraries that use it.
     target_link_libraries(ptovm PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${PTOVM_STATIC_${name}}>)
   endif()
 endforeach()
@@ -75,6 +75,10 @@ target_link_libraries(ptovm_api PRIVATE ptovm_session)
 set_target_properties(ptovm_api PROPERTIES
   OUTPUT_NAME ptovm EXPORT_NAME ptovm INTERFACE_COMPILE_FEATURES cxx_std_17
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(PTOVM_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 # A project that fetches this one builds the command only if it asks for it.
 if(NOT PROJECT_IS_TOP_LEVEL)

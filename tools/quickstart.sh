@@ -12,15 +12,15 @@ case "$*" in
 esac
 
 packages=(g++ cmake ninja-build llvm-19-dev libzstd-dev zlib1g-dev libedit-dev libcli11-dev
-  nlohmann-json3-dev doctest-dev clang-19)
+  libminizip-dev nlohmann-json3-dev doctest-dev clang-19 python3-dev pybind11-dev python3-numpy)
 if [[ $* == --test ]]; then
   packages+=(dpkg-dev file)          # For the test of the Debian package.
-  packages+=(python3-numpy parallel) # For the commands in the manual.
+  packages+=(parallel python3-pytest) # For the commands in the manual, and the Python package.
 fi
 tools/install-packages.sh "${packages[@]}"
 
-cmake --preset default
-cmake --build --preset default --parallel "$(nproc)" --target ptovm ptovm_api
+cmake --preset default -DPython_EXECUTABLE=/usr/bin/python3
+cmake --build --preset default --parallel "$(nproc)" --target ptovm ptovm_api ptovm_python
 
 (set -x && build/bin/ptovm run programs/first/add.pto --show 'z[0, 0:4]')
 

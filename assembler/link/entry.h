@@ -11,7 +11,8 @@ namespace ptovm {
 struct EntryRequest {
   /// `NAME` or `CUBE,VECTOR`; empty for the obvious one.
   std::string entry;
-  /// Each value is a number, or a read-only register such as `%rank`.
+  /// Each value is a number, or a read-only register such as `%rank`. That of a pointer is
+  /// `nullptr`, or `&x` for the tensor of the pointer `x`.
   std::vector<std::pair<std::string, std::string>> arguments;
   /// The elements in the file that fills a pointer parameter; empty if there is no such file.
   std::function<std::optional<int64_t>(llvm::StringRef name, ElementType type)> inputLength;
@@ -19,6 +20,10 @@ struct EntryRequest {
   std::string command;
   /// For a pointer that takes any type, that of the files which go with it. It may be null.
   std::function<std::optional<ElementType>(llvm::StringRef name)> fileType;
+  /// Of the files which go with a pointer; empty if they have none.
+  std::function<std::vector<int64_t>(llvm::StringRef name)> fileShape = [](llvm::StringRef) {
+    return std::vector<int64_t>();
+  };
 
   /// Of the tensor that the parameter gets.
   ElementType typeFor(const Parameter &pointer) const {

@@ -90,7 +90,8 @@ private:
   void requireParameterFor(const std::string &name, llvm::StringRef text) const {
     for (const Kernel &part : parts_)
       for (const Parameter &parameter : part.parameters) {
-        if (parameter.name == name && parameter.isPointer && text != nullPointer)
+        if (parameter.name == name && parameter.isPointer && text != nullPointer &&
+            !text.starts_with("&"))
           refuseRequest(
               formatText("--arg {}: that parameter is a pointer", name),
               formatText("fill it with --in {}=FILE, or give it the value {}", name, nullPointer));
@@ -146,6 +147,17 @@ private:
     return std::nullopt;
   }
 
+  /// What `--arg y=&x` gives `y`.
+  GlobalId sharedTensor(const Parameter &pointer, llvm::StringRef text) {
+    for (const Kernel &part : parts_)
+      for (const auto &[position, other] : llvm::enumerate(part.parameters))
+        if (other.isPointer && other.name == text.drop_front() && !givenFor(part, position))
+          return tensorFor(part, position);
+    refuseRequest(formatText("--arg {}: '{}' is no pointer that has a tensor of its own",
+                             pointer.name, text.drop_front()),
+                  signatures());
+  }
+
   Value valueFor(const Kernel &part, size_t position) {
     const Parameter &parameter = part.parameters[position];
     if (const std::optional<llvm::StringRef> text = givenFor(part, position))
@@ -171,6 +183,10 @@ private:
   Instruction setParameter(const Kernel &part, size_t position) {
     const Parameter &parameter = part.parameters[position];
     const Value target = Value::ofRegister(parameter.reg);
+    if (const auto text = givenFor(part, position);
+        parameter.isPointer && text && text != nullPointer)
+      return {
+          Opcode::Addr, 0, {target, TensorRef{sharedTensor(parameter, *text)}}, {}, part.location};
     if (parameter.isPointer && givenFor(part, position))
       return {Opcode::Mov, 0, {target, Value::ofInteger(0)}, {}, part.location};
     if (parameter.isPointer)

@@ -39,16 +39,32 @@ bool belongTogether(const Module &module, const Kernel &first, const Kernel &sec
          (!module.fifos.empty() || cube.isPaired);
 }
 
-EntryList obviousEntries(const Module &module, const EntryList &entries,
-                         const EntryRequest &request) {
+EntryList entriesOf(const Module &module) {
+  EntryList entries;
+  for (const Kernel &kernel : module.kernels)
+    if (kernel.isEntry)
+      entries.push_back(&kernel);
+  return entries;
+}
+
+/// Nothing if the user has to choose.
+std::optional<EntryList> findObviousEntries(const Module &module, bool hasArguments) {
   for (const KernelId launch : module.launches)
     if (module.kernels[launch].isEntry)
-      return {&module.kernels[launch]};
-  if (!module.launches.empty() && request.arguments.empty())
-    return {};
-  if (entries.size() == 1 ||
+      return EntryList{&module.kernels[launch]};
+  if (!module.launches.empty() && !hasArguments)
+    return EntryList();
+  const EntryList entries = entriesOf(module);
+  if (entries.size() <= 1 ||
       (entries.size() == 2 && belongTogether(module, *entries[0], *entries[1])))
     return entries;
+  return std::nullopt;
+}
+
+EntryList obviousEntries(const Module &module, const EntryList &entries,
+                         const EntryRequest &request) {
+  if (std::optional<EntryList> obvious = findObviousEntries(module, !request.arguments.empty()))
+    return std::move(*obvious);
   refuseRequest(formatText("the program has {} functions: choose one with --entry", entries.size()),
                 formatText("{}\nfor example: {}", listEntries(module, entries),
                            completeCommand({*entries[0]}, request)));
@@ -85,11 +101,10 @@ EntryList namedEntries(const Module &module, const EntryList &entries, llvm::Str
 
 } // namespace
 
+bool hasObviousEntry(const Module &module) { return findObviousEntries(module, false).has_value(); }
+
 std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &request) {
-  EntryList entries;
-  for (const Kernel &kernel : module.kernels)
-    if (kernel.isEntry)
-      entries.push_back(&kernel);
+  const EntryList entries = entriesOf(module);
   if (entries.empty() && (!request.entry.empty() || !request.arguments.empty()))
     refuseRequest("--entry and --arg need a program with functions, as C++ and PTO IR have",
                   "-D NAME=VALUE overrides a .param of assembly");
@@ -106,6 +121,30 @@ std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &requ
     refuseRequest("--entry takes one function, or a cube and a vector function",
                   listEntries(module, entries));
   return parts;
+}
+
+std::vector<Parameter> parametersOf(llvm::ArrayRef<Kernel> parts) {
+  // A later part adds only the parameters beyond those of the earlier one.
+  std::vector<Parameter> parameters;
+  for (const Kernel &part : parts)
+    llvm::append_range(parameters,
+                       llvm::ArrayRef(part.parameters)
+                           .drop_front(std::min(parameters.size(), part.parameters.size())));
+  return parameters;
+}
+
+bool isGivenBy(const EntryRequest &request, const Parameter &parameter) {
+  return llvm::is_contained(llvm::make_first_range(request.arguments), parameter.name);
+}
+
+std::vector<std::string> tensorNamesOf(const Module &module, const EntryRequest &request) {
+  std::vector<std::string> names;
+  for (const Global &global : module.globals)
+    names.push_back(global.name);
+  for (const Parameter &parameter : parametersOf(chooseEntries(module, request)))
+    if (parameter.isPointer && !isGivenBy(request, parameter))
+      names.push_back(parameter.name);
+  return names;
 }
 
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter) {
@@ -143,18 +182,14 @@ std::string completeCommand(llvm::ArrayRef<Kernel> parts, const EntryRequest &re
   if (request.entry.empty())
     command += formatText(isInstance ? " --entry '{}{}{}'" : " --entry {}{}{}", parts[0].name,
                           parts.size() > 1 ? "," : "", parts.size() > 1 ? parts[1].name : "");
-  // A later part adds only the parameters beyond those of the earlier one.
-  size_t position = 0;
-  for (const Kernel &part : parts)
-    for (; position < part.parameters.size(); ++position) {
-      const Parameter &parameter = part.parameters[position];
-      const bool isGiven =
-          llvm::is_contained(llvm::make_first_range(request.arguments), parameter.name);
-      if (parameter.isPointer && !request.inputLength(parameter.name, parameter.type))
-        command += formatText(" --in {}={}.npy", parameter.name, parameter.name);
-      else if (!parameter.isPointer && !defaultOf(parameter) && !isGiven)
-        command += formatText(" --arg {}=N", parameter.name);
-    }
+  for (const Parameter &parameter : parametersOf(parts)) {
+    if (isGivenBy(request, parameter))
+      continue;
+    if (parameter.isPointer && !request.inputLength(parameter.name, parameter.type))
+      command += formatText(" --in {}={}.npy", parameter.name, parameter.name);
+    else if (!parameter.isPointer && !defaultOf(parameter))
+      command += formatText(" --arg {}=N", parameter.name);
+  }
   return command;
 }
 

@@ -5,8 +5,19 @@
 
 namespace ptovm {
 
+/// Whether a request need not name one.
+bool hasObviousEntry(const Module &module);
+
 /// One entry, or a cube and a vector entry in that order; none if the module needs none.
 std::vector<Kernel> chooseEntries(const Module &module, const EntryRequest &request);
+
+/// Those of one entry, or those that two have together.
+std::vector<Parameter> parametersOf(llvm::ArrayRef<Kernel> parts);
+/// Whether an argument names it.
+bool isGivenBy(const EntryRequest &request, const Parameter &parameter);
+
+/// Of the tensors that the module has once the request is bound.
+std::vector<std::string> tensorNamesOf(const Module &module, const EntryRequest &request);
 
 /// The read-only register that the parameter's role gives it, if any.
 std::optional<SpecialRegister> defaultOf(const Parameter &parameter);

@@ -2,6 +2,7 @@
 
 #include "assembler/text/operand_parser.h"
 #include "isa/module/operands.h"
+#include "isa/support/format.h"
 
 namespace ptovm {
 namespace {
@@ -23,9 +24,16 @@ TileSlice parseTileSlice(OperandParser &parser, TileId tile) {
 
 TensorRef parseCheckedTensor(OperandParser &parser, const Module &module, bool registers) {
   TensorRef tensor = parser.parseTensor(registers);
-  if (const std::optional<std::string> fault = checkSubscripts(module, tensor))
-    throw SyntaxError{{}, *fault};
-  return tensor;
+  const std::optional<std::string> fault = checkSubscripts(module, tensor);
+  const auto *id = std::get_if<GlobalId>(&tensor.base);
+  const size_t userDimensions = id ? module.globals[*id].userShape.size() : 0;
+  if (!fault || tensor.subscripts.size() == userDimensions)
+    return tensor;
+  throw SyntaxError{{},
+                    userDimensions < 2 ? *fault
+                                       : formatText("{} takes {} indices or one flat index, not {}",
+                                                    module.globals[*id].name, userDimensions,
+                                                    tensor.subscripts.size())};
 }
 
 TypedOperand parseAnyOperand(OperandParser &parser, const Names &names) {

@@ -18,6 +18,7 @@ public:
   /// In the order in which they were first met, once for each code and pair of lines.
   virtual const Diagnostics &findings() const = 0;
   virtual const Definedness &definedness() const = 0;
+  virtual Definedness &definedness() = 0;
   /// Of the launches that have ended.
   virtual const LooseEnds &looseEnds() const = 0;
   /// Equal for two checkers that, beside equal machines, would report the same from here on.

@@ -19,9 +19,21 @@ Touch::Route routeOf(const Work &work, const Access &access) {
 RunChecker::RunChecker(const Machine &machine, std::optional<CoreId> slowCore)
     : crossFlags_(machine.coreCount()), signals_(machine.memory()), shadow_(machine.coreCount()),
       trail_(machine.coreCount()), looseEnds_(machine.coreCount()), blame_(slowCore) {
-  for (const CoreId core : IdRange(machine.coreCount()))
+  for (const CoreId core : IdRange(machine.coreCount())) {
     cores_.emplace_back(CoreState(core));
+    inherit(machine.core(core));
+  }
   survey(machine.program());
+}
+
+void RunChecker::inherit(const Core &core) {
+  crossFlags_.inherit(core);
+  for (const auto [index, count] : llvm::enumerate(core.flags))
+    for (uint32_t set = 0; set < count; ++set) {
+      CoreState &state = cores_[core.id].edit();
+      state.order.inherit(PipeFlag::at(index));
+      state.audit.inherit(PipeFlag::at(index));
+    }
 }
 
 void RunChecker::survey(const Program &program) {

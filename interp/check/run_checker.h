@@ -29,6 +29,7 @@ public:
   std::unique_ptr<Checker> clone() const override { return std::make_unique<RunChecker>(*this); }
   const Diagnostics &findings() const override { return findings_.all(); }
   const Definedness &definedness() const override { return definedness_; }
+  Definedness &definedness() override { return definedness_; }
   const LooseEnds &looseEnds() const override { return looseEnds_; }
   void hash(Hasher &hasher) const override;
   void observe(const Machine &machine, const Event &event) override;
@@ -54,6 +55,8 @@ private:
     std::optional<Count> quietSince;
   };
 
+  /// The flags that earlier programs have left raised.
+  void inherit(const Core &core);
   /// Answers the questions that need only the text of the program.
   void survey(const Program &program);
   Judge::Context contextOf(const Reporter &reporter) {

@@ -72,6 +72,16 @@ Scalar readElement(const Machine &machine, const Window &window, int64_t row, in
                        col);
 }
 
+SavedArray arrayOf(const Machine &machine, const Window &window) {
+  const auto [rows, cols] = window.extent();
+  const auto bytes = std::make_shared<std::vector<std::byte>>(bytesOf(window.type, rows * cols));
+  for (int64_t row = 0; row < rows; ++row)
+    for (int64_t col = 0; col < cols; ++col)
+      storeElement(bytes->data(), row * cols + col, readElement(machine, window, row, col));
+  return {NpyHeader::naming(window.type, {rows, cols}),
+          RawTensor::inHostMemory(*bytes, bytes).source};
+}
+
 std::vector<Divergence> findDivergences(const Machine &machine, const Window &window) {
   using Holder = Divergence::Holder;
   std::vector<Divergence> divergences;
@@ -107,16 +117,6 @@ llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction) {
       if (value->reg && instruction.operandForm().at(position).kind == OperandKind::Out)
         results.push_back(*value->reg);
   return results;
-}
-
-std::optional<std::pair<int64_t, int64_t>> findElementAt(const Window &window, int64_t byte) {
-  for (int64_t row = 0; row < window.rows.count; ++row)
-    for (int64_t col = 0; col < window.cols.count; ++col) {
-      const int64_t offset = window.byteOffset(row, col);
-      if (byte >= offset && byte < offset + bytesOf(window.type))
-        return std::pair(row, col);
-    }
-  return std::nullopt;
 }
 
 Reading takeReading(const Machine &machine, const Subject &subject) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/engine/machine.h"
+#include "interp/io/saved_array.h"
 
 namespace ptovm {
 
@@ -25,14 +26,13 @@ struct Divergence {
 /// Empty for a register that the machine's program does not have yet.
 std::optional<Scalar> readRegister(const Machine &machine, CoreRegister subject);
 Scalar readElement(const Machine &machine, const Window &window, int64_t row, int64_t col);
+/// Its elements as they are now. The array has the window's rows and columns.
+SavedArray arrayOf(const Machine &machine, const Window &window);
 /// By holder, in the order of the window's elements. None for a window of a scratchpad.
 std::vector<Divergence> findDivergences(const Machine &machine, const Window &window);
 
 /// The registers that an instruction writes.
 llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction);
-
-/// The row and column of the element in which a byte of the buffer lies.
-std::optional<std::pair<int64_t, int64_t>> findElementAt(const Window &window, int64_t byte);
 
 /// All that a watch compares.
 struct Reading {

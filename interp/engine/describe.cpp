@@ -98,11 +98,11 @@ std::string describeElements(const Machine &machine, Buffer tensor, ByteRange by
   const int64_t count = std::max<int64_t>(1, machine.memory().sizeOf(tensor) * 8 / bits);
   int64_t first = std::clamp<int64_t>(bytes.begin * 8 / bits, 0, count - 1);
   int64_t last = std::clamp<int64_t>((bytes.end * 8 - 1) / bits, first, count - 1);
-  int64_t inner = count;
+  const llvm::ArrayRef<int64_t> shape = global.shapeAround(last);
   std::string subscripts;
   bool spread = false;
-  for (int64_t extent : global.shape) {
-    inner = global.growable ? 1 : std::max<int64_t>(1, inner / std::max<int64_t>(1, extent));
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const int64_t inner = std::max<int64_t>(1, productOfExtents(shape.drop_front(axis + 1)));
     subscripts += subscripts.empty() ? "" : ", ";
     if (spread)
       subscripts += ":";

@@ -31,8 +31,7 @@ Machine::Machine(std::shared_ptr<const Program> program, Options options)
   for (RankId rank : IdRange(RankId{module().ranks}))
     for (CoreKind kind : kinds)
       for (uint32_t number = 0; number < coresOfKind_[indexOf(kind)]; ++number)
-        cores_.emplace_back(
-            Core{.id = cores_.nextId(), .rank = rank, .kind = kind, .number = number});
+        cores_.emplace_back(Core{{}, cores_.nextId(), rank, kind, number});
 }
 
 const Core *Machine::findCore(RankId rank, CoreKind kind, uint32_t number) const {
@@ -90,16 +89,16 @@ void Machine::beginLaunch(Observers observers) {
   announce(event::LaunchBegan{kernelId()}, observers);
 }
 
-void Machine::inheritModes(const DeviceModes &modes) {
-  for (const auto &[place, left] : modes)
+void Machine::inherit(const DeviceLegacy &legacy) {
+  for (const auto &[place, left] : legacy)
     if (const Core *heir = std::apply(std::bind_front(&Machine::findCore, this), place))
-      cores_[heir->id].edit().modes = left;
+      static_cast<LastingState &>(cores_[heir->id].edit()) = left;
 }
 
-void Machine::bequeathModes(DeviceModes &modes) const {
+void Machine::bequeath(DeviceLegacy &legacy) const {
   for (const Shared<Core> &each : cores_) {
-    CoreModes &left = modes[{each->rank, each->kind, each->number}] = each->modes;
-    for (ModeOrigin *origin : left.origins())
+    LastingState &left = legacy[{each->rank, each->kind, each->number}] = *each;
+    for (ModeOrigin *origin : left.modes.origins())
       origin->instruction.reset();
   }
 }

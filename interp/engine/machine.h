@@ -8,6 +8,7 @@
 #include "interp/engine/release_ledger.h"
 #include "interp/engine/write_ledger.h"
 #include "interp/state/global_memory.h"
+#include "interp/state/legacy.h"
 #include "isa/module/phrasebook.h"
 
 #include <map>
@@ -18,6 +19,14 @@ namespace ptovm {
 inline constexpr uint32_t turnQuantum = 4096;
 
 class Transition;
+
+/// `--trap`: the values that no instruction may make.
+struct Traps {
+  bool nan = false;
+  bool infinity = false;
+
+  bool any() const { return nan || infinity; }
+};
 
 class Machine {
 public:
@@ -30,6 +39,7 @@ public:
     bool staysOpen = false;
     /// Of the language in which findings give their help. Without one, they give it in words.
     const Spelling *spelling = nullptr;
+    Traps traps;
     /// Under `--sync auto`, a cross-core set waits in its queue until it is told to complete.
     bool queuesCrossSets = false;
     /// Tiles get no values. Transfers still have footprints, and other work has none.
@@ -66,9 +76,9 @@ public:
   uint64_t stepCount() const { return instructions_ + innerSteps_; }
 
   /// Before `start`: the cores begin as earlier programs have left them.
-  void inheritModes(const DeviceModes &modes);
+  void inherit(const DeviceLegacy &legacy);
   /// Notes how this program leaves its cores for the next.
-  void bequeathModes(DeviceModes &modes) const;
+  void bequeath(DeviceLegacy &legacy) const;
   /// Begins the first launch.
   void start(Observers observers);
 

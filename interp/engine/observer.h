@@ -197,6 +197,8 @@ public:
   /// Naming dependencies takes time and memory. It begins only with the first action of a run, and
   /// ends for good once none of the observers wants it.
   virtual bool wantsDependencies() const { return false; }
+  /// Whether footprints are to have their `values`, which takes a copy of every operand.
+  virtual bool wantsValues() const { return false; }
 };
 
 using Observers = llvm::ArrayRef<Observer *>;

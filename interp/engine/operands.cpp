@@ -23,6 +23,11 @@ int64_t wrappingDifference(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
 }
 
+/// Only an operand that a user asks about can be.
+bool isInUserShape(const Global &global, const TensorRef &tensor) {
+  return tensor.subscripts.size() > global.shape.size();
+}
+
 /// Says where each overhang's dimension stands in the tensor's row-major order.
 void locateOverhangs(TensorValue &tensor) {
   if (!tensor.overhangs.empty() && tensor.elementCount() == 0)
@@ -97,11 +102,13 @@ TensorValue OperandReader::whole(const TensorRef &tensor, ElementType pointerTyp
     const Global &global = module_.globals[*id];
     value.address = GmAddress(core_.rank, *id, 0);
     value.type = global.type;
-    value.dimensions.resize(global.shape.size());
+    const std::vector<int64_t> &shape =
+        isInUserShape(global, tensor) ? global.userShape : global.shape;
+    value.dimensions.resize(shape.size());
     int64_t stride = 1;
-    for (size_t axis = global.shape.size(); axis-- > 0; stride *= global.shape[axis])
-      value.dimensions[axis] = {global.shape[axis], stride};
-    if (global.growable)
+    for (size_t axis = shape.size(); axis-- > 0; stride *= shape[axis])
+      value.dimensions[axis] = {shape[axis], stride};
+    if (global.growable && !isInUserShape(global, tensor))
       value.dimensions[0].extent = memory_.sizeOf(Buffer(value.address)) * 8 / bitsOf(global.type);
   } else if (const auto *view = std::get_if<ViewId>(&tensor.base)) {
     const ViewDecl &decl = module_.views[*view];
@@ -124,7 +131,8 @@ TensorValue OperandReader::whole(const TensorRef &tensor, ElementType pointerTyp
 TensorValue OperandReader::tensor(const TensorRef &tensor, ElementType pointerType,
                                   Bounds bounds) const {
   TensorValue value = whole(tensor, pointerType);
-  if (const auto *id = std::get_if<GlobalId>(&tensor.base); id && module_.globals[*id].growable)
+  if (const auto *id = std::get_if<GlobalId>(&tensor.base);
+      id && module_.globals[*id].growable && !isInUserShape(module_.globals[*id], tensor))
     bounds = Bounds::Unchecked;
   for (size_t axis = 0; axis < tensor.subscripts.size(); ++axis) {
     const Subscript &subscript = tensor.subscripts[axis];

@@ -1,6 +1,7 @@
 // Operations enter the queue of their pipe at issue, and act when they complete.
 #include "interp/engine/readiness.h"
 #include "interp/engine/transition.h"
+#include "interp/engine/trap.h"
 #include "interp/semantics/scratch.h"
 
 namespace ptovm {
@@ -43,6 +44,8 @@ void Transition::work(const PipeOp &op, Footprint *footprint) {
     return;
   }
   execute(execution);
+  if (footprint && footprint->keepsValues)
+    execution.keepResults();
   if (footprint && !skipsValues())
     useScratch(execution, call, *footprint);
 }
@@ -112,11 +115,18 @@ void Transition::complete(IssueId id) {
     footprint.packings.clear();
     footprint.passed.clear();
     footprint.complaints.clear();
+    footprint.values.clear();
+    const Traps traps = this->traps();
+    footprint.keepsValues =
+        op.work && (traps.any() || llvm::any_of(observers_, std::mem_fn(&Observer::wantsValues)));
     faultSite_ = {op.instruction, op.pipe};
     const llvm::ArrayRef<OpName> releasedBy =
-        perform(op, observers_.empty() ? nullptr : &footprint);
-    faultSite_.reset();
+        perform(op, observers_.empty() && !traps.any() ? nullptr : &footprint);
     emit(event::Completed{core.id, op, footprint, releasedBy});
+    // After the event, so that a race which explains the value is reported too.
+    if (traps.any() && op.work)
+      trapNonFinite(machine, traps, op, footprint);
+    faultSite_.reset();
     if (op.kind == PipeOp::Kind::SetCross)
       arrive(op);
     return;

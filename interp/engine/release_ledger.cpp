@@ -21,6 +21,8 @@ std::optional<Entry> ReleaseLedger::Backlog<Entry>::take() {
     --forgotten_;
     return std::nullopt;
   }
+  if (entries_.empty()) // An earlier program has left the flag raised.
+    return std::nullopt;
   std::optional<Entry> oldest = std::move(entries_.front());
   entries_.pop_front();
   return oldest;

@@ -3,6 +3,7 @@
 #include "interp/engine/issue/issue.h"
 #include "interp/engine/set_mode.h"
 #include "interp/engine/transition.h"
+#include "interp/engine/trap.h"
 #include "interp/engine/typed_scalar.h"
 #include "isa/table/private_address.h"
 
@@ -209,11 +210,14 @@ CodeIndex runRareInstruction(Transition &transition) {
       reportUnmetRequirement(Issue(transition));
     break;
   default:
-    if (instruction.has(Trait::SetsMode))
+    if (instruction.has(Trait::SetsMode)) {
       setMode(transition.core, instruction, transition.operands());
-    else
-      transition.setRegister(*std::get<Value>(instruction.operands[0]).reg,
-                             computeTyped(instruction, transition.operands()));
+      break;
+    }
+    const Scalar result = computeTyped(instruction, transition.operands());
+    if (transition.traps().any())
+      trapNonFinite(transition.traps(), instruction, transition.operands(), result);
+    transition.setRegister(*std::get<Value>(instruction.operands[0]).reg, result);
   }
   return following(frame.pc);
 }

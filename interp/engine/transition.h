@@ -41,6 +41,7 @@ public:
   void print(std::string line) override;
   CoreId owner() const override { return core.id; }
   bool skipsValues() const override { return machine_.options_.skipsValues; }
+  Traps traps() const { return machine_.options_.traps; }
 
   // turn.cpp
   bool takeTurn(uint32_t budget, bool isLastPiece);

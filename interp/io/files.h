@@ -28,7 +28,7 @@ public:
   OutputFile &operator=(const OutputFile &) = delete;
   ~OutputFile();
 
-  llvm::raw_ostream &stream() { return *stream_; }
+  llvm::raw_pwrite_stream &stream() { return *stream_; }
   /// Ends the writing, and fails if any of it has failed. `commit` does so too.
   void close();
   void commit();

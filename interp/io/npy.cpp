@@ -147,17 +147,16 @@ private:
   NpyHeader header_;
 };
 
-void checkNpyDataLength(const NpyHeader &header, size_t dataBytes, llvm::StringRef path) {
-  int64_t bytes = header.itemBytes;
-  for (const int64_t extent : header.shape)
-    if (llvm::MulOverflow(bytes, extent, bytes))
-      throw Fault(Code::Input, formatText("cannot load '{}': its shape {} is impossibly large",
-                                          path, header.shapeText()));
-  if (static_cast<size_t>(bytes) != dataBytes)
-    throw Fault(Code::Input,
-                formatText("cannot load '{}': {} of shape {} takes {} bytes, but {} follow its "
-                           "header",
-                           path, header.typeName(), header.shapeText(), bytes, dataBytes));
+/// As the ml_dtypes package names them, where it does.
+llvm::StringRef pythonNameOf(ElementType type) {
+  constexpr std::pair<ElementType, llvm::StringLiteral> names[] = {
+      {ElementType::BF16, "bfloat16"},      {ElementType::E4M3, "float8_e4m3fn"},
+      {ElementType::E5M2, "float8_e5m2"},   {ElementType::E8M0, "float8_e8m0fnu"},
+      {ElementType::E2M1, "float4_e2m1fn"}, {ElementType::I4, "int4"}};
+  for (const auto &[named, name] : names)
+    if (named == type)
+      return name;
+  return nameOf(type);
 }
 
 } // namespace
@@ -178,9 +177,32 @@ NpyHeader NpyHeader::forTensor(ElementType type, llvm::ArrayRef<int64_t> shape) 
   return header;
 }
 
+NpyHeader NpyHeader::naming(ElementType type, llvm::ArrayRef<int64_t> shape) {
+  NpyHeader header = forTensor(type, shape);
+  if (numpyLacks(type))
+    header.namedType = type;
+  return header;
+}
+
 int64_t NpyHeader::itemCount() const { return productOfExtents(shape); }
 
+void NpyHeader::requireByteCount(uint64_t bytes, llvm::StringRef path) const {
+  // An extent of 0 must not hide the others, whose products are taken too.
+  int64_t most = itemBytes;
+  for (const int64_t extent : shape)
+    if (llvm::MulOverflow(most, std::max<int64_t>(extent, 1), most))
+      throw Fault(Code::Input, formatText("cannot load '{}': its shape {} is impossibly large",
+                                          path, shapeText()));
+  if (static_cast<uint64_t>(byteCount()) != bytes)
+    throw Fault(Code::Input,
+                formatText("cannot load '{}': {} of shape {} takes {} bytes, but {} follow its "
+                           "header",
+                           path, typeName(), shapeText(), byteCount(), bytes));
+}
+
 std::string NpyHeader::typeName() const {
+  if (namedType)
+    return pythonNameOf(*namedType).str();
   const int64_t bits = itemBytes * 8;
   switch (kind) {
   case 'b':
@@ -225,7 +247,11 @@ std::string NpyHeader::encode() const {
 
 bool hasNpyMagic(llvm::StringRef contents) { return contents.starts_with(npyMagic); }
 
-NpyHeader parseNpyHeader(llvm::StringRef contents, llvm::StringRef path) {
+bool numpyLacks(ElementType type) {
+  return (types::bf16 | types::fp8 | types::fp4 | types::e8m0 | types::i4).contains(type);
+}
+
+NpyHeader parseNpyHeader(llvm::StringRef contents, uint64_t fileBytes, llvm::StringRef path) {
   if (!hasNpyMagic(contents))
     throw Fault(Code::Input, formatText("cannot load '{}': it is not a .npy file", path),
                 "save it with numpy.save, or give raw bytes another file extension");
@@ -248,7 +274,7 @@ NpyHeader parseNpyHeader(llvm::StringRef contents, llvm::StringRef path) {
 
   NpyHeader header = NpyDictionaryReader(contents.substr(textAt, textBytes), path).read();
   header.dataOffset = textAt + textBytes;
-  checkNpyDataLength(header, contents.size() - header.dataOffset, path);
+  header.requireByteCount(fileBytes - header.dataOffset, path);
   return header;
 }
 

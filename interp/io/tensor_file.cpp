@@ -20,14 +20,13 @@ constexpr uint64_t longestPipedTensor = uint64_t{1} << 29;
 
 /// Formats that hold numbers, and whose bytes would pass for a tensor's.
 constexpr llvm::StringLiteral foreignExtensions =
-    ".npz .csv .tsv .txt .json .jsonl .yaml .yml .xml .xls .xlsx .parquet .pt .pth .ckpt .pkl "
-    ".pickle .safetensors .gguf .onnx .pb .h5 .hdf5 .mat .zip .tar .gz .bz2 .xz .zst";
+    ".csv .tsv .txt .json .jsonl .yaml .yml .xml .xls .xlsx .parquet .pt .pth .ckpt .pkl "
+    ".pickle .gguf .onnx .pb .h5 .hdf5 .mat .zip .tar .gz .bz2 .xz .zst";
 
-using SharedFileContents = std::shared_ptr<const llvm::MemoryBuffer>;
-
-llvm::ArrayRef<std::byte> bytesAfter(const llvm::MemoryBuffer &contents, size_t offset) {
+llvm::ArrayRef<std::byte> bytesIn(const llvm::MemoryBuffer &contents, size_t offset,
+                                  int64_t count) {
   return {reinterpret_cast<const std::byte *>(contents.getBufferStart()) + offset,
-          contents.getBufferSize() - offset};
+          static_cast<size_t>(count)};
 }
 
 class HostTensorSource : public TensorSource {
@@ -51,8 +50,8 @@ private:
 /// A file that holds the tensor's own bytes.
 class MappedTensorSource final : public HostTensorSource {
 public:
-  MappedTensorSource(const SharedFileContents &contents, size_t offset)
-      : HostTensorSource(bytesAfter(*contents, offset), contents), trimmer_(*contents) {}
+  MappedTensorSource(const SharedContents &contents, size_t offset, int64_t count)
+      : HostTensorSource(bytesIn(*contents, offset, count), contents), trimmer_(*contents) {}
 
   llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
     trimmer_.noteRead(static_cast<size_t>(offset));
@@ -66,8 +65,7 @@ private:
 /// A .npy file whose order, byte order or type differs from the tensor's.
 class ConvertedTensorSource final : public TensorSource {
 public:
-  ConvertedTensorSource(SharedFileContents contents, NpyHeader header, ElementType from,
-                        ElementType to)
+  ConvertedTensorSource(SharedContents contents, NpyHeader header, ElementType from, ElementType to)
       : contents_(std::move(contents)), header_(std::move(header)), from_(from), to_(to),
         trimmer_(*contents_) {}
 
@@ -108,22 +106,16 @@ private:
     return Scalar::fromBits(bits, from_);
   }
 
-  SharedFileContents contents_;
+  SharedContents contents_;
   NpyHeader header_;
   ElementType from_;
   ElementType to_;
   MappingTrimmer trimmer_;
 };
 
-bool numpyLacks(ElementType type) {
-  return (types::bf16 | types::fp8 | types::fp4 | types::e8m0 | types::i4).contains(type);
-}
-
-bool isRoundedOnLoad(const NpyHeader &header, ElementType type) {
-  return numpyLacks(type) && header.kind == 'f' && header.itemBytes == 4;
-}
-
 bool holdsBitsOf(const NpyHeader &header, const NpyHeader &saved, ElementType type) {
+  if (header.namedType)
+    return header.namedType == type;
   // The ml_dtypes package saves bfloat16 and the 8-bit floats as plain bytes, except for e5m2.
   const bool isOpaque = (header.kind == 'V' && numpyLacks(type) && bitsOf(type) >= 8) ||
                         (header.kind == 'f' && type == ElementType::E5M2);
@@ -137,13 +129,21 @@ std::vector<int64_t> withoutUnitExtents(std::vector<int64_t> shape) {
 
 } // namespace
 
+bool namesArchive(llvm::StringRef path) {
+  return path.ends_with_insensitive(".npz") || path.ends_with_insensitive(".safetensors");
+}
+
 TensorFormat formatOfPath(llvm::StringRef path) {
   const std::string extension = llvm::sys::path::extension(path).lower();
   if (!extension.empty() && findWord(foreignExtensions, extension))
     throw Fault(
         Code::Input,
-        formatText("cannot use '{}': a tensor file is .npy or raw bytes, not {}", path, extension),
+        formatText(
+            "cannot use '{}': a tensor file is .npy, .npz, .safetensors or raw bytes, not {}", path,
+            extension),
         "numpy.save writes one array as .npy, and numpy.load reads it; name raw bytes .bin");
+  if (namesArchive(path))
+    return path.ends_with_insensitive(".npz") ? TensorFormat::Npz : TensorFormat::Safetensors;
   return extension == ".npy" ? TensorFormat::Npy : TensorFormat::Raw;
 }
 
@@ -152,29 +152,47 @@ RawTensor RawTensor::inHostMemory(llvm::ArrayRef<std::byte> bytes,
   return {std::make_shared<HostTensorSource>(bytes, std::move(owner)), std::ssize(bytes)};
 }
 
-TensorFile TensorFile::open(const std::string &path) {
+std::unique_ptr<llvm::MemoryBuffer> readTensorFile(const std::string &path) {
   std::unique_ptr<llvm::MemoryBuffer> contents = readFile(path, longestPipedTensor);
   if (contents->getBufferSize() > longestPipedTensor && !llvm::sys::fs::is_regular_file(path))
     throw Fault(Code::Input,
                 formatText("cannot load '{}': more than {} bytes came from a pipe or a device",
                            path, longestPipedTensor),
                 "save the tensor in a regular file, which may be of any size");
+  return contents;
+}
+
+TensorFile TensorFile::open(const std::string &path) {
+  std::unique_ptr<llvm::MemoryBuffer> contents = readTensorFile(path);
   const bool isNpy = hasNpyMagic(contents->getBuffer());
   return {std::move(contents), isNpy ? TensorFormat::Npy : formatOfPath(path)};
 }
 
 TensorFile::TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format)
     : name_(formatText("'{}'", contents->getBufferIdentifier())), contents_(std::move(contents)) {
-  if (format == TensorFormat::Npy)
-    header_ = parseNpyHeader(contents_->getBuffer(), contents_->getBufferIdentifier());
-  else
-    raw_ = {std::make_shared<MappedTensorSource>(contents_, 0), std::ssize(contents_->getBuffer())};
+  const llvm::StringRef bytes = contents_->getBuffer();
+  if (format != TensorFormat::Npy) {
+    raw_ = {std::make_shared<MappedTensorSource>(contents_, 0, std::ssize(bytes)),
+            std::ssize(bytes)};
+    return;
+  }
+  header_ = parseNpyHeader(bytes, bytes.size(), contents_->getBufferIdentifier());
+  load_ = [whole = contents_] { return whole; };
+}
+
+bool TensorFile::isRoundedTo(ElementType type) const {
+  return load_ && numpyLacks(type) && header_->kind == 'f' && header_->itemBytes == 4;
+}
+
+std::shared_ptr<const TensorSource> TensorFile::storedSource() const {
+  return load_ ? std::make_shared<MappedTensorSource>(load_(), header_->dataOffset, byteCount())
+               : raw_.source;
 }
 
 int64_t TensorFile::elementCount(ElementType type) const {
   if (!header_)
     return raw_.bytes * 8 / bitsOf(type);
-  const bool isPacked = bitsOf(type) == 4 && !isRoundedOnLoad(*header_, type);
+  const bool isPacked = bitsOf(type) == 4 && !isRoundedTo(type);
   return header_->itemCount() * (isPacked ? 2 : 1);
 }
 
@@ -186,8 +204,8 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
                   formatText("{} has {} bytes, but {} is {} and takes {}", name_, raw_.bytes,
                              tensor.name, tensor.typeText(), bytes),
                   contents_ && contents_->getBuffer().starts_with("PK\3\4")
-                      ? "it starts as a ZIP archive, which numpy.savez and torch.save write; save "
-                        "one array with numpy.save"
+                      ? "it starts as a ZIP archive, which numpy.savez and torch.save write; name "
+                        "the first kind .npz, and save the second with safetensors"
                       : "");
     return raw_.source;
   }
@@ -198,28 +216,31 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
                             header_->shapeText(), tensor.name, tensor.typeText()),
                  std::move(help));
   };
-  const bool rounded = isRoundedOnLoad(*header_, tensor.type);
+  const bool rounded = isRoundedTo(tensor.type);
   const NpyHeader wanted =
       NpyHeader::forTensor(rounded ? ElementType::F32 : tensor.type, tensor.shape);
   if (!rounded && !holdsBitsOf(*header_, wanted, tensor.type))
-    throw mismatch(
-        numpyLacks(tensor.type)
-            ? formatText("save the values as float32, or their bits as {}", wanted.typeName())
-            : formatText("convert it with .astype(numpy.{})", wanted.typeName()));
+    throw mismatch(numpyLacks(tensor.type)
+                       ? formatText("give the values as {}{}, or their bits as {}",
+                                    NpyHeader::naming(tensor.type, {1}).typeName(),
+                                    load_ ? " or float32" : "", wanted.typeName())
+                       : formatText("convert it with .astype(numpy.{})", wanted.typeName()));
   if (fit == Fit::Length ? header_->itemCount() != wanted.itemCount()
                          : withoutUnitExtents(header_->shape) != withoutUnitExtents(wanted.shape))
-    throw mismatch(formatText("the file needs the shape {}", wanted.shapeText()));
+    throw mismatch(formatText("it needs the shape {}", wanted.shapeText()));
 
   if (!rounded && !header_->bigEndian && !header_->fortranOrder)
-    return std::make_shared<MappedTensorSource>(contents_, header_->dataOffset);
+    return storedSource();
   const bool isPacked = !rounded && bitsOf(tensor.type) == 4;
   const ElementType to = isPacked ? ElementType::U8 : tensor.type;
-  return std::make_shared<ConvertedTensorSource>(contents_, *header_,
-                                                 rounded ? ElementType::F32 : to, to);
+  return std::make_shared<ConvertedTensorSource>(load_(), *header_, rounded ? ElementType::F32 : to,
+                                                 to);
 }
 
 std::optional<ElementType> TensorFile::elementType() const {
   using enum ElementType;
+  if (header_ && header_->namedType && bitsOf(*header_->namedType) >= 8)
+    return header_->namedType;
   for (const ElementType type : {I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64})
     if (header_ && holdsBitsOf(*header_, NpyHeader::forTensor(type, {}), type))
       return type;
@@ -231,11 +252,12 @@ TensorFile TensorFile::asBytes() const {
     return *this;
   TensorFile bytes = *this;
   bytes.header_.reset();
+  bytes.load_ = nullptr;
   bytes.raw_.bytes = byteCount();
   if (const std::optional<ElementType> type = elementType())
     bytes.raw_.source = sourceFor({.type = *type, .shape = header_->shape});
   else if (!header_->bigEndian && !header_->fortranOrder)
-    bytes.raw_.source = std::make_shared<MappedTensorSource>(contents_, header_->dataOffset);
+    bytes.raw_.source = storedSource();
   else
     throw Fault(
         Code::Input,
@@ -250,7 +272,8 @@ std::optional<NpyHeader> TensorFile::plainHeader() const {
   return NpyHeader{.kind = header_->kind,
                    .itemBytes = header_->itemBytes,
                    .shape = header_->shape,
-                   .fields = header_->fields};
+                   .fields = header_->fields,
+                   .namedType = header_->namedType};
 }
 
 void TensorFile::requireUnchanged() const {
@@ -278,23 +301,6 @@ Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer bu
   if (tensor.growable)
     tensor.shape = {memory.sizeOf(buffer) * 8 / bitsOf(tensor.type)};
   return tensor;
-}
-
-void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
-                TensorFormat format, llvm::raw_ostream &out,
-                const std::optional<NpyHeader> &header) {
-  const Global tensor = tensorAsGrown(module, memory, buffer);
-  if (format == TensorFormat::Npy)
-    out << header.value_or(NpyHeader::forTensor(tensor.type, tensor.shape)).encode();
-
-  const int64_t size = bytesOf(tensor.type, tensor.elementCount());
-  constexpr int64_t chunkBytes = 64 * 1024;
-  std::vector<std::byte> chunk;
-  for (int64_t offset = 0; offset < size; offset += chunkBytes) {
-    chunk.resize(static_cast<size_t>(std::min(chunkBytes, size - offset)));
-    memory.read(buffer.address(offset), chunk);
-    out.write(reinterpret_cast<const char *>(chunk.data()), chunk.size());
-  }
 }
 
 } // namespace ptovm

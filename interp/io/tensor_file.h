@@ -1,19 +1,30 @@
-// Tensors in files: .npy, or raw little-endian bytes. A file is converted only as far as it is
-// read. Every failure is a `Fault` with `Code::Input`.
+// One array that is to become a tensor: a .npy file, raw little-endian bytes, or a member of an
+// archive. It is converted only as far as it is read. Every failure is a `Fault` with
+// `Code::Input`.
 #pragma once
 
 #include "interp/io/npy.h"
 #include "interp/state/global_memory.h"
 
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
+
+#include <functional>
 
 namespace ptovm {
 
-enum class TensorFormat : uint8_t { Raw, Npy };
+enum class TensorFormat : uint8_t { Raw, Npy, Npz, Safetensors };
+
+/// Whether it holds many arrays, each under a key.
+constexpr bool isArchive(TensorFormat format) { return format >= TensorFormat::Npz; }
 
 /// By the file's extension. One that promises another format, such as .csv, is refused.
 TensorFormat formatOfPath(llvm::StringRef path);
+bool namesArchive(llvm::StringRef path);
+
+using SharedContents = std::shared_ptr<const llvm::MemoryBuffer>;
+
+/// All of a file that holds tensors. A pipe may carry only so much.
+std::unique_ptr<llvm::MemoryBuffer> readTensorFile(const std::string &path);
 
 /// A tensor's own bytes, wherever they lie.
 struct RawTensor {
@@ -32,8 +43,13 @@ public:
   static TensorFile open(const std::string &path);
   /// Messages name it by the buffer's identifier.
   TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorFormat format);
-  /// Stands for a file of these bytes.
-  TensorFile(RawTensor raw, std::string name) : name_(std::move(name)), raw_(std::move(raw)) {}
+  /// The data starts at `header.dataOffset` of what `load` gives, which is not called for an array
+  /// that is refused.
+  TensorFile(std::string name, NpyHeader header, std::function<SharedContents()> load)
+      : name_(std::move(name)), load_(std::move(load)), header_(std::move(header)) {}
+  /// Stands for a file of these bytes, which is never converted.
+  TensorFile(RawTensor raw, std::string name, std::optional<NpyHeader> header = {})
+      : name_(std::move(name)), raw_(std::move(raw)), header_(std::move(header)) {}
 
   /// The length of a flat tensor of `type` that the file would fill.
   int64_t elementCount(ElementType type) const;
@@ -41,9 +57,7 @@ public:
   std::vector<int64_t> shape() const { return header_ ? header_->shape : std::vector<int64_t>(); }
   /// Empty for raw bytes, and for a type of NumPy that the machine lacks.
   std::optional<ElementType> elementType() const;
-  int64_t byteCount() const {
-    return header_ ? header_->itemCount() * header_->itemBytes : raw_.bytes;
-  }
+  int64_t byteCount() const { return header_ ? header_->byteCount() : raw_.bytes; }
   /// Its values in row-major order, for a tensor of any type.
   TensorFile asBytes() const;
   /// The header under which those bytes are saved again.
@@ -54,9 +68,14 @@ public:
   void requireUnchanged() const;
 
 private:
-  std::string name_;                                   ///< For messages; a path is in quotes.
-  std::shared_ptr<const llvm::MemoryBuffer> contents_; ///< Null if it is no real file.
-  RawTensor raw_;                                      ///< Unless it has a header.
+  bool isRoundedTo(ElementType type) const;
+  /// Of the bytes as they are stored.
+  std::shared_ptr<const TensorSource> storedSource() const;
+
+  std::string name_;        ///< For messages; a path is in quotes.
+  SharedContents contents_; ///< Null unless it is a file of its own.
+  std::function<SharedContents()> load_;
+  RawTensor raw_; ///< Unless it has `load_`.
   std::optional<NpyHeader> header_;
 };
 
@@ -65,10 +84,5 @@ Buffer findTensor(const Module &module, llvm::StringRef name, RankId rank);
 
 /// A tensor as it stands in GM: a growable one has the length that the run gave it.
 Global tensorAsGrown(const Module &module, const GlobalMemory &memory, Buffer buffer);
-
-/// A .npy file gets `header`, if there is one, in place of the tensor's own type and shape.
-void saveTensor(const Module &module, const GlobalMemory &memory, Buffer buffer,
-                TensorFormat format, llvm::raw_ostream &out,
-                const std::optional<NpyHeader> &header = {});
 
 } // namespace ptovm

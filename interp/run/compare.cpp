@@ -42,6 +42,7 @@ std::optional<Diagnostic> compareRank(const Machine &machine, const Global &tens
   const int64_t perChunk = chunkBytes * 8 / bitsOf(tensor.type);
   int64_t mismatches = 0;
   ElementMismatch worst;
+  int64_t firstIndex = 0;
   std::vector<std::string> first;
   std::vector<std::byte> actualChunk;
   std::vector<std::byte> wantedChunk;
@@ -60,7 +61,8 @@ std::optional<Diagnostic> compareRank(const Machine &machine, const Global &tens
       if (matchesExpected(pair.actual, pair.wanted, tolerance.relative, tolerance.absolute))
         continue;
       pair.distance = distanceBetween(pair.actual, pair.wanted);
-      ++mismatches;
+      if (mismatches++ == 0)
+        firstIndex = pair.index;
       if (pair.distance > worst.distance)
         worst = pair;
       if (first.size() < listed)
@@ -74,13 +76,14 @@ std::optional<Diagnostic> compareRank(const Machine &machine, const Global &tens
   const std::string rank =
       machine.module().ranks == 1 ? "" : formatText("@{}", indexOf(buffer.rank()));
   const Scalar distance = roundedTo(ElementType::F32, worst.distance);
-  return Diagnostic(
-             Code::Expect,
-             formatText(
-                 "{}{} differs from '{}' in {} of {} elements; worst mismatch: {} (off by {})",
+  Diagnostic failure(
+      Code::Expect,
+      formatText("{}{} differs from '{}' in {} of {} elements; worst mismatch: {} (off by {})",
                  tensor.name, rank, wantedName, mismatches, total, describeMismatch(tensor, worst),
-                 toString(distance)))
-      .withHelp("first mismatches:\n  " + llvm::join(first, "\n  "));
+                 toString(distance)));
+  failure.wrongElement =
+      wrongElementAt(machine, buffer.address(firstIndex * bitsOf(tensor.type) / 8));
+  return failure.withHelp("first mismatches:\n  " + llvm::join(first, "\n  "));
 }
 
 } // namespace

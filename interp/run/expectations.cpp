@@ -14,17 +14,22 @@ Diagnostic describeMismatches(const Machine &machine, const Expectation &expecta
   size_t count = 0;
   size_t wrong = 0;
   std::string listed;
+  std::optional<WrongElement> first;
   forEachElement(machine, expectation.operand, [&](GmAddress address, Scalar got) {
     const Scalar wanted = expectation.values[std::min(count++, expectation.values.size() - 1)];
     if (matchesExpected(got, wanted, expectation.rtol, expectation.atol) || ++wrong > maxListed)
       return;
+    if (!first)
+      first = wrongElementAt(machine, address);
     listed += formatText("{}{} is {}, not {}", listed.empty() ? "" : "; ",
                          describeElements(machine, address, bytesOf(got.type)), toString(got),
                          toString(wanted));
   });
   if (wrong > maxListed)
     listed += formatText("; {} of {} elements differ", wrong, count);
-  return {Code::Expect, listed};
+  Diagnostic failure(Code::Expect, listed);
+  failure.wrongElement = first;
+  return failure;
 }
 
 std::optional<Diagnostic> checkExpectation(const Machine &machine, const Expectation &expectation) {
@@ -55,6 +60,12 @@ bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol) {
   }
   const double expected = wanted.toDouble();
   return std::isfinite(expected) && std::abs(actual - expected) <= atol + rtol * std::abs(expected);
+}
+
+WrongElement wrongElementAt(const Machine &machine, GmAddress address) {
+  const ElementType type = machine.module().globals[address.tensor()].type;
+  return {address.rank(), address.tensor(), address.offset(),
+          machine.memory().load(address, type).bits};
 }
 
 Diagnostics failedExpectations(const Machine &machine) {

@@ -9,6 +9,8 @@ namespace ptovm {
 /// to the type of `got`. NaN matches only NaN.
 bool matchesExpected(Scalar got, Scalar wanted, double rtol, double atol);
 
+WrongElement wrongElementAt(const Machine &machine, GmAddress address);
+
 /// A finding for each that the finished machine does not meet.
 Diagnostics failedExpectations(const Machine &machine);
 

@@ -10,14 +10,17 @@ struct TensorInput {
   GlobalId tensor{};
   std::optional<RankId> rank; ///< Empty for every rank.
   std::shared_ptr<const TensorSource> source;
-  std::string name = "the input"; ///< For messages.
-  std::vector<int64_t> shape;     ///< Empty if it has only a length.
-  bool isBlank = false;           ///< A host program's allocation that nothing has written yet.
+  std::string name = "the input";   ///< For messages.
+  std::vector<int64_t> shape;       ///< Empty if it has only a length.
+  bool isBlank = false;             ///< A host program's allocation that nothing has written yet.
+  std::vector<ByteRange> unwritten; ///< What no earlier launch has defined, in ascending order.
 };
 
 /// A part of GM that somebody looks at when the run has ended.
 struct TensorResult {
-  enum class Use : uint8_t { Saved, Compared, Shown, Expected };
+  /// A caller gets every tensor `Returned`, or `Kept` on a device, so that says nothing about what
+  /// the program ought to write.
+  enum class Use : uint8_t { Saved, Compared, Shown, Expected, Returned, Kept };
 
   static TensorResult whole(Buffer buffer, Use use) {
     return {{buffer.tensor(), {}, Value::ofInteger(static_cast<int64_t>(buffer.rank()))}, use};

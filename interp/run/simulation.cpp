@@ -1,5 +1,6 @@
 #include "interp/run/simulation.h"
 
+#include "interp/check/memory/definedness.h"
 #include "interp/run/causes.h"
 #include "interp/run/code_survey.h"
 #include "interp/run/expectations.h"
@@ -19,22 +20,26 @@ void loadInputs(Machine &machine, const RunOptions &options) {
         machine.memory().markAllocated({rank, input.tensor});
       machine.memory().setSource(rank, input.tensor, input.source);
     }
-  machine.inheritModes(options.modes);
+  machine.inherit(options.legacy);
 }
 
 Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions &options,
                        Observers observers)
     : options_(std::make_shared<RunOptions>(options)),
-      machine_(std::move(program),
-               {options.schedule.garbageSeed(), options.staysOpen, options.spelling}),
+      machine_(std::move(program), {options.schedule.garbageSeed(), options.staysOpen,
+                                    options.spelling, options.traps}),
       schedule_(makeSchedule(options.schedule)),
       writes_(machine_.module(), options.inputs, options.results),
       views_(machine_.module(), options.inputsAreAllocations ? llvm::ArrayRef<TensorInput>()
                                                              : llvm::ArrayRef(options_->inputs)),
       comparedViews_(machine_.module(), options_->comparedShapes) {
   loadInputs(machine_, options);
-  if (options.check)
+  if (options.check) {
     checker_ = makeChecker(machine_, options.schedule.slowCore());
+    for (const TensorInput &input : options.inputs)
+      checker_->definedness().inherit({input.rank.value_or(RankId{}), input.tensor},
+                                      input.unwritten);
+  }
   machine_.start(withOwnObservers(observers));
   schedule_->update(machine_, machine_.affectedCores());
 }

@@ -17,10 +17,11 @@ struct RunOptions {
   std::vector<TensorInput> inputs;
   /// They come from `aclrtMalloc`: views need not match them, and a load may run past their ends.
   bool inputsAreAllocations = false;
-  DeviceModes modes; ///< As earlier programs on the same device have left them.
+  DeviceLegacy legacy; ///< Of earlier programs on the same device.
   bool check = true;
   bool strict = false; ///< Warnings are errors.
   std::vector<Code> allowed;
+  Traps traps;
   uint64_t maxSteps = 1'000'000'000;
   int64_t maxMemoryBytes = INT64_MAX;
   bool staysOpen = false;       ///< As in `Machine::Options`.
@@ -39,7 +40,7 @@ struct Cancelled : std::exception {
   static Diagnostic finding() { return {Code::Limit, "the run was cancelled"}; }
 };
 
-/// Gives a machine that has not started its tensors, its modes and its limit on memory.
+/// Gives a machine that has not started its tensors, its legacy and its limit on memory.
 void loadInputs(Machine &machine, const RunOptions &options);
 
 /// The values are the exit statuses.

@@ -12,7 +12,9 @@ namespace {
 
 std::optional<Diagnostic> findUnwritten(const Machine &machine, const Definedness &definedness,
                                         const TensorResult &result) {
-  const llvm::StringRef use = wordAt("saved compared shown expected", indexOf(result.use));
+  const llvm::StringRef use = wordAt("saved compared shown expected returned", indexOf(result.use));
+  if (result.use == TensorResult::Use::Returned)
+    return definedness.checkStored(machine, result.buffer(), use);
   try {
     for (const Region &region : regionsOfElements(machine, result.operand))
       if (auto finding = definedness.checkResult(machine, result.buffer(), region, use))
@@ -31,7 +33,7 @@ Diagnostics findUnwrittenResults(const Machine &machine, const Checker &checker,
   std::set<GlobalId> reported;
   const auto check = [&](const TensorResult &result) {
     const GlobalId tensor = result.buffer().tensor();
-    if (reported.contains(tensor))
+    if (reported.contains(tensor) || result.use == TensorResult::Use::Kept)
       return;
     if (std::optional<Diagnostic> finding = findUnwritten(machine, checker.definedness(), result)) {
       findings.push_back(std::move(*finding));

@@ -38,9 +38,14 @@ WriteWatch::WriteWatch(const Module &module, llvm::ArrayRef<TensorInput> inputs,
   for (const TensorInput &input : inputs)
     if (input.isBlank)
       tensors_[Buffer(RankId{}, input.tensor)].edit().mayReadZeros = true;
-  for (const TensorResult &result : results)
-    if (result.use == TensorResult::Use::Saved || result.use == TensorResult::Use::Compared)
-      tensors_[result.buffer()].edit().isResult = true;
+  for (const TensorResult &result : results) {
+    using enum TensorResult::Use;
+    if (result.use == Shown || result.use == Expected)
+      continue;
+    Watched &watched = tensors_[result.buffer()].edit();
+    watched.isResult = true;
+    watched.isMeantToBeWritten |= result.use == Saved || result.use == Compared;
+  }
 }
 
 void WriteWatch::observe(const Machine &machine, const Event &event) {
@@ -114,7 +119,7 @@ std::optional<RunAssumption> WriteWatch::describeShare(const Machine &machine,
       continue;
     const int64_t size = machine.memory().sizeOf(found->first);
     const int64_t written = found->second->written.size();
-    if (written == size && size > 0)
+    if (written == 0 ? !found->second->isMeantToBeWritten : written == size)
       continue;
     if (first) {
       ++others;

@@ -28,6 +28,7 @@ private:
   struct Watched {
     bool mayReadZeros = false; ///< Until the tensor has its finding.
     bool isResult = false;
+    bool isMeantToBeWritten = false;
     ByteSet written;
   };
   struct ZeroReads {

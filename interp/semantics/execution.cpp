@@ -20,6 +20,13 @@ std::byte *stagingFor(const Window &window) {
   return staging.data();
 }
 
+std::vector<std::byte> readDensely(const Window &window, Backing backing) {
+  std::vector<std::byte> dense(
+      static_cast<size_t>(bytesOf(window.type, window.rows.count * window.cols.count)));
+  transfer(denseWindowLike(window), {dense.data()}, window, backing);
+  return dense;
+}
+
 ByteRange boundsOfRegions(llvm::ArrayRef<Region> regions) {
   ByteRange all = regions.front().bounds();
   for (const Region &region : regions.drop_front())
@@ -202,8 +209,26 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
   return backing;
 }
 
+Backing Execution::claimValues(const Window &window, AccessKind kind) {
+  const Backing backing = claim(window, kind);
+  if (footprint_ && footprint_->keepsValues && !window.extent().empty()) [[unlikely]] {
+    if (!isWrite(kind) || kind == AccessKind::Accumulate)
+      footprint_->values.push_back({window, false, readDensely(window, backing)});
+    if (isWrite(kind))
+      footprint_->values.push_back({window, true});
+  }
+  return backing;
+}
+
+void Execution::keepResults() {
+  for (WindowValues &kept : footprint_->values)
+    if (const Buffer buffer = kept.window.buffer; kept.isWritten)
+      kept.dense = readDensely(kept.window, buffer.isGm() ? Backing{.gm = &storage_.globalMemory()}
+                                                          : Backing{storage_.scratch(buffer, 0)});
+}
+
 std::byte *Execution::lend(const Window &window, AccessKind kind) {
-  std::byte *bytes = claim(window, kind).host;
+  std::byte *bytes = claimValues(window, kind).host;
   if (!llvm::is_contained(lent_, std::pair(window.buffer, bytes)))
     lent_.emplace_back(window.buffer, bytes);
   return bytes + window.base;
@@ -221,7 +246,7 @@ std::byte *Execution::write(const Window &window) { return lend(window, AccessKi
 
 std::byte *Execution::update(const Window &window) {
   if (footprint_)
-    claim(window, AccessKind::Read);
+    claimValues(window, AccessKind::Read);
   return write(window);
 }
 
@@ -242,7 +267,7 @@ void Execution::move(const Window &to, Backing target, const Window &from, Backi
 }
 
 void Execution::gather(const Window &from, std::byte *dense, AccessKind kind) {
-  move(denseWindowLike(from), {dense}, from, claim(from, kind));
+  move(denseWindowLike(from), {dense}, from, claimValues(from, kind));
 }
 
 void Execution::inspect(const Window &from, std::byte *dense) {
@@ -250,7 +275,8 @@ void Execution::inspect(const Window &from, std::byte *dense) {
 }
 
 void Execution::scatter(const Window &to, const std::byte *dense) {
-  move(to, claim(to, AccessKind::Write), denseWindowLike(to), {const_cast<std::byte *>(dense)});
+  move(to, claimValues(to, AccessKind::Write), denseWindowLike(to),
+       {const_cast<std::byte *>(dense)});
 }
 
 void Execution::scatterConverted(const Window &to, const std::byte *dense, const Window &from) {
@@ -264,7 +290,7 @@ void Execution::derive(const Window &to, const Window &from) {
 }
 
 void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op) {
-  const Backing target = claim(to, AccessKind::Accumulate);
+  const Backing target = claimValues(to, AccessKind::Accumulate);
   if (skipsValues())
     return;
   // Row by row, so that rows which share bytes all count.

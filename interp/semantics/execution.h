@@ -95,6 +95,9 @@ public:
   /// Tells the checker how the cube buffers were stepped through.
   void record(const Packing &packing);
 
+  /// Once the work is done: gives `Footprint::values` what the written windows now hold.
+  void keepResults();
+
   /// Writes an `out` operand. The scalar unit waits for an instruction that has one.
   void setResult(size_t position, Scalar value);
   void print(std::string line) { storage_.print(std::move(line)); }
@@ -121,6 +124,8 @@ private:
   void holdToShape(TileId id, ByteRange bytes);
   /// Checks the bounds and records the access.
   Backing claim(const Window &window, AccessKind kind);
+  /// The same for a window that is not merely copied or filled.
+  Backing claimValues(const Window &window, AccessKind kind);
   std::byte *lend(const Window &window, AccessKind kind);
   void move(const Window &to, Backing target, const Window &from, Backing source) const;
 

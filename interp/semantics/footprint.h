@@ -61,6 +61,17 @@ struct Packing {
   bool written = false;
 };
 
+/// What a window held when an instruction read it, or after the instruction wrote it.
+struct WindowValues {
+  Window window;
+  bool isWritten = false;
+  std::vector<std::byte> dense; ///< Its elements, row after row.
+
+  Scalar at(int64_t row, int64_t col) const {
+    return loadElement(dense.data(), row * window.cols.count + col, window.type);
+  }
+};
+
 struct Footprint {
   std::vector<Access> accesses;
   std::vector<Copy> copies;
@@ -68,6 +79,10 @@ struct Footprint {
   std::vector<Packing> packings;
   std::vector<Access> passed; ///< What a pass touches. It matters only for races.
   std::vector<Complaint> complaints;
+  /// Of the windows that it computed with or from, and only while `keepsValues`. What it merely
+  /// copies or fills has none.
+  std::vector<WindowValues> values;
+  bool keepsValues = false;
 };
 
 } // namespace ptovm

@@ -3,6 +3,7 @@
 
 #include "interp/state/data_cache.h"
 #include "interp/state/entry_log.h"
+#include "interp/state/legacy.h"
 #include "interp/state/open_uses.h"
 #include "interp/state/private_memory.h"
 #include "interp/state/scratchpad.h"
@@ -84,7 +85,7 @@ struct Placement {
   uint32_t subs = 1;
 };
 
-struct Core {
+struct Core : LastingState {
   enum class Status : uint8_t { Idle, Running, Halted };
 
   CoreId id{};
@@ -98,7 +99,6 @@ struct Core {
   Sequence sequence;
   SpinDetector spin;
   Latches latches{};
-  CoreModes modes;
   VectorRegisters vectorRegisters;
   uint64_t issued = 0;
   int64_t asyncPosted = 0; ///< Asynchronous transfers, whose events count from 1.
@@ -111,12 +111,6 @@ struct Core {
   uint32_t queued = 0;                               ///< In all queues.
   bool held = false;                                 ///< A queued operation `holdsScalar`.
 
-  /// Sets that no wait has taken. More than one is a double set, which hangs `pipe_barrier all`.
-  std::array<uint16_t, PipeFlag::count> flags{};
-  std::array<uint32_t, CrossFlag::counterCount> crossSignals{};
-  /// For modes 0 to 2 and each id: this core's sets that still wait for those of its partners.
-  std::array<std::array<uint32_t, CrossFlag::idCount>, 3> crossArrivals{};
-  UnitBlocks unitFlags;
   std::array<Scratchpad, spaceCount> scratchpads;
 
   /// Such as `vector0`.

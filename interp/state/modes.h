@@ -5,8 +5,6 @@
 #include "isa/table/attributes.h"
 #include "isa/table/hardware.h"
 
-#include <map>
-
 namespace ptovm {
 
 /// Where a mode got a value other than its default.
@@ -55,9 +53,6 @@ struct CoreModes {
     return {&atomic.origin, &mask.originOfCounting, &mask.originOfBits};
   }
 };
-
-/// What earlier programs have left on the cores of a device, by rank, kind and number.
-using DeviceModes = std::map<std::tuple<RankId, CoreKind, uint32_t>, CoreModes>;
 
 /// How a store to GM combines with what is there.
 struct AtomicStore {

@@ -265,4 +265,14 @@ Window windowOf(const TensorValue &tensor, Extent extent) {
               "name a slice of the tile's shape, or its first element");
 }
 
+std::optional<std::pair<int64_t, int64_t>> findElementAt(const Window &window, int64_t byte) {
+  for (int64_t row = 0; row < window.rows.count; ++row)
+    for (int64_t col = 0; col < window.cols.count; ++col) {
+      const int64_t offset = window.byteOffset(row, col);
+      if (byte >= offset && byte < offset + bytesOf(window.type))
+        return std::pair(row, col);
+    }
+  return std::nullopt;
+}
+
 } // namespace ptovm

@@ -61,4 +61,7 @@ Window windowOfColumns(const TensorValue &tensor);
 /// The whole tensor, with its last dimension as the columns.
 Window windowOf(const TensorValue &tensor);
 
+/// The row and column of the element in which a byte of the buffer lies.
+std::optional<std::pair<int64_t, int64_t>> findElementAt(const Window &window, int64_t byte);
+
 } // namespace ptovm

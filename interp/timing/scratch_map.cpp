@@ -96,13 +96,16 @@ std::vector<ScratchMap> mapScratchpads(const Module &module, const std::set<Tile
   return maps;
 }
 
+std::string describeUse(const ScratchMap &map) {
+  return map.used <= map.capacity
+             ? formatText("{}: {} of {} used, {} left", nameOf(map.space), describeSize(map.used),
+                          describeSize(map.capacity), describeSize(map.room()))
+             : formatText("{}: {} used, {} more than the buffer has on a card", nameOf(map.space),
+                          describeSize(map.used), describeSize(map.used - map.capacity));
+}
+
 std::string toText(const ScratchMap &map) {
-  std::string text =
-      map.used <= map.capacity
-          ? formatText("{}: {} of {} used, {} left\n", nameOf(map.space), describeSize(map.used),
-                       describeSize(map.capacity), describeSize(map.room()))
-          : formatText("{}: {} used, {} more than the buffer has on a card\n", nameOf(map.space),
-                       describeSize(map.used), describeSize(map.used - map.capacity));
+  std::string text = describeUse(map) + "\n";
   TextTable table;
   for (const ScratchMap::Entry &entry : map.entries)
     table.push_back({formatText("{}..{}", entry.bytes.begin, entry.bytes.end), entry.name,

@@ -39,6 +39,8 @@ std::set<TilePlace> boundTilePlaces(const Program &program, const Frame &frame);
 /// One map for each scratchpad that holds a tile.
 std::vector<ScratchMap> mapScratchpads(const Module &module, const std::set<TilePlace> &places);
 
+/// Such as `vec: 2 KiB of 192 KiB used, 190 KiB left`.
+std::string describeUse(const ScratchMap &map);
 std::string toText(const ScratchMap &map);
 
 } // namespace ptovm

@@ -44,6 +44,14 @@ struct Site {
   std::optional<Actor> actor;
 };
 
+/// An element of GM that a run has left with another value than was expected.
+struct WrongElement {
+  RankId rank{};
+  GlobalId tensor{};
+  int64_t offset = 0; ///< In bytes.
+  uint64_t bits = 0;  ///< What it holds.
+};
+
 struct Diagnostic {
   Code code = Code::Assembly;
   Severity severity = Severity::Error;
@@ -57,6 +65,8 @@ struct Diagnostic {
   /// go away when it is restored have the same place in `follows`.
   std::optional<LocationId> explains;
   std::optional<LocationId> follows;
+  /// The first one of an `expect` finding, until the lines behind it have been added as sites.
+  std::optional<WrongElement> wrongElement;
   /// The token of the other schedule under which it was met. Empty for the run's own.
   std::string replay;
   std::string reproduce; ///< The command that repeats that schedule.

@@ -37,4 +37,12 @@ std::string SourceMap::portablePathOf(const SourceFile &file) const {
   return withFolderReplaced(file.path, standardLibrary, standardLibraryMark);
 }
 
+std::optional<FileId> SourceMap::findFile(llvm::StringRef name) const {
+  for (const FileId file : IdRange(files.nextId()))
+    if (const llvm::StringRef path = files[file].path;
+        path == name || path.ends_with("/" + name.str()))
+      return file;
+  return std::nullopt;
+}
+
 } // namespace ptovm

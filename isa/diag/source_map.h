@@ -50,6 +50,9 @@ struct SourceMap {
   /// The path as bytecode and disassembly hold it: the same wherever the standard library lies.
   std::string portablePathOf(const SourceFile &file) const;
 
+  /// By its path, or by the end of that.
+  std::optional<FileId> findFile(llvm::StringRef name) const;
+
   /// The language of the line, in which advice about it is spelled.
   Language languageAt(LocationId id) const { return files[locations[id].file].language; }
 

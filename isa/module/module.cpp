@@ -40,9 +40,13 @@ std::string Global::typeText() const {
   return formatText("{}[{}]", nameOf(type), extents);
 }
 
+llvm::ArrayRef<int64_t> Global::shapeAround(int64_t position) const {
+  return !userShape.empty() && position < productOfExtents(userShape) ? userShape : shape;
+}
+
 std::string Global::elementText(int64_t position) const {
   std::string inner;
-  for (const int64_t extent : llvm::reverse(llvm::ArrayRef(shape).drop_front())) {
+  for (const int64_t extent : llvm::reverse(shapeAround(position).drop_front())) {
     inner.insert(0, formatText(", {}", position % extent));
     position /= extent;
   }

@@ -50,11 +50,16 @@ struct Global {
   /// A pointer parameter without a file: flat, and as long as the run's views and accesses need.
   bool growable = false;
   LocationId location{};
+  /// Code sees the tensor of a pointer parameter as flat, and users see it in this shape, if it has
+  /// one. It is found when an entry is bound, and is not stored.
+  std::vector<int64_t> userShape;
 
   int64_t elementCount() const;
   /// As it is declared: `f32[4,64]`.
   std::string typeText() const;
-  /// `x[1, 2]`, for a position in row-major order.
+  /// The shape in which users index the element at a position in row-major order.
+  llvm::ArrayRef<int64_t> shapeAround(int64_t position) const;
+  /// `x[1, 2]`, for such a position.
   std::string elementText(int64_t position) const;
 };
 

@@ -50,6 +50,7 @@ enum class Trait : uint8_t {
   SetsMode,     ///< Changes a mode register of the core, and nothing else.
   OneRow,       ///< A matrix product with a single row on the left.
   Extracts,     ///< Reads the part of its source that starts at `row` and `col`.
+  Shuffles,     ///< Puts bits where the shapes of its operands do not tell, and does no arithmetic.
   RowBroadcast, ///< Combines each row of a tile with that row's value in a thin one.
 };
 

@@ -38,8 +38,8 @@ size_t Tensor::size(ValueType type) const {
 void Tensor::copyBytes(uint32_t rank, void *room) const {
   withPublicErrors([&] {
     const std::scoped_lock lock(state_->home->mutex);
-    state_->home->device.contentsOf(state_->id, RankId{rank})
-        .source->produce(0, {static_cast<std::byte *>(room), state_->first.size()});
+    state_->home->device.copyOf(state_->id, RankId{rank})
+        .contents.source->produce(0, {static_cast<std::byte *>(room), state_->first.size()});
   });
 }
 

@@ -71,9 +71,10 @@ RunRequest requestOf(const Program &program, const RunSettings &settings, llvm::
   if (settings.strict)
     options.named("--strict").take({});
   for (const Input &input : settings.inputs)
-    request.inputs.push_back(
-        {input.tensor, input.rank ? std::optional(RankId{*input.rank}) : std::nullopt, "the input",
-         rawTensorOf(input.values), std::bind_front(checkInputType, input.values.type())});
+    request.inputs.push_back({input.tensor,
+                              input.rank ? std::optional(RankId{*input.rank}) : std::nullopt,
+                              "the input", TensorFile(rawTensorOf(input.values), "the input"),
+                              std::bind_front(checkInputType, input.values.type())});
   for (const Output &output : settings.outputs)
     request.outputs.push_back({output.tensor, RankId{output.rank}});
   giveWords(options, settings.options, command);

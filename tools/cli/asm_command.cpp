@@ -1,7 +1,8 @@
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
-#include "tools/cli/report.h"
+#include "tools/cli/command.h"
+#include "tools/report/text_report.h"
 #include "tools/support/output_guard.h"
 
 namespace ptovm {

@@ -2,8 +2,9 @@
 #include "interp/state/fault.h"
 #include "isa/diag/render.h"
 #include "isa/support/words.h"
-#include "tools/cli/report.h"
+#include "tools/cli/command.h"
 #include "tools/host/toolchain.h"
+#include "tools/report/text_report.h"
 #include "tools/support/output_guard.h"
 #include "tools/support/parallelism.h"
 

@@ -11,6 +11,7 @@ llvm::ArrayRef<CommandInfo> allCommands() {
       {"fix", "Insert the synchronisation that a program lacks", makeFixCommand},
       {"trim", "Remove the synchronisation that a program does not need", makeTrimCommand},
       {"repl", "Step a program forwards and backwards, and see the hidden state", makeReplCommand},
+      {"info", "List a program's entries, their parameters and their scratchpads", makeInfoCommand},
       {"test", "Run golden tests", makeTestCommand},
       {"cc", "Build a host program whose kernels run on ptovm", makeCcCommand},
       {"asm", "Write a program as bytecode", makeAsmCommand},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/diag/refusal.h"
-#include "tools/cli/console.h"
+#include "tools/report/console.h"
 #include "tools/session/program_request.h"
 #include "tools/session/run_request.h"
 
@@ -50,6 +50,7 @@ std::unique_ptr<Command> makeExploreCommand();
 std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeTrimCommand();
 std::unique_ptr<Command> makeReplCommand();
+std::unique_ptr<Command> makeInfoCommand();
 std::unique_ptr<Command> makeTestCommand();
 std::unique_ptr<Command> makeCcCommand();
 std::unique_ptr<Command> makeAsmCommand();

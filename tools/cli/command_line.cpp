@@ -1,7 +1,7 @@
 // Chooses the command, runs it and reports what kept it from starting.
 #include "interp/state/fault.h"
 #include "tools/cli/command.h"
-#include "tools/cli/report.h"
+#include "tools/report/text_report.h"
 #include "tools/support/option_parser.h"
 #include "tools/support/shell_words.h"
 
@@ -72,21 +72,9 @@ Verdict runCommandLine(llvm::ArrayRef<std::string> arguments, Console &console) 
   console.json = llvm::is_contained(arguments, "--json");
   try {
     return dispatchCommand(arguments, console);
-  } catch (const Refusal &refusal) {
-    reportOutcome(console, Verdict::Invalid, refusal.diagnostics, refusal.sources);
-  } catch (const Fault &fault) {
-    reportOutcome(console, Verdict::Invalid,
-                  {Diagnostic(Code::Input, fault.message).withHelp(fault.help)}, {});
-  } catch (const std::bad_alloc &) {
-    reportOutcome(console, Verdict::Limit,
-                  {Diagnostic(Code::Limit, "the host is out of memory")
-                       .withHelp("'--limit memory=BYTES' stops a run before this happens")},
-                  {});
-    return Verdict::Limit;
-  } catch (const std::system_error &error) { // Such as a thread that cannot be made.
-    reportOutcome(console, Verdict::Invalid, {Diagnostic(Code::Input, error.what())}, {});
+  } catch (const std::exception &) {
+    return reportFailure(console, std::current_exception());
   }
-  return Verdict::Invalid;
 }
 
 } // namespace ptovm

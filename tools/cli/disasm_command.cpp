@@ -1,6 +1,7 @@
 #include "isa/module/disassembler.h"
-#include "tools/cli/json_report.h"
-#include "tools/cli/report.h"
+#include "tools/cli/command.h"
+#include "tools/report/json_report.h"
+#include "tools/report/text_report.h"
 #include "tools/support/output_guard.h"
 
 namespace ptovm {

@@ -1,7 +1,6 @@
-#include "tools/cli/edit_output.h"
-#include "tools/cli/json_report.h"
-#include "tools/cli/report.h"
-#include "tools/fix/fix_file.h"
+#include "isa/support/format.h"
+#include "tools/cli/command.h"
+#include "tools/report/edit_report.h"
 
 namespace ptovm {
 namespace {
@@ -10,6 +9,7 @@ class FixCommand final : public Command {
 public:
   void declare(OptionList &options) override {
     addProgramOptions(options, program_, request_, RunScope::Checks);
+    options.named("PROGRAM").help = "C++, assembly or PTO IR; - is standard input";
     output_.declare(options, "Where the fixed program goes; without it, nothing changes");
   }
 
@@ -18,14 +18,9 @@ public:
     const FileFixer fixer(program_, contents, request_, console);
     output_.claim(fixer.original(), console);
     const FixedFile result = fix(fixer, console);
-    return output_.deliver(
-        {result, result.findings, result.sources, result.assumed}, console,
-        [&](JsonObjectStream &report) {
-          report.add("inserted", result.addedLines);
-          report.add("removed", result.removedStatements);
-          report.add("diff", output_.diffOf(result, console));
-        },
-        [&] { console.err << summaryOf(result) << '\n'; });
+    output_.save(result, result.findings, console);
+    reportEdit(console, output_, result);
+    return verdictOf(result.findings);
   }
 
 private:
@@ -34,28 +29,6 @@ private:
     return fixer.fix([&](size_t added) {
       progress.update([&] { return countOf(added, "line") + " inserted"; });
     });
-  }
-
-  std::string summaryOf(const FixedFile &result) const {
-    std::string edits;
-    if (result.addedLines > 0)
-      edits = "inserting " + countOf(result.addedLines, "line");
-    if (result.removedStatements > 0)
-      edits += (edits.empty() ? "removing " : " and removing ") +
-               countOf(result.removedStatements, "statement");
-    edits += EditOutput::describeHeaders(result);
-    const std::string unwritten = output_.describeUnwritten();
-    const Verdict verdict = verdictOf(result.findings);
-    if (verdict == Verdict::Limit)
-      return "not fixed: a limit cut a run short" + unwritten;
-    if (verdict != Verdict::Ok)
-      return formatText(
-          "not fixed: no insertion into this file can help with what is left ({}){}{}",
-          countFindings(result.findings),
-          edits.empty() ? "" : "; the lines are numbered as after the diff", unwritten);
-    if (edits.empty())
-      return "nothing to fix";
-    return formatText("fixed by {}{}", edits, output_.describeHowToWrite(result));
   }
 
   ProgramRequest program_;

@@ -1,9 +1,10 @@
 #include "interp/state/fault.h"
-#include "tools/cli/report.h"
+#include "tools/cli/command.h"
 #include "tools/manual/cxx_wrappers.h"
 #include "tools/manual/grammar.h"
 #include "tools/manual/reference.h"
 #include "tools/manual/shell_support.h"
+#include "tools/report/text_report.h"
 #include "tools/session/data_folders.h"
 #include "tools/support/output_guard.h"
 

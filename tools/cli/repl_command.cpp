@@ -1,8 +1,9 @@
 #include "interp/debug/retracing.h"
 #include "interp/state/fault.h"
-#include "tools/cli/json_report.h"
-#include "tools/cli/report.h"
+#include "tools/cli/command.h"
 #include "tools/repl/input.h"
+#include "tools/report/json_report.h"
+#include "tools/report/text_report.h"
 #include "tools/session/prepared_run.h"
 #include "tools/session/recording.h"
 #include "tools/support/bounded_stream.h"
@@ -43,6 +44,15 @@ public:
                 findings = prepared.compare(machine);
               });
     repl.aroundEachLine = [&] { prepared.requireUnchangedFiles(); };
+    repl.saveArray = [&](const std::string &path, const std::string &name,
+                         const SavedArray &array) {
+      if (path == "-")
+        throw Fault(Code::Input, "`save` cannot write to standard output");
+      OutputGuard(prepared.guard()).claim("save", path, OutputGuard::Content::Tensor);
+      OutputBatch file(console);
+      saveArrays(file, path, {{name, array}});
+      file.commit();
+    };
     kept.onOverflow = [&] {
       interrupt = true;
       repl.quit();

@@ -1,7 +1,6 @@
 // `run`, and `profile`, which is a run that also reports its time.
-#include "tools/cli/json_report.h"
-#include "tools/cli/report.h"
-#include "tools/session/run.h"
+#include "tools/cli/command.h"
+#include "tools/report/run_report.h"
 
 namespace ptovm {
 namespace {
@@ -19,29 +18,10 @@ public:
 
   Verdict execute(Console &console) override {
     const PreparedRun prepared({program_, console}, request_, console);
-    const SourceMap &sources = prepared.module().sources;
     std::string printed;
     llvm::raw_string_ostream printedStream(printed);
     const RunResult result = run(prepared, console, console.json ? printedStream : console.out);
-
-    if (!console.json)
-      printShown(console.out, result.shown);
-    printRecorded(console, result.recorded, prepared.module());
-    if (console.json) {
-      writeJsonReport(console, result.verdict(), result.findings, sources,
-                      [&](JsonObjectStream &report) {
-                        addJsonOfRun(report, result.machine(), result.assumed, result.shown,
-                                     printed, result.recorded);
-                        if (result.reproduce)
-                          report.add("reproduce", *result.reproduce);
-                      });
-      return result.verdict();
-    }
-    printFindings(console, result.findings, sources);
-    if (!console.quiet) {
-      printAssumptions(console, result.assumed);
-      printSummary(console, result, prepared.expectationCount());
-    }
+    reportRun(console, result, printed);
     return result.verdict();
   }
 
@@ -62,28 +42,6 @@ private:
       });
     };
     return runPrepared(prepared, {print, showProgress});
-  }
-
-  void printSummary(const Console &console, const RunResult &result, size_t expectations) const {
-    const Machine &machine = result.machine();
-    const Diagnostics &findings = result.findings;
-    const Verdict verdict = result.verdict();
-    const bool finished = machine.status() == Machine::Status::Finished;
-    std::string line = formatText("{}: {}",
-                                  verdict == Verdict::Ok ? "ok"
-                                  : finished             ? "failed"
-                                                         : "stopped",
-                                  countOf(machine.instructionCount(), "instruction"));
-    if (finished && expectations > 0)
-      line += formatText(", {} checked", countOf(expectations, "expectation"));
-    line +=
-        ", " + (request_.run.check || !findings.empty() ? countFindings(findings) : "checker off");
-    if (!finished && !request_.outputs.empty())
-      line += "; no --out file was written";
-    console.err << line << '\n';
-    // A finding of another schedule has said so itself.
-    if (result.reproduce && findings.front().reproduce.empty())
-      console.err << "to reproduce: " << *result.reproduce << '\n';
   }
 
   ProgramRequest program_;

@@ -40,7 +40,7 @@ class Review {
 public:
   Review(Draft text, const PreparedRun &prepared)
       : draft(std::move(text)), program(prepared.program()) {
-    RunResult result = runPrepared(prepared);
+    RunResult result = runPrepared(prepared, {.wantsOrigins = false});
     if (result.wasCancelled)
       throw Cancelled();
     findings = std::move(result.findings);

@@ -11,9 +11,9 @@ namespace {
 
 /// The others say what the program itself says, or what `ptovm cc` has settled.
 constexpr llvm::StringLiteral optionsOfLaunches[] = {
-    "--sync",     "--limit", "--strict", "--allow", "--max-steps", "--no-check",
-    "--schedule", "--seed",  "--replay", "--trace", "--timeline",  "--stats",
-    "--launch",   "--quiet", "--cores",  "--window"};
+    "--sync",     "--limit", "--strict", "--allow",  "--max-steps", "--no-check",
+    "--schedule", "--seed",  "--replay", "--trace",  "--timeline",  "--stats",
+    "--launch",   "--quiet", "--cores",  "--window", "--trap"};
 
 void declareHostOptions(OptionList &options, HostOptions &host) {
   options.recording(host.run.words, [&] { addAssemblyOptions(options, host.assembly); });

@@ -81,7 +81,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
   RunRequest request = options_.requestFor(launchCount_);
   request.run.inputs = std::move(bound.inputs);
   request.run.inputsAreAllocations = true;
-  request.run.modes = modes_;
+  request.run.legacy = legacy_;
   // The pictures of the first launch that failed are the ones to keep.
   if (hasFailed_ && options_.launch == 0)
     request.dropPictures();
@@ -91,7 +91,7 @@ LaunchOutcome Launcher::runKernel(KnownKernel &kernel, const Launch &launch,
   const bool hasFinished = result.machine().status() == Machine::Status::Finished;
   if (hasFinished) {
     allocations.keepWrites(result.machine().memory());
-    result.machine().bequeathModes(modes_);
+    result.machine().bequeath(legacy_);
   }
   LaunchOutcome outcome{result.verdict(), hasFinished,
                         renderNew(kernel, result.findings, bound.strayPointers)};

@@ -49,7 +49,7 @@ private:
   const Surroundings &surroundings_;
   bool colour_;
   llvm::StringMap<KnownKernel> kernels_; ///< By their bytecode.
-  DeviceModes modes_;
+  DeviceLegacy legacy_;
   uint64_t launchCount_ = 0;
   bool hasFailed_ = false;
 };

@@ -44,7 +44,7 @@ Handler setBreakpoint, watch, deleteStop, listStops;
 // position_commands.cpp
 Handler core, cores, where, list;
 // value_commands.cpp
-Handler print, locals, registers, why;
+Handler print, locals, registers, why, save;
 // state_commands.cpp
 Handler cache, posted, pipes, flags, scratch, fixpipe, findings;
 } // namespace command

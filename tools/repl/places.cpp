@@ -88,10 +88,8 @@ CodePlace findCodePlace(const Module &module, llvm::StringRef text) {
   if (colon == llvm::StringRef::npos)
     return findLinePlace(module, FileId{}, line);
   const llvm::StringRef name = text.take_front(colon);
-  for (FileId file : IdRange(module.sources.files.nextId()))
-    if (const llvm::StringRef path = module.sources.files[file].path;
-        path == name || path.ends_with("/" + name.str()))
-      return findLinePlace(module, file, line);
+  if (const std::optional<FileId> file = module.sources.findFile(name))
+    return findLinePlace(module, *file, line);
   throw Fault(Code::Input, formatText("the program has no file '{}'", name));
 }
 

@@ -2,11 +2,13 @@
 
 #include "assembler/builder/symbols.h"
 #include "assembler/text/lexer.h"
+#include "interp/engine/derivation.h"
 #include "interp/engine/operands.h"
 #include "interp/semantics/cube_packing.h"
 #include "interp/state/fault.h"
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
+#include "isa/support/words.h"
 #include "tools/repl/source_names.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -76,11 +78,18 @@ Window resolveTile(const OperandReader &reader, const Module &module, const Core
   return windowOf(tile, {{rows, cols}, row, col});
 }
 
-Window resolveTensor(const OperandReader &reader, const Machine &machine, const TensorRef &ref) {
+/// A whole tensor is in the shape in which users see it.
+TensorValue resolveTensor(const OperandReader &reader, const Machine &machine, TensorRef ref) {
   const TensorValue tensor = reader.tensor(ref);
   if (!machine.memory().holds(Buffer(tensor.address)))
     throw Fault(Code::Input, "that address belongs to no tensor");
-  return windowOf(tensor);
+  const auto *id = std::get_if<GlobalId>(&ref.base);
+  if (!id || !ref.subscripts.empty())
+    return tensor;
+  const std::vector<int64_t> &shape = machine.module().globals[*id].userShape;
+  if (productOfExtents(shape) == tensor.elementCount())
+    ref.subscripts.resize(shape.size(), {Subscript::Kind::Rest});
+  return reader.tensor(ref);
 }
 
 std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
@@ -92,7 +101,7 @@ std::optional<Subject> resolveOperand(const Machine &machine, CoreId id,
   if (const auto *tile = std::get_if<TileSlice>(&operand))
     return resolveTile(reader, machine.module(), core, *tile);
   if (const auto *tensor = std::get_if<TensorRef>(&operand))
-    return resolveTensor(reader, machine, *tensor);
+    return windowOf(resolveTensor(reader, machine, *tensor));
   const auto *value = std::get_if<Value>(&operand);
   if (value && value->reg && value->constant.bits == 0)
     return CoreRegister{id, *value->reg};
@@ -124,6 +133,13 @@ size_t measureOperand(const Module &module, llvm::StringRef text, bool followsOp
   return end;
 }
 
+/// The name of the test, such as `isnan`, whose call starts the text; empty if none does.
+llvm::StringRef testAt(llvm::StringRef text) {
+  const llvm::StringRef name = text.take_while(isNameCharacter);
+  const bool isCall = text.drop_front(name.size()).ltrim().starts_with("(");
+  return isCall && findWord("isnan isinf isfinite", name) ? name : "";
+}
+
 } // namespace
 
 std::optional<Subject> findSubject(const Machine &machine, CoreId core, llvm::StringRef text) {
@@ -139,9 +155,36 @@ Subject requireSubject(const Machine &machine, CoreId core, llvm::StringRef text
   throw Fault(Code::Input, formatText("'{}' is not a register, a tile or a tensor", text));
 }
 
-TypedExpression::TypedExpression(const Module &module, llvm::StringRef text) {
+std::vector<int64_t> shapeOfTensor(const Machine &machine, CoreId core, llvm::StringRef text) {
+  const auto ref = std::get<TensorRef>(parseOrFault(
+      machine.module(), resolveSourceNames(machine, core, text, ScalarsAs::Registers)));
+  const OperandReader reader(machine.program(), machine.memory(), machine.core(core));
+  std::vector<int64_t> shape;
+  const TensorValue tensor = resolveTensor(reader, machine, ref);
+  for (const auto &[axis, dimension] : llvm::enumerate(tensor.dimensions))
+    if (axis >= ref.subscripts.size() || ref.subscripts[axis].kind != Subscript::Kind::Index)
+      shape.push_back(dimension.extent);
+  return shape.empty() ? std::vector<int64_t>{1} : shape;
+}
+
+TypedExpression::TypedExpression(const Module &module, llvm::StringRef text, unsigned depth) {
+  constexpr unsigned deepestTests = 8;
   bool followsOperand = false;
   while (!text.empty()) {
+    if (const llvm::StringRef test = testAt(text); !test.empty()) {
+      text = text.drop_front(test.size()).ltrim();
+      const llvm::StringRef call = text.take_front(skipBrackets(text, 0, '(', ')'));
+      if (!call.ends_with(")") || depth == deepestTests)
+        throw Fault(Code::Input, formatText("expected {}(OPERAND) or {}(EXPRESSION)", test, test));
+      pieces_.push_back({std::exchange(tail_, {}),
+                         test.str(),
+                         {},
+                         std::make_shared<TypedExpression>(
+                             module, call.drop_front().drop_back().trim(), depth + 1)});
+      text = text.drop_front(call.size());
+      followsOperand = true;
+      continue;
+    }
     if (const size_t length = measureOperand(module, text, followsOperand)) {
       followsOperand = true;
       const llvm::StringRef name = text.take_front(length);
@@ -160,6 +203,15 @@ TypedExpression::TypedExpression(const Module &module, llvm::StringRef text) {
 Scalar TypedExpression::evaluate(const Machine &machine, CoreId core) const {
   std::vector<Scalar> values;
   for (const Piece &piece : pieces_) {
+    if (piece.argument) {
+      const bool isFound = piece.argument->hasValue(machine, core, [&](Scalar value) {
+        const Finiteness finiteness = finitenessOf(value);
+        return finiteness != Finiteness::Finite &&
+               piece.name != (finiteness == Finiteness::Infinite ? "isnan" : "isinf");
+      });
+      values.push_back(Scalar::ofInteger(isFound != (piece.name == "isfinite") ? 1 : 0));
+      continue;
+    }
     const std::optional<Subject> subject = resolveOperand(machine, core, piece.operand);
     const auto *window = subject ? std::get_if<Window>(&*subject) : nullptr;
     if (!subject || (window && window->extent() != Extent{1, 1}))
@@ -170,7 +222,25 @@ Scalar TypedExpression::evaluate(const Machine &machine, CoreId core) const {
   return evaluateWith(machine.module(), values);
 }
 
+bool TypedExpression::hasValue(const Machine &machine, CoreId core,
+                               llvm::function_ref<bool(Scalar)> test) const {
+  const bool isOperand =
+      pieces_.size() == 1 && !pieces_[0].argument && pieces_[0].before.empty() && tail_.empty();
+  const auto subject = isOperand ? resolveOperand(machine, core, pieces_[0].operand) : std::nullopt;
+  const auto *window = subject ? std::get_if<Window>(&*subject) : nullptr;
+  if (!window)
+    return test(evaluate(machine, core));
+  for (int64_t row = 0; row < window->rows.count; ++row)
+    for (int64_t col = 0; col < window->cols.count; ++col)
+      if (test(readElement(machine, *window, row, col)))
+        return true;
+  return false;
+}
+
 void TypedExpression::checkSyntax(const Module &module) const {
+  for (const Piece &piece : pieces_)
+    if (piece.argument)
+      piece.argument->checkSyntax(module);
   // Different small primes, so that no likely divisor is zero.
   std::vector<Scalar> values;
   values.reserve(pieces_.size());

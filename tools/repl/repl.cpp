@@ -3,6 +3,7 @@
 #include "assembler/builder/mnemonic.h"
 #include "assembler/builder/source_text.h"
 #include "assembler/text/lexer.h"
+#include "interp/debug/wrong_elements.h"
 #include "interp/engine/describe.h"
 #include "interp/state/fault.h"
 #include "interp/timing/views/finding_placer.h"
@@ -96,6 +97,8 @@ Diagnostics Repl::findings() const {
   const RunPoint &now = workbench_.debugger().now();
   const std::optional<Simulation> ended = now.ended();
   Diagnostics all = (ended ? *ended : now.simulation()).findings();
+  explainWrongElements(all, workbench_.debugger().history(),
+                       [&] { return workbench_.debugger().isInterrupted(); });
   machine().phrasebook().reword(all);
   return all;
 }
@@ -132,6 +135,8 @@ void Repl::reportEnd() {
   Diagnostics more;
   if (onEnd_)
     onEnd_(ended->machine(), more);
+  explainWrongElements(more, debugger().history(), [&] { return debugger().isInterrupted(); });
+  machine().phrasebook().reword(more);
   for (const Diagnostic &finding : more)
     printFinding(finding, module().sources);
   const size_t count = ended->findings().size() + more.size();

@@ -16,6 +16,9 @@ public:
 
   /// Called before and after each line. What it throws passes through `execute`.
   std::function<void()> aroundEachLine = [] {};
+  /// Writes an array, which has a name in an archive, to a path. It throws a `Fault` if it cannot.
+  std::function<void(const std::string &path, const std::string &name, const SavedArray &)>
+      saveArray;
 
   /// Takes one line. Whatever is wrong with it becomes a message, and changes nothing.
   void execute(llvm::StringRef line);

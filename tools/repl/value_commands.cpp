@@ -1,7 +1,9 @@
 // The commands that show values, and where they came from.
+#include "assembler/text/lexer.h"
 #include "interp/debug/provenance.h"
 #include "interp/debug/wording.h"
 #include "interp/state/fault.h"
+#include "isa/support/text.h"
 #include "tools/repl/commands.h"
 #include "tools/repl/query.h"
 #include "tools/repl/source_names.h"
@@ -147,6 +149,29 @@ void command::registers(Repl &repl, llvm::StringRef) {
 void command::locals(Repl &repl, llvm::StringRef) {
   const std::vector<std::string> lines = listVariables(repl.machine(), repl.core());
   repl.out() << (lines.empty() ? "no variable has a value here" : llvm::join(lines, "\n")) << '\n';
+}
+
+void command::save(Repl &repl, llvm::StringRef argument) {
+  constexpr int64_t mostSavedElements = int64_t{1} << 28;
+  const bool isQuoted = argument.size() > 1 && argument.consume_back("\"");
+  auto [operand, path] = argument.rsplit(isQuoted ? '"' : ' ');
+  operand = operand.rtrim();
+  if (operand.empty() || path.empty() || path.ends_with("]"))
+    throw Fault(Code::Input, "`save` needs an operand and a file", "usage: save OPERAND FILE");
+  const Subject subject = requireSubject(repl.machine(), repl.core(), operand);
+  const auto *window = std::get_if<Window>(&subject);
+  if (!window || window->rows.count * window->cols.count > mostSavedElements)
+    throw Fault(Code::Input, formatText("`save` takes up to {} elements of a tile or a tensor",
+                                        mostSavedElements));
+  SavedArray array = arrayOf(repl.machine(), *window);
+  if (window->buffer.isGm())
+    array.header =
+        NpyHeader::naming(window->type, shapeOfTensor(repl.machine(), repl.core(), operand));
+  if (repl.saveArray)
+    repl.saveArray(path.str(), operand.ltrim('%').take_while(isNameCharacter).str(), array);
+  repl.out() << formatText("saved {} of shape {} in '{}'\n", array.header.typeName(),
+                           array.header.shapeText(), path);
+  printQueuedWriters(repl, *window);
 }
 
 void command::why(Repl &repl, llvm::StringRef argument) {

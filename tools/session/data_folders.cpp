@@ -30,8 +30,9 @@ CodeHome findCodeHome() {
 
 std::string findDataFolder(const std::string &installed, const std::string &inCheckout) {
   const CodeHome home = findCodeHome();
-  for (const std::string &relative :
-       {home.installedData.str() + "/" + installed, PTOVM_CHECKOUT_FROM_BINARY "/" + inCheckout}) {
+  // The Python package has its data beside its code.
+  for (const std::string &relative : {installed, home.installedData.str() + "/" + installed,
+                                      PTOVM_CHECKOUT_FROM_BINARY "/" + inCheckout}) {
     llvm::SmallString<256> folder = llvm::sys::path::parent_path(home.file);
     llvm::sys::path::append(folder, relative);
     llvm::sys::path::remove_dots(folder, /*remove_dot_dot=*/true);

@@ -1,5 +1,6 @@
 #include "tools/session/exploration.h"
 
+#include "interp/debug/wrong_elements.h"
 #include "interp/state/fault.h"
 #include "isa/diag/refusal.h"
 
@@ -27,12 +28,19 @@ std::vector<ShownOperand> operandsForEveryGlobal(const Module &module, uint64_t 
 
 Exploration searchOrSample(const PreparedRun &prepared, const ExploreRequest &request,
                            const ExploreOptions &options) {
+  constexpr size_t mostRetracedOutcomes = 8;
   try {
-    if (request.runs == 0)
-      return exploreEverySchedule(prepared.program(), options);
-    return sampleSchedules(prepared.program(), options,
-                           {request.runs, request.firstSeed.value_or(1), request.parallelism.shard,
-                            request.parallelism.shards});
+    Exploration result =
+        request.runs == 0
+            ? exploreEverySchedule(prepared.program(), options)
+            : sampleSchedules(prepared.program(), options,
+                              {request.runs, request.firstSeed.value_or(1),
+                               request.parallelism.shard, request.parallelism.shards});
+    std::vector<ScheduleSpec> schedules;
+    for (const Outcome &outcome : llvm::ArrayRef(result.outcomes).take_front(mostRetracedOutcomes))
+      schedules.push_back(outcome.replay);
+    explainWrongElements(result.findings, prepared.program(), options.run, schedules);
+    return result;
   } catch (const Cancelled &) {
     return {.findings = {Cancelled::finding()}};
   }

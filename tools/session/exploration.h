@@ -13,6 +13,8 @@ struct ExploreRequest {
   uint64_t runs = 0; ///< Zero for the search.
   std::optional<uint64_t> firstSeed;
   Parallelism parallelism;
+
+  bool samples() const { return runs > 0; }
 };
 
 void addExploreOptions(OptionList &options, ExploreRequest &request);

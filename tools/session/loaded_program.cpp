@@ -1,5 +1,7 @@
 #include "tools/session/loaded_program.h"
 
+#include "interp/run/user_shapes.h"
+
 namespace ptovm {
 
 LoadedProgram::LoadedProgram(const ProgramRequest &request, llvm::StringRef contents,
@@ -30,7 +32,8 @@ LoadedProgram::LinkKey LoadedProgram::keyOf(const EntryRequest &request) const {
     for (const Parameter &parameter : kernel.parameters)
       if (kernel.isEntry && parameter.isPointer)
         key.tensors.emplace_back(request.typeFor(parameter),
-                                 request.inputLength(parameter.name, request.typeFor(parameter)));
+                                 request.inputLength(parameter.name, request.typeFor(parameter)),
+                                 request.fileShape(parameter.name));
   return key;
 }
 
@@ -44,6 +47,7 @@ LinkedProgram LoadedProgram::link(const EntryRequest &request) const {
 
   Module module = *module_;
   const std::vector<Kernel> entries = bindEntry(module, request);
+  findUserShapes(module, request.fileShape);
   if (links_.size() == mostKeptLinks)
     links_.pop_front();
   return links_.emplace_back(std::move(key), decode(std::move(module), entries)).second;

@@ -39,8 +39,8 @@ private:
   struct LinkKey {
     std::string entry;
     std::vector<std::pair<std::string, std::string>> arguments;
-    /// The type of each pointer parameter's tensor, and the length of its input.
-    std::vector<std::pair<ElementType, std::optional<int64_t>>> tensors;
+    /// The type of each pointer parameter's tensor, the length of its input and its files' shape.
+    std::vector<std::tuple<ElementType, std::optional<int64_t>, std::vector<int64_t>>> tensors;
 
     bool operator==(const LinkKey &) const = default;
   };

@@ -1,9 +1,9 @@
 #include "tools/session/prepared_run.h"
 
+#include "assembler/link/entry_choice.h"
 #include "assembler/spelling_of.h"
 #include "assembler/text/operand_query.h"
 #include "interp/engine/operands.h"
-#include "interp/io/files.h"
 #include "interp/run/code_survey.h"
 #include "interp/run/elements.h"
 #include "interp/state/fault.h"
@@ -25,7 +25,7 @@ Buffer bufferNamedBy(const TensorArgument &argument, llvm::StringRef option, con
 }
 
 std::string describeSource(const TensorArgument &argument) {
-  return argument.bytes ? argument.path : formatText("'{}'", argument.path);
+  return argument.contents ? argument.path : formatText("'{}'", argument.fileName());
 }
 
 /// What `--in P=&X` stands for.
@@ -95,17 +95,17 @@ void printShown(llvm::raw_ostream &out, llvm::ArrayRef<ShownValues> all) {
 }
 
 PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
-                         const Surroundings &surroundings, Files files)
+                         const Surroundings &surroundings, TensorFiles files)
     : request_(std::move(request)), surroundings_(surroundings), options_(request_.run),
-      files_(std::move(files)), guard_(surroundings) {
-  const ResourceLimits &limits = loaded.request().assembly.limits;
+      limits_(loaded.request().assembly.limits), files_(std::move(files)), guard_(surroundings) {
   if (!options_.spelling)
     options_.spelling = &spellingOf(loaded.module());
   options_.assemblyWarnings = loaded.warnings();
-  options_.maxMemoryBytes = static_cast<int64_t>(limits.memoryBytes);
-  if (surroundings.json || surroundings.keepsOutput)
-    mostOutputBytes_ = limits.outputBytes;
-  link(loaded);
+  options_.maxMemoryBytes = static_cast<int64_t>(limits_.memoryBytes);
+  expandBareArchives(loaded);
+  LinkedProgram linked = loaded.link(entryRequestFor(loaded));
+  program_ = std::move(linked.program);
+  options_.assumed = std::move(linked.assumed);
   addInputs();
   addComparisons();
   guard_.protectProgram(loaded.request().path, module().sources);
@@ -124,12 +124,13 @@ PreparedRun PreparedRun::withRequest(const LoadedProgram &loaded, RunRequest req
   return {loaded, std::move(request), surroundings_, files_};
 }
 
-TensorFile PreparedRun::fileOf(const TensorArgument &argument) {
-  if (argument.bytes)
-    return {*argument.bytes, argument.path};
-  if (!files_.contains(argument.path))
-    files_.emplace(argument.path, TensorFile::open(surroundings_.resolve(argument.path)));
-  return files_.at(argument.path);
+void PreparedRun::expandBareArchives(const LoadedProgram &loaded) {
+  const auto isBare = [](const TensorArgument &argument) { return argument.name.empty(); };
+  if (llvm::none_of(llvm::concat<TensorArgument>(request_.inputs, request_.comparisons), isBare))
+    return;
+  const std::vector<std::string> names = tensorNamesOf(loaded.module(), entryRequestFor(loaded));
+  files_.expandBareArchives(request_.inputs, "--in", names);
+  files_.expandBareArchives(request_.comparisons, "--compare", names);
 }
 
 const TensorArgument *PreparedRun::inputOf(llvm::StringRef name, std::optional<RankId> rank) const {
@@ -144,26 +145,36 @@ const TensorArgument *PreparedRun::inputOf(llvm::StringRef name, std::optional<R
 std::optional<ElementType> PreparedRun::typeOfFiles(llvm::StringRef name) {
   const TensorArgument *input = inputOf(name);
   for (const TensorArgument &compared : request_.comparisons)
-    if (const auto type = compared.name == name ? fileOf(compared).elementType() : std::nullopt)
-      if (!input || fileOf(*input).byteCount() % bytesOf(*type) == 0)
+    if (const auto type = compared.name == name ? files_.of(compared).elementType() : std::nullopt)
+      if (!input || files_.of(*input).byteCount() % bytesOf(*type) == 0)
         return type;
-  return input ? fileOf(*input).elementType() : std::nullopt;
+  return input ? files_.of(*input).elementType() : std::nullopt;
+}
+
+std::vector<int64_t> PreparedRun::shapeOfFiles(llvm::StringRef name) {
+  for (const TensorArgument &argument :
+       llvm::concat<TensorArgument>(request_.inputs, request_.comparisons))
+    if (argument.name == name && !argument.givesAddresses())
+      if (std::vector<int64_t> shape = files_.of(argument).shape(); shape.size() > 1)
+        return shape;
+  return {};
 }
 
 TensorFile PreparedRun::fileFor(const TensorArgument &argument, const Global &tensor) {
-  const TensorFile file = fileOf(argument);
+  const TensorFile file = files_.of(argument);
   return takesAnyType(module(), tensor) && file.elementType() != tensor.type ? file.asBytes()
                                                                              : file;
 }
 
-void PreparedRun::link(const LoadedProgram &loaded) {
-  const auto inputLength = [&](llvm::StringRef name, ElementType type) -> std::optional<int64_t> {
+EntryRequest PreparedRun::entryRequestFor(const LoadedProgram &loaded) {
+  const auto inputLength = [this, &loaded](llvm::StringRef name,
+                                           ElementType type) -> std::optional<int64_t> {
     const auto input = std::ranges::find(request_.inputs, name, &TensorArgument::name);
     if (input == request_.inputs.end())
       return std::nullopt;
     if (input->givesAddresses())
       return int64_t{loaded.module().ranks} * 64 / bitsOf(type);
-    const TensorFile file = fileOf(*input);
+    const TensorFile file = files_.of(*input);
     const bool isBytes = llvm::any_of(loaded.module().kernels, [&](const Kernel &kernel) {
       return llvm::any_of(kernel.parameters, [&](const Parameter &parameter) {
         return parameter.takesAnyType && parameter.name == name;
@@ -173,11 +184,12 @@ void PreparedRun::link(const LoadedProgram &loaded) {
   };
   const std::string &entry =
       request_.entry.empty() ? loaded.request().assembly.entry : request_.entry;
-  LinkedProgram linked =
-      loaded.link({entry, request_.arguments, inputLength, request_.commandToRepeat(),
-                   [&](llvm::StringRef name) { return typeOfFiles(name); }});
-  program_ = std::move(linked.program);
-  options_.assumed = std::move(linked.assumed);
+  return {entry,
+          request_.arguments,
+          inputLength,
+          request_.commandToRepeat(),
+          [this](llvm::StringRef name) { return typeOfFiles(name); },
+          [this](llvm::StringRef name) { return shapeOfFiles(name); }};
 }
 
 void PreparedRun::addShows() {
@@ -207,7 +219,8 @@ void PreparedRun::addInputs() {
                                        });
     options_.inputs.insert(place,
                            {id, argument.rank, file.sourceFor(tensor, fitOfTensor(module, tensor)),
-                            describeSource(argument), file.shape()});
+                            describeSource(argument), file.shape(), false,
+                            argument.unwritten.value_or(std::vector<ByteRange>())});
   }
 }
 
@@ -224,7 +237,7 @@ void PreparedRun::addComparisons() {
                         ranksNamedBy(argument, request_.comparisons, module),
                         fileFor(argument, tensor),
                         fitOfTensor(module, tensor),
-                        argument.path,
+                        argument.fileName(),
                         request_.tolerances.of(argument.name)};
     if (!tensor.growable)
       wanted.file.sourceFor(tensor, wanted.fit);
@@ -242,22 +255,43 @@ void PreparedRun::addComparisons() {
 void PreparedRun::addOutputs() {
   const Module &module = this->module();
   for (const TensorArgument &argument : request_.comparisons)
-    guard_.protect(argument.path, "read by --compare");
-  for (const TensorArgument &argument : request_.outputs) {
-    const Buffer buffer = bufferNamedBy(argument, "--out", module);
+    if (!argument.contents)
+      guard_.protect(argument.path, "read by --compare");
+  const auto save = [&](const TensorArgument &argument, Buffer buffer, TensorResult::Use use) {
     const TensorArgument *input = inputOf(argument.name, buffer.rank());
     const bool keepsHeader = input && takesAnyType(module, module.globals[buffer.tensor()]);
     if (!argument.path.empty())
-      outputs_.push_back({buffer, formatOfPath(argument.path),
-                          argument.path == "-" ? "/dev/stdout" : argument.path,
-                          keepsHeader ? fileOf(*input).plainHeader() : std::nullopt});
-    options_.results.push_back(TensorResult::whole(buffer, TensorResult::Use::Saved));
-    guard_.claim("--out", argument.path, OutputGuard::Content::Tensor);
+      outputs_.add(argument, buffer, keepsHeader ? files_.of(*input).plainHeader() : std::nullopt,
+                   guard_);
+    options_.results.push_back(TensorResult::whole(buffer, use));
+  };
+  for (const TensorArgument &argument : request_.outputs) {
+    if (!argument.name.empty())
+      save(argument, bufferNamedBy(argument, "--out", module), TensorResult::Use::Saved);
+    else if (module.globals.empty())
+      throw Fault(Code::Input, "--out: the program has no tensor");
+    else
+      for (const GlobalId id : IdRange(module.globals.nextId()))
+        save({module.globals[id].name, {}, argument.path}, {RankId{}, id},
+             TensorResult::Use::Returned);
+  }
+  for (const GlobalId id :
+       IdRange(request_.returnsEveryTensor ? module.globals.nextId() : GlobalId{})) {
+    const TensorArgument *input = inputOf(module.globals[id].name);
+    for (const RankId rank : IdRange(RankId{module.ranks}))
+      options_.results.push_back(
+          TensorResult::whole({rank, id}, input && input->unwritten ? TensorResult::Use::Kept
+                                                                    : TensorResult::Use::Returned));
   }
   // Only now, since --out may update an input in place.
-  for (const TensorArgument &argument : request_.inputs)
-    if (!argument.bytes && !argument.givesAddresses())
+  for (const TensorArgument &argument : request_.inputs) {
+    if (argument.isInArchive())
+      outputs_.requireNothingLost(surroundings_, argument.path, files_.archiveAt(argument.path));
+    if (!argument.contents && !argument.givesAddresses())
       guard_.protect(argument.path, "read by --in");
+  }
+  for (const DumpRequest &dump : request_.dumps)
+    guard_.claim("--dump", dump.path, OutputGuard::Content::Tensor);
   guard_.claim("--trace", request_.tracePath);
   guard_.claim("--timeline", request_.timelinePath);
 }
@@ -294,18 +328,9 @@ size_t PreparedRun::expectationCount() const {
   return comparisons_.size() + (skipsLines ? 0 : module().expectations.size());
 }
 
-void PreparedRun::requireUnchangedFiles() const {
-  for (const auto &[path, file] : files_)
-    file.requireUnchanged();
-}
-
 void PreparedRun::saveOutputs(OutputBatch &batch, const Machine &machine) const {
-  if (machine.status() != Machine::Status::Finished)
-    return;
-  for (const Saved &output : outputs_)
-    batch.add(output.path, [&](llvm::raw_ostream &out) {
-      saveTensor(module(), machine.memory(), output.buffer, output.format, out, output.header);
-    });
+  if (machine.status() == Machine::Status::Finished)
+    outputs_.save(batch, machine);
 }
 
 } // namespace ptovm

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "tools/session/loaded_program.h"
-#include "tools/session/run_request.h"
-#include "tools/support/output_batch.h"
-#include "tools/support/output_guard.h"
+#include "tools/session/tensor_files.h"
+#include "tools/session/tensor_outputs.h"
 
 namespace ptovm {
 
@@ -29,7 +28,7 @@ class PreparedRun {
 public:
   /// `surroundings` must outlive it.
   PreparedRun(const LoadedProgram &loaded, RunRequest request, const Surroundings &surroundings)
-      : PreparedRun(loaded, std::move(request), surroundings, {}) {}
+      : PreparedRun(loaded, std::move(request), surroundings, TensorFiles(surroundings)) {}
   /// The same request and files for another version of the program. Any schedule but the eager one
   /// is judged alone.
   PreparedRun variant(const LoadedProgram &loaded, const ScheduleSpec &schedule) const;
@@ -45,8 +44,11 @@ public:
   llvm::ArrayRef<ShownOperand> shows() const { return shows_; }
   /// Protects every file that the run reads or writes.
   const OutputGuard &guard() const { return guard_; }
+  const ResourceLimits &limits() const { return limits_; }
   /// Of printed text. There is a bound only where that is kept in memory.
-  uint64_t mostOutputBytes() const { return mostOutputBytes_; }
+  uint64_t mostOutputBytes() const {
+    return surroundings_.json || surroundings_.keepsOutput ? limits_.outputBytes : UINT64_MAX;
+  }
 
   std::vector<ShownValues> readShows(const Machine &machine) const;
   /// The failures of `--compare`, for a machine that has stopped.
@@ -56,28 +58,20 @@ public:
   /// Does nothing unless the program finished.
   void saveOutputs(OutputBatch &batch, const Machine &machine) const;
   /// Throws if a file of `--in` or `--compare` has changed. Call it before reporting what was read.
-  void requireUnchangedFiles() const;
+  void requireUnchangedFiles() const { files_.requireUnchanged(); }
 
 private:
-  struct Saved {
-    Buffer buffer;
-    TensorFormat format;
-    std::string path;
-    std::optional<NpyHeader> header;
-  };
-
-  using Files = std::map<std::string, TensorFile>; ///< By their paths as typed.
-
   PreparedRun(const LoadedProgram &loaded, RunRequest request, const Surroundings &surroundings,
-              Files files);
-  /// Opens each file once, since a pipe cannot be read twice.
-  TensorFile fileOf(const TensorArgument &argument);
+              TensorFiles files);
+  /// Puts an argument for each tensor that it matches in place of each bare archive.
+  void expandBareArchives(const LoadedProgram &loaded);
+  EntryRequest entryRequestFor(const LoadedProgram &loaded);
   /// The one for `rank`, or for all ranks. Null if the tensor has none, or gets addresses.
   const TensorArgument *inputOf(llvm::StringRef name, std::optional<RankId> rank = {}) const;
   std::optional<ElementType> typeOfFiles(llvm::StringRef name);
+  std::vector<int64_t> shapeOfFiles(llvm::StringRef name);
   /// As bytes, if the tensor takes any type and the file has another.
   TensorFile fileFor(const TensorArgument &argument, const Global &tensor);
-  void link(const LoadedProgram &loaded);
   void addInputs();
   void addComparisons();
   void addOutputs();
@@ -87,11 +81,11 @@ private:
   const Surroundings &surroundings_;
   std::shared_ptr<const Program> program_;
   RunOptions options_;
-  uint64_t mostOutputBytes_ = UINT64_MAX;
+  ResourceLimits limits_;
   std::vector<ShownOperand> shows_;
-  Files files_;
+  TensorFiles files_;
   std::vector<WantedTensor> comparisons_;
-  std::vector<Saved> outputs_;
+  TensorOutputs outputs_;
   OutputGuard guard_;
 };
 

@@ -13,10 +13,22 @@ Recording::Recording(const PreparedRun &prepared) : prepared_(prepared) {
   view_.window = request.window.value_or(TimeSpan());
   if (request.cores)
     view_.cores = parseCoreList(*request.cores, Machine(prepared.program(), {}));
+  for (const DumpRequest &dump : request.dumps)
+    dumps_.emplace_back(prepared.module(), dump.line, prepared.surroundings().resolve(dump.path),
+                        prepared.limits());
+}
+
+void Recording::observe(const Machine &machine, const Event &event) {
+  if (prepared_.request().wantsStatistics)
+    collector_.observe(machine, event);
+  if (const auto *completion = std::get_if<event::Completed>(&event))
+    for (TileDump &dump : dumps_)
+      dump.note(machine, *completion);
 }
 
 bool Recording::wantsTrace() const {
-  return !prepared_.request().tracePath.empty() || !prepared_.request().timelinePath.empty();
+  const RunRequest &request = prepared_.request();
+  return !request.tracePath.empty() || !request.timelinePath.empty() || request.wantsTimeline;
 }
 
 void Recording::startTiming(std::shared_ptr<const Program> program,
@@ -45,6 +57,8 @@ Estimate Recording::estimateFaultyRun(const Machine &machine) {
 Recorded Recording::finish(OutputBatch &files, const Machine &machine,
                            const Diagnostics &findings) {
   const RunRequest &request = prepared_.request();
+  for (TileDump &dump : dumps_)
+    files.add(dump.finish());
   Recorded recorded;
   if (request.wantsStatistics)
     recorded.statistics = collector_.finish(machine);
@@ -56,9 +70,10 @@ Recorded Recording::finish(OutputBatch &files, const Machine &machine,
     if (!request.tracePath.empty())
       files.add(request.tracePath,
                 [&](llvm::raw_ostream &out) { writeChromeTrace(out, trace, machine); });
+    if (!request.timelinePath.empty() || request.wantsTimeline)
+      recorded.timeline = toTimelineSvg(trace, machine);
     if (!request.timelinePath.empty())
-      files.add(request.timelinePath,
-                [&](llvm::raw_ostream &out) { out << toTimelineSvg(trace, machine); });
+      files.add(request.timelinePath, [&](llvm::raw_ostream &out) { out << recorded.timeline; });
   }
   if (request.wantsTimeReport)
     recorded.time = reportOn(std::move(estimate), machine.module());

@@ -1,5 +1,6 @@
 #include "tools/session/run.h"
 
+#include "interp/debug/wrong_elements.h"
 #include "interp/io/print_stream.h"
 #include "interp/run/conclusion.h"
 #include "interp/state/fault.h"
@@ -7,6 +8,13 @@
 
 namespace ptovm {
 namespace {
+
+/// The one under which the findings were met. Those of another schedule come first.
+ScheduleSpec scheduleOf(const Diagnostics &findings, const ScheduleSpec &own) {
+  if (findings.empty() || findings.front().replay.empty())
+    return own;
+  return llvm::cantFail(parseReplayToken(findings.front().replay));
+}
 
 void simulateAndJudge(const PreparedRun &prepared, const RunListener &listener, Observers observers,
                       RunResult &result) {
@@ -20,6 +28,9 @@ void simulateAndJudge(const PreparedRun &prepared, const RunListener &listener, 
     Conclusion conclusion =
         concludeRun(simulation, {[&](const Machine &ended) { return prepared.compare(ended); },
                                  [&] { listener.onProgress(nullptr); }});
+    if (listener.wantsOrigins)
+      explainWrongElements(conclusion.findings, prepared.program(), prepared.options(),
+                           scheduleOf(conclusion.findings, prepared.options().schedule));
     result.findings = std::move(conclusion.findings);
     result.assumed = std::move(conclusion.assumed);
   } catch (const Cancelled &) {
@@ -79,6 +90,9 @@ RunResult runPrepared(const PreparedRun &prepared, const RunListener &listener) 
     throw Refusal(std::move(result.findings), prepared.module().sources);
   if (!result.wasCancelled)
     deliver(prepared, recording, result);
+  result.expectationCount = prepared.expectationCount();
+  result.hasUnsavedOutputs =
+      !prepared.request().outputs.empty() && result.machine().status() != Machine::Status::Finished;
   result.reproduce = commandToReproduce(prepared.request(), result);
   return result;
 }

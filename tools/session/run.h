@@ -12,6 +12,8 @@ struct RunListener {
   std::function<void(llvm::StringRef)> onPrint;
   /// Called now and then, with null once the first run has stopped.
   std::function<void(const Machine *)> onProgress = [](const Machine *) {};
+  /// Whether a wrong element is traced to its lines, which takes further runs.
+  bool wantsOrigins = true;
 };
 
 struct RunResult {
@@ -20,6 +22,8 @@ struct RunResult {
   RunAssumptions assumed;
   std::vector<ShownValues> shown;
   Recorded recorded;
+  size_t expectationCount = 0;    ///< As `PreparedRun` gives it.
+  bool hasUnsavedOutputs = false; ///< The run did not finish, so `--out` wrote nothing.
   /// After an error that the default schedule may not show, the command that repeats it.
   std::optional<std::string> reproduce;
   bool wasCancelled = false; ///< It is then a `limit`, and has written no file.

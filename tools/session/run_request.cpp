@@ -8,17 +8,36 @@
 namespace ptovm {
 namespace {
 
+TensorArgument parseTensorArgument(llvm::StringRef text) {
+  if (!text.contains('=') && namesArchive(text))
+    return {.path = text.str()};
+  const auto [operand, file] =
+      parseAssignment(text, "NAME=FILE, NAME@RANK=FILE, or a .npz or .safetensors file");
+  TensorArgument argument = parseTensorName(operand);
+  argument.path = file;
+  for (size_t colon = file.find(':'); colon < file.size() - 1; colon = file.find(':', colon + 1))
+    if (namesArchive(file.substr(0, colon))) {
+      argument.path = file.substr(0, colon);
+      argument.key = file.substr(colon + 1);
+      break;
+    }
+  return argument;
+}
+
 void addTensorOption(OptionList &options, std::string name, std::string help,
                      std::vector<TensorArgument> &tensors) {
-  const auto handle = [&tensors](llvm::StringRef text) {
-    const auto [operand, path] = parseAssignment(text, "NAME=FILE or NAME@RANK=FILE");
-    const auto [tensor, rank] = llvm::StringRef(operand).split('@');
-    TensorArgument argument{tensor.str(), std::nullopt, path};
-    if (tensor.size() != operand.size())
-      argument.rank = static_cast<RankId>(parseCount(rank, 0, maxRanks - 1));
-    tensors.push_back(std::move(argument));
-  };
-  options.add(std::move(name), "NAME=FILE", std::move(help), handle).repeatable();
+  options
+      .add(std::move(name), "NAME=FILE", std::move(help),
+           [&tensors](llvm::StringRef text) { tensors.push_back(parseTensorArgument(text)); })
+      .repeatable();
+}
+
+DumpRequest parseDump(llvm::StringRef text) {
+  auto [line, path] = parseAssignment(text, "LINE=FILE.npz");
+  if (!llvm::StringRef(path).ends_with_insensitive(".npz"))
+    throw Fault(Code::Input, formatText("'{}' is not named .npz", path),
+                "a dump holds many arrays, which numpy.load reads");
+  return {std::move(line), std::move(path)};
 }
 
 Code parseFindingCode(llvm::StringRef text) {
@@ -51,16 +70,11 @@ TimeSpan parseWindow(llvm::StringRef text) {
 }
 
 void addCheckOptions(OptionList &options, RunRequest &request) {
-  options
-      .add("--arg", "NAME=VALUE", "A scalar parameter of the kernel; VALUE may be %rank or %block",
-           [&request](llvm::StringRef text) {
-             request.arguments.push_back(parseAssignment(text.ltrim('%'), "NAME=VALUE"));
-           })
-      .repeatable();
-  addTensorOption(
-      options, "--in",
-      "Load a tensor from .npy or raw bytes; NAME@1 is one rank's, and &X each rank's address of X",
-      request.inputs);
+  addArgumentOption(options, request);
+  addTensorOption(options, "--in",
+                  "Load a tensor from .npy, .npz, .safetensors or raw bytes; NAME@1 is one rank's, "
+                  "FILE:KEY one array, and a bare FILE all that match",
+                  request.inputs);
   options.toggle("--strict", "Treat warnings as errors", request.run.strict);
   options
       .add("--allow", "CODE", "Suppress the findings of one code",
@@ -79,12 +93,21 @@ void addResultOptions(OptionList &options, RunRequest &request) {
                   "Check a tensor against a file at the end; NAME@1 is one rank's",
                   request.comparisons);
   request.tolerances.addOptions(options);
+  options
+      .add("--trap", "nan|inf", "Stop at the first instruction that makes such a value",
+           [&traps = request.run.traps](llvm::StringRef text) {
+             for (const llvm::StringRef kind : llvm::split(text, ','))
+               (parseChoice(kind, "nan inf") == 0 ? traps.nan : traps.infinity) = true;
+           })
+      .repeatable();
   options.texts("--show", "OPERAND", "Print part of GM at the end, such as 'out[0:4]@1'",
                 request.shows);
 }
 
 void addSingleRunOptions(OptionList &options, RunRequest &request) {
-  addTensorOption(options, "--out", "Save a tensor: .npy by that extension, else raw bytes",
+  addTensorOption(options, "--out",
+                  "Save a tensor as .npy, .npz, .safetensors or raw bytes, by the extension; a "
+                  "bare FILE gets all",
                   request.outputs);
   options.add("--schedule", "eager|lazy", "Complete work at once (default), or as late as can be",
               [&request](llvm::StringRef text) {
@@ -103,6 +126,10 @@ void addSingleRunOptions(OptionList &options, RunRequest &request) {
                 setSchedule(request, std::move(*schedule));
                 request.run.isReplay = true;
               });
+  options
+      .add("--dump", "LINE=FILE", "Save the tiles of a line after each time that it runs, as .npz",
+           [&request](llvm::StringRef text) { request.dumps.push_back(parseDump(text)); })
+      .repeatable();
   options.text("--trace", "FILE", "Save the run as a Chrome/Perfetto trace, in estimated cycles",
                request.tracePath);
   options.text("--timeline", "FILE", "Save the run as an SVG picture, in estimated cycles",
@@ -117,6 +144,25 @@ void addSingleRunOptions(OptionList &options, RunRequest &request) {
 }
 
 } // namespace
+
+void addArgumentOption(OptionList &options, RunRequest &request) {
+  options
+      .add("--arg", "NAME=VALUE", "A scalar parameter of the kernel; VALUE may be %rank or %block",
+           [&request](llvm::StringRef text) {
+             request.arguments.push_back(parseAssignment(text.ltrim('%'), "NAME=VALUE"));
+           })
+      .repeatable();
+}
+
+TensorArgument parseTensorName(llvm::StringRef operand) {
+  const auto [tensor, rank] = operand.split('@');
+  if (tensor.empty())
+    throw Fault(Code::Input, formatText("'{}' names no tensor", operand));
+  TensorArgument argument{tensor.str()};
+  if (tensor.size() != operand.size())
+    argument.rank = static_cast<RankId>(parseCount(rank, 0, maxRanks - 1));
+  return argument;
+}
 
 void addRunOptions(OptionList &options, RunRequest &request, RunScope scope) {
   options.recording(request.words, [&] {

@@ -1,6 +1,7 @@
 #include "tools/support/output_guard.h"
 
 #include "interp/io/files.h"
+#include "interp/io/tensor_file.h"
 #include "interp/state/fault.h"
 #include "isa/support/words.h"
 
@@ -53,9 +54,9 @@ void OutputGuard::claim(llvm::StringRef option, llvm::StringRef path, Content co
       (namesCxx(path) || namesSourceOfHost(path) || (namesAssembly && content != Content::Program)))
     throw Fault(Code::Input, formatText("{}: '{}' is the name of a program", option, path),
                 formatText("{} takes the file to write", option));
-  if (content != Content::Tensor && path.ends_with_insensitive(".npy"))
+  if (content != Content::Tensor && (path.ends_with_insensitive(".npy") || namesArchive(path)))
     throw Fault(Code::Input, formatText("{}: '{}' is the name of a tensor file", option, path),
-                "only --out writes tensors");
+                "only --out and --dump write tensors");
   checkWritable(resolved);
   protect(path, formatText("already written by {}", option));
 }

@@ -52,7 +52,7 @@ std::vector<std::string> Trials::paths() const {
 void Trials::runAsGiven(Version &version) const {
   const PreparedRun prepared =
       original_.withRequest(*version.builds.front().program, original_.request());
-  RunResult run = runPrepared(prepared);
+  RunResult run = runPrepared(prepared, {.wantsOrigins = false});
   if (run.wasCancelled)
     throw Cancelled();
   version.findings = std::move(run.findings);

@@ -30,6 +30,24 @@ std::string describeSource(const Machine &machine, Buffer buffer, ByteRange byte
 
 } // namespace
 
+void Definedness::inherit(Buffer tensor, llvm::ArrayRef<ByteRange> unwritten) {
+  if (unwritten.empty())
+    return;
+  Holes &holes = buffers_[tensor].edit();
+  for (const ByteRange bytes : unwritten)
+    holes.emplace_hint(holes.end(), bytes.begin, Hole{bytes.end, nullptr});
+}
+
+std::vector<ByteRange> Definedness::unwrittenPartsOf(const Machine &machine, Buffer tensor) const {
+  std::vector<ByteRange> parts;
+  const int64_t size = machine.memory().sizeOf(tensor);
+  if (const auto entry = buffers_.find(tensor); entry != buffers_.end())
+    for (const auto &[begin, hole] : *entry->second)
+      if (begin < size)
+        parts.push_back({begin, std::min(hole.end, size)});
+  return parts;
+}
+
 const Definedness::Holes *Definedness::holesOf(const Machine &machine, Buffer buffer) {
   auto entry = buffers_.find(buffer);
   if (entry == buffers_.end()) {
@@ -124,6 +142,15 @@ std::optional<Diagnostic> Definedness::checkResult(const Machine &machine, Buffe
                      formatText("{} is {}, but holds bytes that nothing has defined", what, use));
   addSites(machine, trail, finding);
   return finding.withHelp(adviceOnHoles(machine));
+}
+
+std::optional<Diagnostic> Definedness::checkStored(const Machine &machine, Buffer tensor,
+                                                   llvm::StringRef use) const {
+  if (const auto entry = buffers_.find(tensor); entry != buffers_.end())
+    for (const auto &[begin, hole] : *entry->second)
+      if (hole.trail)
+        return checkResult(machine, tensor, Region::of({begin, hole.end}), use);
+  return std::nullopt;
 }
 
 void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,

@@ -11,12 +11,20 @@ namespace ptovm {
 
 class Definedness {
 public:
+  /// Before the run: the parts of an input that nothing has written, in ascending order.
+  void inherit(Buffer tensor, llvm::ArrayRef<ByteRange> unwritten);
+  /// Those of a tensor now, for the next program to inherit.
+  std::vector<ByteRange> unwrittenPartsOf(const Machine &machine, Buffer tensor) const;
+
   void complete(const Reporter &reporter, Party party, const Footprint &footprint);
   void access(const Reporter &reporter, const event::ScalarAccess &access);
   void describe(Canon &canon) const;
   /// The finding, if a part of GM that the user looks at has such bytes. `use` says how, as "saved"
   /// does.
   std::optional<Diagnostic> checkResult(const Machine &machine, Buffer buffer, const Region &region,
+                                        llvm::StringRef use) const;
+  /// The same for a whole tensor, of which only the bytes that the run has stored count.
+  std::optional<Diagnostic> checkStored(const Machine &machine, Buffer tensor,
                                         llvm::StringRef use) const;
 
 private:

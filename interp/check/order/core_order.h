@@ -25,6 +25,8 @@ struct QueuedOp {
 class CoreOrder {
 public:
   explicit CoreOrder(CoreId core);
+  /// A set of an earlier program, which orders nothing in this one.
+  void inherit(PipeFlag flag) { raisedFlags_.push(flag, {scalar_.core, {}, {}}); }
 
   // The scalar unit.
   const Clock &scalar() const { return scalar_; }

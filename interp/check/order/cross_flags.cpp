@@ -33,6 +33,21 @@ CrossFlagOrder::Counter &CrossFlagOrder::CoreFlags::counter(size_t index) {
   return *found;
 }
 
+void CrossFlagOrder::inherit(const Core &core) {
+  for (const auto [index, count] : llvm::enumerate(core.crossSignals))
+    if (count > 0) {
+      Counter &counter = cores_[core.id].edit().counter(index);
+      counter.inherited = count;
+      counter.hasInherited = true;
+    }
+  for (const auto [mode, counts] : llvm::enumerate(core.crossArrivals))
+    for (const auto [id, count] : llvm::enumerate(counts))
+      for (uint32_t set = 0; set < count; ++set)
+        cores_[core.id].edit().arrivals.push(
+            {static_cast<CrossMode>(mode), static_cast<uint8_t>(id)},
+            {{core.id}, {core.id, {}, {}}, std::nullopt, true});
+}
+
 CrossFlagOrder::Arrival &CrossFlagOrder::arrive(const PipeOp &op, const Clock &clock) {
   return cores_[clock.core].edit().arrivals.push(
       op.cross, {{clock.core, op.pipe, op.instruction}, clock, std::nullopt});
@@ -79,6 +94,7 @@ void CrossFlagOrder::signal(const Reporter &reporter, LooseEnds &looseEnds,
       reportForgotten(reporter, group.back().setter, "what each of these sets comes after",
                       "a core is hundreds of sets ahead of its partners: have it wait for them");
   }
+  std::ranges::stable_partition(group, std::not_fn(&Arrival::isInherited));
   // After a barrier the senders share one tree, so joining those first costs nothing.
   Signal signal{event.flag, group.front().setter, {}, {}, {}};
   for (const Arrival &arrival : group)
@@ -153,6 +169,10 @@ Knowledge CrossFlagOrder::wait(const Reporter &reporter, Signals &signals, const
                                Stamp stamp, const Clock &clock, bool hasRivals) {
   CoreFlags &core = cores_[stamp.core].edit();
   Counter &counter = core.counter(op.cross.counter());
+  if (counter.inherited > 0) {
+    --counter.inherited;
+    return {};
+  }
   Signal signal = counter.signals.take({});
   if (counter.waits.size() == maxCrossSignals)
     counter.waits.erase(counter.waits.begin());
@@ -191,16 +211,26 @@ void CrossFlagOrder::reportLeftovers(const Machine &machine, Findings &findings)
   };
   for (const CoreId core : IdRange(cores_.nextId())) {
     for (const auto &arrival : cores_[core]->arrivals.entries())
-      report(arrival.set.setter,
-             formatText("{} set {}, but not all of its partners did before the program ended",
-                        describeCore(machine, core), describeCrossFlag(arrival.flag)),
-             "every core of the group must set it equally often");
+      if (!arrival.set.isInherited)
+        report(arrival.set.setter,
+               formatText("{} set {}, but not all of its partners did before the program ended",
+                          describeCore(machine, core), describeCrossFlag(arrival.flag)),
+               "every core of the group must set it equally often");
     for (const Counter &counter : cores_[core]->counters) {
       const uint64_t left = counter.signals.size();
       if (left == 0)
         continue;
       const Signal &last = counter.signals.entries().back().set;
       const Phrasebook phrases = machine.phrasebook();
+      if (counter.hasInherited) {
+        report(
+            last.setter,
+            formatText("an earlier launch has left {} raised on {}, so this signal is not the one "
+                       "that was awaited",
+                       describeCrossFlag(last.flag), describeCore(machine, core)),
+            "have the earlier kernel wait for each of its signals");
+        continue;
+      }
       const std::string need =
           formatText("needs {} more `{}`", left,
                      phrases.name(Opcode::WaitCrossCore, static_cast<uint8_t>(last.flag.mode)));
@@ -222,7 +252,8 @@ void CrossFlagOrder::describe(Canon &canon) const {
     }
     canon.add(core->counters.size());
     for (const Counter &counter : core->counters) {
-      canon.add(counter.index, counter.signals.size(), counter.waits.size(), counter.rivals.size());
+      canon.add(counter.index, counter.inherited, counter.signals.size(), counter.waits.size(),
+                counter.rivals.size());
       for (const auto &signal : counter.signals.entries()) {
         canon.add(signal.count, signal.set.setter.instruction);
         canon.knowledge(signal.set.knowledge);

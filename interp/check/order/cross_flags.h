@@ -12,6 +12,8 @@ class CrossFlagOrder {
 public:
   explicit CrossFlagOrder(CoreId coreCount) : cores_(indexOf(coreCount)) {}
 
+  /// The signals and the lone sets that earlier programs have left on a core. They order nothing.
+  void inherit(const Core &core);
   void set(const PipeOp &op, const Clock &clock) { arrive(op, clock); }
   /// A set that one of another pipe may overtake. `clock` includes its `stamp`.
   void setAmongRivals(const Reporter &reporter, Signals &signals, const PipeOp &op, Stamp stamp,
@@ -40,6 +42,7 @@ private:
     Party setter;
     Clock clock;
     std::optional<Tally> tally;
+    bool isInherited = false; ///< Its `setter` has no instruction.
 
     void join(const Arrival &older) { clock.join(older.clock); }
   };
@@ -63,6 +66,8 @@ private:
   struct Counter {
     size_t index = 0;
     Backlog<std::monostate, Signal> signals; ///< Of any mode, as they share the counter.
+    uint32_t inherited = 0;    ///< Signals of earlier programs, which come before those.
+    bool hasInherited = false; ///< If only at the start.
     /// The latest waits, which no signal is known to follow yet. Each could still be counted.
     llvm::SmallVector<Stamp, 2> waits;
     std::vector<RivalWait> rivals; ///< The latest few, oldest first.

@@ -71,7 +71,32 @@ void FlagAudit::reserveTransferFlags(const Machine &machine, Findings &findings,
       reportTaken(machine, findings, core, op, open);
 }
 
+bool FlagAudit::meetsInherited(const Machine &machine, Findings &findings, CoreId core,
+                               const PipeOp &op) {
+  const auto *left = llvm::find(inherited_, op.flag);
+  if (left == inherited_.end())
+    return false;
+  if (op.kind == PipeOp::Kind::WaitFlag) {
+    if (llvm::is_contained(llvm::map_range(open_, std::mem_fn(&OpenFlag::flag)), op.flag))
+      return false;
+    inherited_.erase(left);
+    return true;
+  }
+  findings.report(machine.module(), Code::FlagMisuse, op.instruction, [&] {
+    Diagnostic finding(Code::FlagMisuse,
+                       formatText("flag {} is set, but an earlier launch has left it raised",
+                                  describeFlag(op.flag)));
+    finding.sites = {siteOf(machine, {core, op.pipe, op.instruction}, "set again here")};
+    return finding.withHelp(
+        formatText("its wait would pass too soon: insert {} before the end of the earlier kernel",
+                   machine.phrasebook().quote(waitFor(op.flag))));
+  });
+  return false;
+}
+
 void FlagAudit::useFlag(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op) {
+  if (meetsInherited(machine, findings, core, op))
+    return;
   const int64_t step = op.kind == PipeOp::Kind::SetFlag ? 1 : -1;
   auto *open = std::ranges::find(open_, op.flag, &OpenFlag::flag);
   if (open == open_.end())
@@ -167,7 +192,7 @@ void FlagAudit::reportLeftovers(const Machine &machine, Findings &findings, Core
 }
 
 void FlagAudit::describe(Canon &canon) const {
-  canon.add(innerLoads_, open_.size(), held_.size());
+  canon.add(innerLoads_, open_.size(), held_.size(), inherited_.size());
   for (const OpenFlag &open : open_)
     canon.add(open.flag, open.balance, open.last, open.inner);
   for (const HeldMutex &held : held_)

@@ -8,6 +8,8 @@ namespace ptovm {
 
 class FlagAudit {
 public:
+  /// An earlier program has left it raised.
+  void inherit(PipeFlag flag) { inherited_.push_back(flag); }
   void issue() { innerLoads_ = 0; }
   void enqueue(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
   void reportLeftovers(const Machine &machine, Findings &findings, CoreId core) const;
@@ -30,6 +32,8 @@ private:
 
   Unmatched unawaited(const OpenFlag &raised) const;
   void useFlag(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
+  /// Returns whether the operation is a wait that takes an inherited flag.
+  bool meetsInherited(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
   void useMutex(const Machine &machine, Findings &findings, CoreId core, const PipeOp &op);
   void reserveTransferFlags(const Machine &machine, Findings &findings, CoreId core,
                             const PipeOp &op);
@@ -38,6 +42,7 @@ private:
 
   llvm::SmallVector<OpenFlag, 4> open_;
   llvm::SmallVector<HeldMutex, 0> held_;
+  llvm::SmallVector<PipeFlag, 0> inherited_;
   uint8_t innerLoads_ = 0; ///< Of the current instruction, counted up to two.
 };
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets/targets.h"
 
 #include "assembler/pto/translate.h"
-#include "interp/io/tensor_file.h"
+#include "interp/io/tensor_archive.h"
 #include "interp/state/fault.h"
 #include "isa/module/codec.h"
 #include "tests/fuzz/targets/exercise.h"
@@ -41,18 +41,30 @@ void runBytecode(llvm::StringRef payload) {
       runModule(std::move(assembly.module), payload.size());
 }
 
-void runNpy(llvm::StringRef input) {
+void readAsEveryType(const TensorFile &file, size_t byteCount) {
   for (const ElementType type : IdRange(ElementType{elementTypeCount})) {
     try {
-      const TensorFile file(llvm::MemoryBuffer::getMemBuffer(input, "input.npy", false),
-                            TensorFormat::Npy);
       const Global tensor{.name = "x", .type = type, .shape = {file.elementCount(type)}};
-      std::vector<std::byte> bytes(input.size());
+      std::vector<std::byte> bytes(byteCount);
       file.sourceFor(tensor, TensorFile::Fit::Length)->produce(0, bytes);
       file.sourceFor(tensor, TensorFile::Fit::Shape);
     } catch (const Fault &) {
       continue;
     }
+  }
+}
+
+template <TensorFormat Format>
+void runTensorFile(llvm::StringRef input) {
+  auto contents = llvm::MemoryBuffer::getMemBuffer(input, "input", false);
+  try {
+    if (!isArchive(Format))
+      return readAsEveryType({std::move(contents), Format}, input.size());
+    const TensorArchive archive(std::move(contents), Format);
+    for (const std::string &key : archive.keys())
+      readAsEveryType(archive.member(key), input.size());
+  } catch (const Fault &) {
+    return;
   }
 }
 
@@ -114,6 +126,21 @@ Seeds npySeeds(const std::string &test) {
   return seeds;
 }
 
+template <TensorFormat Format>
+Seeds archiveSeeds(const std::string &test) {
+  SavedArrays arrays;
+  for (const Global &tensor : assembleTest(test).value_or(Module()).globals)
+    if (bytesOf(tensor.type, tensor.elementCount()) <= 64 && bitsOf(tensor.type) >= 16)
+      arrays[tensor.name] = {NpyHeader::naming(tensor.type, tensor.shape),
+                             RawTensor::inHostMemory({}, nullptr).source};
+  if (arrays.empty())
+    return {};
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  writeArchive(out, Format, arrays);
+  return {std::string(bytes)};
+}
+
 Seeds replSeeds(const std::string &test) {
   const GoldenFile file(test);
   Seeds seeds;
@@ -133,12 +160,16 @@ Seeds generatorSeeds(const std::string &test) {
 } // namespace
 
 llvm::ArrayRef<Target> allTargets() {
-  static constexpr Target targets[] = {{"assembly", runSource, assemblySeeds},
-                                       {"pto-ir", runPtoIr, ptoIrSeeds},
-                                       {"bytecode", runBytecode, bytecodeSeeds},
-                                       {"npy", runNpy, npySeeds},
-                                       {"repl", runRepl, replSeeds},
-                                       {"generator", runGenerated, generatorSeeds}};
+  using enum TensorFormat;
+  static constexpr Target targets[] = {
+      {"assembly", runSource, assemblySeeds},
+      {"pto-ir", runPtoIr, ptoIrSeeds},
+      {"bytecode", runBytecode, bytecodeSeeds},
+      {"npy", runTensorFile<Npy>, npySeeds},
+      {"npz", runTensorFile<Npz>, archiveSeeds<Npz>},
+      {"safetensors", runTensorFile<Safetensors>, archiveSeeds<Safetensors>},
+      {"repl", runRepl, replSeeds},
+      {"generator", runGenerated, generatorSeeds}};
   return targets;
 }
 

@@ -1,15 +1,12 @@
 #include "tests/unit/support/numpy.h"
 
-#include "interp/io/npy.h"
+#include "interp/io/tensor_archive.h"
 
 #include <llvm/ADT/APFloat.h>
-#include <llvm/Support/Endian.h>
 
 #include <bit>
 #include <cstring>
 #include <random>
-#include <stdexcept>
-#include <zlib.h>
 
 namespace ptovm::test {
 namespace {
@@ -40,22 +37,6 @@ uint64_t drawIntegerBits(std::mt19937 &twister, int64_t low, int64_t high) {
   return static_cast<uint64_t>(low) + offset;
 }
 
-std::string inflateRaw(llvm::StringRef packed, size_t size) {
-  std::string input = packed.str();
-  std::string bytes(size, '\0');
-  z_stream stream{};
-  stream.next_in = reinterpret_cast<Bytef *>(input.data());
-  stream.avail_in = static_cast<uInt>(input.size());
-  stream.next_out = reinterpret_cast<Bytef *>(bytes.data());
-  stream.avail_out = static_cast<uInt>(size);
-  inflateInit2(&stream, -MAX_WBITS);
-  const int status = inflate(&stream, Z_FINISH);
-  inflateEnd(&stream);
-  if (status != Z_STREAM_END)
-    throw std::runtime_error("a .npz member does not inflate");
-  return bytes;
-}
-
 } // namespace
 
 std::string randomFill(ElementType type, int64_t count, uint32_t seed, double low, double high) {
@@ -72,19 +53,13 @@ std::string randomFill(ElementType type, int64_t count, uint32_t seed, double lo
 }
 
 std::string npzArray(const std::string &archive, const std::string &name) {
-  using llvm::support::endian::read16le;
-  using llvm::support::endian::read32le;
-  // The directory at the end of a zip file names each member after 46 bytes of fields.
-  const size_t named = archive.rfind(name + ".npy");
-  if (named == std::string::npos)
-    throw std::runtime_error("the .npz has no array " + name);
-  const char *entry = &archive[named - 46];
-  const char *member = &archive[read32le(entry + 42)];
-  const llvm::StringRef packed(member + 30 + read16le(member + 26) + read16le(member + 28),
-                               read32le(entry + 20));
-  const std::string file =
-      read16le(entry + 10) == 0 ? packed.str() : inflateRaw(packed, read32le(entry + 24));
-  return file.substr(parseNpyHeader(file, name).dataOffset);
+  const TensorFile array =
+      TensorArchive(llvm::MemoryBuffer::getMemBuffer(archive), TensorFormat::Npz).member(name);
+  std::string bytes(static_cast<size_t>(array.byteCount()), '\0');
+  array.asBytes()
+      .sourceFor({.type = ElementType::U8, .shape = {array.byteCount()}})
+      ->produce(0, {reinterpret_cast<std::byte *>(bytes.data()), bytes.size()});
+  return bytes;
 }
 
 } // namespace ptovm::test

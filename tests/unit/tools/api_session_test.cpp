@@ -140,7 +140,8 @@ TEST_CASE("a program is decoded once for each way of binding it") {
     if (n) {
       static constexpr std::array<std::byte, 8> zeros{};
       request.arguments = {{"n", n}};
-      request.inputs = {{"x", {}, "x", RawTensor::inHostMemory({zeros.data(), bytes}, nullptr)}};
+      const RawTensor raw = RawTensor::inHostMemory({zeros.data(), bytes}, nullptr);
+      request.inputs = {{"x", {}, "x", TensorFile(raw, "x")}};
     }
     return PreparedRun(loaded, request, silent).program();
   };

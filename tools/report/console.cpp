@@ -1,4 +1,4 @@
-#include "tools/cli/console.h"
+#include "tools/report/console.h"
 
 #include "tools/support/output_batch.h"
 

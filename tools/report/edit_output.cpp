@@ -1,13 +1,12 @@
-#include "tools/cli/edit_output.h"
+#include "tools/report/edit_output.h"
 
 #include "interp/io/files.h"
 #include "interp/state/fault.h"
-#include "tools/cli/report.h"
+#include "tools/report/text_report.h"
 
 namespace ptovm {
 
 void EditOutput::declare(OptionList &options, llvm::StringRef help) {
-  options.named("PROGRAM").help = "C++, assembly or PTO IR; - is standard input";
   options.text("-o,--output", "FILE", help.str(), path_);
 }
 
@@ -20,8 +19,9 @@ void EditOutput::claim(const PreparedRun &original, const Console &console) cons
   guard.claim("-o", path_, OutputGuard::Content::Source);
 }
 
-void EditOutput::save(const EditedFiles &files, const Console &console) const {
-  if (path_.empty())
+void EditOutput::save(const EditedFiles &files, const Diagnostics &findings,
+                      const Console &console) const {
+  if (path_.empty() || verdictOf(findings) != Verdict::Ok)
     return;
   if (!files.changedHeaders.empty() && !isInPlace(console))
     throw Fault(Code::Input,
@@ -40,19 +40,16 @@ std::string EditOutput::diffOf(const EditedFiles &files, const Console &console)
   return files.diff(path_.empty() ? program_.path : path_, console.folder);
 }
 
-Verdict EditOutput::deliver(const Result &result, const Console &console,
-                            llvm::function_ref<void(JsonObjectStream &)> members,
-                            llvm::function_ref<void()> summarise) const {
-  const Verdict verdict = verdictOf(result.findings);
-  if (verdict == Verdict::Ok)
-    save(result.files, console);
+void EditOutput::report(const Result &result, const Console &console,
+                        llvm::function_ref<void(JsonObjectStream &)> members,
+                        llvm::function_ref<void()> summarise) const {
   if (console.json) {
-    writeJsonReport(console, verdict, result.findings, result.sources,
+    writeJsonReport(console, verdictOf(result.findings), result.findings, result.sources,
                     [&](JsonObjectStream &report) {
                       members(report);
                       report.add("assumed", jsonOfAssumptions(result.assumed));
                     });
-    return verdict;
+    return;
   }
   (path_ == "-" ? console.err : console.out) << diffOf(result.files, console);
   printFindings(console, result.findings, result.sources);
@@ -60,7 +57,6 @@ Verdict EditOutput::deliver(const Result &result, const Console &console,
     printAssumptions(console, result.assumed);
     summarise();
   }
-  return verdict;
 }
 
 std::string EditOutput::describeHeaders(const EditedFiles &files) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/support/format.h"
-#include "tools/cli/command.h"
+#include "tools/report/console.h"
 #include "tools/session/recording.h"
 
 namespace ptovm {
@@ -13,6 +13,10 @@ void printFindings(const Console &console, const Diagnostics &findings, const So
 /// That, or a JSON report of nothing but the findings, as `--json` decides.
 void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &findings,
                    const SourceMap &sources);
+
+/// Reports why some work could not start or go on, and returns the verdict. It throws again what
+/// is no fault of the user's or the host's.
+Verdict reportFailure(const Console &console, const std::exception_ptr &failure);
 
 /// Such as "2 errors, 1 warning, 5 consequences", or "no findings".
 std::string countFindings(const Diagnostics &findings);

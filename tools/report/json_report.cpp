@@ -1,4 +1,4 @@
-#include "tools/cli/json_report.h"
+#include "tools/report/json_report.h"
 
 #include "isa/support/words.h"
 
@@ -91,9 +91,7 @@ Json jsonOfStatistics(const Statistics &statistics) {
                    {"misses", statistics.cache.misses},
                    {"write_backs", statistics.cache.writeBacks},
                    {"evictions", statistics.cache.evictions}};
-  Json &scratchpads = json["scratchpads"] = Json::object();
-  for (const ScratchMap &map : statistics.scratchpads)
-    scratchpads[nameOf(map.space).str()] = jsonOfScratchMap(map);
+  json["scratchpads"] = jsonOfScratchpads(statistics.scratchpads);
   return json;
 }
 
@@ -154,6 +152,13 @@ void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics 
     });
   }
   console.out << '\n';
+}
+
+Json jsonOfScratchpads(llvm::ArrayRef<ScratchMap> maps) {
+  Json scratchpads = Json::object();
+  for (const ScratchMap &map : maps)
+    scratchpads[nameOf(map.space).str()] = jsonOfScratchMap(map);
+  return scratchpads;
 }
 
 Json jsonOfAssumptions(const RunAssumptions &assumed) {

@@ -1,4 +1,4 @@
-#include "tools/cli/outcome_table.h"
+#include "tools/report/outcome_table.h"
 
 #include "isa/support/format.h"
 

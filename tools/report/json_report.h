@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/support/json.h"
-#include "tools/cli/console.h"
+#include "tools/report/console.h"
 #include "tools/session/prepared_run.h"
 #include "tools/session/recording.h"
 
@@ -13,6 +13,7 @@ void writeJsonReport(const Console &console, Verdict verdict, const Diagnostics 
                      const SourceMap &sources,
                      llvm::function_ref<void(JsonObjectStream &)> members = {});
 
+Json jsonOfScratchpads(llvm::ArrayRef<ScratchMap> maps);
 Json jsonOfAssumptions(const RunAssumptions &assumed);
 
 /// Adds the member `memory`, which can hold millions of numbers. NaN and the infinities are the

@@ -1,7 +1,9 @@
-#include "tools/cli/report.h"
+#include "tools/report/text_report.h"
 
+#include "interp/state/fault.h"
+#include "isa/diag/refusal.h"
 #include "isa/diag/render.h"
-#include "tools/cli/json_report.h"
+#include "tools/report/json_report.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -18,6 +20,26 @@ void reportOutcome(const Console &console, Verdict verdict, const Diagnostics &f
     writeJsonReport(console, verdict, findings, sources);
   else
     printFindings(console, findings, sources);
+}
+
+Verdict reportFailure(const Console &console, const std::exception_ptr &failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Refusal &refusal) {
+    reportOutcome(console, Verdict::Invalid, refusal.diagnostics, refusal.sources);
+  } catch (const Fault &fault) {
+    reportOutcome(console, Verdict::Invalid,
+                  {Diagnostic(Code::Input, fault.message).withHelp(fault.help)}, {});
+  } catch (const std::bad_alloc &) {
+    reportOutcome(console, Verdict::Limit,
+                  {Diagnostic(Code::Limit, "the host is out of memory")
+                       .withHelp("'--limit memory=BYTES' stops a run before this happens")},
+                  {});
+    return Verdict::Limit;
+  } catch (const std::system_error &error) { // Such as a thread that cannot be made.
+    reportOutcome(console, Verdict::Invalid, {Diagnostic(Code::Input, error.what())}, {});
+  }
+  return Verdict::Invalid;
 }
 
 std::string countFindings(const Diagnostics &findings) {

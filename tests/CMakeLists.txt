@@ -75,6 +75,14 @@ add_test(NAME cxx/differential COMMAND ${PTOVM_PYTHON_WITH_NUMPY} -B
 add_test(NAME cxx/bad_input COMMAND ${PTOVM_PYTHON_WITH_NUMPY}
   ${CMAKE_CURRENT_SOURCE_DIR}/cxx/bad_input.py $<TARGET_FILE:ptovm>)
 
+if(PTOVM_BUILD_PYTHON)
+  foreach(folder tests/python programs/python)
+    add_test(NAME ${folder} COMMAND Python::Interpreter -m pytest ${PROJECT_SOURCE_DIR}/${folder})
+    set_property(TEST ${folder} PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+      PYTHONDONTWRITEBYTECODE=1 PTOVM=$<TARGET_FILE:ptovm>)
+  endforeach()
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND PTOVM_BUILD_LIBRARY)
   add_test(NAME package
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install.sh ${PROJECT_BINARY_DIR})

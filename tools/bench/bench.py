@@ -21,7 +21,8 @@ KERNELS = HERE.parent.parent / "programs" / "kernels"
 PTOVM = os.environ.get("PTOVM", str(HERE.parent.parent / "build" / "bin" / "ptovm"))
 REPEATS = 5
 SECONDS_PER_ROW = 8
-ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PATH": os.environ["PATH"]}
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PATH": os.environ["PATH"],
+               "PYTHONPATH": str(Path(PTOVM).parent.parent / "python")}
 # OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.
 if "avx512f" in Path("/proc/cpuinfo").read_text():
     ENVIRONMENT["OPENBLAS_CORETYPE"] = "SkylakeX"
@@ -31,6 +32,8 @@ if "avx512f" in Path("/proc/cpuinfo").read_text():
 class Command:
     words: list[str]
     stdin: str = ""
+    times_itself: bool = False
+    """It prints the seconds that count."""
 
 
 @dataclass(order=True)
@@ -62,11 +65,17 @@ def sample(command: Command) -> Sample:
         if status != 0:
             sys.exit(f"failed: {' '.join(command.words)}")
         printed.seek(0)
-        return Sample(seconds, usage.ru_maxrss / 1024, printed.read())
+        output = printed.read()
+        return Sample(last_number(output) if command.times_itself else seconds,
+                      usage.ru_maxrss / 1024, output)
 
 
 def last_number(text: str) -> float:
     return float(re.findall(r"-?\d[\d.]*(?:e[-+]?\d+)?", text)[-1])
+
+
+def milliseconds(measured: Sample) -> str:
+    return f"{measured.seconds * 1000:.{1 if measured.seconds > 0.01 else 2}f}"
 
 
 def measure(row: Row) -> str:
@@ -81,8 +90,8 @@ def measure(row: Row) -> str:
     if row.same_result and not math.isclose(last_number(ours.output), last_number(theirs.output),
                                             rel_tol=1e-3):
         sys.exit(f"{row.name}: ptovm printed {ours.output!r}, the baseline {theirs.output!r}")
-    return (f"| {row.name} | {row.against} | {ours.seconds * 1000:.1f} "
-            f"| {theirs.seconds * 1000:.1f} | {ours.seconds / theirs.seconds:.2f} "
+    return (f"| {row.name} | {row.against} | {milliseconds(ours)} "
+            f"| {milliseconds(theirs)} | {ours.seconds / theirs.seconds:.2f} "
             f"| {ours.megabytes:.0f} / {theirs.megabytes:.0f} |")
 
 
@@ -179,6 +188,16 @@ def cxx_rows() -> Iterator[Row]:
     yield Row("Ascend C vector add, checked", "assembly, checked", queued, assembly, True)
 
 
+def python_rows() -> Iterator[Row]:
+    def script(*words: str) -> Command:
+        return Command([sys.executable, str(HERE / "from_python.py"), *words], times_itself=True)
+
+    add = KERNELS.parent / "first" / "add.pto"
+    yield Row("Python: a loaded, tiny kernel", "the command", script("tiny", str(add)), ptovm(add))
+    yield Row("Python: the sum of a 256 MB input", "NumPy's", script("large", "ptovm"),
+              script("large", "numpy"))
+
+
 def other_rows() -> Iterator[Row]:
     yield Row("Scalar loop", "Lua 5.4",
               unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
@@ -208,7 +227,7 @@ def main() -> None:
         os.chdir(folder)
         print("| Work | Against | ms | Baseline ms | Ratio | Peak MB, both sides |")
         print("|---|---|---:|---:|---:|---:|")
-        for row in (*kernel_rows(), *scaling_rows(), *cxx_rows(), *other_rows()):
+        for row in (*kernel_rows(), *scaling_rows(), *cxx_rows(), *python_rows(), *other_rows()):
             if len(sys.argv) == 1 or any(word.lower() in row.name.lower() for word in sys.argv[1:]):
                 print(measure(row), flush=True)
 

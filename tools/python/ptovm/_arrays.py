@@ -115,6 +115,7 @@ class Form(NamedTuple):
             return int(sys.modules["torch"].empty(0, dtype=self.dtype).element_size())
         return int(self.dtype.itemsize)
 
+    @functools.lru_cache(maxsize=256)
     def header(self) -> _native.Header:
         element = self.element
         if element:

@@ -32,6 +32,8 @@ def _count(name: str, value: Any, most: int) -> int:
 class Tensor:
     """Memory of a `Device`, which frees it with this object. Each rank has a copy."""
 
+    _lives_on_device = True
+
     def __init__(self, device: Device, form: Form, element: ElementType | None) -> None:
         self.device = device
         self.shape = form.shape

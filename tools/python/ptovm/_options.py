@@ -144,6 +144,9 @@ class Request:
             raise InputError(f"{name} is a tensor, so it takes an array, not the number {value}")
         if value is None:
             return []
+        if hasattr(value, "_lives_on_device"):
+            raise InputError(f"{name} is a tensor of a device, so call that device's launch, "
+                             "or give the tensor's .numpy()")
         if isinstance(value, Mapping) or not (is_tensor or getattr(value, "ndim", 0) > 0):
             return [("--arg", os.fsencode(word)) for word in _assignments(name, value)]
         self.arrays[name], self.forms[name] = take_array(name, value)

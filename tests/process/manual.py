@@ -19,7 +19,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # For each language, the pages whose blocks a unit test covers. It covers `pto` on every page.
 IN_UNIT_TESTS = {
-    "console": {"README.md", "cpp.md", "profiling.md", "repl.md", "timelines.md", "tutorial.md"},
+    "console": {"README.md", "cpp.md", "profiling.md", "repl.md", "timelines.md", "tutorial.md",
+                "wrong-numbers.md"},
     "asm": {"instructions.md"},
     "cpp": {"embedding.md"},
 }
@@ -32,6 +33,7 @@ BUILDS_IN_CI = (
     "cmake --install build ",
     "cmake --build build --target ptovm_docs",
     "tools/install-packages.sh ",
+    "micromamba ",
     "tools/bench/bench.py",
     "tools/bench/accuracy.py",
 )
@@ -80,7 +82,9 @@ class Sandbox:
         self.environment = os.environ | {
             "PATH": f"{commands}{os.pathsep}{os.environ['PATH']}",
             "PARALLEL_HOME": str(folder),
+            "PYTHONPATH": str(ptovm.parent.parent / "python"),
         }
+        self.script = ""
         for block in blocks:
             name = re.match(r"(?:;|//) ([-\w]+\.pto)", block.text)
             if block.language == "pto" and name:
@@ -100,6 +104,16 @@ def run_commands(text: str, sandbox: Sandbox) -> None:
         if result.returncode != (int(stated[1]) if stated else 0):
             raise Failure(
                 f"{command}\nexited with {result.returncode}:\n{result.stdout}{result.stderr}")
+
+
+def run_python(text: str, sandbox: Sandbox) -> None:
+    """A block goes on from the page's earlier ones. A build without the package only parses it."""
+    sandbox.script += text
+    compile(sandbox.script, "the page", "exec")
+    if Path(sandbox.environment["PYTHONPATH"]).is_dir():
+        result = sandbox.run(f"python3 -B -W error -c {shlex.quote(sandbox.script)}")
+        if result.returncode != 0:
+            raise Failure(result.stderr)
 
 
 def check_abridged(shown: object, real: object, key: str) -> None:
@@ -146,6 +160,8 @@ def check_block(block: Block, name: str, page: str, sandbox: Sandbox) -> None:
         return
     if language == "sh":
         run_commands(block.text, sandbox)
+    elif language == "python":
+        run_python(block.text, sandbox)
     elif language in ("asm", "cpp"):
         check_quotation(block, page)
     elif language == "cmake":

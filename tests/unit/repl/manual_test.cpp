@@ -53,7 +53,7 @@ std::string replayShownRun(const ShownRun &run) {
 
 TEST_CASE("the tutorial and the pages on C++, the REPL and time show real output") {
   for (const char *page : {"docs/tutorial.md", "docs/cpp.md", "docs/repl.md", "docs/profiling.md",
-                           "docs/timelines.md"})
+                           "docs/timelines.md", "docs/wrong-numbers.md"})
     for (const ShownRun &run : findShownRuns(page)) {
       INFO(page);
       CHECK(replayShownRun(run) == run.output);

@@ -70,14 +70,13 @@ def _values_of(element: ElementType) -> npt.NDArray[Any]:
 
 def _codes_in(data: Bytes, element: ElementType, count: int) -> npt.NDArray[Any]:
     if element.bits == 4:
-        return np.stack([data & 15, data >> 4], axis=1).reshape(-1)[:count]
-    return data.view(f"u{element.bits // 8}")
+        return np.asarray(np.stack([data & 15, data >> 4], axis=1).reshape(-1)[:count])
+    return np.asarray(data.view(f"u{element.bits // 8}"))
 
 
 def _packed(codes: Bytes) -> Bytes:
     pairs = np.append(codes, np.zeros(codes.size % 2, np.uint8)).reshape(-1, 2)
-    packed: Bytes = (pairs[:, 0] & 15) | (pairs[:, 1] << 4)
-    return packed
+    return np.asarray((pairs[:, 0] & 15) | (pairs[:, 1] << 4), np.uint8)
 
 
 class Form(NamedTuple):

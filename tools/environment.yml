@@ -15,7 +15,6 @@ dependencies:
   - zlib
   - zstd
   - minizip
-  - libedit
   - cli11
   - nlohmann_json
   - doctest

@@ -20,8 +20,11 @@ Symbols::Symbols(const Module &module) {
   enter(module.fifos);
   for (RegisterId id : IdRange(module.registers.nextId()))
     locals[module.registers[id]] = id;
-  for (GlobalId id : IdRange(module.globals.nextId()))
+  for (GlobalId id : IdRange(module.globals.nextId())) {
     globals[module.globals[id].name] = id;
+    for (const std::string &name : module.globals[id].otherNames)
+      globals[name] = id;
+  }
   for (PrivateId id : IdRange(module.privates.nextId()))
     privates[module.privates[id].name] = id;
 }

@@ -151,8 +151,11 @@ private:
   GlobalId sharedTensor(const Parameter &pointer, llvm::StringRef text) {
     for (const Kernel &part : parts_)
       for (const auto &[position, other] : llvm::enumerate(part.parameters))
-        if (other.isPointer && other.name == text.drop_front() && !givenFor(part, position))
-          return tensorFor(part, position);
+        if (other.isPointer && other.name == text.drop_front() && !givenFor(part, position)) {
+          const GlobalId tensor = tensorFor(part, position);
+          module_.globals[tensor].otherNames.push_back(pointer.name);
+          return tensor;
+        }
     refuseRequest(formatText("--arg {}: '{}' is no pointer that has a tensor of its own",
                              pointer.name, text.drop_front()),
                   signatures());

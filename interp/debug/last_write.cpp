@@ -9,7 +9,6 @@
 #include "isa/table/private_address.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace ptovm {
 namespace {
@@ -79,11 +78,18 @@ private:
                       describeCore(machine, core));
   }
 
+  /// The last operand that is given, if it is a value.
+  static const Value *storedValueOf(const Machine &machine, Origin origin) {
+    for (const Operand &operand : llvm::reverse(machine.module().code[origin.instruction].operands))
+      if (!std::holds_alternative<std::monostate>(operand))
+        return origin.inner ? nullptr : std::get_if<Value>(&operand);
+    return nullptr;
+  }
+
   /// The register whose value a store took, unless it took a constant.
   static std::optional<ByteHome> storedRegister(const Machine &machine, Origin origin) {
-    const Instruction &instruction = machine.module().code[origin.instruction];
-    const auto *value = std::get_if<Value>(&instruction.operands.back());
-    if (origin.inner || !value || !value->reg)
+    const Value *value = storedValueOf(machine, origin);
+    if (!value || !value->reg)
       return std::nullopt;
     return CoreRegister{origin.core, *value->reg};
   }
@@ -139,12 +145,24 @@ private:
         writersOperands_, {}, [](const ScalarOperand &each) { return finitenessOf(each.value); });
     if (worst.reg && finitenessOf(worst.value) != Finiteness::Finite)
       hop_->source = CoreRegister{home.core, *worst.reg};
-    if (finitenessOf(worst.value) >= finiteness)
-      return;
-    const auto spelled = llvm::map_range(
-        writersOperands_, [](const ScalarOperand &each) { return toString(each.value); });
-    hop_->making = formatText("makes {} from {}", toString(result_), llvm::join(spelled, " and "));
-    hop_->text += ", which " + hop_->making;
+    const auto values = llvm::map_range(writersOperands_, std::mem_fn(&ScalarOperand::value));
+    noteMaking(result_, llvm::to_vector(values));
+  }
+
+  void noteMaking(Scalar result, llvm::ArrayRef<Scalar> sources) {
+    hop_->making = describeMakingOf(result, sources);
+    if (!hop_->making.empty())
+      hop_->text += ", which " + hop_->making;
+  }
+
+  /// For an atomic that has just been recorded as going back to its operand.
+  void weighAtomic(MemoryByte home, Scalar previous, Scalar operand) {
+    if (finitenessOf(previous) >= finitenessOf(operand))
+      hop_->source = home;
+    noteMaking(hop_->value.value_or(previous), {previous, operand});
+    if (!hop_->making.empty() && finitenessOf(previous) == Finiteness::Finite &&
+        finitenessOf(operand) == Finiteness::Finite)
+      hop_->source.reset();
   }
 
   void lookAtPrivateStore(const Machine &machine, Party party, PrivateByte home) {
@@ -183,15 +201,25 @@ private:
     const GmAddress address = home.buffer.address(home.offset);
     if (const auto *landed = std::get_if<event::Landed>(&event)) {
       const PostedWrite &write = landed->write;
-      if (holdsByte(write.address, write.size(), address))
-        record(machine, formatText("the {} landed", describePosted(machine, write)), std::nullopt,
-               PostedByte{landed->core, write.id, address});
+      if (!holdsByte(write.address, write.size(), address))
+        return;
+      record(machine, formatText("the {} landed", describePosted(machine, write)), std::nullopt,
+             PostedByte{landed->core, write.id, address});
+      if (write.kind == PostedWrite::Kind::Addend && mayBeNonFinite_) {
+        hop_->writer = partyOf({landed->core, write.instruction});
+        weighAtomic(home, landed->previous, write.value);
+      }
     } else if (const auto *access = std::get_if<event::ScalarAccess>(&event)) {
-      if (access->kind == event::ScalarAccess::Kind::Atomic &&
-          holdsByte(access->address, bytesOf(access->value.type), address))
-        record(machine,
-               "updated by " + by(machine, access->origin.core, access->origin.instruction),
-               partyOf(access->origin), home);
+      if (access->kind != event::ScalarAccess::Kind::Atomic ||
+          !holdsByte(access->address, bytesOf(access->value.type), address))
+        return;
+      const Origin origin = access->origin;
+      record(machine, "updated by " + by(machine, origin.core, origin.instruction), partyOf(origin),
+             mayBeNonFinite_ ? storedRegister(machine, origin) : home);
+      if (const Value *operand = storedValueOf(machine, origin); operand && mayBeNonFinite_)
+        weighAtomic(home, access->previous,
+                    OperandReader(machine.program(), machine.memory(), machine.core(origin.core))
+                        .scalar(*operand));
     }
   }
 

@@ -1,5 +1,6 @@
 // The scalar unit's ways to GM, through the cache and around it.
 #include "interp/engine/transition.h"
+#include "interp/engine/trap.h"
 #include "isa/numeric/arithmetic.h"
 
 #include <algorithm>
@@ -169,14 +170,18 @@ void Transition::land(IssueId id) {
   LineBytes before{};
   if (writes_)
     memory.read(write.address.line(), before);
-  if (write.kind == PostedWrite::Kind::WriteBack)
+  event::Landed landing{core.id, write};
+  if (write.kind == PostedWrite::Kind::WriteBack) {
     memory.write(write.address, write.bytes);
-  else if (write.kind == PostedWrite::Kind::Store)
+  } else if (write.kind == PostedWrite::Kind::Store) {
     memory.store(write.address, write.value);
-  else
-    memory.store(write.address,
-                 addScalars(memory.load(write.address, write.value.type), write.value));
-  const event::Landed landing{core.id, write};
+  } else {
+    landing.previous = memory.load(write.address, write.value.type);
+    const Scalar sum = addScalars(landing.previous, write.value);
+    trapNonFinite(traps(), program.module().code[write.instruction], sum,
+                  {landing.previous, write.value});
+    memory.store(write.address, sum);
+  }
   if (writes_)
     writes_->noteLanding(landing, before, memory);
   emit(landing);

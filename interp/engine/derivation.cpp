@@ -1,6 +1,7 @@
 #include "interp/engine/derivation.h"
 
 #include "interp/engine/describe.h"
+#include "isa/module/spelling.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -37,6 +38,19 @@ bool mayHoldNonFinite(const WindowValues &values) {
   }
 }
 
+/// `group` is what the first element of the result comes from, and the source lies from `first` on.
+Rect partOfGroup(Derivation::Element result, Rect group, Rect first, Extent source) {
+  const auto clip = [](int64_t begin, int64_t count, int64_t end) {
+    const int64_t from = std::clamp<int64_t>(begin, 0, end);
+    return std::pair(from, std::clamp<int64_t>(begin + count, 0, end) - from);
+  };
+  const auto [row, rows] =
+      clip(group.row + result.row * group.extent.rows - first.row, group.extent.rows, source.rows);
+  const auto [col, cols] =
+      clip(group.col + result.col * group.extent.cols - first.col, group.extent.cols, source.cols);
+  return {{rows, cols}, row, col};
+}
+
 std::string spellIndices(int64_t first, int64_t last) {
   return first == last ? std::to_string(first) : formatText("{}:{}", first, last + 1);
 }
@@ -65,6 +79,15 @@ Finiteness finitenessOf(Scalar value) {
   return std::isinf(number) ? Finiteness::Infinite : Finiteness::Finite;
 }
 
+std::string describeMakingOf(Scalar result, llvm::ArrayRef<Scalar> sources) {
+  const Finiteness made = finitenessOf(result);
+  if (sources.empty() ||
+      llvm::any_of(sources, [&](Scalar source) { return finitenessOf(source) >= made; }))
+    return {};
+  const auto spelled = llvm::map_range(sources, [](Scalar source) { return toString(source); });
+  return formatText("makes {} from {}", toString(result), llvm::join(spelled, " and "));
+}
+
 std::optional<Derivation::Element> Derivation::resultAt(Buffer buffer, int64_t offset) const {
   for (const WindowValues &values : llvm::reverse(footprint_.values))
     if (values.isWritten && values.window.buffer == buffer)
@@ -80,10 +103,15 @@ bool Derivation::computes() const {
 
 // Along an axis on which the two are equally long, an element comes from its like. Along any other
 // it may come from all, as in a reduction or a broadcast.
-Rect Derivation::partBehind(Element result, const Window &source) const {
+Rect Derivation::partBehind(Element result, const WindowValues &values) const {
+  const Window &source = values.window;
   Rect part{source.extent()};
-  if (work_.instruction->has(Trait::Shuffles))
+  if (work_.instruction->has(Trait::Shuffles) || footprint_.mixing == Mixing::All)
     return part;
+  if (footprint_.mixing == Mixing::Pairs)
+    return partOfGroup(result, {{1, 2}}, {}, source.extent());
+  if (result.values->lanes && values.lanes)
+    return partOfGroup(result, *result.values->lanes, *values.lanes, source.extent());
   const Window &target = result.values->window;
   const auto isIn = [&](Space factor, Space scales) {
     return !source.buffer.isGm() &&
@@ -126,7 +154,9 @@ std::optional<Derivation::Source> Derivation::findSource(Element result, Finiten
   for (const WindowValues &source : footprint_.values) {
     if (source.isWritten || isInteger(source.window.type))
       continue;
-    const std::optional<Element> found = findIn(source, partBehind(result, source.window), least);
+    const Rect part = partBehind(result, source);
+    const std::optional<Element> found =
+        part.extent.empty() ? std::nullopt : findIn(source, part, least);
     if (found && (source.window.buffer != result.values->window.buffer ||
                   found->byteOffset() != result.byteOffset()))
       return *found;
@@ -162,6 +192,12 @@ std::string Derivation::nameOfPart(const Machine &machine, const Window &window,
   // The window may run over the tile in another way than by its rows and columns.
   for (const OperandValue &operand : work_.operands)
     if (const auto *tile = std::get_if<TileValue>(&operand); tile && tile->id == *window.tile) {
+      // A `LocalTensor` may be passed with an offset, which leaves no trace here.
+      if (tile->isShaped && work_.instruction->has(Trait::Lanes) && isFromCxx(machine.module()))
+        return formatText("{}[{}] as passed (UB byte {})", name,
+                          spellIndices((first - tile->address) * 8 / bitsOf(window.type),
+                                       (last - tile->address) * 8 / bitsOf(window.type)),
+                          first);
       const Window whole = windowOf(*tile, {tile->type.shape});
       const auto from = findElementAt(whole, first);
       if (const auto to = findElementAt(whole, last); from && to)
@@ -180,17 +216,10 @@ std::string Derivation::describe(const Machine &machine, Element element) const 
 std::string Derivation::describeMaking(const Machine &machine, Element result) const {
   constexpr size_t mostListed = 5;
   std::vector<std::string> sources;
-  // A lane instruction reads each operand in several windows, of which one is like the result's.
-  const auto isLikeResult = [&](const WindowValues &source) {
-    return !source.isWritten && source.window.extent() == result.values->window.extent();
-  };
   for (const WindowValues &source : footprint_.values) {
-    const bool hasLikerWindow = llvm::any_of(footprint_.values, [&](const WindowValues &other) {
-      return other.window.tile == source.window.tile && isLikeResult(other);
-    });
-    if (source.isWritten || (hasLikerWindow && !isLikeResult(source)))
+    const Rect part = partBehind(result, source);
+    if (source.isWritten || part.extent.empty())
       continue;
-    const Rect part = partBehind(result, source.window);
     std::string text = nameOfPart(machine, source.window, part) + " " + describeRange(source, part);
     if (!llvm::is_contained(sources, text))
       sources.push_back(std::move(text));

@@ -10,6 +10,9 @@ enum class Finiteness : uint8_t { Finite, Infinite, NotANumber };
 
 Finiteness finitenessOf(Scalar value);
 
+/// `makes inf from 3e+38 and 3e+38`, or nothing if `result` is no worse than one of its sources.
+std::string describeMakingOf(Scalar result, llvm::ArrayRef<Scalar> sources);
+
 /// Of one piece of work that has completed, and whose footprint has kept its values.
 class Derivation {
 public:
@@ -49,7 +52,8 @@ private:
     std::optional<Element> found;
   };
 
-  Rect partBehind(Element result, const Window &source) const;
+  /// It may be empty.
+  Rect partBehind(Element result, const WindowValues &values) const;
   std::optional<Element> findIn(const WindowValues &source, Rect part, Finiteness least);
   std::string nameOfPart(const Machine &machine, const Window &window, Rect part) const;
 

@@ -110,6 +110,7 @@ struct LineRemoved {
 struct Landed {
   CoreId core{};
   const PostedWrite &write;
+  Scalar previous{}; ///< What an addend was added to.
 };
 
 /// A `dsb` has waited for its domain.

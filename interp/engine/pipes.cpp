@@ -116,6 +116,7 @@ void Transition::complete(IssueId id) {
     footprint.passed.clear();
     footprint.complaints.clear();
     footprint.values.clear();
+    footprint.mixing = {};
     const Traps traps = this->traps();
     footprint.keepsValues =
         op.work && (traps.any() || llvm::any_of(observers_, std::mem_fn(&Observer::wantsValues)));

@@ -3,8 +3,6 @@
 #include "interp/engine/derivation.h"
 #include "interp/state/fault.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace ptovm {
 namespace {
 
@@ -32,25 +30,31 @@ void trapNonFinite(const Machine &machine, Traps traps, const PipeOp &op,
                           !traps.infinity && derivation.findSource(*made, Finiteness::Infinite));
 }
 
-void trapNonFinite(Traps traps, const Instruction &instruction, const OperandReader &operands,
-                   Scalar result) {
+void trapNonFinite(Traps traps, const Instruction &instruction, Scalar result,
+                   llvm::ArrayRef<Scalar> sources) {
   // `bitcast` is how a program spells such a value on purpose.
   if (!isTrapped(traps, finitenessOf(result)) || instruction.opcode == Opcode::Bitcast)
     return;
-  Finiteness worst = Finiteness::Finite;
-  std::vector<std::string> sources;
-  for (const Operand &operand : llvm::drop_begin(instruction.operands))
-    if (const auto *value = std::get_if<Value>(&operand)) {
-      worst = std::max(worst, finitenessOf(operands.scalar(*value)));
-      sources.push_back(toString(operands.scalar(*value)));
-    }
+  const std::string making = describeMakingOf(result, sources);
+  if (making.empty())
+    return;
   const std::optional<MathFunction> function = instruction.word<Attribute::Function>();
-  if (worst < finitenessOf(result))
-    throw faultOfMaking(formatText("{} makes {} from {}",
-                                   function ? wordAt(mathFunctionWords, indexOf(*function))
-                                            : infoOf(instruction.opcode).mnemonic,
-                                   toString(result), llvm::join(sources, " and ")),
-                        !traps.infinity && worst == Finiteness::Infinite);
+  throw faultOfMaking(formatText("{} {}",
+                                 function ? wordAt(mathFunctionWords, indexOf(*function))
+                                          : infoOf(instruction.opcode).mnemonic,
+                                 making),
+                      !traps.infinity && llvm::any_of(sources, [](Scalar source) {
+                        return finitenessOf(source) == Finiteness::Infinite;
+                      }));
+}
+
+void trapNonFinite(Traps traps, const Instruction &instruction, const OperandReader &operands,
+                   Scalar result) {
+  llvm::SmallVector<Scalar, 3> sources;
+  for (const Operand &operand : llvm::drop_begin(instruction.operands))
+    if (const auto *value = std::get_if<Value>(&operand))
+      sources.push_back(operands.scalar(*value));
+  trapNonFinite(traps, instruction, result, sources);
 }
 
 } // namespace ptovm

@@ -11,6 +11,10 @@ namespace ptovm {
 void trapNonFinite(const Machine &machine, Traps traps, const PipeOp &op,
                    const Footprint &footprint);
 
+/// For scalar arithmetic.
+void trapNonFinite(Traps traps, const Instruction &instruction, Scalar result,
+                   llvm::ArrayRef<Scalar> sources);
+
 /// For a register instruction that has not stored `result` yet.
 void trapNonFinite(Traps traps, const Instruction &instruction, const OperandReader &operands,
                    Scalar result);

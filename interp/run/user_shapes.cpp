@@ -5,6 +5,7 @@
 #include "interp/run/pointer_uses.h"
 #include "interp/run/tensor_reach.h"
 #include "interp/run/view_fit.h"
+#include "isa/module/spelling.h"
 #include "isa/table/gm_address.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -58,7 +59,7 @@ std::vector<int64_t> shapeOfView(const Module &module, const Instruction &view, 
       count != value->elementCount())
     return {};
   // The vendor's tensors always have five dimensions, and fill the first with ones.
-  if (shape.size() == maxDimensions)
+  if (shape.size() == maxDimensions || isFromCxx(module))
     while (shape.size() > 1 && shape.front() == 1)
       shape.erase(shape.begin());
   const auto stridesOfLong = llvm::make_filter_range(

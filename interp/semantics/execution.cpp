@@ -220,6 +220,22 @@ Backing Execution::claimValues(const Window &window, AccessKind kind) {
   return backing;
 }
 
+llvm::MutableArrayRef<WindowValues> Execution::keptValues() {
+  if (!footprint_)
+    return {};
+  return footprint_->values;
+}
+
+void Execution::placeAmongLanes(Rect lanes) {
+  if (!keptValues().empty())
+    keptValues().back().lanes = lanes;
+}
+
+void Execution::setMixing(Mixing mixing) {
+  if (footprint_)
+    footprint_->mixing = mixing;
+}
+
 void Execution::keepResults() {
   for (WindowValues &kept : footprint_->values)
     if (const Buffer buffer = kept.window.buffer; kept.isWritten)

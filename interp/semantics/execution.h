@@ -95,6 +95,11 @@ public:
   /// Tells the checker how the cube buffers were stepped through.
   void record(const Packing &packing);
 
+  // For the search for the origin of a NaN. They do nothing unless the footprint keeps values.
+  llvm::MutableArrayRef<WindowValues> keptValues();
+  /// Sets `WindowValues::lanes` of the latest access.
+  void placeAmongLanes(Rect lanes);
+  void setMixing(Mixing mixing);
   /// Once the work is done: gives `Footprint::values` what the written windows now hold.
   void keepResults();
 

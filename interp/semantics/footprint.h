@@ -66,11 +66,17 @@ struct WindowValues {
   Window window;
   bool isWritten = false;
   std::vector<std::byte> dense; ///< Its elements, row after row.
+  /// For an instruction that works on lanes: the repeat and the lane of its first element. Each
+  /// element of a result comes from `extent` lanes.
+  std::optional<Rect> lanes;
 
   Scalar at(int64_t row, int64_t col) const {
     return loadElement(dense.data(), row * window.cols.count + col, window.type);
   }
 };
+
+/// Which elements of its sources an element of a result comes from, unless lanes tell.
+enum class Mixing : uint8_t { ByShape, Pairs, All };
 
 struct Footprint {
   std::vector<Access> accesses;
@@ -83,6 +89,7 @@ struct Footprint {
   /// copies or fills has none.
   std::vector<WindowValues> values;
   bool keepsValues = false;
+  Mixing mixing{};
 };
 
 } // namespace ptovm

@@ -62,4 +62,21 @@ void selectByBits(const BlockOut &d, const BlockIn &bits, const BlockIn &a, cons
   bySize[llvm::Log2_32(bitsOf(d.type) / 8)](d, bits, a, b);
 }
 
+void forgetUnselected(llvm::MutableArrayRef<WindowValues> kept, size_t countOfA,
+                      const BlockIn &bits, int64_t firstRepeat) {
+  for (const auto &[index, values] : llvm::enumerate(kept)) {
+    const Extent extent = values.window.extent();
+    if (!values.lanes && extent == Extent{1, 1}) // It may serve every lane.
+      continue;
+    const Rect first = values.lanes.value_or(Rect{});
+    for (int64_t row = 0; row < extent.rows; ++row)
+      for (int64_t col = 0; col < extent.cols; ++col) {
+        const int64_t lane = first.col + col;
+        const std::byte byte = bits.data[(first.row - firstRepeat + row) * bits.pitch + lane / 8];
+        if (std::to_integer<bool>(byte >> lane % 8 & std::byte{1}) != (index < countOfA))
+          storeElement(values.dense.data(), row * extent.cols + col, {0, values.window.type});
+      }
+  }
+}
+
 } // namespace ptovm

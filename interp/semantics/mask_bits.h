@@ -11,4 +11,9 @@ void compareToBits(VectorFrame &frame, const BlockOut &bits, BlockIn a, BlockIn 
 /// d = a where the bit is set, else b. Only `b` may be a splat.
 void selectByBits(const BlockOut &d, const BlockIn &bits, const BlockIn &a, const BlockIn &b);
 
+/// Clears the kept values that a selection leaves out, so that no NaN is traced to them. The first
+/// `countOfA` are of its `a`, and the rest of its `b`. The bits start at that repeat.
+void forgetUnselected(llvm::MutableArrayRef<WindowValues> kept, size_t countOfA,
+                      const BlockIn &bits, int64_t firstRepeat = 0);
+
 } // namespace ptovm

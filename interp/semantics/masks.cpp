@@ -55,8 +55,11 @@ void selectByMask(Execution &execution, size_t otherwise) {
   frame.declareOutput(d, d.valid);
   const BlockIn mask = frame.read(retyped(execution.tile(1), ElementType::U8),
                                   maskBytesFor(d.valid), Aliasing::Never);
+  const size_t first = execution.keptValues().size();
   const BlockIn a = readTileOrScalar(frame, 2, type, d.valid, Aliasing::Exact);
+  const size_t countOfA = execution.keptValues().size() - first;
   const BlockIn b = readTileOrScalar(frame, otherwise, type, d.valid, Aliasing::Exact);
+  forgetUnselected(execution.keptValues().drop_front(first), countOfA, mask);
   selectByBits(frame.write(d, d.valid), mask, a, b);
 }
 

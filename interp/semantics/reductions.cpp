@@ -296,6 +296,7 @@ void execTPairReduceSum(Execution &execution) {
   frame.declareOutput(d, sums);
   const BlockIn a = frame.read(source, {sums.rows, 2 * sums.cols}, Aliasing::SameStart);
   reducePairs(MapOp::Add, frame.write(d, sums), a);
+  execution.setMixing(Mixing::Pairs);
 }
 
 } // namespace ptovm

@@ -143,6 +143,7 @@ void quantiseGroups(Execution &execution, ElementType element) {
   const Extent domain = source.valid;
   if (domain.empty())
     return;
+  execution.setMixing(Mixing::All);
   const bool downColumns = instruction.word<Attribute::ScaleAxis>() == ScaleGroups::Rows;
   const Extent group = downColumns ? Extent{mxGroupLength, 1} : Extent{1, mxGroupLength};
   frame.requireValid(d, domain);

@@ -83,7 +83,7 @@ int64_t Module::capacity(Space space) const {
 
 std::optional<GlobalId> Module::findGlobal(llvm::StringRef name) const {
   for (GlobalId id : IdRange(globals.nextId()))
-    if (globals[id].name == name)
+    if (globals[id].name == name || llvm::is_contained(globals[id].otherNames, name))
       return id;
   return std::nullopt;
 }

@@ -53,6 +53,8 @@ struct Global {
   /// Code sees the tensor of a pointer parameter as flat, and users see it in this shape, if it has
   /// one. It is found when an entry is bound, and is not stored.
   std::vector<int64_t> userShape;
+  /// Of further pointer parameters that are bound to it. They are not stored either.
+  std::vector<std::string> otherNames;
 
   int64_t elementCount() const;
   /// As it is declared: `f32[4,64]`.

@@ -96,15 +96,22 @@ def test_a_wrong_array_names_both_sides(copier, x, message):
         ptovm.loads(copier("f32")).run({"x": x})
 
 
-def test_results_and_the_callers_arrays_are_apart():
-    kernel = ptovm.loads(".global x, i32[100000]\n.global y, i32[1]\nstgm x[0], 7")
-    x, y = np.ones(100000, "i4"), np.ones(1, "i4")
+@pytest.mark.parametrize("count", [100000, 1000000])
+def test_results_and_the_callers_arrays_are_apart(count):
+    kernel = ptovm.loads(f".global x, i32[{count}]\n.global y, i32[1]\nstgm x[0], 7")
+    x, y = np.ones(count, "i4"), np.ones(1, "i4")
     result = kernel.run({"x": x, "y": y})
     assert x[0] == 1
-    x[:] = 2
-    result["y"][0] = 3
-    assert (result["x"][0], result["x"][-1], y[0]) == (7, 1, 1)
+    x[:] = y[:] = 2
+    assert (result["x"][0], result["x"][-1], result["y"][0]) == (7, 1, 1)
     assert pickle.loads(pickle.dumps(result))["x"][0] == 7
+
+
+def test_a_result_outlives_the_storage_of_a_torch_tensor():
+    x = pytest.importorskip("torch").ones(1 << 22)
+    result = ptovm.loads(".global x, f32[4194304]\nhalt").run({"x": x})
+    x.share_memory_()
+    assert result["x"].sum() == 1 << 22
 
 
 def test_an_input_is_not_copied():

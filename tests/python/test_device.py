@@ -30,6 +30,22 @@ def test_languages_share_gm(programs):
     np.testing.assert_array_equal(result["z"], out)
 
 
+def test_a_launch_in_place_keeps_every_name(programs):
+    device = ptovm.Device()
+    both = device.tensor(X)
+    result = device.launch(ptovm.load(programs / "first/add.cpp"),
+                           {"x": both, "y": X, "z": both}, compare={"z": X + X}, show="z[0, 1]")
+    np.testing.assert_array_equal(result["z"], both.numpy())
+    assert result.memory == {"z[0, 1]": [2]}
+
+
+def test_a_kernel_takes_the_card_of_the_device():
+    device = ptovm.Device("910B4")
+    assert device.profile(ptovm.loads(FIRST_ROWS), blocks=1).card == "910B4"
+    with pytest.raises(ptovm.InputError, match="is for 910B1, but the device is 910B4"):
+        device.launch(ptovm.loads(".card 910B1" + FIRST_ROWS))
+
+
 def test_a_tensor_is_a_copy():
     x = X.copy()
     tensor = ptovm.Device().tensor(x)

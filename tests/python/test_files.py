@@ -98,6 +98,12 @@ def test_a_missing_key_lists_the_others(command, add):
     assert "no array of 'in.npz' has the name" in command("run", add, "--in", "in.npz", status=2)
 
 
+def test_an_archive_that_checks_no_output_fails(command, add):
+    np.savez("case.npz", x=X, y=X, out=X)
+    assert "NAME=case.npz:out" in command("run", add, "--in", "case.npz", "--compare", "case.npz",
+                                          status=1)
+
+
 def test_an_output_cannot_drop_the_arrays_of_an_input(command, add):
     np.savez("model.npz", x=X, precious=X)
     command("run", add, "--in", "model.npz", "--out", "z=model.npz", status=2)
@@ -124,5 +130,7 @@ def test_a_dump_has_each_execution_of_each_core(command):
 def test_the_repl_saves_an_operand(command, add):
     command("repl", add, stdin="continue\nsave z[1:3, 0:4] z.npy\n")
     np.testing.assert_array_equal(np.load("z.npy"), X[1:3, 0:4] + 0.5)
-    command("repl", add, "--schedule", "eager", stdin="until 20\nsave %sum sum.npz\n")
+    command("repl", add, "--schedule", "eager", stdin="until 20\nsave %sum sum.npz\n"
+            "save x sum.npz\n")
+    assert sorted(np.load("sum.npz")) == ["sum", "x"]
     np.testing.assert_array_equal(np.load("sum.npz")["sum"], X + 0.5)

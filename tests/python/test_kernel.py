@@ -78,6 +78,8 @@ def test_prints_reach_sys_stdout(capsys):
     (lambda add: add.run(strict="no"), "strict takes True or False"),
     (lambda add: add.run({"w": X}), "no tensor 'w'"),
     (lambda add: add.run([X]), "a dict by their names"),
+    (lambda add: add.run(compare=X), "a dict by their names"),
+    (lambda add: add.run(timeline=True), "timeline takes a value"),
     (lambda add: add.fix(seed=1), "fix has no option 'seed'")])
 def test_bad_input(programs, call, message):
     with pytest.raises(ptovm.InputError, match=message):
@@ -139,6 +141,31 @@ def test_ctrl_c_stops_it(method):
     with pytest.raises(KeyboardInterrupt):
         getattr(kernel, method)(max_steps=1e18)
     signal.signal(signal.SIGINT, earlier)
+
+
+def test_python_exits_while_a_daemon_thread_runs():
+    script = f"""
+import threading, time, ptovm
+def repeat():
+    while True:
+        ptovm.loads("halt").run()
+for work in (repeat, lambda: ptovm.loads({ENDLESS!r}).run(max_steps=1e18)):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_command_to_repeat_names_a_file_for_each_array(programs):
+    found = ptovm.load(programs / "first/add.pto").explore({"x": X}, runs=1)
+    assert "add.pto --in x=x.npy --seed 1" in str(found)
+
+
+def test_a_struct_by_value_takes_a_record(programs):
+    size = np.array((32, 32, 64), [(name, "i4") for name in "mnk"])
+    ones = np.ones((32, 64), "f2")
+    result = ptovm.load(programs / "cpp/gemm.cpp").run({"a": ones, "b": ones.T, "size": size})
+    assert result["c"].size == 1024 and (result["c"] == 64).all()
 
 
 def test_the_example_shows_a_race(programs):

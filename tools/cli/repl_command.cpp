@@ -44,14 +44,19 @@ public:
                 findings = prepared.compare(machine);
               });
     repl.aroundEachLine = [&] { prepared.requireUnchangedFiles(); };
+    std::map<std::string, SavedArrays> archives;
     repl.saveArray = [&](const std::string &path, const std::string &name,
                          const SavedArray &array) {
       if (path == "-")
         throw Fault(Code::Input, "`save` cannot write to standard output");
       OutputGuard(prepared.guard()).claim("save", path, OutputGuard::Content::Tensor);
       OutputBatch file(console);
-      saveArrays(file, path, {{name, array}});
+      SavedArrays arrays = archives[path];
+      arrays.insert_or_assign(name, array);
+      saveArrays(file, path, arrays);
       file.commit();
+      if (namesArchive(path))
+        archives[path] = std::move(arrays);
     };
     kept.onOverflow = [&] {
       interrupt = true;

@@ -1,3 +1,13 @@
+# A conda environment's compiler cannot mix its own libraries with the system's.
+set(ptovm_conda "$ENV{CONDA_PREFIX}")
+if(ptovm_conda)
+  cmake_path(IS_PREFIX ptovm_conda "${CMAKE_CXX_COMPILER}" ptovm_in_conda)
+endif()
+if(ptovm_in_conda)
+  list(APPEND CMAKE_PREFIX_PATH ${ptovm_conda})
+  set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+endif()
+
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
@@ -18,7 +28,7 @@ foreach(name IN ITEMS edit tinfo bsd md)
   find_library(PTOVM_STATIC_${name} lib${name}.a)
   list(APPEND ptovm_static_editor ${PTOVM_STATIC_${name}})
 endforeach()
-if(NOT ptovm_static_editor MATCHES NOTFOUND)
+if(LLVM_ENABLE_LIBEDIT AND NOT ptovm_static_editor MATCHES NOTFOUND)
   set_property(TARGET LLVMLineEditor PROPERTY
     INTERFACE_LINK_LIBRARIES ${ptovm_static_editor} LLVMSupport)
 endif()

@@ -1,7 +1,7 @@
 # The package, which can be imported from build/python.
 set(package ${PROJECT_BINARY_DIR}/python/ptovm)
 
-Python_add_library(ptovm_python MODULE WITH_SOABI commands.cpp module.cpp)
+Python_add_library(ptovm_python MODULE WITH_SOABI commands.cpp module.cpp presence.cpp)
 ptovm_configure_target(ptovm_python)
 target_compile_definitions(ptovm_python PRIVATE PTOVM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptovm_python PRIVATE ptovm_session pybind11::headers)

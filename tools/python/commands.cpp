@@ -48,7 +48,8 @@ struct Settings {
       argument.path = option == "--in" ? "the array" : "the expected array";
       argument.contents = array.asFile(argument.path);
       // A command that repeats the run needs the array in a file.
-      run.words.insert(run.words.end(), {option, formatText("{0}={0}{1}", operand, fileEnding)});
+      run.words.insert(run.words.end(),
+                       {option, formatText("{}={}{}", operand, operand, fileEnding)});
     }
   }
 
@@ -163,10 +164,13 @@ private:
     for (const GlobalId id : IdRange(module.globals.nextId()))
       for (const RankId rank : IdRange(RankId{module.ranks})) {
         const Global tensor = tensorAsGrown(module, memory, {rank, id});
-        answer_.tensors[tensor.name].push_back({tensor.type, shownShapeOf(tensor),
+        answer_.tensors[tensor.name].push_back({tensor.name, tensor.type, shownShapeOf(tensor),
                                                 memory.contentsOf({rank, id}),
                                                 memory.isWritten({rank, id})});
       }
+    for (const Global &tensor : module.globals)
+      for (const std::string &name : tensor.otherNames)
+        answer_.tensors[name] = answer_.tensors[tensor.name];
   }
 
   llvm::StringRef command_;

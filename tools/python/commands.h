@@ -30,6 +30,7 @@ struct CallLink {
 };
 
 struct EndedTensor {
+  std::string name; ///< Its own, if several pointers share it.
   ElementType type{};
   std::vector<int64_t> shape; ///< In elements, even of four bits.
   std::shared_ptr<const TensorSource> source;

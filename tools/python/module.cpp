@@ -2,6 +2,7 @@
 // protocol alone, so one build serves every version of NumPy.
 #include "interp/state/fault.h"
 #include "tools/python/commands.h"
+#include "tools/python/presence.h"
 
 #include <future>
 #include <pybind11/pybind11.h>
@@ -19,6 +20,7 @@ py::str decoded(llvm::StringRef text) {
 /// Does `work` on another thread, while this one runs Python's signal handlers and passes on what
 /// the kernel prints. If either raises, the work is cancelled.
 Answer awaitAnswer(const std::function<Answer(CallLink &)> &work, const py::object &print) {
+  const Presence presence;
   CallLink link;
   size_t passedOn = 0;
   std::future<Answer> answer = std::async(std::launch::async, work, std::ref(link));
@@ -31,7 +33,8 @@ Answer awaitAnswer(const std::function<Answer(CallLink &)> &work, const py::obje
         const std::scoped_lock lock(link.mutex);
         lines = link.printed.substr(std::exchange(passedOn, link.printed.size()));
       }
-      if (!lines.empty())
+      link.isCancelled = Presence::mustLeave();
+      if (!lines.empty() && !link.isCancelled)
         print(decoded(lines));
       if (PyErr_CheckSignals() != 0)
         throw py::error_already_set();
@@ -51,6 +54,12 @@ ElementType typeNamed(const std::string &name) {
   throw py::value_error(name);
 }
 
+/// Of the profile, and of the card if one was chosen.
+std::pair<std::string, std::string> namesOf(Product product) {
+  return {std::string(profileOf(product.arch).name),
+          product.card ? std::string(nameOf(*product.card)) : ""};
+}
+
 llvm::MutableArrayRef<std::byte> bytesOfBuffer(const py::buffer &buffer) {
   const py::buffer_info info = buffer.request();
   return {static_cast<std::byte *>(info.ptr), static_cast<size_t>(info.size * info.itemsize)};
@@ -58,6 +67,7 @@ llvm::MutableArrayRef<std::byte> bytesOfBuffer(const py::buffer &buffer) {
 
 void readInto(const TensorSource &source, const py::buffer &room) {
   const llvm::MutableArrayRef<std::byte> bytes = bytesOfBuffer(room);
+  const Presence presence;
   const py::gil_scoped_release released;
   source.produce(0, bytes);
 }
@@ -95,6 +105,7 @@ void defineArrays(py::module_ &module) {
            py::keep_alive<1, 2>());
   py::class_<EndedTensor>(module, "EndedTensor")
       .def_property_readonly("type", [](const EndedTensor &it) { return nameOf(it.type).str(); })
+      .def_readonly("name", &EndedTensor::name)
       .def_readonly("shape", &EndedTensor::shape)
       .def_readonly("is_written", &EndedTensor::isWritten)
       .def("read_into",
@@ -125,18 +136,19 @@ void defineCommands(py::module_ &module) {
       .def_property_readonly("contents",
                              [](const LoadedKernel &it) { return py::bytes(it.contents); })
       .def_property_readonly(
-          "arch",
-          [](const LoadedKernel &it) { return std::string(it.loaded->module().profile().name); })
+          "product", [](const LoadedKernel &it) { return namesOf(it.loaded->module().product()); })
       .def_property_readonly("ranks",
                              [](const LoadedKernel &it) { return it.loaded->module().ranks; })
-      .def_property_readonly("tensor_names", [](const LoadedKernel &it) {
-        std::set<std::string> names;
+      .def_property_readonly("takes_array", [](const LoadedKernel &it) {
+        std::map<std::string, bool> names;
         for (const Global &global : it.loaded->module().globals)
-          names.insert(global.name);
+          names[global.name] = true;
         for (const Kernel &kernel : it.loaded->module().kernels)
           for (const Parameter &parameter : kernel.parameters)
-            if (parameter.isPointer)
-              names.insert(parameter.name);
+            names[parameter.isPointer
+                      ? parameter.name
+                      : parameter.name.substr(0, parameter.name.find_first_of(".["))] |=
+                parameter.isPointer;
         return names;
       });
   py::class_<Answer>(module, "Answer")
@@ -167,12 +179,12 @@ void defineCommands(py::module_ &module) {
 
 // The package holds a lock around each use of a device.
 void defineDevice(py::module_ &module) {
-  module.def("arch_of", [](const std::string &name) {
+  module.def("product_named", [](const std::string &name) {
     AssemblyOptions assembly;
     OptionList options;
     addAssemblyOptions(options, assembly);
     options.named("--arch").take(name);
-    return std::string(profileOf(assembly.product.value().arch).name);
+    return namesOf(assembly.product.value());
   });
   py::class_<Device>(module, "Device")
       .def(py::init<uint32_t>())
@@ -184,6 +196,7 @@ void defineDevice(py::module_ &module) {
              std::optional<Global> tensor;
              if (type)
                tensor = {.name = "the tensor", .type = typeNamed(*type), .shape = shape};
+             const Presence presence;
              const py::gil_scoped_release released;
              it.write(DeviceTensorId{id}, rank ? std::optional(RankId{*rank}) : std::nullopt,
                       copyOfArray(array, tensor));
@@ -222,6 +235,9 @@ void translateFault(std::exception_ptr failure) {
 PYBIND11_MODULE(_native, module) {
   module.attr("version") = PTOVM_VERSION;
   pybind11::register_local_exception_translator(ptovm::python::translateFault);
+  pybind11::module_::import("atexit").attr("register")(
+      pybind11::cpp_function(ptovm::python::Presence::awaitOthers));
+  pthread_atfork(nullptr, nullptr, ptovm::python::Presence::forgetOthers);
   ptovm::python::defineArrays(module);
   ptovm::python::defineCommands(module);
   ptovm::python::defineDevice(module);

@@ -129,6 +129,10 @@ void PreparedRun::expandBareArchives(const LoadedProgram &loaded) {
   if (llvm::none_of(llvm::concat<TensorArgument>(request_.inputs, request_.comparisons), isBare))
     return;
   const std::vector<std::string> names = tensorNamesOf(loaded.module(), entryRequestFor(loaded));
+  for (const TensorArgument &archive : llvm::make_filter_range(request_.comparisons, isBare))
+    for (const std::string &key : files_.archiveAt(archive.path).keys())
+      if (!llvm::is_contained(names, key))
+        unmatchedKeys_.try_emplace(archive.path, key);
   files_.expandBareArchives(request_.inputs, "--in", names);
   files_.expandBareArchives(request_.comparisons, "--compare", names);
 }
@@ -208,6 +212,9 @@ void PreparedRun::addInputs() {
   for (const TensorArgument &argument : request_.inputs) {
     const GlobalId id = bufferNamedBy(argument, "--in", module).tensor();
     const Global &tensor = module.globals[id];
+    if (tensor.name != argument.name)
+      throw Fault(Code::Input, formatText("--in: {} points to {}, so it takes no input of its own",
+                                          argument.name, tensor.name));
     if (argument.checkType && !takesAnyType(module, tensor))
       argument.checkType(tensor);
     const TensorFile file =
@@ -318,6 +325,28 @@ Diagnostics PreparedRun::compare(const Machine &machine) const {
     else if (machine.status() == Machine::Status::Finished)
       if (std::optional<Diagnostic> failure = compareTensor(machine, wanted))
         failures.push_back(std::move(*failure));
+  }
+  if (machine.status() == Machine::Status::Finished)
+    llvm::append_range(failures, findIdleArchives(machine));
+  return failures;
+}
+
+// With the wrong key for its output, an archive would only compare the inputs with themselves.
+Diagnostics PreparedRun::findIdleArchives(const Machine &machine) const {
+  Diagnostics failures;
+  for (const auto &[path, key] : unmatchedKeys_) {
+    const auto isWrittenAndFromIt = [&](const WantedTensor &wanted) {
+      return wanted.name.starts_with(path) && llvm::any_of(wanted.ranks, [&](RankId rank) {
+               return machine.memory().isWritten({rank, wanted.tensor});
+             });
+    };
+    if (!comparisons_.empty() && llvm::none_of(comparisons_, isWrittenAndFromIt))
+      failures.push_back(
+          Diagnostic(Code::Expect,
+                     formatText("'{}' is compared with no tensor that the run wrote, and its array "
+                                "{} has the name of none",
+                                path, key))
+              .withHelp(formatText("join the two names, as in --compare NAME={}:{}", path, key)));
   }
   return failures;
 }

@@ -76,6 +76,7 @@ private:
   void addComparisons();
   void addOutputs();
   void addShows();
+  Diagnostics findIdleArchives(const Machine &machine) const;
 
   RunRequest request_;
   const Surroundings &surroundings_;
@@ -85,6 +86,8 @@ private:
   std::vector<ShownOperand> shows_;
   TensorFiles files_;
   std::vector<WantedTensor> comparisons_;
+  std::map<std::string, std::string>
+      unmatchedKeys_; ///< One for each bare `--compare` that has any.
   TensorOutputs outputs_;
   OutputGuard guard_;
 };

@@ -54,7 +54,8 @@ void deliver(const PreparedRun &prepared, Recording &recording, RunResult &resul
   try {
     result.shown = prepared.readShows(result.machine());
   } catch (const Fault &fault) { // The run did not grow a pointer parameter that far.
-    result.findings.emplace_back(fault.code, "--show: " + fault.message);
+    if (result.machine().status() == Machine::Status::Finished)
+      result.findings.emplace_back(fault.code, "--show: " + fault.message);
   }
   OutputBatch files(prepared.surroundings());
   prepared.saveOutputs(files, result.machine());

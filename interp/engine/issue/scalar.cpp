@@ -1,6 +1,7 @@
 // The scalar unit's access to memory, and printing and `halt`.
 #include "interp/engine/issue/compiler_sync.h"
 #include "interp/engine/issue/issue.h"
+#include "interp/engine/trap.h"
 #include "isa/module/print_format.h"
 #include "isa/numeric/arithmetic.h"
 #include "isa/support/text.h"
@@ -171,7 +172,10 @@ void issueAtomic(Issue &issue) {
   const AtomicOp op = *issue.instruction.word<Attribute::AtomicOp>();
   issue.setResult(
       0, issue.transition.updateAtomically(issue.accessedAddress(1), type, [&](Scalar held) {
-        return applyAtomic(op, held, value, replacement);
+        const Scalar result = applyAtomic(op, held, value, replacement);
+        trapNonFinite(issue.transition.traps(), issue.instruction, result,
+                      llvm::ArrayRef({held, value, replacement}).drop_back(issue.has(3) ? 0 : 1));
+        return result;
       }));
 }
 

@@ -204,9 +204,11 @@ bool LaneFrame::liesInRows(const Window &window) const {
 BlockIn LaneFrame::read(size_t position, StrideSlot slot, AccessKind kind,
                         std::optional<Scalar> filler) {
   const Window window = windowOf(position, slot);
-  if (liesInRows(window))
-    return {execution.read(window, kind), bytesOf(window.type, window.rows.levels.front().stride),
-            window.type};
+  if (liesInRows(window)) {
+    const std::byte *first = execution.read(window, kind);
+    execution.placeAmongLanes({{1, 1}});
+    return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type};
+  }
   const BlockOut block = frame.temporary(window.type, extent());
   if (filler)
     mapBlock(MapOp::Copy, block, frame.constant(*filler));
@@ -219,6 +221,7 @@ BlockIn LaneFrame::read(size_t position, StrideSlot slot, AccessKind kind,
     const BlockOut packed = frame.temporary(window.type, part.extent);
     execution.gather(from, packed.data,
                      kind == AccessKind::LaneRead && !isFirst ? AccessKind::CopyRead : kind);
+    execution.placeAmongLanes({{1, 1}, batchFirst_ + part.row, part.col});
     transfer(denseWindowLike(window).slice(part), {block.data}, denseWindowLike(from),
              {packed.data});
   }
@@ -242,8 +245,9 @@ BlockOut LaneFrame::destination() {
   const Window window = windowOf(0, StrideSlot::D);
   if (!liesInRows(window))
     return frame.temporary(window.type, extent());
-  return {execution.write(window), bytesOf(window.type, window.rows.levels.front().stride),
-          window.type, extent()};
+  std::byte *first = execution.write(window);
+  execution.placeAmongLanes({{1, 1}});
+  return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type, extent()};
 }
 
 void LaneFrame::finish(const BlockOut &result) {
@@ -255,6 +259,7 @@ void LaneFrame::finish(const BlockOut &result) {
       transfer(denseWindowLike(to), {packed.data}, denseWindowLike(window).slice(part),
                {result.data});
       execution.scatter(to, packed.data);
+      execution.placeAmongLanes({{1, 1}, batchFirst_ + part.row, part.col});
     }
     for (const Window &from : sources_)
       execution.derive(to, from.slice(part));

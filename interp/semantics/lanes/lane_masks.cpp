@@ -95,8 +95,11 @@ void execVSelect(Execution &execution) {
   LaneFrame lanes(execution, type);
   lanes.forEachBatch({{2, StrideSlot::A}, {3, StrideSlot::B}}, [&] {
     const BlockIn bits = readSelectionBits(lanes);
+    const size_t first = execution.keptValues().size();
     BlockIn a = readChoice(lanes, 2, StrideSlot::A, type);
+    const size_t countOfA = execution.keptValues().size() - first;
     const BlockIn b = readChoice(lanes, 3, StrideSlot::B, type);
+    forgetUnselected(execution.keptValues().drop_front(first), countOfA, bits, lanes.firstRepeat());
     if (a.isSplat)
       a = mapBlock(MapOp::Copy, lanes.frame.temporary(type, lanes.extent()), a);
     const BlockOut d = lanes.destination();

@@ -129,6 +129,7 @@ private:
                          mapBlock(MapOp::Copy, lanes_.frame.temporary(type_, groups.extent),
                                   results.from(groups.row, first))
                              .data);
+      execution_.placeAmongLanes({{1, size}, groups.row, first * size});
     }
   }
 
@@ -147,7 +148,14 @@ private:
         out.set(row, yield_ == ReductionYield::ValueIndex ? 1 : 0,
                 Scalar::fromBits(static_cast<uint64_t>(index), type));
     }
-    execution_.scatter(resultWindow(type, rows, out.extent.cols), out.data);
+    Window to = resultWindow(type, rows, out.extent.cols);
+    execution_.scatter(to, out.data);
+    if (execution_.keptValues().empty() || yield_ == ReductionYield::Index)
+      return;
+    to.type = type_;
+    execution_.keptValues().back().window =
+        to.slice({{rows, 1}, 0, yield_ == ReductionYield::IndexValue ? 1 : 0});
+    execution_.placeAmongLanes({{lanes_.extent().rows / rows, lanes_.extent().cols}});
   }
 
   Execution &execution_;

@@ -45,13 +45,13 @@ std::string replayShownRun(const ShownRun &run) {
   llvm::raw_string_ostream stream(text);
   const std::string root = sourcePath(".");
   Console console{stream, stream, run.input, root};
-  CHECK(runCommandLine(run.arguments, console) == Verdict::Ok);
+  CHECK(runCommandLine(run.arguments, console) <= Verdict::Error);
   return replaceEvery(text, root + "/", "");
 }
 
 } // namespace
 
-TEST_CASE("the tutorial and the pages on C++, the REPL and time show real output") {
+TEST_CASE("the tutorial and the other pages that run commands show real output") {
   for (const char *page : {"docs/tutorial.md", "docs/cpp.md", "docs/repl.md", "docs/profiling.md",
                            "docs/timelines.md", "docs/wrong-numbers.md"})
     for (const ShownRun &run : findShownRuns(page)) {

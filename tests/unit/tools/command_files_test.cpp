@@ -36,7 +36,7 @@ TEST_CASE("a tensor file of another format is refused by its extension") {
   const ScratchFolder folder;
   folder.write("k.pto", fourBytesProgram);
   folder.write("ir.pto", "func.func @f(%x: !pto.ptr<f32>) { return }");
-  for (const std::string name : {"x.npz", "x.csv", "X.TXT", "x.safetensors", "x.npy.gz"}) {
+  for (const std::string name : {"x.pt", "x.csv", "X.TXT", "x.npy.gz"}) {
     folder.write(name, "1,2\n");
     for (const char *program : {"k.pto", "ir.pto"})
       for (const char *option : {"--in", "--out", "--compare"})

@@ -7,7 +7,7 @@ import importlib
 import importlib.util
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,9 +53,10 @@ def _element_of(dtype: Any) -> ElementType | None:
 
 def element_named(dtype: Any) -> ElementType:
     """For any way in which users name a type: "bf16", "bfloat16", np.float32 or torch.int8."""
+    element = None
     if isinstance(dtype, str):
         element = TYPES.get(dtype) or _BY_PYTHON_NAME.get(dtype)
-    else:
+    elif isinstance(dtype, Hashable):
         element = _element_of(np.dtype(dtype) if isinstance(dtype, type) else dtype)
     if element is None:
         raise InputError(f"the machine has no type {dtype}; it has {', '.join(TYPES)}")
@@ -64,8 +65,8 @@ def element_named(dtype: Any) -> ElementType:
 
 @functools.cache
 def _values_of(element: ElementType) -> npt.NDArray[Any]:
-    """The value of each pattern of bits, in a type of NumPy that holds them all."""
-    return np.array(_native.values_of(element.name), "i1" if element.name == "i4" else "f4")
+    """The value of each pattern of bits."""
+    return np.array(_native.values_of(element.name), np.float32)
 
 
 def _codes_in(data: Bytes, element: ElementType, count: int) -> npt.NDArray[Any]:
@@ -89,15 +90,15 @@ class Form(NamedTuple):
 
     @staticmethod
     def of_type(element: ElementType, shape: Sequence[int], is_torch: bool = False) -> Form:
-        """A type that the library lacks becomes one that holds all its values."""
+        """A type that the library lacks becomes float32, which holds all its values."""
         if is_torch:
             torch = sys.modules["torch"]
             if element.bits > 4 and hasattr(torch, element.python_name):
                 return Form(getattr(torch, element.python_name), tuple(shape), True)
             if element.numpy_lacks:
-                return Form(getattr(torch, _values_of(element).dtype.name), tuple(shape), True)
+                return Form(torch.float32, tuple(shape), True)
         dtype = numpy_dtype(element)
-        return Form(_values_of(element).dtype if dtype is None else dtype, tuple(shape))
+        return Form(np.dtype(np.float32) if dtype is None else dtype, tuple(shape))
 
     @property
     def element(self) -> ElementType | None:
@@ -180,10 +181,19 @@ def _bytes_of_numpy(name: str, value: Any) -> tuple[Bytes, Form]:
     return _packed(data) if form.element and form.element.bits == 4 else data, form
 
 
-def take_array(name: str, value: Any) -> tuple[_native.Array, Form]:
-    """It is read in place, unless its order, its byte order or its packing differs."""
-    data, form = (_bytes_of_torch if is_torch(value) else _bytes_of_numpy)(name, value)
-    return _native.Array(data, form.header()), form
+def _bytes_of(name: str, value: Any) -> tuple[Bytes, Form]:
+    return (_bytes_of_torch if is_torch(value) else _bytes_of_numpy)(name, value)
+
+
+def take_array(name: str, value: Any, largest_copy: int = 0) -> tuple[_native.Array, Form]:
+    """A larger one is read in place, unless its order, its byte order or its packing differs."""
+    data, form = _bytes_of(name, value)
+    return _native.Array(data.copy() if data.size <= largest_copy else data, form.header()), form
+
+
+def copy_of(name: str, value: Any) -> Any:
+    data, form = _bytes_of(name, value)
+    return form.read(lambda room: np.copyto(room, data))
 
 
 def read_tensor(tensor: _native.EndedTensor, given: Form | None, wants_torch: bool) -> Any:
@@ -193,7 +203,7 @@ def read_tensor(tensor: _native.EndedTensor, given: Form | None, wants_torch: bo
     if given and given.byte_count == (count * stored.bits + 7) // 8:
         return given.read(tensor.read_into)
     if given and math.prod(given.shape) == count:  # Its float32 values were rounded.
-        widened = Form(np.dtype(_values_of(stored).dtype), given.shape)
+        widened = Form(np.dtype(np.float32), given.shape)
         array = widened.read(tensor.read_into, stored)
         if given.is_torch:
             return sys.modules["torch"].from_numpy(array).to(given.dtype)

@@ -8,7 +8,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import numpy.typing as npt
@@ -54,6 +54,9 @@ class Tensor:
     def __repr__(self) -> str:
         return f"<ptovm.Tensor {self.dtype} {self.shape}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a tensor belongs to its device; device.tensor(t.read()) makes a copy")
+
     def _read(self, form: Form, rank: int) -> Any:
         rank = _count("rank", rank, self.device.ranks - 1)
         with self.device._in_use() as native:
@@ -98,8 +101,7 @@ class Device:
     """
 
     def __init__(self, arch: str | None = None, ranks: int = 1) -> None:
-        self._product = None if arch is None else str(arch)
-        self.arch = None if self._product is None else _native.arch_of(self._product)
+        self.arch, self._card = (None, "") if arch is None else _native.product_named(str(arch))
         self.ranks = _count("ranks", ranks, (1 << 32) - 1)
         self._native = _native.Device(self.ranks)
         self._lock = threading.RLock()
@@ -131,7 +133,7 @@ class Device:
     def empty(self, shape: int | Sequence[int], dtype: Any) -> Tensor:
         """A tensor that nothing has written, so that a kernel which uses its values is told."""
         extents, most = [], _LARGEST_TENSOR
-        for extent in shape if isinstance(shape, Sequence) else [shape]:
+        for extent in shape if isinstance(shape, (Sequence, np.ndarray)) else [shape]:
             extents.append(_count("an extent", extent, most))
             most //= max(extents[-1], 1)
         element = element_named(dtype)
@@ -151,19 +153,20 @@ class Device:
         return judged(Profile(*self._launch("profile", kernel, arguments, options)), raise_on_error)
 
     def _program_for(self, kernel: Kernel, keywords: dict[str, Any]) -> _native.Program:
-        """Where a kernel has only the defaults, the device's ranks and profile count."""
+        """A kernel with the default ranks or profile takes the device's."""
         if not isinstance(kernel, Kernel):
             raise InputError(f"a launch takes a kernel from ptovm.load, not {kernel!r}")
         chosen = {name for name, value in [*kernel._options.items(), *keywords.items()] if value}
         if "ranks" not in chosen and kernel._program.ranks == 1 < self.ranks:
             keywords["ranks"] = self.ranks
-        if not chosen & {"arch", "card"} and kernel._program.arch in ("a2a3", self.arch):
-            if self._product != kernel._program.arch:
-                keywords["arch"] = self._product
-        program = kernel._program_for(keywords)
-        if program.arch != (self.arch or program.arch):
-            raise InputError(f"{kernel.path} is for {program.arch}, but the device is {self.arch}")
-        return program
+        arch, card = kernel._program_for(dict(keywords)).product
+        follows = arch == "a2a3" and not card and "arch" not in chosen
+        if arch != (self.arch or arch) and not follows or card and card != (self._card or card):
+            raise InputError(f"{kernel.path} is for {card or arch}, "
+                             f"but the device is {self._card or self.arch}")
+        if arch != (self.arch or arch) or self._card and not card:
+            keywords["arch"] = self._card or self.arch
+        return kernel._program_for(keywords)
 
     def _launch(self, command: str, kernel: Kernel, arguments: Arguments | None,
                 keywords: dict[str, Any]) -> tuple[_native.Answer, Request]:
@@ -172,13 +175,16 @@ class Device:
         for name, tensor in tensors.items():
             if tensor.device is not self:
                 raise InputError(f"{name} is a tensor of another device")
+            if "@" in name:
+                raise InputError(f"{name}: a tensor of the device serves every rank, so give it "
+                                 "without an @, and fill one rank's copy with its write")
         others = {name: it for name, it in arguments.items() if name not in tensors}
         with self._in_use() as native:
             program = self._program_for(kernel, keywords)
-            request = Request(command, others, keywords, program.tensor_names)
+            request = Request(command, others, keywords, program.takes_array)
             request.forms.update((name, tensor._form) for name, tensor in tensors.items())
             answer = native.launch({name: tensor._id for name, tensor in tensors.items()},
                                    command, program, request.native, print_lines)
             if self.arch is None and answer.has_run:
-                self.arch = self._product = program.arch
+                self.arch = program.product[0]
         return answer, request

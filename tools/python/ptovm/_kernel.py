@@ -34,7 +34,7 @@ class Parameter:
     """None if the program does not tell, and () for a scalar."""
     is_tensor: bool
     read: bool
-    """On some path, as is `written`."""
+    """On some path, as is `written`. A scalar always counts as read."""
     written: bool
 
 
@@ -46,7 +46,7 @@ def _parameter_from(parameter: dict[str, Any]) -> Parameter:
         parameter["name"],
         None if parameter["any_type"] else element.python_name if dtype is None else dtype,
         tuple(shape) if shape else None if parameter["tensor"] else (),
-        parameter["tensor"], parameter["read"], parameter["written"])
+        parameter["tensor"], parameter["read"] or not parameter["tensor"], parameter["written"])
 
 
 def print_lines(lines: str) -> None:
@@ -104,7 +104,7 @@ class Kernel:
     def _perform(self, command: str, arguments: Arguments | None,
                  keywords: dict[str, Any]) -> tuple[_native.Answer, Request]:
         program = self._program_for(keywords)
-        request = Request(command, arguments, keywords, program.tensor_names)
+        request = Request(command, arguments, keywords, program.takes_array)
         return _native.perform(command, program, request.native, print_lines), request
 
     def info(self, **options: Any) -> Report:

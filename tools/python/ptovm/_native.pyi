@@ -14,6 +14,7 @@ class Array:
     def __init__(self, data: npt.NDArray[np.uint8], header: Header) -> None: ...
 
 class EndedTensor:
+    name: str
     type: str
     shape: list[int]
     is_written: bool
@@ -25,9 +26,9 @@ class Call:
 
 class Program:
     contents: bytes
-    arch: str
+    product: tuple[str, str]
     ranks: int
-    tensor_names: set[str]
+    takes_array: dict[str, bool]
 
 class Answer:
     json: str
@@ -51,7 +52,7 @@ class Device:
 def element_types() -> list[tuple[str, str, int, bool]]: ...
 def values_of(type: str) -> list[float]: ...
 def options_of(command: str) -> list[tuple[str, bool, bool]]: ...
-def arch_of(product: str) -> str: ...
+def product_named(name: str) -> tuple[str, str]: ...
 def load(path: bytes, contents: bytes | None, call: Call) -> Answer: ...
 def perform(command: str, program: Program, call: Call,
             on_print: Callable[[str], object]) -> Answer: ...

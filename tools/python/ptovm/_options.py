@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import functools
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ._errors import InputError
 
 Words = list[tuple[str, bytes]]
 
+_LARGEST_COPY = 1 << 20
 _LONG_NAMES = {"-D": "defines", "-I": "include"}
 
 
@@ -62,6 +63,11 @@ def _assignments(name: str, value: Any) -> Iterator[str]:
     if isinstance(value, Mapping):
         for field, part in value.items():
             yield from _assignments(f"{name}.{field}", part)
+    elif isinstance(value, (np.ndarray, np.void)) and value.dtype.names and value.size == 1:
+        record = np.asarray(value).reshape(())
+        for field in value.dtype.names:
+            part = record[field]
+            yield from _assignments(f"{name}.{field}", list(part) if part.ndim else part)
     elif isinstance(value, (list, tuple)):
         for index, part in enumerate(value):
             yield from _assignments(f"{name}[{index}]", part)
@@ -74,6 +80,8 @@ def _values_for(keyword: str, option: _Option, value: Any) -> list[str]:
         if not isinstance(value, (int, np.bool_)):
             raise InputError(f"{keyword} takes True or False, not {value!r}")
         return [""] if value else []
+    if isinstance(value, bool):
+        raise InputError(f"{keyword} takes a value, as {option.name} does, not {value}")
     if isinstance(value, Mapping) and option.name == "-D":
         return [name if part is None else f"{name}={_spell(name, part)}"
                 for name, part in value.items()]
@@ -114,7 +122,7 @@ def checked_arguments(arguments: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if arguments is None:
         return {}
     if not isinstance(arguments, Mapping) or not all(isinstance(name, str) for name in arguments):
-        raise InputError('the arguments are a dict by their names, such as {"x": x, "rows": 100}')
+        raise InputError('arguments and arrays go in a dict by their names, such as {"x": x}')
     return arguments
 
 
@@ -122,22 +130,31 @@ class Request:
     """The arguments and the keywords of one call."""
 
     def __init__(self, command: str, arguments: Mapping[str, Any] | None,
-                 keywords: dict[str, Any], tensor_names: Collection[str]) -> None:
+                 keywords: dict[str, Any], takes_array: Mapping[str, bool]) -> None:
         self.forms: dict[str, Form] = {}
         self.arrays: dict[str, _native.Array] = {}
-        """The native objects keep the caller's memory alive."""
+        """They keep their memory alive."""
+        self.borrowed: dict[str, Any] = {}
+        """The caller's arrays that are read in place, and may change once the call is over."""
         self._expected: dict[str, _native.Array] = {}
         compared = keywords.get("compare")
-        if isinstance(compared, Mapping):
+        if isinstance(compared, Mapping) or hasattr(compared, "ndim"):
+            compared = checked_arguments(compared)
             self._expected = {name: take_array(name, value)[0]
                               for name, value in compared.items() if not _is_text(value)}
             keywords["compare"] = {name: path for name, path in compared.items() if _is_text(path)}
         words = words_for(command, keywords)
         for name, value in checked_arguments(arguments).items():
-            words += self._take(name, value, name.partition("@")[0] in tensor_names)
+            words += self._take(name, value, takes_array.get(name.partition("@")[0]))
         self.native = _native.Call(words, self.arrays, self._expected)
 
-    def _take(self, name: str, value: Any, is_tensor: bool) -> Words:
+    def _take(self, name: str, value: Any, is_tensor: bool | None) -> Words:
+        if "@" in name and name.partition("@")[2].isdecimal():
+            name = f"{name.partition('@')[0]}@{int(name.partition('@')[2])}"
+        elif "@" in name:
+            raise InputError(f"'{name}' has no rank after its @, as x@1 has")
+        if is_tensor is None:  # The command's own refusal lists the names.
+            is_tensor = getattr(value, "ndim", 0) > 0
         if is_tensor and _is_text(value):
             return [("--in", os.fsencode(f"{name}={os.fsdecode(value)}"))]
         if is_tensor and isinstance(value, (int, float)):
@@ -147,7 +164,9 @@ class Request:
         if hasattr(value, "_lives_on_device"):
             raise InputError(f"{name} is a tensor of a device, so call that device's launch, "
                              "or give the tensor's .numpy()")
-        if isinstance(value, Mapping) or not (is_tensor or getattr(value, "ndim", 0) > 0):
+        if isinstance(value, Mapping) or not is_tensor:
             return [("--arg", os.fsencode(word)) for word in _assignments(name, value)]
-        self.arrays[name], self.forms[name] = take_array(name, value)
+        self.arrays[name], self.forms[name] = take_array(name, value, _LARGEST_COPY)
+        if self.forms[name].byte_count > _LARGEST_COPY:
+            self.borrowed[name] = value
         return []

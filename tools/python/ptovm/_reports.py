@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from . import _native
-from ._arrays import read_tensor
+from ._arrays import copy_of, read_tensor
 from ._errors import InputError, KernelError, KernelWarning
 from ._findings import Assumption, finding_from
 from ._options import Request
@@ -86,22 +86,35 @@ class Result(Report):
         self.timeline: str = answer.timeline
         """As SVG, for a profile or with `timeline=FILE`."""
         self._forms = request.forms
-        self._lent = request.arrays  # Tensors that the run did not write are still in there.
+        self._copies = {operand: array for operand, array in request.arrays.items()
+                        if operand not in request.borrowed}  # The tensors still read them.
         self._tensors = answer.take_tensors()
         self._names = {name: len(ranks) for name, ranks in self._tensors.items()}
         self._arrays: dict[tuple[str, int], Any] = {}
-        # What the kernel has written in part must not follow later changes to the caller's array.
-        for name in {operand.partition("@")[0] for operand in self._lent}:
-            for rank, tensor in enumerate(self._tensors[name]):
-                if tensor.is_written:
+        self._unchanged: dict[tuple[str, int], Any] = {}
+        # No tensor may read borrowed memory later, when the caller may have freed it.
+        for name, ranks in self._tensors.items() if request.borrowed else ():
+            for rank, tensor in enumerate(ranks):
+                operand = self._operand_of(name, rank)
+                if operand in request.borrowed and tensor.is_written:
                     self._array(name, rank)
+                elif operand in request.borrowed:
+                    self._unchanged[name, rank] = request.borrowed[operand]
+
+    def _operand_of(self, name: str, rank: int) -> str:
+        """The key under which the caller gave the tensor, if at all."""
+        own = self._tensors[name][rank].name
+        return f"{own}@{rank}" if f"{own}@{rank}" in self._forms else own
 
     def _array(self, name: str, rank: int) -> Any:
-        if (name, rank) not in self._arrays:
-            given = self._forms.get(f"{name}@{rank}") or self._forms.get(name)
+        key = name, rank
+        if key in self._unchanged:
+            self._arrays[key] = copy_of(name, self._unchanged.pop(key))
+        if key not in self._arrays:
             wants_torch = bool(self._forms) and all(it.is_torch for it in self._forms.values())
-            self._arrays[name, rank] = read_tensor(self._tensors[name][rank], given, wants_torch)
-        return self._arrays[name, rank]
+            self._arrays[key] = read_tensor(
+                self._tensors[name][rank], self._forms.get(self._operand_of(*key)), wants_torch)
+        return self._arrays[key]
 
     def __getitem__(self, operand: str) -> Any:
         if operand not in self:
@@ -128,7 +141,7 @@ class Result(Report):
         for name, ranks in self._names.items():
             for rank in range(ranks):
                 self._array(name, rank)
-        return {**vars(self), "_lent": {}, "_tensors": {}}
+        return {**vars(self), "_copies": {}, "_tensors": {}}
 
 
 class Profile(Result):

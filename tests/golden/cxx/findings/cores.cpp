@@ -54,11 +54,11 @@ __global__ AICORE void unfenced(__gm__ float *window, __gm__ uint64_t *windows, 
 // ;; run: --entry unfenced --ranks 2 --arg rank=%rank --in windows=&window
 // ;; expect-findings: missing-remote-dsb
 // ;; output:
-// ;; cores.cpp:10:3: error: vector0 writes y[0, 0:8] and vector1 writes it, in no fixed order [core-race]
+// ;; cores.cpp:10:3: error: vector0 writes y[0:8] and vector1 writes it, in no fixed order [core-race]
 // ;;   TSTORE(to, row);
 // ;;   ^~~~~~
-// ;; note: writes y[0, 0:8] (rank 0, vector1, pipe mte3)
-// ;; cores.cpp:10:3: note: writes y[0, 0:8] (rank 0, vector0, pipe mte3)
+// ;; note: writes y[0:8] (rank 0, vector1, pipe mte3)
+// ;; cores.cpp:10:3: note: writes y[0:8] (rank 0, vector0, pipe mte3)
 // ;;   TSTORE(to, row);
 // ;;   ^~~~~~
 // ;; help: have one core signal the other: `ffts_cross_core_sync` and `wait_flag_dev`, `SYNCALL`, or a flag in GM that the other polls

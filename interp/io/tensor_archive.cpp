@@ -19,8 +19,9 @@ TensorArchive::TensorArchive(std::unique_ptr<llvm::MemoryBuffer> contents, Tenso
       members_(format == TensorFormat::Npz ? readNpz(contents_) : readSafetensors(contents_)) {}
 
 std::vector<std::string> TensorArchive::keys() const {
-  const auto keys = llvm::make_first_range(members_);
-  return {keys.begin(), keys.end()};
+  std::vector<std::string> keys;
+  llvm::copy(llvm::make_first_range(members_), std::back_inserter(keys));
+  return keys;
 }
 
 std::string TensorArchive::describeKeys() const {

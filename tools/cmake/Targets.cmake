@@ -11,6 +11,8 @@ function(ptovm_configure_target target)
     -ffp-contract=off -ffunction-sections -fdata-sections)
   # Clang 19 blames callers of std::stable_sort for a deprecated call inside GCC 12's library.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # LLVM 19 includes <ciso646>, which GCC 15 answers with a #warning.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-cpp>)
 endfunction()
 
 # Adds the .cpp files under each of the named folders to a target. A unity build compiles each

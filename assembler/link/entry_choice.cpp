@@ -54,7 +54,7 @@ std::optional<EntryList> findObviousEntries(const Module &module, bool hasArgume
       return EntryList{&module.kernels[launch]};
   if (!module.launches.empty() && !hasArguments)
     return EntryList();
-  const EntryList entries = entriesOf(module);
+  EntryList entries = entriesOf(module);
   if (entries.size() <= 1 ||
       (entries.size() == 2 && belongTogether(module, *entries[0], *entries[1])))
     return entries;

@@ -188,7 +188,7 @@ std::string Derivation::nameOfPart(const Machine &machine, const Window &window,
     return describeElements(machine, window.buffer, {first, last + 1});
   if (!window.tile || !machine.module().tiles.contains(*window.tile))
     return formatText("byte {} of {}", first, nameOf(window.buffer.space()));
-  const std::string name = "%" + machine.module().tiles[*window.tile].name;
+  std::string name = "%" + machine.module().tiles[*window.tile].name;
   // The window may run over the tile in another way than by its rows and columns.
   for (const OperandValue &operand : work_.operands)
     if (const auto *tile = std::get_if<TileValue>(&operand); tile && tile->id == *window.tile) {

@@ -221,7 +221,7 @@ void defineDevice(py::module_ &module) {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the type.
 void translateFault(std::exception_ptr failure) {
   try {
-    std::rethrow_exception(failure);
+    std::rethrow_exception(std::move(failure));
   } catch (const Fault &fault) {
     const py::object type = py::module_::import("ptovm").attr("InputError");
     PyErr_SetObject(type.ptr(),

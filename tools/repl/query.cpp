@@ -80,7 +80,7 @@ Window resolveTile(const OperandReader &reader, const Module &module, const Core
 
 /// A whole tensor is in the shape in which users see it.
 TensorValue resolveTensor(const OperandReader &reader, const Machine &machine, TensorRef ref) {
-  const TensorValue tensor = reader.tensor(ref);
+  TensorValue tensor = reader.tensor(ref);
   if (!machine.memory().holds(Buffer(tensor.address)))
     throw Fault(Code::Input, "that address belongs to no tensor");
   const auto *id = std::get_if<GlobalId>(&ref.base);

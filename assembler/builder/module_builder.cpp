@@ -160,11 +160,8 @@ void ModuleBuilder::emit(Opcode opcode, std::vector<Operand> operands, LocationI
   instruction.operands.resize(std::max(fixed, positions.empty() ? 0 : positions.back() + 1));
   for (size_t index = 0; index < positions.size(); ++index)
     instruction.operands[positions[index]] = std::move(operands[index]);
-  // In order of attribute, and repeats of one in the order given.
   for (AttributeValue &entry : attributes)
-    instruction.attributes.insert(std::ranges::upper_bound(instruction.attributes, entry.attribute,
-                                                           {}, &AttributeValue::attribute),
-                                  std::move(entry));
+    instruction.add(std::move(entry));
   Body &body = bodies_[openBodies_.back()];
   body.code.push_back(std::move(instruction));
   body.endsInLabel = false;

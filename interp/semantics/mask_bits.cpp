@@ -23,6 +23,10 @@ void packMaskBits(const BlockOut &mask, const BlockIn &truths, int64_t cols, boo
   }
 }
 
+bool isMaskBitSet(const std::byte *bits, int64_t index) {
+  return (std::to_integer<int>(bits[index >> 3]) >> (index & 7) & 1) != 0;
+}
+
 template <size_t ElementBytes>
 void selectElements(const BlockOut &d, const BlockIn &mask, const BlockIn &a, const BlockIn &b) {
   constexpr int64_t size = ElementBytes;
@@ -35,8 +39,7 @@ void selectElements(const BlockOut &d, const BlockIn &mask, const BlockIn &a, co
     std::byte *result = d.data + row * d.pitch;
     for (int64_t col = 0; col < cols; ++col) {
       const std::byte *candidates[] = {other + col * otherStep, chosen + col * size};
-      std::memmove(result + col * size,
-                   candidates[std::to_integer<int>(bits[col >> 3]) >> (col & 7) & 1], ElementBytes);
+      std::memmove(result + col * size, candidates[isMaskBitSet(bits, col) ? 1 : 0], ElementBytes);
     }
   }
 }
@@ -69,13 +72,12 @@ void forgetUnselected(llvm::MutableArrayRef<WindowValues> kept, size_t countOfA,
     if (!values.lanes && extent == Extent{1, 1}) // It may serve every lane.
       continue;
     const Rect first = values.lanes.value_or(Rect{});
-    for (int64_t row = 0; row < extent.rows; ++row)
-      for (int64_t col = 0; col < extent.cols; ++col) {
-        const int64_t lane = first.col + col;
-        const std::byte byte = bits.data[(first.row - firstRepeat + row) * bits.pitch + lane / 8];
-        if (std::to_integer<bool>(byte >> lane % 8 & std::byte{1}) != (index < countOfA))
+    for (int64_t row = 0; row < extent.rows; ++row) {
+      const std::byte *rowBits = bits.data + (first.row - firstRepeat + row) * bits.pitch;
+      for (int64_t col = 0; col < extent.cols; ++col)
+        if (isMaskBitSet(rowBits, first.col + col) != (index < countOfA))
           storeElement(values.dense.data(), row * extent.cols + col, {0, values.window.type});
-      }
+    }
   }
 }
 

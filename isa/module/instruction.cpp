@@ -12,6 +12,12 @@ bool TensorRef::isElement() const {
   });
 }
 
+void Instruction::add(AttributeValue entry) {
+  const auto place =
+      std::ranges::upper_bound(attributes, entry.attribute, {}, &AttributeValue::attribute);
+  attributes.insert(place, std::move(entry));
+}
+
 const Operand *Instruction::find(Attribute attribute) const {
   for (const AttributeValue &entry : attributes)
     if (entry.attribute == attribute)

@@ -98,6 +98,8 @@ struct Instruction {
   /// Null if the instruction does not carry the attribute.
   const Operand *find(Attribute attribute) const;
   bool has(Attribute attribute) const { return find(attribute) != nullptr; }
+  /// Keeps the attributes sorted, and the repeats of one in the order of adding.
+  void add(AttributeValue entry);
 
   /// Whether its row has any of the traits.
   bool has(TraitSet traits) const { return hasTrait(opcode, traits); }

@@ -12,7 +12,9 @@ function(ptovm_configure_target target)
   # Clang 19 blames callers of std::stable_sort for a deprecated call inside GCC 12's library.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   # LLVM 19 includes <ciso646>, which GCC 15 answers with a #warning.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-cpp>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+    target_compile_options(${target} PRIVATE -Wno-cpp)
+  endif()
 endfunction()
 
 # Adds the .cpp files under each of the named folders to a target. A unity build compiles each

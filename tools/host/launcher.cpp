@@ -14,14 +14,10 @@ namespace ptovm {
 namespace {
 
 void stateLaunchUb(Module &module, int64_t bytes) {
-  const AttributeValue stated{Attribute::LaunchUb, Value::ofInteger(bytes)};
   for (Instruction &instruction : module.code)
-    if (signatureOf(instruction.opcode).accepts(stated.attribute) &&
-        !instruction.has(stated.attribute))
-      instruction.attributes.insert(std::ranges::lower_bound(instruction.attributes,
-                                                             stated.attribute, {},
-                                                             &AttributeValue::attribute),
-                                    stated);
+    if (signatureOf(instruction.opcode).accepts(Attribute::LaunchUb) &&
+        !instruction.has(Attribute::LaunchUb))
+      instruction.add({Attribute::LaunchUb, Value::ofInteger(bytes)});
 }
 
 } // namespace

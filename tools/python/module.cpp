@@ -218,7 +218,6 @@ void defineDevice(py::module_ &module) {
       });
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the type.
 void translateFault(std::exception_ptr failure) {
   try {
     std::rethrow_exception(std::move(failure));

@@ -86,8 +86,8 @@ private:
   std::vector<ShownOperand> shows_;
   TensorFiles files_;
   std::vector<WantedTensor> comparisons_;
-  std::map<std::string, std::string>
-      unmatchedKeys_; ///< One for each bare `--compare` that has any.
+  /// By the path of a bare `--compare`: its first key that names no tensor.
+  std::map<std::string, std::string> unmatchedKeys_;
   TensorOutputs outputs_;
   OutputGuard guard_;
 };

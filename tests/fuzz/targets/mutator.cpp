@@ -174,9 +174,7 @@ private:
       setting = choices_.id<EventId>(module_.events.size());
     else if (info.style != AttributeStyle::Switch)
       setting = word(info.words);
-    instruction.attributes.insert(
-        std::ranges::upper_bound(instruction.attributes, key, {}, &AttributeValue::attribute),
-        {key, std::move(setting)});
+    instruction.add({key, std::move(setting)});
   }
 
   void insertInstruction(Opcode opcode) {

@@ -45,7 +45,9 @@ std::string replayShownRun(const ShownRun &run) {
   llvm::raw_string_ostream stream(text);
   const std::string root = sourcePath(".");
   Console console{stream, stream, run.input, root};
-  CHECK(runCommandLine(run.arguments, console) <= Verdict::Error);
+  const bool fails =
+      run.arguments.front() == "run" && run.output.find(": error: ") != std::string::npos;
+  CHECK(runCommandLine(run.arguments, console) == (fails ? Verdict::Error : Verdict::Ok));
   return replaceEvery(text, root + "/", "");
 }
 

@@ -160,11 +160,13 @@ class Device:
         if "ranks" not in chosen and kernel._program.ranks == 1 < self.ranks:
             keywords["ranks"] = self.ranks
         arch, card = kernel._program_for(dict(keywords)).product
-        follows = arch == "a2a3" and not card and "arch" not in chosen
-        if arch != (self.arch or arch) and not follows or card and card != (self._card or card):
+        has_default_arch = arch == "a2a3" and not card and "arch" not in chosen
+        arch_differs = self.arch is not None and arch != self.arch
+        card_differs = card and self._card and card != self._card
+        if card_differs or (arch_differs and not has_default_arch):
             raise InputError(f"{kernel.path} is for {card or arch}, "
                              f"but the device is {self._card or self.arch}")
-        if arch != (self.arch or arch) or self._card and not card:
+        if arch_differs or (self._card and not card):
             keywords["arch"] = self._card or self.arch
         return kernel._program_for(keywords)
 

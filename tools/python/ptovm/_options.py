@@ -149,9 +149,10 @@ class Request:
         self.native = _native.Call(words, self.arrays, self._expected)
 
     def _take(self, name: str, value: Any, is_tensor: bool | None) -> Words:
-        if "@" in name and name.partition("@")[2].isdecimal():
-            name = f"{name.partition('@')[0]}@{int(name.partition('@')[2])}"
-        elif "@" in name:
+        tensor, at, rank = name.partition("@")
+        if rank.isdecimal():
+            name = f"{tensor}@{int(rank)}"
+        elif at:
             raise InputError(f"'{name}' has no rank after its @, as x@1 has")
         if is_tensor is None:  # The command's own refusal lists the names.
             is_tensor = getattr(value, "ndim", 0) > 0

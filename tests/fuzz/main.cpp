@@ -18,8 +18,8 @@ const ptovm::fuzz::Target *chosenTarget = nullptr;
 
 void writeSeeds(const std::string &folder) {
   constexpr uint64_t longestTest = 1 << 20;
-  for (const std::string &path :
-       ptovm::findGoldenTests({"tests/golden", "tests/litmus", "programs"}))
+  for (const std::string &path : ptovm::findGoldenTests(
+           {"tests/golden", "tests/litmus", "programs"}, ptovm::CxxTests::Include))
     for (const std::string &seed :
          chosenTarget->seedsFrom(ptovm::readFile(path, longestTest)->getBuffer().str()))
       ptovm::writeFile(folder + "/" + llvm::utohexstr(llvm::xxh3_64bits(seed)),

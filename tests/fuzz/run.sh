@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(assembly pto-ir bytecode npy npz safetensors repl generator)
+((${#targets[@]} > 0)) || targets=(assembly pto-ir bytecode npy npz safetensors repl generator rewriter)
 
 cmake --preset fuzz
 cmake --build --preset fuzz --target ptovm_fuzz

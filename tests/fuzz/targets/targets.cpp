@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets/targets.h"
 
+#include "assembler/cxx/clang/rewriter.h"
 #include "assembler/pto/translate.h"
 #include "interp/io/tensor_archive.h"
 #include "interp/state/fault.h"
@@ -91,6 +92,19 @@ void runGenerated(llvm::StringRef input) {
   runModule(std::move(module), llvm::xxh3_64bits(input));
 }
 
+void runRewriter(llvm::StringRef input) {
+  const auto isKeptOrBlanked = [](char before, char after) {
+    return after == before || after == ' ';
+  };
+  for (const auto bodies : {cxx::KernelBodies::Kept, cxx::KernelBodies::Blanked}) {
+    const std::string rewritten = cxx::rewriteForClang(input, bodies);
+    if (llvm::StringRef(rewritten).count('\n') != input.count('\n'))
+      throw std::logic_error("the rewriter changed the number of lines");
+    if (!input.contains("<<<") && !std::ranges::equal(input, rewritten, isKeptOrBlanked))
+      throw std::logic_error("the rewriter moved text that holds no launch");
+  }
+}
+
 std::string withoutComments(llvm::StringRef test) {
   std::string text;
   for (const llvm::StringRef line : llvm::split(test, '\n'))
@@ -99,8 +113,10 @@ std::string withoutComments(llvm::StringRef test) {
   return text;
 }
 
+bool holdsCxxKernel(llvm::StringRef test) { return test.contains("__global__"); }
+
 Seeds assemblySeeds(const std::string &test) {
-  return looksLikePtoIr(test) ? Seeds() : Seeds{withoutComments(test)};
+  return looksLikePtoIr(test) || holdsCxxKernel(test) ? Seeds() : Seeds{withoutComments(test)};
 }
 
 Seeds ptoIrSeeds(const std::string &test) {
@@ -157,6 +173,13 @@ Seeds generatorSeeds(const std::string &test) {
   return {randomChoices(hash % allOpcodes().size(), hash)};
 }
 
+Seeds rewriterSeeds(const std::string &test) {
+  if (!holdsCxxKernel(test))
+    return {};
+  const std::string kernel = withoutComments(test);
+  return {kernel, "[aicore] void launch(void *s) { k<<<2, nullptr, s>>>(f(1)); }\n" + kernel};
+}
+
 } // namespace
 
 llvm::ArrayRef<Target> allTargets() {
@@ -169,7 +192,8 @@ llvm::ArrayRef<Target> allTargets() {
       {"npz", runTensorFile<Npz>, archiveSeeds<Npz>},
       {"safetensors", runTensorFile<Safetensors>, archiveSeeds<Safetensors>},
       {"repl", runRepl, replSeeds},
-      {"generator", runGenerated, generatorSeeds}};
+      {"generator", runGenerated, generatorSeeds},
+      {"rewriter", runRewriter, rewriterSeeds}};
   return targets;
 }
 

@@ -50,7 +50,9 @@ TEST_CASE("fuzz: each target takes the seeds that it makes") {
     INFO(target.name.str());
     size_t seeds = 0;
     for (const std::string &path :
-         findGoldenTests({sourcePath("tests/golden/pto"), sourcePath("tests/golden/repl")})) {
+         findGoldenTests({sourcePath("tests/golden/pto"), sourcePath("tests/golden/repl"),
+                          sourcePath("programs/cpp")},
+                         CxxTests::Include)) {
       INFO(path);
       for (const std::string &seed : target.seedsFrom(contentsOf(path))) {
         CHECK_NOTHROW(target.run(seed));

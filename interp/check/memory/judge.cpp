@@ -98,6 +98,10 @@ void Judge::report(const Hazard &hazard) {
         {*finding, store.core(), buffer_.address(hazard.laterBytes.begin).line()});
 }
 
+bool Judge::speaksForCrowd(const Touch &earlier) const {
+  return earlier.instruction == lastRival_ || areBothAtomic(earlier, touch_);
+}
+
 bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes,
                  const LineCopy *copy) {
   // One core's cache is coherent, and its scalar accesses to UB keep their order.
@@ -130,6 +134,8 @@ bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownByte
     Hazard hazard = hazardOf(*code, gap);
     if (const CoreClock *known = clock_.others.all().find(earlier.core()))
       hazard.knownEpoch = known->epoch();
+    if (code == Code::CoreRace)
+      lastRival_ = earlier.instruction;
     report(hazard);
   } else if (gap == Gap::None && breaksVendorOrder(earlier)) {
     report(hazardOf(Code::VendorOrder, gap));

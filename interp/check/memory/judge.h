@@ -44,6 +44,10 @@ public:
   /// Returns whether the earlier access is complete before the current one.
   bool meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes, const LineCopy *copy);
 
+  /// Whether `meet` would find nothing new in what another core does like `earlier`: two atomics
+  /// never conflict, and a race between two lines is one finding.
+  bool speaksForCrowd(const Touch &earlier) const;
+
 private:
   Gap gapAfter(const Touch &earlier) const;
   bool isOnlyAssumed(const Touch &earlier) const {
@@ -59,6 +63,7 @@ private:
   Buffer buffer_;
   const Touch &touch_;
   const Clock &clock_;
+  std::optional<CodeIndex> lastRival_; ///< The latest that another core was found to race in.
 };
 
 } // namespace ptovm

@@ -27,6 +27,16 @@ ByteRange firstRunOf(int64_t line, LineMask mask) {
   return {line + begin, line + begin + std::countr_one(mask >> begin)};
 }
 
+LineRecord *passCrowd(llvm::MutableArrayRef<LineRecord> records, CoreId visitor) {
+  const auto [crowd, core] = records.front().place();
+  if (crowd == Crowd::None || core == visitor)
+    return records.begin() + 1;
+  const auto own = std::ranges::equal_range(records, std::pair(crowd, visitor), {}, &LineRecord::place);
+  if (core < visitor && !own.empty())
+    return own.begin();
+  return std::ranges::lower_bound(records, std::pair(crowd, CoreId{UINT32_MAX}), {}, &LineRecord::place);
+}
+
 bool LineCopy::holds(const Touch &write) const {
   return gapBefore(write, *since) == Gap::None ||
          std::ranges::any_of(signals, [&](const auto &signal) {
@@ -55,10 +65,10 @@ LineCopy &LineState::addCopy(LineCopy copy) {
 
 void LineState::add(const Touch &touch, LineMask bytes) {
   auto &records = touch.writes() ? writes : reads;
-  LineRecord *record = std::ranges::lower_bound(
-      records, touch.core(), {}, [](const LineRecord &other) { return other.touch.core(); });
+  const auto place = LineRecord{touch}.place();
+  LineRecord *record = std::ranges::lower_bound(records, place, {}, &LineRecord::place);
   bool merged = false;
-  while (record != records.end() && record->touch.core() == touch.core()) {
+  while (record != records.end() && record->place() == place) {
     if (record->touch.repeats(touch)) {
       if (record->touch.stamp.count == touch.stamp.count && record->touch.cleaned == 0) {
         record->bytes |= bytes;

@@ -4,7 +4,7 @@
 // as cached from its first use, and a cached store as unwritten, until a `dcci`.
 #pragma once
 
-#include "interp/check/clock/touch.h"
+#include "interp/check/memory/crowd.h"
 #include "interp/state/region.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -23,7 +23,13 @@ ByteRange firstRunOf(int64_t line, LineMask mask);
 struct LineRecord {
   Touch touch;
   LineMask bytes = 0;
+
+  /// What the records of a line are sorted by.
+  std::pair<Crowd, CoreId> place() const { return {crowdOf(touch), touch.core()}; }
 };
+
+/// The next record to visit when the first speaks for its crowd.
+LineRecord *passCrowd(llvm::MutableArrayRef<LineRecord> records, CoreId visitor);
 
 struct LineCopy {
   CoreId core{};
@@ -41,7 +47,7 @@ struct LineCopy {
 
 struct LineState {
   llvm::SmallVector<LineRecord, 0> writes;
-  llvm::SmallVector<LineRecord, 0> reads; ///< By core.
+  llvm::SmallVector<LineRecord, 0> reads;
   llvm::SmallVector<LineCopy, 0> copies;  ///< By core.
 
   LineCopy *findCopy(CoreId core);

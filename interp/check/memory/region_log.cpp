@@ -15,12 +15,36 @@ int64_t sizeClassOf(int64_t size) {
 std::optional<ByteRange> columnsOf(const Region &region, int64_t pitch) {
   int64_t width = region.runBytes;
   for (const Repeat &repeat : region.repeats)
-    if (repeat.stride % pitch != 0)
-      width += (repeat.count - 1) * repeat.stride;
+    width += (repeat.count - 1) * (repeat.stride % pitch);
   const int64_t column = region.base % pitch;
   if (column + width > pitch)
     return std::nullopt;
   return ByteRange{column, column + width};
+}
+
+struct Filing {
+  int64_t pitch = 0;
+  ByteRange columns;
+};
+
+/// Among the strides, the pitch at which the region takes the least share of a row.
+Filing filingOf(const Region &region) {
+  Filing best{0, region.bounds()};
+  for (const Repeat &repeat : llvm::reverse(region.repeats)) {
+    const std::optional<ByteRange> columns = columnsOf(region, repeat.stride);
+    if (columns &&
+        (best.pitch == 0 || repeat.stride / columns->size() > best.pitch / best.columns.size()))
+      best = {repeat.stride, *columns};
+  }
+  return best;
+}
+
+uint64_t shapeDigestOf(const Region &region) {
+  auto digest = static_cast<uint64_t>(region.runBytes);
+  for (const Repeat &repeat : region.repeats)
+    for (const int64_t number : {repeat.count, repeat.stride})
+      digest = randomAt(digest, static_cast<uint64_t>(number));
+  return randomAt(digest, static_cast<uint64_t>(region.base));
 }
 
 } // namespace
@@ -43,19 +67,12 @@ bool encloses(const Region &outer, const Region &inner) {
 
 void RegionLog::add(const Touch &touch, const Region &region, const Knowledge &release) {
   const ByteRange bounds = region.bounds();
-  int64_t pitch = 0;
-  int64_t maxRows = 1;
-  int64_t band = 0;
-  ByteRange columns = bounds;
-  if (!region.repeats.empty()) {
-    const int64_t stride = region.repeats.back().stride;
-    if (const std::optional<ByteRange> fitted = columnsOf(region, stride)) {
-      pitch = stride;
-      maxRows = sizeClassOf((bounds.end - 1) / pitch - bounds.begin / pitch + 1);
-      band = bounds.begin / pitch / maxRows;
-      columns = *fitted;
-    }
-  }
+  const Filing filing = filingOf(region);
+  const int64_t pitch = filing.pitch;
+  const ByteRange columns = filing.columns;
+  const int64_t maxRows =
+      pitch == 0 ? 1 : sizeClassOf((bounds.end - 1) / pitch - bounds.begin / pitch + 1);
+  const int64_t band = pitch == 0 ? 0 : bounds.begin / pitch / maxRows;
   const int64_t maxWidth = sizeClassOf(columns.size());
   auto shelf = std::ranges::find_if(shelves_, [&](const Shelf &candidate) {
     return candidate.pitch == pitch && candidate.maxRows == maxRows &&
@@ -64,7 +81,7 @@ void RegionLog::add(const Touch &touch, const Region &region, const Knowledge &r
   if (shelf == shelves_.end())
     shelf = shelves_.insert(shelf, {pitch, maxRows, maxWidth, {}});
 
-  const Key key{band, columns.begin, indexOf(touch.core()) << 32 | indexOf(touch.instruction)};
+  const Key key{band, columns.begin, crowdOf(touch, shapeDigestOf(region)), touch.core(), touch.instruction};
   auto same = shelf->records.lower_bound(key);
   for (; same != shelf->records.end() && same->first == key; ++same) {
     RegionRecord &record = same->second;
@@ -81,37 +98,45 @@ void RegionLog::add(const Touch &touch, const Region &region, const Knowledge &r
   ++size_;
 }
 
-void RegionLog::sweepBand(Shelf &shelf, int64_t band, ByteRange columns,
-                          llvm::function_ref<bool(const RegionRecord &)> visit) {
-  const Key end{band, columns.end, 0};
-  auto record = shelf.records.lower_bound({band, columns.begin - shelf.maxWidth + 1, 0});
-  while (record != shelf.records.end() && record->first < end) {
-    if (visit(record->second)) {
-      record = shelf.records.erase(record);
+void RegionLog::sweepBand(Shelf &shelf, int64_t band, ByteRange columns, CoreId visitor,
+                          Visit visit) {
+  auto &records = shelf.records;
+  auto record = records.lower_bound({band, columns.begin - shelf.maxWidth + 1});
+  while (record != records.end() && record->first.band == band &&
+         record->first.column < columns.end) {
+    const Key &key = record->first;
+    const Meeting meeting = visit(record->second);
+    if (meeting == Meeting::Replaced) {
+      record = records.erase(record);
       --size_;
-    } else {
+    } else if (meeting == Meeting::Kept || key.crowd == Crowd::None || key.core == visitor) {
       ++record;
+    } else {
+      const Key own{band, key.column, key.crowd, visitor, key.instruction};
+      record = key.core < visitor ? records.lower_bound(own) : records.end();
+      if (record == records.end() || record->first != own)
+        record = records.lower_bound({band, own.column, own.crowd, CoreId{UINT32_MAX}});
     }
   }
 }
 
-void RegionLog::sweep(const Region &region, llvm::function_ref<bool(const RegionRecord &)> visit) {
+void RegionLog::sweep(const Region &region, CoreId visitor, Visit visit) {
   const ByteRange bounds = region.bounds();
   for (Shelf &shelf : shelves_) {
     if (shelf.records.empty())
       continue;
     if (shelf.pitch == 0) {
-      sweepBand(shelf, 0, bounds, visit);
+      sweepBand(shelf, 0, bounds, visitor, visit);
       continue;
     }
     const ByteRange columns = columnsOf(region, shelf.pitch).value_or(ByteRange{0, shelf.pitch});
     const int64_t lastBand = (bounds.end - 1) / shelf.pitch / shelf.maxRows;
     for (int64_t band = bounds.begin / shelf.pitch / shelf.maxRows - 1;; ++band) {
-      const auto next = shelf.records.lower_bound({band, 0, 0});
-      if (next == shelf.records.end() || std::get<0>(next->first) > lastBand)
+      const auto next = shelf.records.lower_bound({band});
+      if (next == shelf.records.end() || next->first.band > lastBand)
         break;
-      band = std::get<0>(next->first);
-      sweepBand(shelf, band, columns, visit);
+      band = next->first.band;
+      sweepBand(shelf, band, columns, visitor, visit);
     }
   }
 }

@@ -1,7 +1,7 @@
 // The pipe accesses to one buffer that a later access could still conflict with, found by address.
 #pragma once
 
-#include "interp/check/clock/touch.h"
+#include "interp/check/memory/crowd.h"
 #include "interp/state/region.h"
 
 #include <map>
@@ -19,16 +19,26 @@ bool encloses(const Region &outer, const Region &inner);
 
 class RegionLog {
 public:
+  using Visit = llvm::function_ref<Meeting(const RegionRecord &)>;
+
   bool empty() const { return size_ == 0; }
   /// Takes the place of an earlier execution of the same instruction on the same bytes.
   void add(const Touch &touch, const Region &region, const Knowledge &release);
-  /// Visits at least the records that overlap `region`, and drops those for which `visit` says so.
-  void sweep(const Region &region, llvm::function_ref<bool(const RegionRecord &)> visit);
+  /// Visits at least the records that overlap `region`, and drops those that are replaced. Where one
+  /// speaks for its crowd, only those of `visitor` are still visited there.
+  void sweep(const Region &region, CoreId visitor, Visit visit);
   void describe(Canon &canon, Buffer buffer) const;
 
 private:
-  /// The band of rows, the column, and what tells the users of one place apart.
-  using Key = std::tuple<int64_t, int64_t, uint64_t>;
+  struct Key {
+    int64_t band = 0; ///< Of rows.
+    int64_t column = 0;
+    Crowd crowd{};
+    CoreId core{};
+    CodeIndex instruction{};
+
+    auto operator<=>(const Key &) const = default;
+  };
 
   /// Records of about one size. Rectangles of one pitch are filed by row and column, so that tiles
   /// side by side in a wide matrix do not meet. Other records are one row of a shelf with pitch 0.
@@ -39,8 +49,7 @@ private:
     std::multimap<Key, RegionRecord> records;
   };
 
-  void sweepBand(Shelf &shelf, int64_t band, ByteRange columns,
-                 llvm::function_ref<bool(const RegionRecord &)> visit);
+  void sweepBand(Shelf &shelf, int64_t band, ByteRange columns, CoreId visitor, Visit visit);
 
   std::vector<Shelf> shelves_;
   size_t size_ = 0;

@@ -38,15 +38,19 @@ void meetLineRecords(Judge &judge, const Touch &touch, int64_t line, LineMask by
   const bool ignoresOthers = !copy && !replacesEarlier(touch);
   const auto meetAll = [&](llvm::SmallVectorImpl<LineRecord> &records) {
     bool emptied = false;
-    for (LineRecord &record : records) {
-      if (ignoresOthers && record.touch.core() != touch.core() &&
-          (touch.role == Touch::Role::SignalRead || record.touch.role == Touch::Role::SignalRead))
-        continue;
-      if (meetInLine(judge, touch, line, bytes, copy, record.touch, record.bytes) &&
+    for (LineRecord *record = records.begin(); record != records.end();) {
+      const Touch &earlier = record->touch;
+      const bool isIgnored =
+          ignoresOthers && earlier.core() != touch.core() &&
+          (touch.role == Touch::Role::SignalRead || earlier.role == Touch::Role::SignalRead);
+      if (!isIgnored && meetInLine(judge, touch, line, bytes, copy, earlier, record->bytes) &&
           replacesEarlier(touch)) {
-        record.bytes &= ~bytes;
-        emptied |= record.bytes == 0;
+        record->bytes &= ~bytes;
+        emptied |= record->bytes == 0;
       }
+      record = isIgnored || judge.speaksForCrowd(earlier)
+                   ? passCrowd({record, records.end()}, touch.core())
+                   : record + 1;
     }
     if (emptied)
       llvm::erase_if(records, [](const LineRecord &record) { return record.bytes == 0; });
@@ -67,15 +71,19 @@ void Shadow::accessByPipe(const Context &context, const Access &access, const To
     bool isComplete = judge.followsPipeAccess(record.touch);
     if (!isComplete) {
       const ByteRange shared = region.firstOverlap(record.region);
-      isComplete = !shared.empty() && judge.meet(record.touch, shared, shared, nullptr);
+      if (shared.empty())
+        return Meeting::SpeaksForCrowd;
+      isComplete = judge.meet(record.touch, shared, shared, nullptr);
     }
     // The record of the same instruction is about to be updated in place.
-    return isComplete && replacesEarlier(touch) && encloses(region, record.region) &&
-           !(record.touch.repeats(touch) && record.region == region);
+    if (isComplete && replacesEarlier(touch) && encloses(region, record.region) &&
+        !(record.touch.repeats(touch) && record.region == region))
+      return Meeting::Replaced;
+    return judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd : Meeting::Kept;
   };
-  log.writes.sweep(region, meet);
+  log.writes.sweep(region, touch.core(), meet);
   if (touch.writes())
-    log.reads.sweep(region, meet);
+    log.reads.sweep(region, touch.core(), meet);
   log.lines.forEachIn(region, [&](int64_t line, LineState &state, LineMask bytes) {
     meetLineRecords(judge, touch, line, bytes, nullptr, state);
   });
@@ -101,17 +109,17 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, Touch tou
     const auto meet = [&](const RegionRecord &record) {
       if (judge.followsPipeAccess(record.touch) &&
           (!copy || !record.touch.writes() || copy->holds(record.touch)))
-        return replacesEarlier(touch) && encloses(own, record.region);
+        return replacesEarlier(touch) && encloses(own, record.region) ? Meeting::Replaced : Meeting::Kept;
       const LineMask theirs = touch.isCachedStore() && record.touch.writes()
                                   ? maskOf(line, record.region)
                                   : maskOf(line, own.firstOverlap(record.region));
       if (theirs != 0)
         meetInLine(judge, touch, line, bytes, copy, record.touch, theirs);
-      return false;
+      return theirs == 0 || judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd : Meeting::Kept;
     };
-    log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own, meet);
+    log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own, touch.core(), meet);
     if (touch.writes())
-      log.reads.sweep(own, meet);
+      log.reads.sweep(own, touch.core(), meet);
   }
   if (copy && touch.writes())
     copy->stored |= bytes;
@@ -120,10 +128,10 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, Touch tou
 
 Knowledge Shadow::releasesIn(Buffer buffer, const Region &region) {
   Knowledge gain;
-  logOf(buffer).writes.sweep(region, [&](const RegionRecord &record) {
+  logOf(buffer).writes.sweep(region, CoreId{}, [&](const RegionRecord &record) {
     if (!region.firstOverlap(record.region).empty())
       gain.join(record.release);
-    return false;
+    return Meeting::Kept;
   });
   return gain;
 }

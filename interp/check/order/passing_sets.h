@@ -1,39 +1,10 @@
 // What a comparison of a signal proves: the order common to every set of writes that satisfies it.
 #pragma once
 
-#include "interp/check/clock/clock.h"
+#include "interp/check/order/signal_write.h"
 #include "isa/table/attributes.h"
 
-#include <vector>
-
 namespace ptovm {
-
-struct SignalWrite {
-  Stamp landing; ///< Whoever knows this knows that the write is in GM.
-  bool adds = false;
-  int32_t value = 0;
-  Knowledge release; ///< What its reader gains.
-
-  // The rest is derived from the writes before it, in the order of this run.
-  int32_t valueAfter = 0;
-  uint64_t follows = 0; ///< It is ordered after this many of the signal's first writes.
-  Knowledge cumulative; ///< Its release joined with all of theirs.
-
-  int32_t appliedTo(int32_t before) const {
-    return adds ? static_cast<int32_t>(static_cast<uint32_t>(before) + static_cast<uint32_t>(value))
-                : value;
-  }
-  /// For a cached store, a later `dsb` of its core stands in for the `dcci` and `dsb`.
-  std::optional<Stamp> fencing() const {
-    if (landing.lane != Lane::Flushed)
-      return std::nullopt;
-    return Stamp{landing.core, Lane::Posted, landing.count};
-  }
-  template <typename AnyClock>
-  bool isLandedFor(const AnyClock &clock) const {
-    return clock.knows(landing) || (fencing() && clock.knows(*fencing()));
-  }
-};
 
 struct Condition {
   Comparison comparison{};
@@ -50,10 +21,10 @@ public:
   PassingSets(Condition condition, int32_t value, Knowledge known)
       : condition_(condition), value_(value), known_(std::move(known)) {}
 
-  /// Writes are added in the order of the run, from one array. This one is in every set.
-  void require(const SignalWrite &write);
-  /// This one is ordered neither before nor after the wait.
-  void offer(const SignalWrite &write) { optional_.push_back(&write); }
+  /// These writes are in every set. They are given in the order of their last writes.
+  void require(SignalSeries series);
+  /// These are ordered neither before nor after the wait. They are given core by core, in order.
+  void offer(SignalSeries series) { optional_.push_back(series); }
 
   bool canPass() const { return canPassWithout(std::nullopt); }
   /// Whether every set that passes is ordered after `stamp`.
@@ -62,10 +33,13 @@ public:
   Knowledge common(const Clock &waiter) const;
 
 private:
-  using Writes = llvm::SmallVector<const SignalWrite *, 16>;
+  using Writes = llvm::SmallVector<SignalSeries, 8>;
 
   bool canPassWithout(std::optional<Stamp> stamp) const;
-  bool canReachFrom(int64_t start, Writes adds) const;
+  bool canPassAfter(SignalSeries sets, const Writes &adds) const;
+  bool canReachFrom(int64_t start, const Writes &adds) const;
+  /// The longest prefix of the lane that `proves` holds for, or that is `certain`.
+  Count provenPrefix(CoreId core, Lane lane, Count certain) const;
   CoreClock commonOf(CoreId core, const CoreClock &bound, const CoreClock &certain) const;
 
   Condition condition_;

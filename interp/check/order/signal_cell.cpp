@@ -1,5 +1,7 @@
 #include "interp/check/order/signal_cell.h"
 
+#include <llvm/ADT/Sequence.h>
+
 #include <algorithm>
 
 namespace ptovm {
@@ -15,19 +17,42 @@ struct AskedClock {
   SignalCell::Knows knows;
 };
 
-bool isOrderedBeforeWait(const SignalWrite &write, const Clock &waiter) {
-  // A core's own cached store comes back with the fill even before it lands.
-  return write.isLandedFor(waiter) || (write.fencing() && write.landing.core == waiter.core);
-}
+struct OrderedBefore {
+  const Clock &waiter;
+
+  bool operator()(const SignalWrite &write) const {
+    // A core's own cached store comes back with the fill even before it lands.
+    return write.isLandedFor(waiter) || (write.fencing() && write.landing.core == waiter.core);
+  }
+};
 
 } // namespace
+
+void SignalCell::continueSeries(SignalWrite &write, Cursor &cursor) {
+  if (!writes_.empty() && writes_.back().adds != write.adds)
+    alikeFrom_ = size();
+  write.series = size();
+  write.least = write.value;
+  if (!cursor.writes.empty() && cursor.writes.back() >= alikeFrom_) {
+    const SignalWrite &previous = at(cursor.writes.back());
+    if (write.landing.lane == previous.landing.lane && write.keepsDirectionOf(previous) &&
+        write.release.all().covers(previous.release.all())) {
+      write.follows = previous.follows;
+      write.series = previous.series;
+      write.sumBefore = previous.sumBefore + previous.value;
+      write.least = std::min(previous.least, write.value);
+    }
+  }
+  cursor.writes.push_back(size());
+}
 
 void SignalCell::write(SignalWrite write, bool isKnown, const Reporter &reporter) {
   opaque_ |= !isKnown;
   Cursor &cursor = cursors_[write.landing.core];
+  continueSeries(write, cursor);
   // Work on a pipe may know less than its scalar unit does by now.
   const bool isScalar = write.landing.lane >= Lane::Scalar;
-  write.follows = std::max(first_, isScalar ? cursor.known : 0);
+  write.follows = std::max({write.follows, first_, isScalar ? cursor.known : 0});
   for (; write.follows < size(); ++write.follows)
     if (!at(write.follows).isLandedFor(write.release))
       break;
@@ -35,6 +60,8 @@ void SignalCell::write(SignalWrite write, bool isKnown, const Reporter &reporter
     cursor.known = write.follows;
   if (write.follows < size())
     orderedFrom_ = size() + 1;
+  cuts_.erase(llvm::upper_bound(cuts_, write.follows), cuts_.end());
+  cuts_.push_back(size() + 1);
   write.valueAfter = write.appliedTo(valueAfter(size()));
   isUnsettled_ = isUnsettled_ || opaque_ || write.follows < gainedBelow_ || mayUndoWait(write);
   write.cumulative = knowledgeOf(size());
@@ -96,56 +123,90 @@ void SignalCell::forget() {
   origin_ = knowledgeOf(first);
   writes_.erase(writes_.begin(), writes_.begin() + static_cast<ptrdiff_t>(first - first_));
   first_ = first;
+  cuts_.erase(cuts_.begin(), llvm::lower_bound(cuts_, first));
+  for (auto &[core, cursor] : cursors_)
+    cursor.writes.erase(cursor.writes.begin(), llvm::lower_bound(cursor.writes, first));
   std::erase_if(waits_, [&](const Wait &wait) { return wait.begin < first_; });
+}
+
+void SignalCell::forEachSeries(uint64_t begin, uint64_t end,
+                               llvm::function_ref<void(SignalSeries)> visit) const {
+  if (begin >= end)
+    return;
+  for (const auto &[core, cursor] : cursors_) {
+    SignalSeries rest(writes_, first_,
+                      {llvm::lower_bound(cursor.writes, begin), llvm::lower_bound(cursor.writes, end)});
+    while (!rest.empty()) {
+      const SignalSeries series = rest.takeWhile(
+          [&](const SignalWrite &write) { return write.series == rest.front().series; });
+      visit(series);
+      rest = rest.dropFront(series.size());
+    }
+  }
 }
 
 PassingSets SignalCell::setsOf(const Wait &wait) const {
   PassingSets sets(wait.condition, valueAfter(wait.begin), knowledgeOf(wait.begin));
-  for (uint64_t index = wait.begin; index < size(); ++index) {
-    const SignalWrite &write = at(index);
-    if (isOrderedBeforeWait(write, wait.before))
-      sets.require(write);
-    else if (!write.release.knows(wait.stamp))
-      sets.offer(write);
-  }
+  llvm::SmallVector<SignalSeries> required;
+  forEachSeries(wait.begin, size(), [&](SignalSeries series) {
+    const SignalSeries before = series.takeWhile(OrderedBefore{wait.before});
+    if (!before.empty())
+      required.push_back(before);
+    const SignalSeries optional = series.dropFront(before.size()).takeWhile(
+        [&](const SignalWrite &write) { return !write.release.knows(wait.stamp); });
+    if (!optional.empty())
+      sets.offer(optional);
+  });
+  std::ranges::sort(required, {}, &SignalSeries::lastNumber);
+  for (const SignalSeries series : required)
+    sets.require(series);
   return sets;
+}
+
+uint64_t SignalCell::requiredPrefix(const Wait &wait) const {
+  const OrderedBefore isRequired{wait.before};
+  const uint64_t chain = std::max(wait.begin + 1, orderedFrom_) - 1;
+  uint64_t end = wait.begin;
+  forEachSeries(wait.begin, chain, [&](SignalSeries series) {
+    if (const SignalSeries before = series.takeWhile(isRequired); !before.empty())
+      end = std::max(end, before.lastNumber() + 1);
+  });
+  for (uint64_t index = chain; index < size() && isRequired(at(index)); ++index)
+    end = index + 1;
+  return end;
+}
+
+std::optional<int32_t> SignalCell::leastOptionalAddend(const Wait &wait, uint64_t end) const {
+  std::optional<int32_t> least;
+  bool onlyAdds = true;
+  forEachSeries(wait.begin, end, [&](SignalSeries series) {
+    onlyAdds &= series.front().adds;
+    if (!OrderedBefore{wait.before}(series.back()))
+      least = std::min(least.value_or(INT32_MAX), series.back().least);
+  });
+  return least && !onlyAdds ? 0 : least;
 }
 
 // The usual case: the first writes pass, no fewer would, and any other write follows them all.
 std::optional<uint64_t> SignalCell::onlyPassingPrefix(const Wait &wait) const {
-  uint64_t end = wait.begin;
-  for (uint64_t index = wait.begin; index < size(); ++index) {
-    if (isOrderedBeforeWait(at(index), wait.before))
-      end = index + 1;
-    else if (index + 1 >= orderedFrom_)
-      break;
-  }
-  while (!wait.condition.isMetBy(valueAfter(end)))
-    if (end++ == size())
-      return std::nullopt;
-
-  bool isChain = true;
-  bool onlyAdds = true;
-  std::optional<int32_t> leastAddend;
-  for (uint64_t index = wait.begin; index < end; ++index) {
-    const SignalWrite &write = at(index);
-    isChain &= write.follows >= index;
-    onlyAdds &= write.adds;
-    if (!isOrderedBeforeWait(write, wait.before))
-      leastAddend = std::min(leastAddend.value_or(write.value), write.value);
-  }
-  if (!leastAddend)
-    return end;
-  const Comparison comparison = wait.condition.comparison;
-  const bool needsAll = onlyAdds && *leastAddend > 0 && comparison != Comparison::Ne &&
-                        comparison != Comparison::Lt && comparison != Comparison::Le &&
-                        !wait.condition.isMetBy(int64_t{valueAfter(end)} - *leastAddend);
-  if (!isChain && !needsAll)
+  const auto passes = [&](uint64_t count) { return wait.condition.isMetBy(valueAfter(count)); };
+  const uint64_t required = requiredPrefix(wait);
+  if (passes(required) && !leastOptionalAddend(wait, required))
+    return required;
+  const auto cut = std::find_if(llvm::lower_bound(cuts_, required), cuts_.end(), passes);
+  if (cut == cuts_.end())
     return std::nullopt;
-  for (uint64_t index = end; index < std::min(size(), orderedFrom_); ++index)
-    if (at(index).follows < end)
-      return std::nullopt;
-  return end;
+  const uint64_t end = *cut;
+
+  const auto followsAllBefore = [&](uint64_t index) { return at(index).follows >= index; };
+  if (llvm::all_of(llvm::reverse(llvm::seq(wait.begin, end)), followsAllBefore))
+    return end;
+  const int32_t least = leastOptionalAddend(wait, end).value_or(0);
+  const Comparison comparison = wait.condition.comparison;
+  const bool needsAll = least > 0 && comparison != Comparison::Ne && comparison != Comparison::Lt &&
+                        comparison != Comparison::Le &&
+                        !wait.condition.isMetBy(int64_t{valueAfter(end)} - least);
+  return needsAll ? std::optional(end) : std::nullopt;
 }
 
 SignalCell::Passage SignalCell::pass(CodeIndex instruction, Stamp stamp, const Clock &clock,

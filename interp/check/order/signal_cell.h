@@ -26,6 +26,7 @@ public:
 
   /// What GM held when it last changed, from which the addend of a DMA follows.
   int32_t inMemory = 0;
+  bool isUsed = false; ///< In this launch.
 
   /// A write whose effect on the word is not known makes every later wait gain all writes. Reports
   /// the hazards that rested on a wait which this write could have satisfied.
@@ -61,9 +62,10 @@ private:
     bool contested = false; ///< A write has come since that could have served instead.
     std::vector<Hazard> suspects;
   };
-  /// How many of the first writes a core is known to follow. It only saves searching.
+  /// It only saves searching.
   struct Cursor {
-    uint64_t known = 0;
+    uint64_t known = 0; ///< How many of the first writes the core is known to follow.
+    llvm::SmallVector<uint64_t, 1> writes; ///< The numbers of its own.
     std::optional<Stamp> lastWait;
   };
 
@@ -76,6 +78,16 @@ private:
     return count == first_ ? origin_ : at(count - 1).cumulative;
   }
   const Wait *findWait(Stamp stamp) const;
+  /// Derives what `write` has in common with the earlier writes of its core.
+  void continueSeries(SignalWrite &write, Cursor &cursor);
+  /// Core by core, the writes with numbers from `begin` to below `end`.
+  void forEachSeries(uint64_t begin, uint64_t end,
+                     llvm::function_ref<void(SignalSeries)> visit) const;
+  /// How many of the first writes take in all that are ordered before the wait.
+  uint64_t requiredPrefix(const Wait &wait) const;
+  /// At most the least value among the first `end` writes that the wait could have done without.
+  /// It is 0 if one of those writes is a set.
+  std::optional<int32_t> leastOptionalAddend(const Wait &wait, uint64_t end) const;
   PassingSets setsOf(const Wait &wait) const;
   std::optional<uint64_t> onlyPassingPrefix(const Wait &wait) const;
   bool mayUndoWait(const SignalWrite &write) const;
@@ -86,6 +98,8 @@ private:
   uint64_t first_ = 0; ///< How many writes have been folded into the base.
   std::vector<SignalWrite> writes_;
   uint64_t orderedFrom_ = 0; ///< From here on, each write follows all before it.
+  uint64_t alikeFrom_ = 0;   ///< From here on, all writes add, or all set.
+  std::vector<uint64_t> cuts_; ///< Each count of first writes that all later ones follow.
   bool opaque_ = false;
   uint64_t gainedBelow_ = 0;   ///< No wait has gained from the writes from here on.
   bool awaitsOnlyMore_ = true; ///< A higher value would have let each wait pass too.

@@ -29,7 +29,14 @@ const SignalCell *Signals::find(const SignalId &signal) const {
 SignalCell &Signals::edit(const SignalId &signal) {
   if (const auto *count = std::get_if<SetCount>(&signal))
     return setCounts_.edit()[*count].edit();
-  return cells_.edit().at(std::get<GmAddress>(signal)).edit();
+  return edit(*cells_.edit().find(std::get<GmAddress>(signal)));
+}
+
+SignalCell &Signals::edit(Cells::value_type &entry) {
+  SignalCell &cell = entry.second.edit();
+  if (!std::exchange(cell.isUsed, true))
+    used_.edit().push_back(entry.first);
+  return cell;
 }
 
 SignalCell &Signals::cellAt(GmAddress word, int32_t value, Earlier earlier) {
@@ -41,7 +48,7 @@ SignalCell &Signals::cellAt(GmAddress word, int32_t value, Earlier earlier) {
     origin.all().forEach(
         [&](CoreId core, const CoreClock &) { cell->second.edit().unsettle(core); });
   }
-  return cell->second.edit();
+  return edit(*cell);
 }
 
 void Signals::write(const Reporter &reporter, const event::ScalarAccess &access, Stamp landing,
@@ -61,7 +68,7 @@ void Signals::write(const Reporter &reporter, const event::ScalarAccess &access,
     if (isAtomic)
       cell.unsettle(landing.core);
     const uint64_t value = access.value.bits - (isAtomic ? access.previous.bits : 0);
-    cell.write({landing, adds, static_cast<int32_t>(value >> (8 * offset)), release, 0, 0, {}},
+    cell.write({landing, adds, static_cast<int32_t>(value >> (8 * offset)), release},
                isKnown, reporter);
   }
 }
@@ -84,14 +91,14 @@ void Signals::write(const Reporter &reporter, const Access &access, bool isExact
        entry != cells.end() && entry->first < buffer.address(bounds.end); ++entry) {
     if (access.region.firstOverlap(regionOfSignal(entry->first)).empty())
       continue;
-    SignalCell &cell = entry->second.edit();
+    SignalCell &cell = edit(*entry);
     const bool adds = access.kind == AccessKind::Accumulate;
     if (!isExact || bytesOf(access.type) < signalBytes || (adds && !isInteger(access.type)))
       cell.unsettle(landing.core);
     const int32_t now = signalIn(reporter.machine.memory(), entry->first);
     const auto before = static_cast<uint32_t>(std::exchange(cell.inMemory, now));
     const uint32_t value = static_cast<uint32_t>(now) - (adds ? before : 0);
-    cell.write({landing, adds, static_cast<int32_t>(value), release, 0, 0, {}}, true, reporter);
+    cell.write({landing, adds, static_cast<int32_t>(value), release}, true, reporter);
   }
 }
 
@@ -99,7 +106,7 @@ void Signals::land(const Machine &machine, const PostedWrite &write) {
   auto &cells = cells_.edit();
   for (auto cell = cells.lower_bound(signalAround(write.address));
        cell != cells.end() && cell->first < write.address + write.size(); ++cell)
-    cell->second.edit().inMemory = signalIn(machine.memory(), cell->first);
+    edit(*cell).inMemory = signalIn(machine.memory(), cell->first);
 }
 
 std::optional<WaitId> Signals::refutedWaitOf(const Assumption &assumption, Stamp stamp) const {
@@ -135,7 +142,7 @@ SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPas
 
 void Signals::countSet(const Reporter &reporter, SetCount count, Stamp set,
                        const Knowledge &release) {
-  edit(count).write({set, true, 1, release, 0, 0, {}}, true, reporter);
+  edit(count).write({set, true, 1, release}, true, reporter);
 }
 
 Knowledge Signals::passSets(CodeIndex instruction, Stamp wait, SetCount count, int32_t sets,
@@ -144,15 +151,15 @@ Knowledge Signals::passSets(CodeIndex instruction, Stamp wait, SetCount count, i
 }
 
 void Signals::noteLooseEnds(LooseEnds &looseEnds) const {
-  for (const auto &[word, cell] : *cells_)
-    cell->noteLooseEnds(looseEnds);
+  for (const GmAddress word : *used_)
+    cells_->at(word)->noteLooseEnds(looseEnds);
   for (const auto &[count, cell] : *setCounts_)
     cell->noteLooseEnds(looseEnds);
 }
 
 void Signals::settle(const Machine &machine) {
-  for (auto &[word, cell] : cells_.edit())
-    cell = Shared(SignalCell(signalIn(machine.memory(), word), {}));
+  for (const GmAddress word : std::exchange(used_.edit(), {}))
+    cells_.edit().at(word) = Shared(SignalCell(signalIn(machine.memory(), word), {}));
 }
 
 bool Signals::vouch(const Clock &clock, Hazard &hazard) {

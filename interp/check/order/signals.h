@@ -40,15 +40,19 @@ public:
   void describe(Canon &canon) const;
 
 private:
+  using Cells = std::map<GmAddress, Shared<SignalCell>>;
+
   const SignalCell *find(const SignalId &signal) const;
   SignalCell &edit(const SignalId &signal);
+  SignalCell &edit(Cells::value_type &entry);
   SignalCell::Passage passCell(CodeIndex instruction, WaitId wait, const Clock &clock,
                                Condition condition);
   SignalCell &cellAt(GmAddress word, int32_t value, Earlier earlier);
   std::optional<WaitId> refutedWaitOf(const Assumption &assumption, Stamp stamp) const;
 
   std::shared_ptr<const GlobalMemory> initial_;
-  Shared<std::map<GmAddress, Shared<SignalCell>>> cells_;
+  Shared<Cells> cells_;
+  Shared<std::vector<GmAddress>> used_; ///< In this launch.
   Shared<std::map<SetCount, Shared<SignalCell>>> setCounts_;
 };
 

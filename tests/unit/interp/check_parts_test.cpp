@@ -82,12 +82,12 @@ TEST_CASE("a region log finds every record that overlaps") {
     const Region region = drawRowsOfBlocks(random);
     const std::set<int64_t> bytes = bytesIn(region);
     std::set<size_t> visited;
-    log.sweep(region, [&](const RegionRecord &record) {
+    log.sweep(region, CoreId{}, [&](const RegionRecord &record) {
       const size_t index = indexOf(record.touch.instruction);
       visited.insert(index);
       if (encloses(region, record.region))
         REQUIRE(std::ranges::includes(bytes, records[index]));
-      return false;
+      return Meeting::Kept;
     });
     for (size_t index = 0; index < records.size(); ++index)
       if (std::ranges::any_of(bytes, [&](int64_t byte) { return records[index].contains(byte); }))
@@ -99,35 +99,64 @@ TEST_CASE("a region log finds every record that overlaps") {
   }
 }
 
-TEST_CASE("a wait proves a sender exactly when no set without it passes") {
+TEST_CASE("a record that speaks for its crowd hides only the other cores of that crowd") {
+  RegionLog log;
+  const Region region = Region::of({0, 200});
+  for (const CoreId core : IdRange(CoreId{500}))
+    for (const CodeIndex instruction : IdRange(CodeIndex{2}))
+      log.add({.stamp = {core}, .instruction = instruction}, region, {});
+  std::set<std::pair<CoreId, CodeIndex>> visited;
+  log.sweep(region, CoreId{300}, [&](const RegionRecord &record) {
+    visited.emplace(record.touch.core(), record.touch.instruction);
+    return record.touch.instruction == CodeIndex{0} ? Meeting::SpeaksForCrowd : Meeting::Kept;
+  });
+  // All of the second instruction. Of the first: 32 cores, the crowd's speaker and the visitor.
+  CHECK(visited.size() == 500 + 32 + 2);
+  CHECK(visited.contains({CoreId{300}, CodeIndex{0}}));
+}
+
+TEST_CASE("a wait proves a write exactly when no set without it passes") {
+  constexpr size_t senders = 3;
   Random random(3);
-  for (int round = 0; round < 400; ++round) {
-    std::vector<SignalWrite> writes(1 + random.below(5));
+  for (int round = 0; round < 2000; ++round) {
     const Condition condition{static_cast<Comparison>(random.below(6)),
-                              static_cast<int32_t>(drawBelow(random, 9) - 2)};
+                              static_cast<int32_t>(drawBelow(random, 14) - 4)};
+    std::vector<SignalWrite> writes;
+    std::array<std::vector<uint64_t>, senders> numbers;
+    std::array<std::vector<int64_t>, senders> sums;
+    for (size_t sender = 0; sender < senders; ++sender) {
+      const int32_t sign = random.below(3) == 0 ? -1 : 1;
+      sums[sender] = {0};
+      for (Count count = 1, last = 1 + random.below(5); count <= last; ++count) {
+        numbers[sender].push_back(writes.size());
+        SignalWrite &write = writes.emplace_back(
+            SignalWrite{.landing = {static_cast<CoreId>(sender), Lane::Scalar, count},
+                        .adds = true,
+                        .value = sign * static_cast<int32_t>(1 + random.below(3)),
+                        .sumBefore = sums[sender].back()});
+        sums[sender].push_back(write.sumBefore + write.value);
+        CoreClock clock;
+        clock.raise(Lane::Scalar, count);
+        write.release.join(write.landing.core, clock);
+      }
+    }
     PassingSets sets(condition, 0, {});
-    for (size_t sender = 0; sender < writes.size(); ++sender) {
-      SignalWrite &write = writes[sender];
-      write.landing = {static_cast<CoreId>(sender), Lane::Scalar, 1};
-      write.adds = true;
-      write.value = static_cast<int32_t>(drawBelow(random, 6) - 2);
-      CoreClock clock;
-      clock.raise(Lane::Scalar, 1);
-      write.release.join(write.landing.core, clock);
-      sets.offer(write);
-    }
-    std::optional<size_t> common;
-    for (size_t subset = 0; subset < size_t{1} << writes.size(); ++subset) {
-      int64_t sum = 0;
-      for (size_t sender = 0; sender < writes.size(); ++sender)
-        sum += (subset >> sender & 1) != 0 ? writes[sender].value : 0;
-      if (condition.isMetBy(sum))
-        common = common.value_or(subset) & subset;
-    }
-    REQUIRE(sets.canPass() == common.has_value());
+    for (const std::vector<uint64_t> &own : numbers)
+      sets.offer({writes, 0, own});
+
+    std::array<Count, senders> fewest{UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    for (Count a = 0; a < sums[0].size(); ++a)
+      for (Count b = 0; b < sums[1].size(); ++b)
+        for (Count c = 0; c < sums[2].size(); ++c)
+          if (condition.isMetBy(sums[0][a] + sums[1][b] + sums[2][c]))
+            fewest = {std::min(fewest[0], a), std::min(fewest[1], b), std::min(fewest[2], c)};
+    REQUIRE(sets.canPass() == (fewest[0] != UINT64_MAX));
+    if (!sets.canPass())
+      continue;
     const Knowledge gain = sets.common({CoreId{9}, {}, {}});
-    for (size_t sender = 0; common && sender < writes.size(); ++sender)
-      REQUIRE(gain.knows(writes[sender].landing) == ((*common >> sender & 1) != 0));
+    for (const SignalWrite &write : writes)
+      REQUIRE(gain.knows(write.landing) ==
+              (write.landing.count <= fewest[indexOf(write.landing.core)]));
   }
 }
 

@@ -27,8 +27,10 @@ llvm::ArrayRef<LimitInfo> allLimits() {
       {"tensor-bytes", &ResourceLimits::tensorBytes, maxTensorBytes, "bytes in one tensor"},
       {"cores", &ResourceLimits::cores, uint64_t{1} << 20, "cores over all ranks"},
       {"memory", &ResourceLimits::memoryBytes, INT64_MAX,
-       "bytes that the simulated machine holds: the GM that a run has written, scratchpads, and "
-       "each core's registers"},
+       "bytes that a run holds: the GM that it has written, scratchpads, each core's registers, "
+       "the checker's records and the REPL's history"},
+      {"work", &ResourceLimits::work, INT64_MAX,
+       "units of work on the pipes, each about a nanosecond"},
       {"output", &ResourceLimits::outputBytes, INT64_MAX, "bytes of printed text kept in memory"},
   };
   return limits;

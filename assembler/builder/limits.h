@@ -14,7 +14,8 @@ struct ResourceLimits {
   uint64_t includeDepth = 64;
   uint64_t tensorBytes = uint64_t{1} << 33;
   uint64_t cores = 16384;
-  /// These two are for whoever runs the program.
+  /// These are for whoever runs the program.
+  uint64_t work = 0; ///< Zero unless it is given.
   uint64_t memoryBytes = uint64_t{1} << 34;
   uint64_t outputBytes = uint64_t{1} << 26;
 };

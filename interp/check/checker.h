@@ -21,6 +21,8 @@ public:
   virtual Definedness &definedness() = 0;
   /// Of the launches that have ended.
   virtual const LooseEnds &looseEnds() const = 0;
+  /// About what its records take, counted alike on every host. It walks them.
+  virtual int64_t heldBytes() const = 0;
   /// Equal for two checkers that, beside equal machines, would report the same from here on.
   virtual void hash(Hasher &hasher) const = 0;
 };

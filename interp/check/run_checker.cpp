@@ -48,6 +48,11 @@ void RunChecker::observe(const Machine &machine, const Event &event) {
   std::visit([&](const auto &happened) { on(reporter, happened); }, event);
 }
 
+int64_t RunChecker::heldBytes() const {
+  return shadow_.heldBytes() + signals_.heldBytes() + origins_.heldBytes() +
+         definedness_.heldBytes();
+}
+
 void RunChecker::hash(Hasher &hasher) const {
   Canon::hash(hasher, [&](Canon &canon) {
     for (const Shared<CoreState> &core : cores_) {

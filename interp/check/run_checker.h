@@ -31,6 +31,7 @@ public:
   const Definedness &definedness() const override { return definedness_; }
   Definedness &definedness() override { return definedness_; }
   const LooseEnds &looseEnds() const override { return looseEnds_; }
+  int64_t heldBytes() const override;
   void hash(Hasher &hasher) const override;
   void observe(const Machine &machine, const Event &event) override;
 

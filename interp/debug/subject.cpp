@@ -18,7 +18,7 @@ ElementBytes readElementBytes(const Machine &machine, const Window &window, int6
       memory.read(window.buffer.address(offset), {bytes.data(), size});
     return bytes;
   }
-  const auto held = machine.core(window.buffer.core()).scratchpad(window.buffer.space()).bytes();
+  const auto held = machine.scratchBytes(window.buffer);
   if (offset >= 0 && static_cast<size_t>(offset) + size <= held.size())
     std::copy_n(held.begin() + offset, size, bytes.begin());
   return bytes;

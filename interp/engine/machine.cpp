@@ -43,6 +43,16 @@ const Core *Machine::findCore(RankId rank, CoreKind kind, uint32_t number) const
   return &core(static_cast<CoreId>(index));
 }
 
+void Machine::awaitScratchpads(CoreId id) const {
+  if (PendingWork *work = memory_.pending().get())
+    work->await(id);
+}
+
+llvm::ArrayRef<std::byte> Machine::scratchBytes(Buffer scratchpad) const {
+  awaitScratchpads(scratchpad.core());
+  return core(scratchpad.core()).scratchpad(scratchpad.space()).bytes();
+}
+
 Actor Machine::actorOf(CoreId id, Pipe pipe) const {
   return {core(id).rank, core(id).name(), nameOf(pipe).str()};
 }
@@ -289,11 +299,11 @@ void Machine::redirect(CoreId id, CodeIndex pc, Core::Status status) {
   });
 }
 
-void Machine::hash(Hasher &hasher) const {
+void Machine::hash(Hasher &hasher, llvm::ArrayRef<CoreId> idlers) const {
   hasher.add(status_, launch_);
   memory_.hash(hasher);
   for (const Shared<Core> &each : cores_)
-    each->hash(hasher);
+    each->hash(hasher, !llvm::is_contained(idlers, each->id));
 }
 
 } // namespace ptovm

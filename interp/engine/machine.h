@@ -60,6 +60,9 @@ public:
   const Core &core(CoreId id) const { return *cores_[id]; }
   /// Null if no launch of the program uses such a core.
   const Core *findCore(RankId rank, CoreKind kind, uint32_t number) const;
+  /// Its bytes may be looked at only through this, or after `awaitScratchpads`.
+  llvm::ArrayRef<std::byte> scratchBytes(Buffer scratchpad) const;
+  void awaitScratchpads(CoreId id) const;
   Actor actorOf(CoreId id, Pipe pipe) const;
 
   Status status() const { return status_; }
@@ -74,6 +77,8 @@ public:
 
   /// Instructions and their inner steps: what `--max-steps` limits.
   uint64_t stepCount() const { return instructions_ + innerSteps_; }
+  /// Of all completed entries of queues: what `--limit work` limits.
+  uint64_t effort() const { return effort_; }
 
   /// Before `start`: the cores begin as earlier programs have left them.
   void inherit(const DeviceLegacy &legacy);
@@ -101,11 +106,15 @@ public:
   /// The cores whose possible actions the last call may have changed, its own included.
   llvm::ArrayRef<CoreId> affectedCores() const { return affected_; }
 
+  /// Ends the run with a fault.
+  void stop(Diagnostic fault, Observers observers);
   /// Ends the run as a deadlock. For a schedule that finds nothing but evictions to choose.
   void declareDeadlock(Observers observers);
 
   /// For skipping the rounds of a loop. `registers` has a value for each slot.
   void setRegisters(CoreId id, llvm::ArrayRef<uint64_t> registers);
+  /// For looking ahead: a core that is not parked starts its search for a loop afresh.
+  void forgetSpin(CoreId id) { cores_[id].edit().spin = {}; }
 
   // For the REPL.
   /// Switches to a program whose module only appends to this one's.
@@ -116,8 +125,8 @@ public:
   /// Lets a launch that `staysOpen` end, now if every core has halted and drained.
   void close(Observers observers);
 
-  /// Equal for states with the same futures.
-  void hash(Hasher &hasher) const;
+  /// Equal for states with the same futures. The spin detectors of `idlers` are left out.
+  void hash(Hasher &hasher, llvm::ArrayRef<CoreId> idlers = {}) const;
 
 private:
   friend class Transition;
@@ -131,7 +140,6 @@ private:
   void beginLaunch(Observers observers);
   void place(Core &core) const;
   void endFinishedLaunches(Observers observers);
-  void stop(Diagnostic fault, Observers observers);
   void announce(const Event &event, Observers observers) const;
   /// Runs `change` on one core, and turns a `Fault` into the end of the run.
   void transit(CoreId id, Observers observers, llvm::function_ref<void(Transition &)> change);
@@ -150,6 +158,7 @@ private:
   uint64_t instructions_ = 0;
   uint64_t innerSteps_ = 0;
   uint64_t librarySteps_ = 0;
+  uint64_t effort_ = 0;
   uint64_t nextAge_ = 0;
   /// The parked cores, under each line of GM that they watch.
   std::multimap<GmAddress, CoreId> watchers_;

@@ -1,8 +1,12 @@
 // Operations enter the queue of their pipe at issue, and act when they complete.
+#include "interp/engine/crew/crew.h"
+#include "interp/engine/effort.h"
 #include "interp/engine/readiness.h"
 #include "interp/engine/transition.h"
 #include "interp/engine/trap.h"
 #include "interp/semantics/scratch.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ptovm {
 
@@ -33,10 +37,7 @@ void Transition::flipUnitFlags(const PipeOp &op, UnitBlocks blocks) {
     releases_->noteFlips(core.id, op, blocks);
 }
 
-void Transition::work(const PipeOp &op, Footprint *footprint) {
-  if (skipsValues() && !isTransferPipe(op.pipe))
-    return;
-  Execution execution(program.module(), *op.work, *this, footprint);
+void Transition::carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const {
   const LibraryCall call(program.profile(), *op.work);
   if (op.isPass()) {
     if (footprint)
@@ -46,8 +47,50 @@ void Transition::work(const PipeOp &op, Footprint *footprint) {
   execute(execution);
   if (footprint && footprint->keepsValues)
     execution.keepResults();
-  if (footprint && !skipsValues())
+  if (footprint && !machine_.options_.skipsValues)
     useScratch(execution, call, *footprint);
+}
+
+bool Transition::handOver(Crew &crew, const PipeOp &op, Footprint *footprint, uint64_t effort) {
+  if (footprint && footprint->keepsValues)
+    return false;
+  const llvm::SaveAndRestore claiming(job_, crew.offer(core.id, op.work, effort));
+  if (!job_)
+    return false;
+  try {
+    Execution execution(program.module(), *op.work, *this, footprint, Computing::Later);
+    carryOut(execution, op, footprint);
+    job_->setComputes(!op.isPass());
+    crew.submit(*job_, execution.claimsInGm(), effort);
+    return true;
+  } catch (const ValuesNeeded &) {
+    crew.refuse(*op.work);
+  } catch (const Fault &) {
+    // In place it faults again, and has then written what it would have without threads.
+    crew.refuse(*op.work);
+  }
+  if (footprint)
+    footprint->clear();
+  return false;
+}
+
+void Transition::work(const PipeOp &op, Footprint *footprint) {
+  const uint64_t effort = op.isPass() ? 0 : effortOf(*op.work);
+  machine_.effort_ += effort;
+  const bool skipsValues = machine_.options_.skipsValues;
+  if (skipsValues && !isTransferPipe(op.pipe))
+    return;
+  const auto inPlace = [&] {
+    Execution execution(program.module(), *op.work, *this, footprint,
+                        skipsValues ? Computing::Never : Computing::Now);
+    carryOut(execution, op, footprint);
+  };
+  // A crew is the only kind of pending work.
+  auto *crew = static_cast<Crew *>(globalMemory().pending().get());
+  if (!crew)
+    inPlace();
+  else if (!handOver(*crew, op, footprint, effort))
+    crew->doInPlace(core.id, inPlace);
 }
 
 llvm::ArrayRef<OpName> Transition::perform(const PipeOp &op, Footprint *footprint) {
@@ -109,14 +152,8 @@ void Transition::complete(IssueId id) {
 
     // Kept between instructions for the sake of its capacity.
     thread_local Footprint footprint;
-    footprint.accesses.clear();
-    footprint.copies.clear();
-    footprint.conversions.clear();
-    footprint.packings.clear();
-    footprint.passed.clear();
-    footprint.complaints.clear();
-    footprint.values.clear();
-    footprint.mixing = {};
+    footprint.clear();
+    machine_.effort_ += effortOfQueuing;
     const Traps traps = this->traps();
     footprint.keepsValues =
         op.work && (traps.any() || llvm::any_of(observers_, std::mem_fn(&Observer::wantsValues)));

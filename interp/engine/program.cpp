@@ -29,6 +29,22 @@ std::optional<Decoded::Op> fastFormOf(const Instruction &instruction) {
   return std::nullopt;
 }
 
+void narrow(Decoded &decoded) {
+  using enum Decoded::Op;
+  static constexpr std::pair<Decoded::Op, Decoded::Op> shortForms[] = {
+      {Mov, ShortMov}, {Add, ShortAdd}, {Sub, ShortSub}, {Mul, ShortMul}, {And, ShortAnd},
+      {Or, ShortOr},   {Xor, ShortXor}, {Shl, ShortShl}, {Shr, ShortShr}, {Cmp, ShortCmp}};
+  decoded.narrowOp = std::exchange(decoded.op, Narrow);
+  const unsigned bits = bitsOf(decoded.type);
+  if (bits > 32)
+    return;
+  decoded.mask = UINT32_MAX >> (32 - bits);
+  decoded.sign = isUnsigned(decoded.type) ? 0 : 1U << (bits - 1);
+  for (const auto &[wide, form] : shortForms)
+    if (wide == decoded.narrowOp)
+      decoded.op = form;
+}
+
 /// Whether the code holds a `syncall` that names no cores.
 bool holdsPlainSyncAll(const Module &module, llvm::ArrayRef<IdRange<CodeIndex>> bodies) {
   for (const IdRange<CodeIndex> body : bodies)
@@ -132,7 +148,7 @@ private:
     Decoded decoded{.op = *op,
                     .type = instruction.word<Attribute::Type>().value_or(ElementType::I64)};
     if (decoded.type != ElementType::I64)
-      decoded.narrowOp = std::exchange(decoded.op, Decoded::Op::Narrow);
+      narrow(decoded);
     decoded.comparison = instruction.word<Attribute::Compare>().value_or(Comparison::Eq);
     if (edges.branch) {
       decoded.result = static_cast<uint32_t>(*edges.branch);

@@ -35,8 +35,19 @@ struct Decoded {
     Ble,
     Bgt,
     Bge,
+    // The same on integers of up to 32 bits.
+    ShortMov,
+    ShortAdd,
+    ShortSub,
+    ShortMul,
+    ShortAnd,
+    ShortOr,
+    ShortXor,
+    ShortShl,
+    ShortShr,
+    ShortCmp,
     Require, ///< Passes if `a` is not zero, and otherwise counts as `Rare`.
-    Narrow,  ///< `narrowOp` on integers of `type`.
+    Narrow,  ///< Any other `narrowOp` on integers of `type`.
     Rare,    ///< Float arithmetic, calls and asserts, which go by the instruction itself.
     Load,    ///< An `ld` from `a + b`, which counts as `Other` unless that is private memory.
     Store,   ///< Likewise an `st` of `c`.
@@ -53,6 +64,13 @@ struct Decoded {
   Slot a{};
   Slot b{};
   Slot c{};
+  /// Of a short `type`: its bits, and its sign bit if it has one.
+  uint32_t mask = 0;
+  uint32_t sign = 0;
+
+  uint64_t shortened(uint64_t bits) const {
+    return uint64_t{(static_cast<uint32_t>(bits) & mask) ^ sign} - sign;
+  }
 };
 
 class Program {

@@ -94,10 +94,12 @@ uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget)
   auto bits = [&](Slot slot) { return registers[indexOf(slot)]; };
   auto number = [&](Slot slot) { return static_cast<int64_t>(bits(slot)); };
   auto set = [&](auto value, ElementType type = ElementType::I64) {
-    registers[next->result] = static_cast<uint64_t>(value);
-    types[next->result] = type;
-    ++next;
+    const uint32_t result = (next++)->result;
+    registers[result] = static_cast<uint64_t>(value);
+    types[result] = type;
   };
+  auto setShort = [&](uint64_t value) { set(next->shortened(value), next->type); };
+  auto shortNumber = [&](Slot slot) { return static_cast<int64_t>(next->shortened(bits(slot))); };
   auto branch = [&](bool taken) {
     if (taken && next->mayPoll) [[unlikely]]
       return false;
@@ -123,6 +125,16 @@ uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget)
     case Op::Min: set(std::min(number(a), number(b))); continue;
     case Op::Max: set(std::max(number(a), number(b))); continue;
     case Op::Cmp: set(holds(next->comparison, number(a), number(b))); continue;
+    case Op::ShortMov: setShort(bits(a)); continue;
+    case Op::ShortAdd: setShort(bits(a) + bits(b)); continue;
+    case Op::ShortSub: setShort(bits(a) - bits(b)); continue;
+    case Op::ShortMul: setShort(bits(a) * bits(b)); continue;
+    case Op::ShortAnd: setShort(bits(a) & bits(b)); continue;
+    case Op::ShortOr:  setShort(bits(a) | bits(b)); continue;
+    case Op::ShortXor: setShort(bits(a) ^ bits(b)); continue;
+    case Op::ShortShl: setShort(bits(a) << bits(b) % 64); continue;
+    case Op::ShortShr: setShort((bits(a) & next->mask) >> bits(b) % 64); continue;
+    case Op::ShortCmp: set(holds(next->comparison, shortNumber(a), shortNumber(b))); continue;
     case Op::Beq: if (branch(bits(a) == bits(b))) continue; break;
     case Op::Bne: if (branch(bits(a) != bits(b))) continue; break;
     case Op::Blt: if (branch(number(a) < number(b))) continue; break;

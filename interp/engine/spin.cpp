@@ -27,6 +27,7 @@ void Transition::lookForSpin() {
     spin.looks = 0;
   } else if (spin.marked && spin.mark == core.frame) {
     Hasher hasher;
+    machine.awaitScratchpads(core.id);
     core.hashStorage(hasher);
     const Digest rest = hasher.finish();
     if (spin.restAtMark == rest && watchesHold(core))

@@ -1,5 +1,6 @@
 #include "interp/engine/transition.h"
 
+#include "interp/engine/crew/job.h"
 #include "interp/state/random.h"
 
 namespace ptovm {
@@ -31,15 +32,25 @@ void Transition::finish() {
 }
 
 std::byte *Transition::scratch(Buffer buffer, int64_t size) {
+  if (job_ && buffer.core() != core.id)
+    throw ValuesNeeded();
   Core &owner = editOther(buffer.core());
   if (&owner != &core) {
+    machine.awaitScratchpads(owner.id);
     core.spin.wrote = true;
     unpark(owner);
   }
   std::optional<uint64_t> garbage = machine_.options_.garbageSeed;
   if (garbage)
     garbage = randomAt(*garbage, buffer.key());
-  return owner.scratchpads[indexOf(buffer.space())].reserve(size, garbage, globalMemory().budget());
+  const Scratchpad::Claim claim =
+      owner.scratchpads[indexOf(buffer.space())].claim(size, garbage, globalMemory().budget());
+  if (!job_)
+    return claim.fulfil();
+  job_->take(buffer.space(), claim);
+  // Nothing is read or written through it.
+  static std::byte nowhere;
+  return &nowhere;
 }
 
 void Transition::noteGmAccess(Buffer buffer, ByteRange range, bool written) {

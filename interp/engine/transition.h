@@ -8,6 +8,9 @@
 
 namespace ptovm {
 
+class Crew;
+class ValueJob;
+
 class Transition final : public Storage {
 public:
   Transition(Machine &whole, CoreId id, Observers observers)
@@ -40,7 +43,6 @@ public:
   VectorRegisters &vectorRegisters() override { return core.vectorRegisters; }
   void print(std::string line) override;
   CoreId owner() const override { return core.id; }
-  bool skipsValues() const override { return machine_.options_.skipsValues; }
   Traps traps() const { return machine_.options_.traps; }
 
   // turn.cpp
@@ -98,6 +100,9 @@ private:
   // pipes.cpp
   void enqueue(PipeOp op);
   void work(const PipeOp &op, Footprint *footprint);
+  void carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const;
+  /// Returns false if the work is still to be done.
+  bool handOver(Crew &crew, const PipeOp &op, Footprint *footprint, uint64_t effort);
   /// Returns what released it.
   llvm::ArrayRef<OpName> perform(const PipeOp &op, Footprint *footprint);
   void flipUnitFlags(const PipeOp &op, UnitBlocks blocks);
@@ -118,6 +123,7 @@ private:
   /// Both are null unless the machine keeps ledgers.
   ReleaseLedger *releases_ = nullptr;
   WriteLedger *writes_ = nullptr;
+  ValueJob *job_ = nullptr; ///< While work claims its bytes.
   bool inner_ = false;
   std::optional<std::pair<CodeIndex, Pipe>> faultSite_;
   llvm::SmallVector<CoreId, 2> disturbed_;

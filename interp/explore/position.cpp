@@ -1,5 +1,7 @@
 #include "interp/explore/position.h"
 
+#include "interp/explore/idling.h"
+
 namespace ptovm {
 namespace {
 
@@ -7,11 +9,11 @@ constexpr size_t longestStretch = 16384;
 /// The actions of one core before the next has its turn, so that no loop starves the others.
 constexpr size_t actionsPerVisit = 64;
 
-bool hasOnlyEvictions(const Machine &machine) {
+bool hasOnlyEvictions(const Machine &machine, llvm::ArrayRef<CoreId> pollers = {}) {
   llvm::SmallVector<Action, 8> pending;
   for (const CoreId core : IdRange(machine.coreCount())) {
     machine.listPending(core, pending);
-    if (!pending.empty() || machine.canIssue(core))
+    if (!pending.empty() || (machine.canIssue(core) && !llvm::is_contained(pollers, core)))
       return false;
   }
   return true;
@@ -80,6 +82,47 @@ std::optional<Action> Position::findForcedAction(CoreId core) const {
   return std::nullopt;
 }
 
+// The turns are not taken, but whatever they would race with must become a choice.
+void Position::rehearse(CoreId core, size_t turns, Passage &passage) const {
+  Machine machine = simulation_.machine();
+  RaceFinder races = *races_;
+  const Action action = Action::issue(core);
+  for (; turns > 0; --turns) {
+    const RaceFinder::Trial trial{*known_, passage.found, action, siteOf(machine, action),
+                                  known_->isChoice(machine, action)};
+    Watcher watcher(races, trial);
+    machine.forgetSpin(core);
+    machine.apply(action, {&watcher});
+  }
+}
+
+void Position::findIdlers(Passage &passage) {
+  idlers_.clear();
+  pollers_.clear();
+  const Machine &machine = simulation_.machine();
+  if (!known_ || resumption_ || !simulation_.isRunning())
+    return;
+  for (const CoreId core : IdRange(machine.coreCount())) {
+    const Idling idling = machine.canIssue(core) ? idlingOf(machine, core) : Idling{};
+    if (idling.kind != Idling::Kind::Unknown)
+      idlers_.push_back(core);
+    if (idling.kind == Idling::Kind::Polling) {
+      pollers_.push_back(core);
+      rehearse(core, idling.turnsToRead, passage);
+    }
+  }
+}
+
+void Position::parkPollers(Passage &passage) {
+  const Machine &machine = simulation_.machine();
+  if (pollers_.empty() || !hasOnlyEvictions(machine, pollers_))
+    return;
+  for (const CoreId core : std::exchange(pollers_, {}))
+    while (simulation_.isRunning() && machine.canIssue(core))
+      apply(Action::issue(core), true, passage);
+  idlers_.clear();
+}
+
 void Position::settle(Passage &passage) {
   const Machine &machine = simulation_.machine();
   const size_t limit = passage.actions.size() + longestStretch;
@@ -99,6 +142,8 @@ void Position::settle(Passage &passage) {
           resumption_ = action;
       }
   }
+  findIdlers(passage);
+  parkPollers(passage);
   deadlocked_ = simulation_.isRunning() && hasOnlyEvictions(machine);
   if (deadlocked_ && races_)
     races_->observeEnd(machine, {*known_, passage.found});
@@ -121,11 +166,14 @@ std::vector<Choice> Position::choices() const {
   const Machine &machine = simulation_.machine();
   std::vector<Choice> choices;
   for (const Action &action : machine.listActions()) {
+    const bool polls = llvm::is_contained(pollers_, action.core);
+    if (polls && action.kind == Action::Kind::Issue)
+      continue;
     if (known_ && action.kind == Action::Kind::Evict) {
       const Core &core = machine.core(action.core);
       const CacheLine &line = *core.cache.find(action.line);
       if (line.dirty ? !known_->lines.contains(line.address)
-                     : !(core.spin.parked && isStale(machine, line)))
+                     : !((core.spin.parked || polls) && isStale(machine, line)))
         continue;
     }
     choices.push_back({action, std::nullopt});
@@ -159,7 +207,7 @@ void Position::take(const Choice &choice, Passage &passage) {
 
 Digest Position::digest() const {
   Hasher hasher;
-  simulation_.machine().hash(hasher);
+  simulation_.machine().hash(hasher, idlers_);
   if (const Checker *checker = simulation_.checker())
     checker->hash(hasher);
   if (races_)

@@ -45,11 +45,17 @@ private:
   CacheUse apply(const Action &action, bool isChoice, Passage &passage);
   std::optional<Action> findForcedAction(CoreId core) const;
   void settle(Passage &passage);
+  void rehearse(CoreId core, size_t turns, Passage &passage) const;
+  void findIdlers(Passage &passage);
+  /// Lets the pollers go round until they park, if nothing else can happen.
+  void parkPollers(Passage &passage);
   bool isStale(const Machine &machine, const CacheLine &line) const;
 
   Simulation simulation_;
   const Contention *known_;
   std::optional<RaceFinder> races_;
+  llvm::SmallVector<CoreId, 4> idlers_;  ///< Their spin detectors do not matter.
+  llvm::SmallVector<CoreId, 4> pollers_; ///< Those of them whose turns would get nowhere.
   bool deadlocked_ = false;
   /// Set when a long stretch without choices was cut, so that an endless loop meets a known state.
   std::optional<Action> resumption_;

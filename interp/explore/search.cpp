@@ -41,8 +41,9 @@ public:
         snapshotSize_(guessSnapshotBytes(start.machine())),
         frontier_(static_cast<size_t>(options.snapshotBytes / snapshotSize_)) {}
 
-  /// Returns nothing if it found more contention, which makes this pass worthless.
-  std::optional<Exploration> run();
+  /// Returns nothing if it found more contention. It then leaves what it has met in `earlier`,
+  /// which counts only if a later pass is cut short.
+  std::optional<Exploration> run(Tally &earlier);
   const Contention &found() const { return found_; }
 
 private:
@@ -216,7 +217,7 @@ void SearchPass::reportEndlessState() {
                     "find the loop with run --max-steps N, under the lazy schedule or a seed");
 }
 
-std::optional<Exploration> SearchPass::run() {
+std::optional<Exploration> SearchPass::run(Tally &earlier) {
   Arrival first;
   inspect(firstPosition(first.passage), 0, first);
   merge({}, first);
@@ -226,13 +227,17 @@ std::optional<Exploration> SearchPass::run() {
     if (options_.onProgress)
       options_.onProgress(tally_.progress(graph_.size(), frontier_.size()));
   }
-  if (learnt_ && !stopped_)
-    return std::nullopt;
-
   frontier_ = Frontier(0);
-  if (!stopped_)
-    reportEndlessState();
   findReplays();
+  if (learnt_ && !stopped_) {
+    earlier.takeOver(tally_);
+    return std::nullopt;
+  }
+
+  if (stopped_)
+    tally_.takeOver(earlier);
+  else
+    reportEndlessState();
   Exploration result = std::move(tally_).finish();
   result.states = graph_.size();
   return result;
@@ -255,9 +260,10 @@ Exploration exploreEverySchedule(const std::shared_ptr<const Program> &program,
 
   Workers workers(options.threads);
   Contention known;
+  Tally earlier(program->module(), options);
   while (true) {
     SearchPass pass(program, start, options, known, workers);
-    if (std::optional<Exploration> result = pass.run())
+    if (std::optional<Exploration> result = pass.run(earlier))
       return std::move(*result);
     known.learn(pass.found());
   }

@@ -77,6 +77,14 @@ void Tally::add(Diagnostics findings) {
   }
 }
 
+void Tally::assume(const RunAssumptions &more) {
+  for (const RunAssumption &assumption : more)
+    if (llvm::none_of(assumed_, [&](const RunAssumption &known) {
+          return known.kind == assumption.kind && known.subject == assumption.subject;
+        }))
+      assumed_.push_back(assumption);
+}
+
 Outcome *Tally::add(const Ending &ending) {
   if (full_ || holds(ending.digest))
     return nullptr;
@@ -92,12 +100,22 @@ Outcome *Tally::add(const Ending &ending) {
              "name smaller parts of GM with --show");
     return nullptr;
   }
-  for (const RunAssumption &assumption : ending.assumed)
-    if (llvm::none_of(assumed_, [&](const RunAssumption &known) {
-          return known.kind == assumption.kind && known.subject == assumption.subject;
-        }))
-      assumed_.push_back(assumption);
+  assume(ending.assumed);
   return &outcomes_.emplace(ending.digest, std::move(outcome)).first->second;
+}
+
+void Tally::takeOver(Tally &other) {
+  findings_.merge(other.findings_);
+  assume(other.assumed_);
+  for (auto &[digest, outcome] : other.outcomes_) {
+    if (holds(digest))
+      continue;
+    for (const std::vector<Scalar> &elements : outcome.memory)
+      elements_ += elements.size();
+    if (elements_ > options_.maxOutcomeElements && !outcomes_.empty())
+      return;
+    outcomes_.emplace(digest, std::move(outcome));
+  }
 }
 
 void Tally::cutShort(std::string message, std::string help) {

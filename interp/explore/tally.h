@@ -30,6 +30,8 @@ public:
   /// Returns the outcome if it is new, for the caller to give it a replay.
   Outcome *add(const Ending &ending);
   bool holds(const Digest &outcome) const { return outcomes_.contains(outcome); }
+  /// Moves in the outcomes and findings of `other` that are new, as far as they fit.
+  void takeOver(Tally &other);
   void cutShort(std::string message, std::string help);
 
   /// Whether the outcomes hold all the elements that they may. The work must then stop.
@@ -40,6 +42,8 @@ public:
   Exploration finish() &&;
 
 private:
+  void assume(const RunAssumptions &more);
+
   const Module &module_;
   const ExploreOptions &options_;
   RunAssumptions assumed_;

@@ -78,7 +78,7 @@ void convertThroughSingle(RowKernel narrow, RowKernelCall call) {
 
 BlockOut convertBlock(const BlockOut &out, const BlockIn &in, Rounding rounding,
                       Saturation saturation) {
-  if (out.extent.empty())
+  if (out.extent.empty() || out.isLater)
     return out;
   if (isInteger(out.type) && (rounding == Rounding::None || rounding == Rounding::Odd))
     rounding = Rounding::Trunc;
@@ -110,7 +110,8 @@ BlockOut convertBlock(const BlockOut &out, const BlockIn &in, Rounding rounding,
 }
 
 void roundBlockToIntegral(const BlockOut &out, const BlockIn &in, Rounding rounding) {
-  runRowKernel(conversionKernels().roundToIntegral, {out, {in}, rounding});
+  if (!out.isLater)
+    runRowKernel(conversionKernels().roundToIntegral, {out, {in}, rounding});
 }
 
 } // namespace ptovm

@@ -17,7 +17,7 @@ void copyBlockRows(const BlockOut &out, const BlockIn &in) {
 
 BlockOut mapBlock(MapOp op, const BlockOut &out, const BlockIn &a, const BlockIn &b,
                   const BlockIn &c) {
-  if (out.extent.empty())
+  if (out.extent.empty() || out.isLater)
     return out;
   if (op == MapOp::Copy && !a.isSplat) {
     copyBlockRows(out, a);
@@ -34,6 +34,8 @@ BlockOut mapBlock(MapOp op, const BlockOut &out, const BlockIn &a, const BlockIn
 }
 
 BlockOut reducePairs(MapOp op, const BlockOut &out, const BlockIn &in) {
+  if (out.isLater)
+    return out;
   if (const RowKernel kernel = mapKernels().findPairs(op, out.type)) {
     const ElementType pair = unsignedTypeOf(2 * bitsOf(out.type));
     runRowKernel(kernel, {out, {{in.data, in.pitch, pair}}});

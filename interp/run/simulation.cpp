@@ -1,6 +1,7 @@
 #include "interp/run/simulation.h"
 
 #include "interp/check/memory/definedness.h"
+#include "interp/engine/crew/crew.h"
 #include "interp/run/causes.h"
 #include "interp/run/code_survey.h"
 #include "interp/run/expectations.h"
@@ -47,7 +48,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const RunOptions 
 Simulation::Simulation(const Simulation &other)
     : options_(other.options_), machine_(other.machine_), schedule_(other.schedule_->clone()),
       checker_(other.checker_ ? other.checker_->clone() : nullptr), writes_(other.writes_),
-      views_(other.views_), comparedViews_(other.comparedViews_), badReplay_(other.badReplay_) {}
+      views_(other.views_), comparedViews_(other.comparedViews_), badReplay_(other.badReplay_),
+      nextWeighing_(other.nextWeighing_) {}
 
 Simulation &Simulation::operator=(const Simulation &other) { return *this = Simulation(other); }
 
@@ -79,7 +81,7 @@ size_t Simulation::checkerFindingCount() const {
 
 bool Simulation::isRunning() const {
   return machine_.status() == Machine::Status::Running && !badReplay_ &&
-         machine_.stepCount() <= options_->maxSteps;
+         options_->allowsMore(machine_);
 }
 
 bool Simulation::hasEnded() const {
@@ -92,9 +94,26 @@ void Simulation::requireNotCancelled() const {
     throw Cancelled();
 }
 
+void Simulation::weighChecker(Observers all) {
+  // More than the records can have grown by.
+  const uint64_t growth = 4096 * machine_.stepCount() + 16 * machine_.effort();
+  if (!checker_ || growth < nextWeighing_ || machine_.status() != Machine::Status::Running)
+    return;
+  const int64_t held = checker_->heldBytes();
+  MemoryBudget budget = machine_.memory().budget();
+  try {
+    budget.spend(held, "the checker's records");
+    nextWeighing_ = growth + static_cast<uint64_t>(std::max(budget.left(), held));
+  } catch (const Fault &fault) {
+    machine_.stop(fault.toDiagnostic(), all);
+  }
+}
+
 void Simulation::drive(llvm::function_ref<void(Machine &, Observers)> change, Observers observers) {
   requireNotCancelled();
-  change(machine_, withOwnObservers(observers));
+  const auto all = withOwnObservers(observers);
+  change(machine_, all);
+  weighChecker(all);
   schedule_->update(machine_, machine_.affectedCores());
 }
 
@@ -110,6 +129,7 @@ void Simulation::advance(Observers all) {
   if (!action)
     return machine_.declareDeadlock(all);
   machine_.apply(*action, all);
+  weighChecker(all);
   schedule_->update(machine_, machine_.affectedCores());
 }
 
@@ -118,11 +138,16 @@ void Simulation::step(Observers observers) { advance(withOwnObservers(observers)
 void Simulation::run(Observers observers, const std::function<bool()> &tick) {
   constexpr uint32_t stepsPerTick = 256;
   const auto all = withOwnObservers(observers);
+  std::optional<Crew> crew;
+  if (options_->threads.count > 1)
+    crew.emplace(machine_, options_->threads);
   for (uint32_t steps = 1; isRunning(); ++steps) {
     advance(all);
     if (steps % stepsPerTick == 0 && tick && !tick())
-      return;
+      break;
   }
+  if (crew)
+    crew->awaitAll();
 }
 
 std::optional<Diagnostic> Simulation::refusal() const {
@@ -146,18 +171,25 @@ Diagnostics Simulation::findingsOfCheckers() const {
   return all;
 }
 
+Diagnostic Simulation::passedLimit() const {
+  const bool ofSteps = machine_.stepCount() > options_->maxSteps;
+  return Diagnostic(Code::Limit, formatText("the run was stopped past its limit of {} {}",
+                                            ofSteps ? options_->maxSteps : options_->maxEffort,
+                                            ofSteps ? "steps" : "units of work"))
+      .withHelp(ofSteps ? "raise the limit with --max-steps"
+                        : "if no loop is endless, raise the limit with --limit work=N");
+}
+
 Diagnostics Simulation::findingsAsMet() const {
   if (std::optional<Diagnostic> refused = refusal())
     return {std::move(*refused)};
   const Module &module = machine_.module();
   Diagnostics all = findingsOfCheckers();
   all.insert(all.begin(), options_->assemblyWarnings.begin(), options_->assemblyWarnings.end());
-  const bool overLimit = machine_.stepCount() > options_->maxSteps;
+  const bool overLimit = !options_->allowsMore(machine_);
   llvm::erase_if(all, [&](const Diagnostic &finding) { return isAllowed(finding.code); });
   if (overLimit)
-    all.emplace_back(Code::Limit, formatText("the run was stopped past its limit of {} steps",
-                                             options_->maxSteps))
-        .withHelp("raise the limit with --max-steps");
+    all.push_back(passedLimit());
   // A run that a fault has stopped is no success, whatever is allowed.
   if (machine_.status() == Machine::Status::Faulted)
     all.push_back(machine_.fault());

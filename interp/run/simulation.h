@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/check/checker.h"
+#include "interp/engine/crew/host_threads.h"
 #include "interp/run/view_watch.h"
 #include "interp/run/write_watch.h"
 #include "interp/schedule/schedule.h"
@@ -23,7 +24,9 @@ struct RunOptions {
   std::vector<Code> allowed;
   Traps traps;
   uint64_t maxSteps = 1'000'000'000;
+  uint64_t maxEffort = 60'000'000'000; ///< As `Machine::effort` counts it.
   int64_t maxMemoryBytes = INT64_MAX;
+  HostThreads threads;
   bool staysOpen = false;       ///< As in `Machine::Options`.
   Diagnostics assemblyWarnings; ///< They are findings of every run.
   std::vector<TensorResult> results;
@@ -33,6 +36,12 @@ struct RunOptions {
   const Spelling *spelling = nullptr; ///< As in `Machine::Options`.
   /// Once it is true, the next step of any run with these options throws `Cancelled`.
   const std::atomic<bool> *cancel = nullptr;
+
+  /// Whether the machine is within the limits on steps and on work.
+  bool allowsMore(const Machine &machine) const {
+    return machine.stepCount() <= maxSteps &&
+           (machine.effort() <= maxEffort || machine.status() != Machine::Status::Running);
+  }
 };
 
 struct Cancelled : std::exception {
@@ -68,7 +77,7 @@ public:
   size_t checkerFindingCount() const;
   Schedule &schedule() { return *schedule_; }
 
-  /// False once the machine has stopped or the limit on steps is reached.
+  /// False once the machine has stopped or a limit on steps or work is reached.
   bool isRunning() const;
   /// Whether the run ended by itself, and not at a limit.
   bool hasEnded() const;
@@ -94,6 +103,9 @@ private:
   llvm::SmallVector<Observer *, 4> withOwnObservers(Observers observers);
   void requireNotCancelled() const;
   void advance(Observers all);
+  /// Now and then, stops a run whose checker has outgrown the limit on memory.
+  void weighChecker(Observers all);
+  Diagnostic passedLimit() const;
   std::optional<Diagnostic> refusal() const;
   Diagnostics findingsOfCheckers() const;
 
@@ -105,6 +117,7 @@ private:
   ViewWatch views_;
   ViewWatch comparedViews_;
   std::optional<Diagnostic> badReplay_;
+  uint64_t nextWeighing_ = 0;
 };
 
 Verdict verdictOf(const Diagnostics &findings);

@@ -205,7 +205,7 @@ bool SlowRuns::tryHoldingBack(const SlowCore &slow) {
   for (Stall &stall : stalls)
     if (slow.lag == SlowCore::Lag::Writes && tryGivingUp(std::move(stall), slow))
       return true;
-  return run.machine().stepCount() > first_.options().maxSteps;
+  return !first_.options().allowsMore(run.machine());
 }
 
 } // namespace ptovm

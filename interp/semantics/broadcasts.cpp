@@ -54,6 +54,7 @@ BlockIn spreadColumnOrWholeRow(VectorFrame &frame, const TileValue &source, Exte
 }
 
 void broadcastTile(Execution &execution, Spreader spread) {
+  execution.allowLaterValues();
   VectorFrame frame(execution);
   const TileValue &d = execution.tile(0);
   if (d.valid.empty())
@@ -66,6 +67,7 @@ void broadcastTile(Execution &execution, Spreader spread) {
 /// d = then(a op b), where the source that does not have d's valid shape is spread.
 void broadcastInto(Execution &execution, Spreader spread, MapOp op,
                    std::optional<MapOp> then = std::nullopt) {
+  execution.allowLaterValues();
   VectorFrame frame(execution);
   const TileValue &d = execution.tile(0);
   if (d.valid.empty())

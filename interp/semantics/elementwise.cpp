@@ -14,6 +14,7 @@ class Formula {
 public:
   explicit Formula(Execution &execution, Aliasing aliasing = Aliasing::Exact)
       : frame(execution), d_(asRows(execution.tile(0), reordered_)) {
+    execution.allowLaterValues();
     frame.declareOutput(d_, d_.valid);
     const OperandForm &form = execution.instruction.operandForm();
     const ElementType scalarType = (execution.isTile(1) ? execution.tile(1) : d_).type.element;

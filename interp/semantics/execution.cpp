@@ -58,9 +58,10 @@ void requirePlaced(const Module &module, const TileValue &tile, int64_t alignmen
                 formatText("{}, but must be aligned to {} bytes", place(), alignment));
 }
 
-Execution::Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint)
+Execution::Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint,
+                     Computing computing)
     : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
-      storage_(storage), footprint_(footprint) {
+      bytes_(storage), storage_(&storage), footprint_(footprint), computing_(computing) {
   // A tmp needs a place only where `useScratch` finds that it is touched.
   const TileValue *tmp = libraryCall().find("tmp");
   for (const OperandValue &operand : work.operands) {
@@ -71,11 +72,21 @@ Execution::Execution(const Module &module, const Work &work, Storage &storage, F
   }
 }
 
+Execution::Execution(const Module &module, const Work &work, WorkBytes &bytes)
+    : module(module), instruction(*work.instruction), profile(module.profile()), work_(work),
+      bytes_(bytes) {}
+
+Storage &Execution::wholeMachine() {
+  if (computing_ == Computing::Later)
+    throw ValuesNeeded();
+  return *storage_;
+}
+
 void Execution::admit(const TensorValue &tensor) {
   const int64_t offset = tensor.address.offset();
   // The tail of a loop may start past the end, where it must not make a tensor grow.
   if (tensor.overhangs.empty() && tensor.elementCount() > 0)
-    requireInside(module, storage_.globalMemory(), Buffer(tensor.address), {offset, offset});
+    requireInside(module, storage_->globalMemory(), Buffer(tensor.address), {offset, offset});
   if (offset % bytesOf(tensor.type) != 0)
     throw Fault(Code::Misaligned,
                 formatText("byte offset {} is not a multiple of {}, the size of {}", offset,
@@ -92,7 +103,7 @@ void Execution::admit(const TileValue &tile) {
   requirePlaced(module, tile,
                 isByElement ? bytesOf(tile.type.element) : alignmentOf(tile.type.space));
   // Growing now keeps the pointers that the semantics get from moving later.
-  storage_.scratch(tile.buffer(), std::min(tile.span().end, module.capacity(tile.type.space)));
+  bytes_.scratch(tile.buffer(), std::min(tile.span().end, module.capacity(tile.type.space)));
 }
 
 bool Execution::has(size_t position) const {
@@ -137,7 +148,7 @@ std::string Execution::nameOf(const TileValue &tile) const {
 }
 
 bool Execution::admitOverrun(Buffer buffer, ByteRange bytes, AccessKind kind) {
-  const GlobalMemory &memory = storage_.globalMemory();
+  const GlobalMemory &memory = storage_->globalMemory();
   if (!memory.isAllocated(buffer))
     return false;
   const int64_t size = memory.sizeOf(buffer);
@@ -177,15 +188,21 @@ void Execution::holdToShape(TileId id, ByteRange bytes) {
 }
 
 Backing Execution::claim(const Window &window, AccessKind kind) {
+  if (!storage_)
+    return window.buffer.isGm() ? Backing{.gm = &bytes_.pages()}
+                                : Backing{bytes_.scratch(window.buffer, 0)};
   requireInsideParents(module, window);
   llvm::SmallVector<Region, 1> regions = window.regions();
   const ByteRange bounds = regions.empty() ? ByteRange{} : boundsOfRegions(regions);
   Backing backing;
   if (window.buffer.isGm()) {
-    backing.gm = &storage_.globalMemory();
+    backing.gm = &bytes_.pages();
     if (!admitOverrun(window.buffer, bounds, kind))
-      requireInside(module, *backing.gm, window.buffer, bounds);
-    storage_.noteGmAccess(window.buffer, bounds, isWrite(kind));
+      requireInside(module, storage_->globalMemory(), window.buffer, bounds);
+    storage_->noteGmAccess(window.buffer, bounds, isWrite(kind));
+    if (computing_ == Computing::Later)
+      for (const Region &region : regions)
+        claimsInGm_.push_back({window.buffer, region, kind});
   } else {
     const Space space = window.buffer.space();
     if (bounds.begin < 0 || bounds.end > module.capacity(space))
@@ -197,7 +214,7 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
     if (footprint_ && window.tile && kind != AccessKind::Clobber)
       holdToShape(*window.tile, bounds);
     // A clobber changes no byte, so it need not make the scratchpad grow.
-    backing.host = storage_.scratch(window.buffer, kind == AccessKind::Clobber ? 0 : bounds.end);
+    backing.host = bytes_.scratch(window.buffer, kind == AccessKind::Clobber ? 0 : bounds.end);
     for (const auto &[buffer, bytes] : lent_)
       if (buffer == window.buffer && bytes != backing.host)
         throw Fault(Code::OutOfBounds, "the instruction reaches beyond the bytes of its tiles");
@@ -210,6 +227,8 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
 }
 
 Backing Execution::claimValues(const Window &window, AccessKind kind) {
+  if (computing_ == Computing::Later && !leavesValues_)
+    throw ValuesNeeded();
   const Backing backing = claim(window, kind);
   if (footprint_ && footprint_->keepsValues && !window.extent().empty()) [[unlikely]] {
     if (!isWrite(kind) || kind == AccessKind::Accumulate)
@@ -239,8 +258,8 @@ void Execution::setMixing(Mixing mixing) {
 void Execution::keepResults() {
   for (WindowValues &kept : footprint_->values)
     if (const Buffer buffer = kept.window.buffer; kept.isWritten)
-      kept.dense = readDensely(kept.window, buffer.isGm() ? Backing{.gm = &storage_.globalMemory()}
-                                                          : Backing{storage_.scratch(buffer, 0)});
+      kept.dense = readDensely(kept.window, buffer.isGm() ? Backing{.gm = &bytes_.pages()}
+                                                          : Backing{bytes_.scratch(buffer, 0)});
 }
 
 std::byte *Execution::lend(const Window &window, AccessKind kind) {
@@ -255,7 +274,7 @@ const std::byte *Execution::read(const Window &window, AccessKind kind) {
 }
 
 void Execution::reserve(Buffer scratchpad, int64_t end) {
-  storage_.scratch(scratchpad, std::min(end, module.capacity(scratchpad.space())));
+  bytes_.scratch(scratchpad, std::min(end, module.capacity(scratchpad.space())));
 }
 
 std::byte *Execution::write(const Window &window) { return lend(window, AccessKind::Write); }
@@ -324,10 +343,10 @@ void Execution::accumulate(const Window &to, const std::byte *dense, ReduceOp op
 void Execution::copy(const Window &to, const Window &from) {
   Backing source = claim(from, AccessKind::CopyRead);
   const Backing target = claim(to, AccessKind::CopyWrite);
+  if (footprint_ && computing_ != Computing::Never && !to.extent().empty())
+    footprint_->copies.push_back({to, from});
   if (skipsValues())
     return;
-  if (footprint_ && !to.extent().empty())
-    footprint_->copies.push_back({to, from});
   if (to.buffer != from.buffer && !(source.gm && target.gm))
     return transfer(to, target, from, source);
   if (source.host)
@@ -362,7 +381,7 @@ void Execution::record(const Packing &packing) {
 }
 
 void Execution::setResult(size_t position, Scalar value) {
-  storage_.setRegister(*std::get<Value>(instruction.operands[position]).reg, value);
+  wholeMachine().setRegister(*std::get<Value>(instruction.operands[position]).reg, value);
 }
 
 void Execution::complain(Code code, std::string message, std::string help) {
@@ -388,6 +407,7 @@ void execute(Execution &execution) {
 #define WORK_INSN(id, ...)                                                                         \
   case Opcode::id:                                                                                 \
     exec##id(execution);                                                                           \
+    execution.allowLaterValues(false);                                                             \
     return applyLibraryHabits(execution);
 #include "isa/table/instructions.def"
   case Opcode::Ld:

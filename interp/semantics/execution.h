@@ -2,6 +2,7 @@
 // is checked against its bounds and recorded, so a footprint cannot fall out of step with the code.
 #pragma once
 
+#include "interp/kernels/block.h"
 #include "interp/semantics/footprint.h"
 #include "interp/semantics/library_call.h"
 #include "interp/semantics/transfer.h"
@@ -11,24 +12,39 @@
 
 namespace ptovm {
 
-/// The parts of the machine that an instruction can reach as it completes.
-class Storage {
+/// What it takes to compute an instruction's values.
+class WorkBytes {
 public:
   /// The first byte of a scratchpad of which `size` bytes are needed.
   virtual std::byte *scratch(Buffer buffer, int64_t size) = 0;
+  virtual GmPages &pages() = 0;
+  /// The core whose pipe does the work.
+  virtual CoreId owner() const = 0;
+
+protected:
+  ~WorkBytes() = default;
+};
+
+/// The parts of the machine that an instruction can reach as it completes.
+class Storage : public WorkBytes {
+public:
+  GmPages &pages() final { return globalMemory(); }
   virtual GlobalMemory &globalMemory() = 0;
   /// Told the bounds of each access to GM, before it happens.
   virtual void noteGmAccess(Buffer buffer, ByteRange range, bool written) = 0;
   virtual void setRegister(RegisterId reg, Scalar value) = 0;
   virtual VectorRegisters &vectorRegisters() = 0;
   virtual void print(std::string line) = 0;
-  /// The core whose pipe does the work.
-  virtual CoreId owner() const = 0;
-  /// Whether only footprints matter, so that nothing need be copied.
-  virtual bool skipsValues() const { return false; }
 
 protected:
   ~Storage() = default;
+};
+
+/// When the values of an instruction are computed.
+enum class Computing : uint8_t {
+  Now,
+  Later, ///< By another thread. Semantics that cannot wait throw `ValuesNeeded`.
+  Never, ///< Only the footprint matters.
 };
 
 /// Throws a fault unless the tile is bound to an aligned address inside its buffer.
@@ -37,7 +53,10 @@ void requirePlaced(const Module &module, const TileValue &tile, int64_t alignmen
 class Execution {
 public:
   /// Checks that every tile operand is aligned and inside its buffer. `footprint` may be null.
-  Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint);
+  Execution(const Module &module, const Work &work, Storage &storage, Footprint *footprint,
+            Computing computing = Computing::Now);
+  /// Computes the values that another execution has left for later.
+  Execution(const Module &module, const Work &work, WorkBytes &bytes);
 
   const Module &module;
   const Instruction &instruction;
@@ -58,7 +77,7 @@ public:
   int64_t latch(Latch which) const { return work_.latches[indexOf(which)]; }
   const std::optional<AtomicStore> &atomic() const { return work_.atomic; }
   const std::optional<LaneMask> &mask() const { return work_.mask; }
-  VectorRegisters &vectorRegisters() { return storage_.vectorRegisters(); }
+  VectorRegisters &vectorRegisters() { return wholeMachine().vectorRegisters(); }
   LibraryCall libraryCall() const { return {profile, work_}; }
   /// `%name`, for messages.
   std::string nameOf(const TileValue &tile) const;
@@ -105,9 +124,19 @@ public:
 
   /// Writes an `out` operand. The scalar unit waits for an instruction that has one.
   void setResult(size_t position, Scalar value);
-  void print(std::string line) { storage_.print(std::move(line)); }
-  CoreId core() const { return storage_.owner(); }
-  bool skipsValues() const { return storage_.skipsValues(); }
+  void print(std::string line) { wholeMachine().print(std::move(line)); }
+  CoreId core() const { return bytes_.owner(); }
+
+  /// A promise that from here on only the kernels touch the bytes that are lent or gathered, unless
+  /// `skipsValues` is false. Without it, only `copy` and `fill` can leave their values for later.
+  void allowLaterValues(bool allows = true) {
+    leavesValues_ = allows && computing_ == Computing::Later;
+  }
+  /// What `isLater` is in the blocks of this execution.
+  bool leavesValues() const { return leavesValues_; }
+  bool skipsValues() const { return computing_ != Computing::Now; }
+  /// Under `Computing::Later`, the accesses to GM so far.
+  llvm::ArrayRef<Access> claimsInGm() const { return claimsInGm_; }
 
   /// False in an unchecked run, where looking for complaints would be wasted.
   bool isObserved() const { return footprint_ != nullptr; }
@@ -120,6 +149,7 @@ public:
   void requireWithin(DeviceRule limit, int64_t value, llvm::StringRef effect = {});
 
 private:
+  Storage &wholeMachine();
   void admit(const TensorValue &tensor);
   void admit(const TileValue &tile);
   /// Whether the bytes start inside an allocation and pass its end by so little that a card goes
@@ -135,8 +165,12 @@ private:
   void move(const Window &to, Backing target, const Window &from, Backing source) const;
 
   const Work &work_;
-  Storage &storage_;
-  Footprint *footprint_;
+  WorkBytes &bytes_;
+  Storage *storage_ = nullptr; ///< Null where all has been checked before.
+  Footprint *footprint_ = nullptr;
+  Computing computing_ = Computing::Now;
+  bool leavesValues_ = false;
+  llvm::SmallVector<Access, 1> claimsInGm_;
   /// The scratchpads into which the semantics hold pointers. None may move as it grows.
   llvm::SmallVector<std::pair<Buffer, std::byte *>, 4> lent_;
 };

@@ -235,6 +235,8 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
   if (scaled)
     mode.words = readQuantWords(execution, quant, acc, part, to.type);
 
+  if (!dropsRelu(execution, mode))
+    execution.allowLaterValues();
   thread_local WorkArray sourceArray;
   thread_local WorkArray resultArray;
   const auto [rows, cols] = part.extent;
@@ -249,7 +251,7 @@ void moveThroughFixpipe(Execution &execution, const Window &to, const TileValue 
     execution.gather(from, read);
   else
     execution.inspect(from, read);
-  if (read != wide)
+  if (read != wide && !execution.skipsValues())
     convertRow(wide, ElementType::F32, read, from.type, rows * cols);
   if (dropsRelu(execution, mode) && hasNegativeSum(source, acc, part))
     execution.breaks(DeviceRule::ExtractDropsRelu,

@@ -9,4 +9,15 @@ Complaint complaintOf(DeviceRule rule, std::string message, std::string help) {
   return {*info.verdict, std::move(message), help.empty() ? info.statement() : std::move(help)};
 }
 
+void Footprint::clear() {
+  accesses.clear();
+  copies.clear();
+  conversions.clear();
+  packings.clear();
+  passed.clear();
+  complaints.clear();
+  values.clear();
+  mixing = {};
+}
+
 } // namespace ptovm

@@ -90,6 +90,9 @@ struct Footprint {
   std::vector<WindowValues> values;
   bool keepsValues = false;
   Mixing mixing{};
+
+  /// Keeps the capacity, and `keepsValues`.
+  void clear();
 };
 
 } // namespace ptovm

@@ -32,12 +32,12 @@ Window panelWindowLike(const Window &like) {
 }
 
 /// The scratchpad behind a window that is read.
-Backing backingToRead(Execution &execution, const Window &window) {
-  return {const_cast<std::byte *>(execution.read(window)) - window.base};
+std::byte *scratchToRead(Execution &execution, const Window &window) {
+  return const_cast<std::byte *>(execution.read(window)) - window.base;
 }
 
 /// Rows of integers as pairs of i16. A zero completes the last pair of each.
-std::byte *unpackPairs(Execution &execution, const Window &window, WorkArray &array) {
+std::byte *unpackPairs(std::byte *scratch, const Window &window, WorkArray &array) {
   thread_local WorkArray narrowArray;
   const int64_t pitch = window.cols.count + window.cols.count % 2;
   const int64_t count = window.rows.count * pitch;
@@ -46,7 +46,7 @@ std::byte *unpackPairs(Execution &execution, const Window &window, WorkArray &ar
     std::memset(narrow, 0, static_cast<size_t>(count));
   Window padded = denseWindowLike(window);
   padded.rows = Axis::strided(window.rows.count, pitch);
-  transfer(padded, {narrow}, window, backingToRead(execution, window));
+  transfer(padded, {narrow}, window, {scratch});
   std::byte *pairs = array.bytes(bytesOf(ElementType::I16, count));
   if (window.type == ElementType::I8)
     matmulKernels().widenBytes(pairs, narrow, count);
@@ -55,10 +55,10 @@ std::byte *unpackPairs(Execution &execution, const Window &window, WorkArray &ar
   return pairs;
 }
 
-const uint32_t *unpackIntegers(Execution &execution, const Window &window, Packing packing,
+const uint32_t *unpackIntegers(std::byte *scratch, const Window &window, Packing packing,
                                WorkArray &array) {
   if (packing == Packing::Rows)
-    return reinterpret_cast<const uint32_t *>(unpackPairs(execution, window, array));
+    return reinterpret_cast<const uint32_t *>(unpackPairs(scratch, window, array));
   thread_local WorkArray columnArray;
   const int64_t depth = llvm::divideCeilSigned(window.rows.count, 2);
   const Window cells{
@@ -66,7 +66,7 @@ const uint32_t *unpackIntegers(Execution &execution, const Window &window, Packi
       {}};
   auto *packed = array.of<uint32_t>(depth * panelsOf(window.cols.count) * panelWidth);
   transfer(panelWindowLike(cells), {reinterpret_cast<std::byte *>(packed)}, cells,
-           {unpackPairs(execution, window.transposed(), columnArray)});
+           {unpackPairs(scratch, window.transposed(), columnArray)});
   return packed;
 }
 
@@ -86,8 +86,11 @@ void shortenFloats(const Execution &execution, llvm::MutableArrayRef<uint32_t> f
 
 const uint32_t *unpackFactor(Execution &execution, const Window &window, Packing packing,
                              WorkArray &array) {
+  std::byte *scratch = scratchToRead(execution, window);
+  if (execution.skipsValues())
+    return nullptr;
   if (isInteger(window.type))
-    return unpackIntegers(execution, window, packing, array);
+    return unpackIntegers(scratch, window, packing, array);
   thread_local WorkArray narrowArray;
   const bool inPanels = packing == Packing::Panels;
   const int64_t count =
@@ -97,7 +100,7 @@ const uint32_t *unpackFactor(Execution &execution, const Window &window, Packing
   std::byte *packed =
       isWide ? reinterpret_cast<std::byte *>(wide) : narrowArray.bytes(bytesOf(window.type, count));
   transfer(inPanels ? panelWindowLike(window) : denseWindowLike(window), {packed}, window,
-           backingToRead(execution, window));
+           {scratch});
   if (isWide)
     shortenFloats(execution, {wide, static_cast<size_t>(count)});
   else
@@ -151,11 +154,14 @@ PanelMatrix<const std::byte> readAddend(Execution &execution, const MatmulOperan
       tile.address == execution.tile(0).address && tile.type.pitch == execution.tile(0).type.pitch)
     return panelsAt(execution.read(window), tile.type.pitch.rows);
 
+  std::byte *scratch = scratchToRead(execution, window);
+  if (execution.skipsValues())
+    return {};
   thread_local WorkArray addendArray;
   const int64_t count = window.rows.count * panelsOf(extent.cols) * panelWidth;
   std::byte *packed = addendArray.bytes(count * sumBytes);
   std::byte *read = roomForStoredSums(window.type, packed, count);
-  transfer(panelWindowLike(window), {read}, window, backingToRead(execution, window));
+  transfer(panelWindowLike(window), {read}, window, {scratch});
   if (read != packed)
     convertRow(packed, ElementType::F32, read, window.type, count);
   PanelMatrix<const std::byte> addend = panelsAt<const std::byte>(packed, window.rows.count);
@@ -184,6 +190,7 @@ void runMatmul(Execution &execution) {
   if (m == 0 || k == 0 || n == 0)
     return;
 
+  execution.allowLaterValues();
   thread_local std::array<WorkArray, 5> arrays;
   const Window target = windowInside(execution, result, {{m, n}});
   MatmulTask task{.rows = m,
@@ -208,6 +215,8 @@ void runMatmul(Execution &execution) {
   if (execution.isObserved())
     checkMatmulOperands(execution, roles, {m, n}, k);
   std::byte *written = execution.write(target);
+  if (execution.skipsValues())
+    return;
   const bool inPlace = liesInPanels(result, n);
   task.result = inPlace ? panelsAt(written, result.type.pitch.rows)
                         : panelsAt(arrays[4].bytes(m * task.panels * panelWidth * sumBytes), m);

@@ -65,6 +65,7 @@ void storeToGm(Execution &execution, const Window &to, const Window &from) {
     return execution.copy(to, from);
   thread_local WorkArray operandArray;
   std::byte *operands = operandArray.bytes(bytesOf(to.type, to.rows.count * to.cols.count));
+  execution.allowLaterValues();
   execution.gather(from, operands);
   execution.accumulate(to, operands, execution.atomic()->op);
 }

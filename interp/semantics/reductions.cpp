@@ -184,6 +184,7 @@ Extent declareReduction(VectorFrame &frame, Reduced reduced, size_t position,
 using ReductionOrder = BlockOut (*)(VectorFrame &, MapOp, const BlockIn &, Extent);
 
 void reduceTile(Execution &execution, Reduced reduced, MapOp op, ReductionOrder order) {
+  execution.allowLaterValues();
   VectorFrame frame(execution);
   const TileValue &source = execution.tile(1);
   const Extent result = declareReduction(frame, reduced, 0, source);

@@ -94,7 +94,7 @@ private:
 
   Buffer buffer_;
   int64_t base_;
-  GlobalMemory *gm_;
+  GmPages *gm_;
   std::byte *bytes_;
   ByteRange held_;
 };

@@ -8,8 +8,8 @@ namespace ptovm {
 
 /// The bytes behind a window.
 struct Backing {
-  std::byte *host = nullptr;  ///< A scratchpad or a dense array, from its first byte.
-  GlobalMemory *gm = nullptr; ///< Otherwise.
+  std::byte *host = nullptr; ///< A scratchpad or a dense array, from its first byte.
+  GmPages *gm = nullptr;     ///< Otherwise.
 };
 
 /// The windows have one extent and one element size, do not overlap, and are not both in GM.

@@ -189,25 +189,25 @@ bool VectorFrame::declareSource(const TileValue &tile, Extent extent, Aliasing a
 BlockIn VectorFrame::read(const TileValue &tile, Extent extent, Aliasing aliasing) {
   const bool needsCopy = declareSource(tile, extent, aliasing);
   const BlockIn block{execution.read(windowOf(tile, {extent})), rowPitchOf(tile.type),
-                      tile.type.element};
+                      tile.type.element, false, execution.leavesValues()};
   return needsCopy ? mapBlock(MapOp::Copy, temporary(block.type, extent), block) : block;
 }
 
 BlockOut VectorFrame::write(const TileValue &tile, Extent extent) {
   return {execution.write(windowOf(tile, {extent})), rowPitchOf(tile.type), tile.type.element,
-          extent};
+          extent, execution.leavesValues()};
 }
 
 BlockOut VectorFrame::temporary(ElementType type, Extent extent) {
   const int64_t pitch = bytesOf(type, extent.cols);
   void *data = temporaryArena().Allocate(static_cast<size_t>(pitch * extent.rows), 64);
-  return {static_cast<std::byte *>(data), pitch, type, extent};
+  return {static_cast<std::byte *>(data), pitch, type, extent, execution.leavesValues()};
 }
 
 BlockIn VectorFrame::constant(Scalar value) {
-  const BlockOut cell = temporary(value.type, {1, 1});
-  cell.set(0, 0, value);
-  return {cell.data, 0, value.type, true};
+  std::byte *cell = temporary(value.type, {1, 1}).data;
+  storeElement(cell, 0, value);
+  return {cell, 0, value.type, true};
 }
 
 BlockIn VectorFrame::constant(int64_t value, ElementType type) {

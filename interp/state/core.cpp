@@ -127,7 +127,7 @@ void Core::hashStorage(Hasher &hasher) const {
     pad.hash(hasher);
 }
 
-void Core::hash(Hasher &hasher) const {
+void Core::hash(Hasher &hasher, bool withSpin) const {
   hasher.add(status);
   hashStorage(hasher);
   // Registers start afresh in the next launch.
@@ -136,6 +136,8 @@ void Core::hash(Hasher &hasher) const {
   hashFrame(hasher, frame);
   hasher.add(sequence.started, sequence.continues, sequence.cursor, sequence.polled,
              sequence.target, sequence.steps.size());
+  if (!withSpin)
+    return;
   hasher.add(spin.wrote, spin.marked, spin.parked, spin.looks);
   if (spin.marked)
     hashFrame(hasher, spin.mark);

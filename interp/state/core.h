@@ -123,8 +123,8 @@ struct Core : LastingState {
   const PostedWrite *findPosted(IssueId wanted) const;
 
   /// Everything that can affect the future. Issue ids and ages are left out, so a loop that
-  /// changes nothing returns to the same digest.
-  void hash(Hasher &hasher) const;
+  /// changes nothing returns to the same digest. The spin detector decides only when a loop parks.
+  void hash(Hasher &hasher, bool withSpin = true) const;
   /// The part of `hash` that lies outside the frame and the spin detector.
   void hashStorage(Hasher &hasher) const;
 };

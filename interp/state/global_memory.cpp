@@ -98,6 +98,7 @@ void GlobalMemory::setSource(RankId rank, GlobalId id, std::shared_ptr<const Ten
 }
 
 std::shared_ptr<const TensorSource> GlobalMemory::contentsOf(Buffer buffer) const {
+  pending_.awaitAll();
   const Tensor &tensor = tensorAt(buffer);
   return std::make_shared<WrittenSource>(tensor.initial->source(), tensor.pages);
 }
@@ -132,23 +133,40 @@ bool GlobalMemory::cover(Buffer buffer, ByteRange range) {
   return true;
 }
 
-llvm::ArrayRef<std::byte> GlobalMemory::readable(Buffer buffer, int64_t offset) const {
+const Page *GlobalMemory::findPage(Buffer buffer, int64_t number) const {
   const Tensor &tensor = tensorAt(buffer);
-  const auto found = tensor.pages.find(offset / pageBytes);
-  if (found == tensor.pages.end())
-    return tensor.initial->from(offset);
-  return found->second->bytes().drop_front(static_cast<size_t>(offset % pageBytes));
+  const auto found = tensor.pages.find(number);
+  return found == tensor.pages.end() ? nullptr : &*found->second;
 }
 
-llvm::MutableArrayRef<std::byte> GlobalMemory::writable(Buffer buffer, int64_t offset) {
+Page &GlobalMemory::claimPage(Buffer buffer, int64_t number) {
   Tensor &tensor = editTensor(buffer);
-  const int64_t number = offset / pageBytes;
   auto found = tensor.pages.find(number);
   if (found == tensor.pages.end()) {
     budget_.spend(static_cast<int64_t>(tensor.initial->pageSize()), "the written parts of GM");
-    found = tensor.pages.try_emplace(number, Page(*tensor.initial, number)).first;
+    Shared<Page> page(std::in_place, tensor.initial, number, arena_);
+    found = tensor.pages.try_emplace(number, std::move(page)).first;
   }
-  return found->second.edit().edit().drop_front(static_cast<size_t>(offset % pageBytes));
+  return found->second.edit();
+}
+
+void GlobalMemory::awaitPage(Buffer buffer, int64_t offset, bool writes) const {
+  if (PendingWork *work = pending_.get())
+    work->await(buffer, {offset, (offset / pageBytes + 1) * pageBytes}, writes);
+}
+
+llvm::ArrayRef<std::byte> GlobalMemory::readable(Buffer buffer, int64_t offset) const {
+  awaitPage(buffer, offset, false);
+  if (const Page *page = findPage(buffer, offset / pageBytes))
+    return page->bytes().drop_front(static_cast<size_t>(offset % pageBytes));
+  return initialPagesOf(buffer).from(offset);
+}
+
+llvm::MutableArrayRef<std::byte> GlobalMemory::writable(Buffer buffer, int64_t offset) {
+  awaitPage(buffer, offset, true);
+  return claimPage(buffer, offset / pageBytes)
+      .edit()
+      .drop_front(static_cast<size_t>(offset % pageBytes));
 }
 
 void GlobalMemory::read(GmAddress address, llvm::MutableArrayRef<std::byte> bytes) const {
@@ -183,6 +201,7 @@ void GlobalMemory::store(GmAddress address, Scalar value) {
 }
 
 void GlobalMemory::hash(Hasher &hasher) const {
+  pending_.awaitAll();
   for (const Shared<Tensor> &tensor : tensors_) {
     // A sum, because the map has no order.
     Digest sum;

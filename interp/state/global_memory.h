@@ -4,6 +4,7 @@
 #include "interp/state/address.h"
 #include "interp/state/memory_budget.h"
 #include "interp/state/page.h"
+#include "interp/state/pending_work.h"
 #include "interp/state/shared.h"
 #include "isa/module/module.h"
 
@@ -16,7 +17,18 @@ namespace ptovm {
 /// A card maps at least whole pages of this size, so a load that goes no further seldom faults.
 inline constexpr int64_t maxOverrunBytes = 4096;
 
-class GlobalMemory {
+/// Each gives some bytes from `offset`, usually to the end of their page, until the next call.
+class GmPages {
+public:
+  virtual llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const = 0;
+  virtual llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset) = 0;
+
+protected:
+  ~GmPages() = default;
+};
+
+/// Whatever reaches its bytes first waits for the pending work on them.
+class GlobalMemory final : public GmPages {
 public:
   /// Makes room for the module's tensors that it does not hold yet.
   void declare(const Module &module);
@@ -46,9 +58,17 @@ public:
   Scalar load(GmAddress address, ElementType type) const;
   void store(GmAddress address, Scalar value);
 
-  /// Some bytes from `offset`, usually to the end of their page. Valid until the next call.
-  llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const;
-  llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset);
+  llvm::ArrayRef<std::byte> readable(Buffer buffer, int64_t offset) const override;
+  llvm::MutableArrayRef<std::byte> writable(Buffer buffer, int64_t offset) override;
+
+  PendingLink &pending() { return pending_; }
+  const PendingLink &pending() const { return pending_; }
+  // For lending pages to pending work. These wait for nothing.
+  const InitialPages &initialPagesOf(Buffer buffer) const { return *tensorAt(buffer).initial; }
+  /// Null if it has not been written.
+  const Page *findPage(Buffer buffer, int64_t number) const;
+  /// Makes the page exist, and be this copy's own.
+  Page &claimPage(Buffer buffer, int64_t number);
 
   /// Covers only pages that differ from their source, so equal contents give equal digests.
   void hash(Hasher &hasher) const;
@@ -66,6 +86,10 @@ private:
   const Tensor &tensorAt(Buffer buffer) const;
   Tensor &editTensor(Buffer buffer);
 
+  void awaitPage(Buffer buffer, int64_t offset, bool writes) const;
+
+  PendingLink pending_; ///< First, so that a copy waits before it takes the rest.
+  PageArena arena_;
   uint32_t ranks_ = 0;
   std::vector<Shared<Tensor>> tensors_; ///< All ranks of the first tensor, then of the next.
   MemoryBudget budget_;

@@ -60,26 +60,39 @@ void InitialPages::produce(int64_t number, std::byte *bytes) const {
     std::memset(bytes, 0, pageSize_);
 }
 
-Page::Page(const InitialPages &initial, int64_t number)
-    : bytes_(std::make_unique_for_overwrite<std::byte[]>(initial.pageSize())),
-      size_(initial.pageSize()) {
-  initial.produce(number, bytes_.get());
+Page::Page(std::shared_ptr<const InitialPages> initial, int64_t number, PageArena &arena)
+    : size_(initial->pageSize()), number_(number) {
+  PageArena::Room room = arena.allocate(size_);
+  bytes_ = std::move(room.bytes);
+  if (room.isZero && !initial->source())
+    return;
+  initial_ = std::move(initial);
+  isFilled_ = false;
 }
 
 Page::Page(const Page &other)
-    : bytes_(std::make_unique_for_overwrite<std::byte[]>(other.size_)), size_(other.size_) {
-  std::memcpy(bytes_.get(), other.bytes_.get(), size_);
+    : bytes_(std::make_shared_for_overwrite<std::byte[]>(other.size_)), size_(other.size_) {
+  std::memcpy(bytes_.get(), other.bytes().data(), size_);
+}
+
+void Page::fill() const {
+  std::call_once(filling_, [&] {
+    initial_->produce(number_, bytes_.get());
+    initial_.reset();
+    isFilled_.store(true, std::memory_order_release);
+  });
 }
 
 llvm::MutableArrayRef<std::byte> Page::edit() {
   digestKnown_.store(false, std::memory_order_relaxed);
-  return {bytes_.get(), size_};
+  return {bytes_.get(), bytes().size()};
 }
 
 Digest Page::changeDigest(const InitialPages &initial, int64_t number) const {
   if (digestKnown_)
     return {digestLow_, digestHigh_};
-  const bool unchanged = std::memcmp(bytes_.get(), initial.page(number).data(), size_) == 0;
+  const std::byte *own = bytes().data();
+  const bool unchanged = std::memcmp(own, initial.page(number).data(), size_) == 0;
   const Digest digest = unchanged ? Digest{} : digestOf(bytes());
   digestLow_ = digest.low;
   digestHigh_ = digest.high;

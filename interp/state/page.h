@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/state/hasher.h"
+#include "interp/state/page_arena.h"
 #include "interp/state/tensor_source.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -41,20 +42,30 @@ private:
   mutable llvm::DenseMap<int64_t, std::unique_ptr<std::byte[]>> made_;
 };
 
+/// It takes its initial bytes when it is first used, on whichever thread that is.
 class Page {
 public:
-  Page(const InitialPages &initial, int64_t number);
+  Page(std::shared_ptr<const InitialPages> initial, int64_t number, PageArena &arena);
   Page(const Page &other);
-  Page(Page &&other) noexcept : bytes_(std::move(other.bytes_)), size_(other.size_) {}
 
-  llvm::ArrayRef<std::byte> bytes() const { return {bytes_.get(), size_}; }
+  llvm::ArrayRef<std::byte> bytes() const {
+    if (!isFilled_.load(std::memory_order_acquire))
+      fill();
+    return {bytes_.get(), size_};
+  }
   llvm::MutableArrayRef<std::byte> edit();
   /// Zero if the page holds what `initial` gives it. Remembered until the next `edit`.
   Digest changeDigest(const InitialPages &initial, int64_t number) const;
 
 private:
-  std::unique_ptr<std::byte[]> bytes_;
+  void fill() const;
+
+  std::shared_ptr<std::byte[]> bytes_;
   size_t size_;
+  int64_t number_ = 0;
+  mutable std::shared_ptr<const InitialPages> initial_; ///< Until it is filled.
+  mutable std::once_flag filling_;
+  mutable std::atomic<bool> isFilled_ = true;
   // Threads that share the page may all compute the digest, and get the same one.
   mutable std::atomic<bool> digestKnown_ = false;
   mutable std::atomic<uint64_t> digestLow_ = 0;

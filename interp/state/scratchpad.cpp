@@ -10,23 +10,28 @@ llvm::ArrayRef<std::byte> Scratchpad::bytes() const {
   return bytes_ ? llvm::ArrayRef<std::byte>(**bytes_) : llvm::ArrayRef<std::byte>();
 }
 
-std::byte *Scratchpad::reserve(int64_t size, std::optional<uint64_t> garbageSeed,
-                               MemoryBudget &budget) {
+Scratchpad::Claim Scratchpad::claim(int64_t size, std::optional<uint64_t> garbageSeed,
+                                    MemoryBudget &budget) {
   if (!bytes_)
     bytes_.emplace();
-  Bytes &bytes = bytes_->edit();
-  const size_t old = bytes.size();
   // Whole 512-byte blocks, so that a kernel may round a row up to its vector width.
-  const size_t needed = (static_cast<size_t>(size) + 511) / 512 * 512;
-  if (needed <= old)
-    return bytes.data();
-  budget.spend(static_cast<int64_t>(needed - old), "the scratchpads");
-  bytes.resize(needed);
-  for (size_t offset = old; garbageSeed && offset < needed; offset += sizeof(uint64_t)) {
-    const uint64_t garbage = randomAt(*garbageSeed, offset);
-    std::memcpy(&bytes[offset], &garbage, sizeof garbage);
+  if (const size_t needed = (static_cast<size_t>(size) + 511) / 512 * 512; needed > claimed_) {
+    budget.spend(static_cast<int64_t>(needed - claimed_), "the scratchpads");
+    claimed_ = needed;
   }
-  return bytes.data();
+  return {&bytes_->edit(), claimed_, garbageSeed};
+}
+
+std::byte *Scratchpad::Claim::fulfil() const {
+  const size_t old = bytes->size();
+  if (size <= old)
+    return bytes->data();
+  bytes->resize(size);
+  for (size_t offset = old; garbageSeed && offset < size; offset += sizeof(uint64_t)) {
+    const uint64_t garbage = randomAt(*garbageSeed, offset);
+    std::memcpy(&(*bytes)[offset], &garbage, sizeof garbage);
+  }
+  return bytes->data();
 }
 
 void Scratchpad::hash(Hasher &hasher) const {

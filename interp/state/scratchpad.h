@@ -29,20 +29,31 @@ private:
 
 /// One buffer of one core: contiguous, and only as long as the highest byte used.
 class Scratchpad {
+  using Bytes = std::vector<std::byte, PageAlignedAllocator<std::byte>>;
+
 public:
+  /// The right to a size that has been paid for.
+  struct Claim {
+    Bytes *bytes = nullptr;
+    size_t size = 0;
+    std::optional<uint64_t> garbageSeed;
+
+    /// Makes the bytes exist. New ones are zero, or garbage drawn from the seed. The pointer holds
+    /// until a larger claim is fulfilled.
+    std::byte *fulfil() const;
+  };
+
   llvm::ArrayRef<std::byte> bytes() const;
 
-  /// Makes `size` bytes exist and be this copy's own. New ones are zero, or garbage drawn from
-  /// `garbageSeed`. The pointer holds until a larger size is asked for.
-  std::byte *reserve(int64_t size, std::optional<uint64_t> garbageSeed, MemoryBudget &budget);
+  /// Makes `size` bytes this copy's own. It touches none, so another thread may be using them.
+  Claim claim(int64_t size, std::optional<uint64_t> garbageSeed, MemoryBudget &budget);
 
   /// Trailing zeros do not count, so the digest does not depend on how far it has grown.
   void hash(Hasher &hasher) const;
 
 private:
-  using Bytes = std::vector<std::byte, PageAlignedAllocator<std::byte>>;
-
   std::optional<Shared<Bytes>> bytes_;
+  size_t claimed_ = 0;
 };
 
 } // namespace ptovm

@@ -12,6 +12,9 @@ class Shared {
 public:
   Shared() : Shared(T{}) {}
   explicit Shared(T value) : box_(new Box{std::move(value)}) {}
+  template <typename... Arguments>
+  explicit Shared(std::in_place_t /*tag*/, Arguments &&...arguments)
+      : box_(new Box{T(std::forward<Arguments>(arguments)...)}) {}
   Shared(const Shared &other) : box_(other.box_) {
     box_->owners.fetch_add(1, std::memory_order_relaxed);
   }
@@ -31,7 +34,7 @@ public:
   T &edit() {
     // `std::shared_ptr::use_count` would not order this write after another thread's last read.
     if (box_->owners.load(std::memory_order_acquire) != 1)
-      *this = Shared(box_->value);
+      *this = Shared(std::in_place, box_->value);
     return box_->value;
   }
 

@@ -66,6 +66,8 @@ RunRequest requestOf(const Program &program, const RunSettings &settings, llvm::
   giveAssignments(options, "--arg", settings.arguments);
   giveNumber(options, "--seed", settings.seed);
   giveNumber(options, "--max-steps", settings.maxSteps);
+  if (scope >= RunScope::Results)
+    giveNumber(options, "--jobs", settings.jobs);
   if (!settings.check)
     options.named("--no-check").take({});
   if (settings.strict)

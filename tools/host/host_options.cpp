@@ -13,7 +13,7 @@ namespace {
 constexpr llvm::StringLiteral optionsOfLaunches[] = {
     "--sync",     "--limit", "--strict", "--allow",  "--max-steps", "--no-check",
     "--schedule", "--seed",  "--replay", "--trace",  "--timeline",  "--stats",
-    "--launch",   "--quiet", "--cores",  "--window", "--trap"};
+    "--launch",   "--quiet", "--cores",  "--window", "--trap",      "--jobs"};
 
 void declareHostOptions(OptionList &options, HostOptions &host) {
   options.recording(host.run.words, [&] { addAssemblyOptions(options, host.assembly); });

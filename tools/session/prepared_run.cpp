@@ -102,6 +102,8 @@ PreparedRun::PreparedRun(const LoadedProgram &loaded, RunRequest request,
     options_.spelling = &spellingOf(loaded.module());
   options_.assemblyWarnings = loaded.warnings();
   options_.maxMemoryBytes = static_cast<int64_t>(limits_.memoryBytes);
+  if (limits_.work != 0)
+    options_.maxEffort = limits_.work;
   expandBareArchives(loaded);
   LinkedProgram linked = loaded.link(entryRequestFor(loaded));
   program_ = std::move(linked.program);

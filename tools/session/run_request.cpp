@@ -1,6 +1,7 @@
 #include "tools/session/run_request.h"
 
 #include "interp/state/fault.h"
+#include "tools/support/parallelism.h"
 #include "tools/support/shell_words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -82,8 +83,13 @@ void addCheckOptions(OptionList &options, RunRequest &request) {
              request.run.allowed.push_back(parseFindingCode(text));
            })
       .repeatable();
-  options.number("--max-steps", "Stop after this many instructions (default 1e9)",
-                 request.run.maxSteps);
+  options.add(
+      "--max-steps", "N",
+      "Stop after this many instructions (default 1e9), in place of the default limit on work",
+      [&run = request.run](llvm::StringRef text) {
+        run.maxSteps = parseCount(text);
+        run.maxEffort = UINT64_MAX;
+      });
 }
 
 void addResultOptions(OptionList &options, RunRequest &request) {
@@ -141,6 +147,8 @@ void addSingleRunOptions(OptionList &options, RunRequest &request) {
               [&request](llvm::StringRef text) { request.window = parseWindow(text); });
   options.toggle("--stats", "Count instructions, bytes and cache hits, and map the scratchpads",
                  request.wantsStatistics);
+  request.run.threads.count = threadCountFor(0);
+  addJobsOption(options, [&request](unsigned count) { request.run.threads.count = count; });
 }
 
 } // namespace

@@ -7,10 +7,20 @@
 
 namespace ptovm {
 
-void Parallelism::declare(OptionList &options) {
+unsigned threadCountFor(uint64_t jobs) {
+  return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
+}
+
+void addJobsOption(OptionList &options, std::function<void(unsigned)> take) {
   constexpr uint64_t mostThreads = 1024;
-  options.number("-j,--jobs", "Threads to use (default: one for each host core)", jobs, 0,
-                 mostThreads);
+  options.add("-j,--jobs", "N", "Threads to use (default: one for each host core)",
+              [take = std::move(take)](llvm::StringRef text) {
+                take(threadCountFor(parseCount(text, 0, mostThreads)));
+              });
+}
+
+void Parallelism::declare(OptionList &options) {
+  addJobsOption(options, [this](unsigned count) { jobs = count; });
   options.add(
       "--shard", "K/N", "Do only part K of N, counted from 1", [this](llvm::StringRef text) {
         const auto [part, whole] = text.split('/');
@@ -18,10 +28,6 @@ void Parallelism::declare(OptionList &options) {
             shard > shards)
           throw Fault(Code::Input, formatText("expected K/N with K from 1 to N, not '{}'", text));
       });
-}
-
-unsigned Parallelism::threadCount() const {
-  return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
 }
 
 } // namespace ptovm

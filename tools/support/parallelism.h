@@ -6,6 +6,11 @@
 
 namespace ptovm {
 
+/// Zero stands for one on each host core.
+unsigned threadCountFor(uint64_t jobs);
+/// `-j`. `take` gets the number of threads.
+void addJobsOption(OptionList &options, std::function<void(unsigned)> take);
+
 /// `-j` and `--shard`, for commands that do many independent pieces of work.
 struct Parallelism {
   uint64_t jobs = 0;  ///< Zero for one on each host core.
@@ -13,7 +18,7 @@ struct Parallelism {
   uint64_t shards = 1;
 
   void declare(OptionList &options);
-  unsigned threadCount() const;
+  unsigned threadCount() const { return threadCountFor(jobs); }
   /// Whether piece `index`, counted from 0, belongs to this shard.
   bool includes(uint64_t index) const { return index % shards == shard - 1; }
 };

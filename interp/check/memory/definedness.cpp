@@ -295,6 +295,13 @@ void Definedness::access(const Reporter &reporter, const event::ScalarAccess &ac
     define(reporter.machine, buffer, region);
 }
 
+int64_t Definedness::heldBytes() const {
+  int64_t bytes = 0;
+  for (const auto &[buffer, holes] : buffers_)
+    bytes += 80 * std::ssize(*holes);
+  return bytes;
+}
+
 void Definedness::describe(Canon &canon) const {
   for (const auto &entry : buffers_) {
     canon.unordered([&] {

@@ -18,6 +18,7 @@ public:
 
   void complete(const Reporter &reporter, Party party, const Footprint &footprint);
   void access(const Reporter &reporter, const event::ScalarAccess &access);
+  int64_t heldBytes() const;
   void describe(Canon &canon) const;
   /// The finding, if a part of GM that the user looks at has such bytes. `use` says how, as "saved"
   /// does.

@@ -31,10 +31,12 @@ LineRecord *passCrowd(llvm::MutableArrayRef<LineRecord> records, CoreId visitor)
   const auto [crowd, core] = records.front().place();
   if (crowd == Crowd::None || core == visitor)
     return records.begin() + 1;
-  const auto own = std::ranges::equal_range(records, std::pair(crowd, visitor), {}, &LineRecord::place);
+  const auto own =
+      std::ranges::equal_range(records, std::pair(crowd, visitor), {}, &LineRecord::place);
   if (core < visitor && !own.empty())
     return own.begin();
-  return std::ranges::lower_bound(records, std::pair(crowd, CoreId{UINT32_MAX}), {}, &LineRecord::place);
+  return std::ranges::lower_bound(records, std::pair(crowd, CoreId{UINT32_MAX}), {},
+                                  &LineRecord::place);
 }
 
 bool LineCopy::holds(const Touch &write) const {
@@ -111,6 +113,14 @@ void LineLog::forEachIn(const Region &region,
       line = state ? line + cacheLineBytes : (line / pageBytes + 1) * pageBytes;
     }
   });
+}
+
+int64_t LineLog::heldBytes() const {
+  size_t bytes = 0;
+  for (const auto &page : pages_)
+    for (const LineState &state : *page.second)
+      bytes += 48 + 96 * (state.writes.size() + state.reads.size() + state.copies.size());
+  return static_cast<int64_t>(bytes);
 }
 
 void LineLog::describe(Canon &canon, Buffer buffer) const {

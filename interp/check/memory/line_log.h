@@ -48,7 +48,7 @@ struct LineCopy {
 struct LineState {
   llvm::SmallVector<LineRecord, 0> writes;
   llvm::SmallVector<LineRecord, 0> reads;
-  llvm::SmallVector<LineCopy, 0> copies;  ///< By core.
+  llvm::SmallVector<LineCopy, 0> copies; ///< By core.
 
   LineCopy *findCopy(CoreId core);
   LineCopy &addCopy(LineCopy copy);
@@ -64,6 +64,7 @@ public:
   /// Visits each line of the region that has a state, with the region's bytes in it.
   void forEachIn(const Region &region,
                  llvm::function_ref<void(int64_t line, LineState &, LineMask)> visit);
+  int64_t heldBytes() const;
   void describe(Canon &canon, Buffer buffer) const;
 
 private:

@@ -22,10 +22,11 @@ public:
   using Visit = llvm::function_ref<Meeting(const RegionRecord &)>;
 
   bool empty() const { return size_ == 0; }
+  int64_t heldBytes() const { return static_cast<int64_t>(size_) * 240; }
   /// Takes the place of an earlier execution of the same instruction on the same bytes.
   void add(const Touch &touch, const Region &region, const Knowledge &release);
-  /// Visits at least the records that overlap `region`, and drops those that are replaced. Where one
-  /// speaks for its crowd, only those of `visitor` are still visited there.
+  /// Visits at least the records that overlap `region`, and drops those that are replaced. Where
+  /// one speaks for its crowd, only those of `visitor` are still visited there.
   void sweep(const Region &region, CoreId visitor, Visit visit);
   void describe(Canon &canon, Buffer buffer) const;
 

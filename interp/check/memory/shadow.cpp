@@ -109,15 +109,18 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, Touch tou
     const auto meet = [&](const RegionRecord &record) {
       if (judge.followsPipeAccess(record.touch) &&
           (!copy || !record.touch.writes() || copy->holds(record.touch)))
-        return replacesEarlier(touch) && encloses(own, record.region) ? Meeting::Replaced : Meeting::Kept;
+        return replacesEarlier(touch) && encloses(own, record.region) ? Meeting::Replaced
+                                                                      : Meeting::Kept;
       const LineMask theirs = touch.isCachedStore() && record.touch.writes()
                                   ? maskOf(line, record.region)
                                   : maskOf(line, own.firstOverlap(record.region));
       if (theirs != 0)
         meetInLine(judge, touch, line, bytes, copy, record.touch, theirs);
-      return theirs == 0 || judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd : Meeting::Kept;
+      return theirs == 0 || judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd
+                                                               : Meeting::Kept;
     };
-    log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own, touch.core(), meet);
+    log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own,
+                     touch.core(), meet);
     if (touch.writes())
       log.reads.sweep(own, touch.core(), meet);
   }
@@ -146,6 +149,13 @@ void Shadow::settle() {
     else
       logs_.erase(log);
   }
+}
+
+int64_t Shadow::heldBytes() const {
+  int64_t bytes = 0;
+  for (const auto &[buffer, log] : logs_)
+    bytes += log->reads.heldBytes() + log->writes.heldBytes() + log->lines.heldBytes();
+  return bytes;
 }
 
 void Shadow::describe(Canon &canon) const {

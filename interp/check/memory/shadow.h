@@ -36,6 +36,7 @@ public:
 
   /// Everything so far is ordered before all that follows.
   void settle();
+  int64_t heldBytes() const;
   void describe(Canon &canon) const;
 
 private:

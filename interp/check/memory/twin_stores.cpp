@@ -20,9 +20,7 @@ uint64_t twinDigestOf(const Machine &machine, CoreId core, const Access &access)
     if (buffer.isGm())
       machine.memory().read(buffer.address(run.begin), part);
     else
-      std::copy_n(machine.core(buffer.core()).scratchpad(buffer.space()).bytes().begin() +
-                      run.begin,
-                  size, part.begin());
+      std::copy_n(machine.scratchBytes(buffer).begin() + run.begin, size, part.begin());
     hasher.add(run.begin, run.end);
   });
   const auto width = std::min(bytesOf(access.type), std::ssize(stored));

@@ -96,6 +96,11 @@ Knowledge WriteOrigins::read(Buffer buffer, const Region &region) const {
   return gain;
 }
 
+int64_t WriteOrigins::heldBytes() const {
+  return 500 *
+         (std::ssize(state_->memory) + std::ssize(state_->filled) + std::ssize(state_->dirty));
+}
+
 void WriteOrigins::describe(Canon &canon) const {
   const auto describeTags = [&](char place, size_t owner, GmAddress line, const Tags &tags) {
     for (const Tag &tag : tags) {

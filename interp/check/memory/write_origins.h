@@ -23,6 +23,7 @@ public:
   Knowledge read(const event::ScalarAccess &access, const Clock *relier) const;
   /// For a DMA read of GM.
   Knowledge read(Buffer buffer, const Region &region) const;
+  int64_t heldBytes() const;
   void describe(Canon &canon) const;
 
 private:

@@ -49,6 +49,7 @@ public:
   /// Keeps a hazard to report if a later write shows that the wait does not prove its order.
   void suspect(Stamp wait, const Hazard &hazard);
   std::optional<Party> waiterOf(Stamp wait) const;
+  int64_t heldBytes() const { return 600 * (1 + std::ssize(writes_) + std::ssize(waits_)); }
   void describe(Canon &canon) const;
 
 private:
@@ -97,8 +98,8 @@ private:
   Knowledge origin_;   ///< Of the writes that made `base_`.
   uint64_t first_ = 0; ///< How many writes have been folded into the base.
   std::vector<SignalWrite> writes_;
-  uint64_t orderedFrom_ = 0; ///< From here on, each write follows all before it.
-  uint64_t alikeFrom_ = 0;   ///< From here on, all writes add, or all set.
+  uint64_t orderedFrom_ = 0;   ///< From here on, each write follows all before it.
+  uint64_t alikeFrom_ = 0;     ///< From here on, all writes add, or all set.
   std::vector<uint64_t> cuts_; ///< Each count of first writes that all later ones follow.
   bool opaque_ = false;
   uint64_t gainedBelow_ = 0;   ///< No wait has gained from the writes from here on.

@@ -68,8 +68,8 @@ void Signals::write(const Reporter &reporter, const event::ScalarAccess &access,
     if (isAtomic)
       cell.unsettle(landing.core);
     const uint64_t value = access.value.bits - (isAtomic ? access.previous.bits : 0);
-    cell.write({landing, adds, static_cast<int32_t>(value >> (8 * offset)), release},
-               isKnown, reporter);
+    cell.write({landing, adds, static_cast<int32_t>(value >> (8 * offset)), release}, isKnown,
+               reporter);
   }
 }
 
@@ -188,6 +188,13 @@ bool Signals::vouch(const Clock &clock, Hazard &hazard) {
     cell.suspect(wait.stamp, hazard);
   }
   return true;
+}
+
+int64_t Signals::heldBytes() const {
+  int64_t bytes = 0;
+  for (const auto &[word, cell] : *cells_)
+    bytes += cell->heldBytes();
+  return bytes;
 }
 
 void Signals::describe(Canon &canon) const {

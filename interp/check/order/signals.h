@@ -37,6 +37,7 @@ public:
   /// `clock` knows the earlier access of a would-be hazard only by assumption. Returns whether that
   /// still stands; if not, the hazard names the wait.
   bool vouch(const Clock &clock, Hazard &hazard);
+  int64_t heldBytes() const;
   void describe(Canon &canon) const;
 
 private:

@@ -106,6 +106,7 @@ void execVMap(Execution &execution) {
   const size_t typed = execution.isTile(1) ? 1 : execution.isTile(2) ? 2 : 0;
   const ElementType given = execution.tile(typed).type.element;
   const ElementType type = widerOf(given, result);
+  execution.allowLaterValues();
   LaneFrame lanes(execution, type);
   lanes.flattenIfDense();
   lanes.forEachBatch({{1, StrideSlot::A}, {2, StrideSlot::B}}, [&] {
@@ -134,6 +135,7 @@ void execVCast(Execution &execution) {
   if (rounding == Rounding::None ||
       (rounding == Rounding::Odd && (from != ElementType::F32 || to != ElementType::F16)))
     rounding = Rounding::Rint;
+  execution.allowLaterValues();
   LaneFrame lanes(execution, widerOf(from, to));
   lanes.flattenIfDense();
   lanes.forEachBatch({{1, StrideSlot::A}}, [&] {

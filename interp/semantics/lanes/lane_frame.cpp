@@ -207,7 +207,8 @@ BlockIn LaneFrame::read(size_t position, StrideSlot slot, AccessKind kind,
   if (liesInRows(window)) {
     const std::byte *first = execution.read(window, kind);
     execution.placeAmongLanes({{1, 1}});
-    return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type};
+    return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type, false,
+            execution.leavesValues()};
   }
   const BlockOut block = frame.temporary(window.type, extent());
   if (filler)
@@ -234,7 +235,7 @@ BlockIn LaneFrame::source(size_t position, StrideSlot slot, ElementType type) {
   if (isSplat(position, slot)) {
     const BlockOut first = frame.temporary(execution.tile(position).type.element, {1, 1});
     execution.gather(runOf(execution, position, first.type, 1, 0, 1), first.data);
-    return {first.data, 0, first.type, true};
+    return BlockIn(first).firstColumnEverywhere().firstRowEverywhere();
   }
   if (execution.isObserved())
     sources_.push_back(windowOf(position, slot));
@@ -247,7 +248,8 @@ BlockOut LaneFrame::destination() {
     return frame.temporary(window.type, extent());
   std::byte *first = execution.write(window);
   execution.placeAmongLanes({{1, 1}});
-  return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type, extent()};
+  return {first, bytesOf(window.type, window.rows.levels.front().stride), window.type, extent(),
+          execution.leavesValues()};
 }
 
 void LaneFrame::finish(const BlockOut &result) {

@@ -205,7 +205,7 @@ TimedRun::End TimedRun::run(StepListener &listener, Observers observers) {
   machine_.start(observers_);
   if (machine_.status() == Machine::Status::Running)
     beginLaunch();
-  const auto isWithinLimit = [&] { return machine_.stepCount() <= timed_.options.maxSteps; };
+  const auto isWithinLimit = [&] { return timed_.options.allowsMore(machine_); };
   for (settle(); isWithinLimit() && !needsValues_; settle()) {
     if (isRaised(timed_.options.cancel) || isRaised(timed_.abandoned))
       throw Cancelled();

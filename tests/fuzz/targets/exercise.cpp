@@ -24,7 +24,8 @@ RunOptions smallRunOptions(uint64_t variant) {
   constexpr Kind kinds[] = {Kind::Seeded, Kind::Eager, Kind::Seeded, Kind::Lazy};
   return {.schedule = {kinds[variant % std::size(kinds)], variant},
           .maxSteps = 1000,
-          .maxMemoryBytes = 1 << 24};
+          .maxMemoryBytes = 1 << 24,
+          .threads = {variant % 5 == 0 ? 2U : 1U, 0}};
 }
 
 Assembly assembleInput(llvm::StringRef input) {

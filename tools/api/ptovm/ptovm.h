@@ -164,6 +164,8 @@ struct RunSettings {
   std::vector<std::string> options = {};
   /// Another thread may set it. The work then stops soon, as `Status::Limit`.
   const std::atomic<bool> *cancel = nullptr;
+  /// Host threads for a run, as `-j`; by default one for each host core. No result depends on it.
+  std::optional<unsigned> jobs = {};
 
   template <typename T>
   RunSettings &setInput(std::string tensor, std::vector<T> values,

@@ -1,0 +1,14 @@
+// A rough measure of how long the host takes over pipe work. It is the same on every host.
+#pragma once
+
+#include "interp/state/pipe_op.h"
+
+namespace ptovm {
+
+/// Of any entry of a queue, whatever it does. One unit is about a nanosecond of a laptop.
+inline constexpr uint64_t effortOfQueuing = 600;
+
+/// Of computing the values.
+uint64_t effortOf(const Work &work);
+
+} // namespace ptovm

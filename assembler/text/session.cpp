@@ -47,6 +47,8 @@ Addition Session::add(const Module &module, llvm::StringRef text, CoreKind kind)
   addition.begin = typed.begin;
   addition.end = preceding(typed.end);
   assembly.diagnostics = verifyCoreKind(assembly.module, typed.begin, typed.end, kind);
+  if (definitions->macros == definitions_->macros)
+    definitions->arenas.pop_back();
   if (assembly.ok())
     definitions_ = std::move(definitions);
   return addition;

@@ -13,14 +13,32 @@ uint32_t budgetUntil(Time now, Time limit) {
   return now.moves == limit.moves ? limit.within - now.within : turnQuantum;
 }
 
+int64_t bytesHeldBy(const Course &course) {
+  const auto *typed = std::get_if<TypedCode>(&course.kind);
+  return 100 + (typed ? typed->heldBytes : 0);
+}
+
 } // namespace
 
 History::History(RunPoint first) : now_(first), checkpoints_{std::move(first)} {}
 
+int64_t History::room() const {
+  return now_.simulation().options().maxMemoryBytes - now_.heldBytes() - logBytes_;
+}
+
+void History::dropLastCourse() {
+  logBytes_ -= bytesHeldBy(log_.back());
+  log_.pop_back();
+}
+
 void History::setCourse(Course course) {
+  MemoryBudget budget = now_.machine().memory().budget();
+  budget.spend(now_.heldBytes() - budget.spent() + logBytes_ + bytesHeldBy(course),
+               "the commands in the history");
   course.begin = now_.time();
   if (!log_.empty() && log_.back().begin == course.begin)
-    log_.pop_back();
+    dropLastCourse();
+  logBytes_ += bytesHeldBy(course);
   log_.push_back(std::move(course));
 }
 
@@ -32,7 +50,8 @@ Move History::advance(uint32_t budget, Observers observers) {
 
 void History::keepCheckpoint() {
   const uint64_t effort = now_.effort();
-  if (effort - checkpoints_.back().effort() < checkpointSpacing)
+  if (effort - checkpoints_.back().effort() < checkpointSpacing ||
+      (checkpoints_.size() == 1 && now_.heldBytes() > room()))
     return;
   checkpoints_.push_back(now_);
   // A checkpoint goes when the gap that it leaves is no longer than the time since.
@@ -41,6 +60,12 @@ void History::keepCheckpoint() {
     if (gapEnd - checkpoints_[index - 1].effort() <= effort - gapEnd)
       checkpoints_.erase(checkpoints_.begin() + static_cast<ptrdiff_t>(index));
   }
+  // Without room the oldest go too, which makes going far back slower and nothing else.
+  int64_t left = room();
+  auto kept = checkpoints_.end();
+  while (kept - 1 != checkpoints_.begin() && (left -= kept[-1].heldBytes()) >= 0)
+    --kept;
+  checkpoints_.erase(checkpoints_.begin() + 1, kept);
 }
 
 const Course &History::courseFrom(Time time) const {
@@ -50,7 +75,7 @@ const Course &History::courseFrom(Time time) const {
 
 void History::rewind(Time time) {
   while (!log_.empty() && log_.back().begin >= time)
-    log_.pop_back();
+    dropLastCourse();
   if (time == now_.time())
     return;
   while (checkpoints_.back().time() > time)

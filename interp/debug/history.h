@@ -30,7 +30,8 @@ public:
   llvm::ArrayRef<Course> log() const { return log_; }
   size_t checkpointCount() const { return checkpoints_.size(); }
 
-  /// Sets the course of the moves from now on, and forgets the last one if it made none.
+  /// Sets the course of the moves from now on, and forgets the last one if it made none. Throws a
+  /// `limit` fault if the log has no room for it.
   void setCourse(Course course);
   /// Says whose steps the moves of a `Scheduled` course count as.
   void attributeCourse(CoreId core) { log_.back().core = core; }
@@ -57,9 +58,13 @@ private:
   void scan(const RunPoint &from, Time end, Probe &probe, llvm::function_ref<bool()> interrupted,
             llvm::function_ref<bool(Hit)> onHit) const;
   void keepCheckpoint();
+  void dropLastCourse();
+  /// What the limit on memory leaves for checkpoints.
+  int64_t room() const;
 
   RunPoint now_;
   std::vector<Course> log_;
+  int64_t logBytes_ = 0;
   std::vector<RunPoint> checkpoints_; ///< Oldest first; the start is always there.
 };
 

@@ -9,6 +9,7 @@ namespace {
 
 /// A move costs about as much as this many register instructions.
 constexpr uint64_t effortPerMove = 32;
+constexpr uint64_t effortPerAddition = 2048;
 
 const PipeOp *findHoldingOp(const Core &core) {
   for (const std::vector<PipeOp> &queue : core.queues)
@@ -35,6 +36,8 @@ std::optional<Action> findCompletionFor(const Core &core, Pipe pipe,
 
 } // namespace
 
+int64_t bytesHeldBy(const Module &module) { return 400 * std::ssize(module.code); }
+
 bool isBetweenInstructions(const Core &core) { return !core.sequence.started && !core.held; }
 
 RunPoint::RunPoint(std::shared_ptr<const Program> program, const RunOptions &options, bool settles)
@@ -44,7 +47,12 @@ RunPoint::RunPoint(std::shared_ptr<const Program> program, const RunOptions &opt
 }
 
 uint64_t RunPoint::effort() const {
-  return machine().instructionCount() + effortPerMove * time_.moves;
+  return machine().instructionCount() + effortPerMove * time_.moves +
+         effortPerAddition * additions_;
+}
+
+int64_t RunPoint::heldBytes() const {
+  return simulation_.heldBytes() + (additions_ > 0 ? bytesHeldBy(machine().module()) : 0);
 }
 
 bool RunPoint::hasDrained() const {
@@ -188,7 +196,9 @@ std::optional<CodeIndex> RunPoint::noteProgress(const Action &action,
 
 void RunPoint::add(CoreId id, const TypedCode &typed) {
   stepped_.reset();
-  simulation_.drive([&](Machine &machine, Observers) { machine.extend(typed.program); });
+  simulation_.drive(
+      [&](Machine &machine, Observers) { machine.extend(typed.extend(machine.program())); });
+  ++additions_;
   if (typed.begin == typed.end)
     return;
   const Core &core = machine().core(id);

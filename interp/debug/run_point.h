@@ -18,9 +18,12 @@ struct Time {
 
 /// What the user added to the program: declarations, and instructions to run once.
 struct TypedCode {
-  std::shared_ptr<const Program> program;
+  /// Gives the program with the addition, from the one before it. To keep every such program would
+  /// take memory with the square of their number.
+  std::function<std::shared_ptr<const Program>(const Program &)> extend;
   CodeIndex begin{};
   CodeIndex end{};
+  int64_t heldBytes = 0; ///< By `extend`.
 };
 
 /// How one command leads the run on.
@@ -50,6 +53,9 @@ public:
   Time time() const { return time_; }
   /// A measure of how long a replay from the start to here takes.
   uint64_t effort() const;
+
+  /// About the most that a snapshot can keep from being freed.
+  int64_t heldBytes() const;
 
   /// Whether no core can take another step of the program: it has ended, faulted or hit a limit.
   bool isOver() const;
@@ -102,7 +108,11 @@ private:
   std::string misfit_;
   std::optional<CoreId> stepped_; ///< The core whose step the last moves finished.
   std::vector<Detour> detours_;
+  uint64_t additions_ = 0;
 };
+
+/// Roughly, with its sources and its decoded form.
+int64_t bytesHeldBy(const Module &module);
 
 /// Whether a core has no instruction, or part of one, under way.
 bool isBetweenInstructions(const Core &core);

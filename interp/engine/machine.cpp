@@ -275,12 +275,24 @@ void Machine::setRegisters(CoreId id, llvm::ArrayRef<uint64_t> registers) {
 }
 
 void Machine::extend(std::shared_ptr<const Program> program) {
-  // Queued work points at the instructions of the program that issued it.
-  earlierPrograms_.push_back(std::exchange(program_, std::move(program)));
+  const std::shared_ptr<const Program> earlier = std::exchange(program_, std::move(program));
+  const auto carryOver = [&](PipeOp &op, CodeIndex index) {
+    if (!op.work || op.work->instruction != &earlier->module().code[index])
+      return;
+    auto work = std::make_shared<Work>(*op.work);
+    work->instruction = &module().code[index];
+    op.work = std::move(work);
+  };
   memory_.declare(module());
   const Frame &initial = program_->initialFrame();
   for (Shared<Core> &shared : cores_) {
-    Frame &frame = shared.edit().frame;
+    Core &each = shared.edit();
+    Frame &frame = each.frame;
+    for (Step &step : each.sequence.steps)
+      carryOver(step.op, frame.pc);
+    for (std::vector<PipeOp> &queue : each.queues)
+      for (PipeOp &op : queue)
+        carryOver(op, op.instruction);
     appendMissing(frame.registers, initial.registers);
     appendMissing(frame.registerTypes, initial.registerTypes);
     appendMissing(frame.tiles, initial.tiles);

@@ -145,7 +145,6 @@ private:
   void transit(CoreId id, Observers observers, llvm::function_ref<void(Transition &)> change);
 
   std::shared_ptr<const Program> program_;
-  std::vector<std::shared_ptr<const Program>> earlierPrograms_;
   Options options_;
   GlobalMemory memory_;
   IdVector<CoreId, Shared<Core>> cores_;

@@ -1,6 +1,5 @@
 #include "interp/kernels/dispatch.h"
 
-#include "isa/support/ids.h"
 #include "isa/support/words.h"
 
 #include <atomic>
@@ -10,16 +9,20 @@ namespace ptovm {
 namespace {
 
 SimdTarget fastestSimdTarget() {
-#ifdef __x86_64__
-  // Every processor with both of these has F16C as well.
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("f16c")) {
     const bool hasAvx512 = __builtin_cpu_supports("avx512f") &&
                            __builtin_cpu_supports("avx512bw") &&
                            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
     return hasAvx512 ? SimdTarget::Avx512 : SimdTarget::Avx2;
   }
-#endif
   return SimdTarget::Portable;
+#elif defined(__aarch64__)
+  return SimdTarget::Neon;
+#else
+  return SimdTarget::Portable;
+#endif
 }
 
 SimdTarget initialSimdTarget() {
@@ -35,9 +38,8 @@ std::atomic<SimdTarget> &chosenSimdTarget() {
 
 } // namespace
 
-llvm::ArrayRef<SimdTarget> availableSimdTargets() {
-  static constexpr SimdTarget all[] = {SimdTarget::Portable, SimdTarget::Avx2, SimdTarget::Avx512};
-  return {all, indexOf(fastestSimdTarget()) + 1};
+IdRange<SimdTarget> availableSimdTargets() {
+  return IdRange(static_cast<SimdTarget>(indexOf(fastestSimdTarget()) + 1));
 }
 
 SimdTarget activeSimdTarget() { return chosenSimdTarget().load(std::memory_order_relaxed); }

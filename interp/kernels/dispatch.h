@@ -2,16 +2,30 @@
 // same bits, so the choice changes only the speed.
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
+#include "isa/support/ids.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace ptovm {
 
+/// `PTOVM_SIMD_TARGETS` gives `EACH` the namespace of each target, and its further arguments.
+#if defined(__x86_64__)
 enum class SimdTarget : uint8_t { Portable, Avx2, Avx512 };
 inline constexpr llvm::StringLiteral simdTargetWords = "portable avx2 avx512";
+#define PTOVM_SIMD_TARGETS(EACH, ...)                                                              \
+  EACH(portable, __VA_ARGS__) EACH(avx2, __VA_ARGS__) EACH(avx512, __VA_ARGS__)
+#elif defined(__aarch64__)
+enum class SimdTarget : uint8_t { Portable, Neon };
+inline constexpr llvm::StringLiteral simdTargetWords = "portable neon";
+#define PTOVM_SIMD_TARGETS(EACH, ...) EACH(portable, __VA_ARGS__) EACH(neon, __VA_ARGS__)
+#else
+enum class SimdTarget : uint8_t { Portable };
+inline constexpr llvm::StringLiteral simdTargetWords = "portable";
+#define PTOVM_SIMD_TARGETS(EACH, ...) EACH(portable, __VA_ARGS__)
+#endif
 
 /// The targets that this host can run, the fastest last.
-llvm::ArrayRef<SimdTarget> availableSimdTargets();
+IdRange<SimdTarget> availableSimdTargets();
 
 /// The fastest target, or the one that the environment variable `PTOVM_SIMD` names if the host can
 /// run it.
@@ -31,27 +45,17 @@ private:
 
 } // namespace ptovm
 
+#define PTOVM_SIMD_DECLARATION(target, Table, name)                                                \
+  namespace target {                                                                               \
+  extern const Table name;                                                                         \
+  }
+#define PTOVM_SIMD_ADDRESS(target, name) &target::name,
+
 /// Declares a constant `name`, a struct of function pointers that a file of kernels/simd/ defines
 /// in namespace `ptovm::PTOVM_SIMD_TARGET`, and a function `name()` that returns the active one.
-#ifdef __x86_64__
 #define PTOVM_SIMD_TABLE(Table, name)                                                              \
-  namespace portable {                                                                             \
-  extern const Table name;                                                                         \
-  }                                                                                                \
-  namespace avx2 {                                                                                 \
-  extern const Table name;                                                                         \
-  }                                                                                                \
-  namespace avx512 {                                                                               \
-  extern const Table name;                                                                         \
-  }                                                                                                \
+  PTOVM_SIMD_TARGETS(PTOVM_SIMD_DECLARATION, Table, name)                                          \
   inline const Table &name() {                                                                     \
-    static constexpr const Table *tables[] = {&portable::name, &avx2::name, &avx512::name};        \
+    static constexpr const Table *tables[] = {PTOVM_SIMD_TARGETS(PTOVM_SIMD_ADDRESS, name)};       \
     return *tables[static_cast<size_t>(activeSimdTarget())];                                       \
   }
-#else
-#define PTOVM_SIMD_TABLE(Table, name)                                                              \
-  namespace portable {                                                                             \
-  extern const Table name;                                                                         \
-  }                                                                                                \
-  inline const Table &name() { return portable::name; }
-#endif

@@ -49,7 +49,7 @@ Simulation::Simulation(const Simulation &other)
     : options_(other.options_), machine_(other.machine_), schedule_(other.schedule_->clone()),
       checker_(other.checker_ ? other.checker_->clone() : nullptr), writes_(other.writes_),
       views_(other.views_), comparedViews_(other.comparedViews_), badReplay_(other.badReplay_),
-      nextWeighing_(other.nextWeighing_) {}
+      nextWeighing_(other.nextWeighing_), checkerBytes_(other.checkerBytes_) {}
 
 Simulation &Simulation::operator=(const Simulation &other) { return *this = Simulation(other); }
 
@@ -99,11 +99,11 @@ void Simulation::weighChecker(Observers all) {
   const uint64_t growth = 4096 * machine_.stepCount() + 16 * machine_.effort();
   if (!checker_ || growth < nextWeighing_ || machine_.status() != Machine::Status::Running)
     return;
-  const int64_t held = checker_->heldBytes();
+  checkerBytes_ = checker_->heldBytes();
   MemoryBudget budget = machine_.memory().budget();
   try {
-    budget.spend(held, "the checker's records");
-    nextWeighing_ = growth + static_cast<uint64_t>(std::max(budget.left(), held));
+    budget.spend(checkerBytes_, "the checker's records");
+    nextWeighing_ = growth + static_cast<uint64_t>(std::max(budget.left(), checkerBytes_));
   } catch (const Fault &fault) {
     machine_.stop(fault.toDiagnostic(), all);
   }

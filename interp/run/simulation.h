@@ -75,6 +75,8 @@ public:
   const Checker *checker() const { return checker_.get(); } ///< Null if unchecked.
   /// Of the findings that are met while it runs.
   size_t checkerFindingCount() const;
+  /// What `--limit memory` counts of the machine and, when it was last weighed, the checker.
+  int64_t heldBytes() const { return machine_.memory().budget().spent() + checkerBytes_; }
   Schedule &schedule() { return *schedule_; }
 
   /// False once the machine has stopped or a limit on steps or work is reached.
@@ -118,6 +120,7 @@ private:
   ViewWatch comparedViews_;
   std::optional<Diagnostic> badReplay_;
   uint64_t nextWeighing_ = 0;
+  int64_t checkerBytes_ = 0;
 };
 
 Verdict verdictOf(const Diagnostics &findings);

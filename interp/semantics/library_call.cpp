@@ -5,7 +5,8 @@ namespace ptovm {
 const OperandValue *LibraryCall::operandNamed(llvm::StringRef name) const {
   const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
   for (size_t position = 0; position < std::min(specs.size(), operands.size()); ++position)
-    if (specs[position].name == name)
+    if (const llvm::StringRef own = specs[position].name;
+        own.size() == name.size() && std::ranges::equal(own, name))
       return &operands[position];
   return nullptr;
 }

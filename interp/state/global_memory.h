@@ -46,6 +46,7 @@ public:
   bool isAllocated(Buffer buffer) const { return holds(buffer) && tensorAt(buffer).allocated; }
   /// Each page is charged to it when it is first written. The cores draw on it too.
   MemoryBudget &budget() { return budget_; }
+  const MemoryBudget &budget() const { return budget_; }
 
   bool holds(Buffer buffer) const;
   int64_t sizeOf(Buffer buffer) const;

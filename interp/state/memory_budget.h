@@ -18,6 +18,7 @@ public:
                   "raise the limit with --limit memory=BYTES");
     spent_ += bytes;
   }
+  int64_t spent() const { return spent_; }
   int64_t left() const { return limit_ - spent_; }
   void refund(int64_t bytes) { spent_ -= bytes; }
 

@@ -79,10 +79,6 @@ void Region::normalise() {
   repeats.truncate(kept);
 }
 
-ByteRange Region::bounds() const {
-  return {base, base + RegionView{base, runBytes, repeats}.length()};
-}
-
 int64_t Region::byteCount() const {
   int64_t bytes = runBytes;
   for (const Repeat &repeat : repeats)

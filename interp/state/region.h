@@ -27,7 +27,12 @@ struct Region {
 
   /// Merges what is contiguous, so a dense block is one run however it was described.
   void normalise();
-  ByteRange bounds() const;
+  ByteRange bounds() const {
+    int64_t end = base + runBytes;
+    for (const Repeat &repeat : repeats)
+      end += (repeat.count - 1) * repeat.stride;
+    return {base, end};
+  }
   int64_t byteCount() const;
   void forEachRun(llvm::function_ref<void(ByteRange)> visit) const;
   /// The bounds of some bytes that both hold, or an empty range. Exact, also for interleaved runs.

@@ -160,6 +160,22 @@ Window Window::transposed() const { return {buffer, base, type, cols, rows, tile
 llvm::SmallVector<Region, 1> Window::regions() const {
   llvm::SmallVector<Region, 1> all;
   const int64_t bits = bitsOf(type);
+  // Most windows are plain rows, and every instruction asks for its own.
+  if (rows.levels.size() == 1 && cols.levels.size() == 1 && bits >= 8 && !extent().empty()) {
+    const int64_t size = bits / 8;
+    const int64_t rowStride = rows.levels[0].stride * size;
+    const int64_t colStride = cols.levels[0].stride * size;
+    Region &region = all.emplace_back();
+    region.base = base + rows.first * rowStride + cols.first * colStride;
+    if (colStride == size && (rows.count == 1 || rowStride == cols.count * size)) {
+      region.runBytes = rows.count * cols.count * size;
+      return all;
+    }
+    region.runBytes = size;
+    region.repeats = {{cols.count, colStride}, {rows.count, rowStride}};
+    region.normalise();
+    return all;
+  }
   const llvm::SmallVector<AxisBlock, 3> colBlocks = cutIntoBlocks(cols);
   for (const AxisBlock &rowBlock : cutIntoBlocks(rows))
     for (const AxisBlock &colBlock : colBlocks) {

@@ -186,13 +186,15 @@ std::vector<uint8_t> unnamedFlagIds(const Module &module, Pipe from, Pipe to) {
 }
 
 std::optional<uint8_t> FreeFlags::idAt(const Module &module, Pipe from, Pipe to, CodeIndex place) {
-  if (const std::vector<uint8_t> unnamed = unnamedFlagIds(module, from, to); !unnamed.empty())
-    return unnamed.front();
-  std::shared_ptr<const IdsDown> &down = down_[{from, to}];
-  if (!down || down->size() != module.code.size())
-    down = std::make_shared<const IdsDown>(findIdsDown(module, {module, from, to}));
-  for (const uint8_t id : usableFlagIds(module, from, to))
-    if (((*down)[place] >> id & 1) != 0)
+  Known &known = known_[{from, to}];
+  if (known.codeSize != module.code.size())
+    known = {module.code.size(), usableFlagIds(module, from, to), unnamedFlagIds(module, from, to)};
+  if (!known.unnamed.empty())
+    return known.unnamed.front();
+  if (!known.down)
+    known.down = std::make_shared<const IdsDown>(findIdsDown(module, {module, from, to}));
+  for (const uint8_t id : known.usable)
+    if (((*known.down)[place] >> id & 1) != 0)
       return id;
   return std::nullopt;
 }

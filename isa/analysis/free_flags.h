@@ -25,7 +25,14 @@ private:
   /// For each instruction, a bit for each id that is down before it.
   using IdsDown = IdVector<CodeIndex, unsigned>;
 
-  std::map<std::pair<Pipe, Pipe>, std::shared_ptr<const IdsDown>> down_;
+  struct Known {
+    size_t codeSize = 0;
+    std::vector<uint8_t> usable;
+    std::vector<uint8_t> unnamed;
+    std::shared_ptr<const IdsDown> down; ///< Only if no id is unnamed.
+  };
+
+  std::map<std::pair<Pipe, Pipe>, Known> known_;
 };
 
 } // namespace ptovm

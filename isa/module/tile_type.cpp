@@ -7,6 +7,8 @@ namespace ptovm {
 int64_t TileType::spanBytes() const {
   if (shape.empty())
     return 0;
+  if (layout == Layout::ND)
+    return bytesOf(element, (shape.rows - 1) * pitch.cols + shape.cols);
   const MatrixLayout axes = matrixLayout();
   return bytesOf(element, axes.rows.reach(shape.rows) + axes.cols.reach(shape.cols) + 1);
 }

@@ -2,6 +2,7 @@
 
 #include "isa/table/fixpipe_modes.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace ptovm {
@@ -89,12 +90,16 @@ const OpcodeInfo *findOpcode(Opcode opcode) {
 const Signature &signatureOf(Opcode opcode) {
   // Parsed on first use: a short program should not pay for the whole table.
   static std::array<std::once_flag, rowCount> parsed;
+  static std::array<std::atomic<bool>, rowCount> isParsed; // Far quicker to ask than the flag.
   static std::array<Signature, rowCount> signatures;
   const size_t row = instructionTable.rowAfter[indexOf(opcode)] - 1U;
+  if (isParsed[row].load(std::memory_order_acquire)) [[likely]]
+    return signatures[row];
   std::call_once(parsed[row], [row] {
     const OpcodeInfo &info = instructionTable.rows[row];
     signatures[row] = parseSignature(info.operandText, info.attributeText,
                                      info.instructionClass != InstructionClass::Register);
+    isParsed[row].store(true, std::memory_order_release);
   });
   return signatures[row];
 }

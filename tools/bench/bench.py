@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -34,6 +34,7 @@ class Command:
     stdin: str = ""
     times_itself: bool = False
     """It prints the seconds that count."""
+    status: int = 0
 
 
 @dataclass(order=True)
@@ -62,7 +63,7 @@ def sample(command: Command) -> Sample:
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
         _, status, usage = os.wait4(process, 0)
         seconds = time.perf_counter() - start
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) != command.status:
             sys.exit(f"failed: {' '.join(command.words)}")
         printed.seek(0)
         output = printed.read()
@@ -97,6 +98,8 @@ def measure(row: Row) -> str:
 
 def ptovm(program: Path, options: str = "", verb: str = "run", **defines: int) -> Command:
     words = [PTOVM, verb, str(program), *options.split()]
+    if verb in ("run", "explore") and "-j" not in words:
+        words += ["-j", "1"]
     return Command(words + [f"-D{name}={value}" for name, value in defines.items()])
 
 
@@ -168,6 +171,56 @@ def scaling_rows() -> Iterator[Row]:
               profiled(cases["steps"](1)))
 
 
+def thread_rows() -> Iterator[Row]:
+    cases = {
+        "GEMM, f16": ("gemm.pto", "--in a=x.square.f16 --in b=y.square.f16 --show c[2047,2047] "
+                      "-DM=2048 -DN=2048 -DK=2048 -DTILE_M=256 -DTILE_N=128 -DTILE_K=64"),
+        "Softmax": ("softmax.pto", "--in x=x.f32 --show y[16383,1023] -DROWS=16384 -DCOLS=1024"),
+        "Vector add, f32": ("vector_add.pto", "--in x=x.f32 --in y=y.f32 --show z[16777215] "
+                            "-DN=16777216 -DWIDTH=4096"),
+    }
+    for name, (file, options) in cases.items():
+        one, two = (ptovm(KERNELS / file, f"{options} --blocks 24 -j {jobs}") for jobs in (1, 2))
+        yield Row(f"{name}, 24 blocks on two threads, checked", "one thread", two, one, True)
+
+
+def growth_rows() -> Iterator[Row]:
+    def written(name: str, text: str) -> Path:
+        Path(name).write_text(text)
+        return Path(name)
+
+    def launches(count: int) -> Command:
+        kernels = (f".kernel k{n}\nxor %peer, %rank, 1\ntnotify.add s[{n},0]@%peer, 1\n"
+                   f"twait.ge s[{n},0], 1\n" for n in range(count))
+        return ptovm(written(f"launches{count}.pto",
+                             f".ranks 2\n.global s, i32[{count},16]\n" + "".join(kernels)))
+
+    def flags(count: int) -> Command:
+        steps = (f"tload %t[{n}], x[{n},0]\ntadd %t[{n}], %t[{n}], %t[{n}]\n"
+                 f"tstore x[{n},0], %t[{n}]\n" for n in range(count // 2))
+        head = f".global x, f32[{count // 2},8]\n.tile %t, vec, f32[1,8], count={count // 2}\n"
+        return ptovm(written(f"flags{count}.pto", head + "".join(steps)), verb="fix")
+
+    def blocks(count: int, adds: bool) -> Command:
+        command = ptovm(HERE / "growth" / "one_place.pto", f"--blocks {count}", ADDS=int(adds))
+        return replace(command, status=0 if adds else 1)
+
+    senders = HERE / "growth" / "three_senders.pto"
+    cases: dict[str, Callable[[int], Command]] = {
+        "credits from three senders": lambda n: ptovm(senders, N=100 * n, CREDITS=1),
+        "progress of three senders": lambda n: ptovm(senders, N=100 * n, CREDITS=0),
+        "launches": lambda n: launches(1000 * n),
+        "split-K blocks": lambda n: blocks(400 * n, True),
+        "racing blocks": lambda n: blocks(400 * n, False),
+        "3-D strided stores": lambda n: ptovm(HERE / "growth" / "strided_stores.pto", N=1000 * n),
+        "flags for `fix`": lambda n: flags(50 * n),
+        "typed REPL lines": lambda n: Command(
+            [PTOVM, "repl"], "".join(f"mov %a, {line}\n" for line in range(100 * n))),
+    }
+    for what, command in cases.items():
+        yield Row(f"Ten times the {what}", "one time", command(10), command(1))
+
+
 def cxx_rows() -> Iterator[Row]:
     Path("iostream.cpp").write_text('#include <iostream>\nint main() { std::cout << "hello"; }\n')
     Path("gain.f32").write_bytes(bytes(1024))
@@ -202,6 +255,8 @@ def other_rows() -> Iterator[Row]:
     yield Row("Scalar loop", "Lua 5.4",
               unchecked(ptovm(HERE / "scalar_loop.pto", "--show out")),
               Command(["lua5.4", str(HERE / "scalar_loop.lua")]), True)
+    narrow, wide = (unchecked(ptovm(HERE / "narrow_loop.pto", BITS=bits)) for bits in (32, 64))
+    yield Row("Scalar loop on i32", "on i64", narrow, wide)
     traffic = ptovm(HERE / "scalar_traffic.pto")
     yield Row("Scalar GM traffic, checked", "unchecked", traffic, unchecked(traffic))
     yield Row("Scalar GM traffic, profiled", "unchecked", unchecked(profiled(traffic)),
@@ -211,7 +266,7 @@ def other_rows() -> Iterator[Row]:
     empty = Command(["./empty"])
     yield Row("Start to finish", "empty C++", unchecked(ptovm(HERE / "handoff.pto")), empty)
     yield Row("Explore a litmus test", "empty C++",
-              ptovm(HERE / "litmus.pto", "-j 1", "explore"), empty)
+              ptovm(HERE / "litmus.pto", verb="explore"), empty)
     repl = ptovm(HERE / "scalar_traffic.pto", "--schedule eager", "repl").words
     yield Row("REPL: 3M steps and 20 back", "3M steps",
               Command(repl, "step 3000000\n" + "back\n" * 20), Command(repl, "step 3000000\n"))
@@ -227,7 +282,8 @@ def main() -> None:
         os.chdir(folder)
         print("| Work | Against | ms | Baseline ms | Ratio | Peak MB, both sides |")
         print("|---|---|---:|---:|---:|---:|")
-        for row in (*kernel_rows(), *scaling_rows(), *cxx_rows(), *python_rows(), *other_rows()):
+        for row in (*kernel_rows(), *thread_rows(), *scaling_rows(), *growth_rows(), *cxx_rows(),
+                    *python_rows(), *other_rows()):
             if len(sys.argv) == 1 or any(word.lower() in row.name.lower() for word in sys.argv[1:]):
                 print(measure(row), flush=True)
 

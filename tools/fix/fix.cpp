@@ -1,11 +1,11 @@
 #include "tools/fix/fix.h"
 
+#include "interp/check/report/findings.h"
 #include "interp/timing/estimate.h"
-#include "isa/diag/finding_identity.h"
 #include "tools/fix/edited_program.h"
 #include "tools/fix/overlap/overlap.h"
 #include "tools/fix/remedy.h"
-#include "tools/session/run.h"
+#include "tools/fix/review.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,89 +27,12 @@ const std::vector<ScheduleSpec> &schedulesToFixUnder() {
 /// After this many remedies for one pair of lines, only broad ones are tried, and then none.
 constexpr unsigned mostNarrowRemedies = 4;
 constexpr unsigned mostRemedies = 8;
+/// Each remedy takes a run. After this many, those of as many more findings are tried at once.
+constexpr size_t mostSingleRemedies = 16;
+/// Of the additions that were made at once, at most one in so many is taken out in a trial.
+constexpr size_t spacingOfTrials = 8;
 /// Flags whose halves stand apart are harder to read, so they must save this share of the cycles.
 constexpr double leastGainOfOverlap = 0.01;
-
-/// A line and the macro uses around it. Lines of the draft go by their ids, which never move.
-using LineChain = std::vector<std::pair<FileId, uint32_t>>;
-/// A finding as every draft of one program knows it.
-using FindingName = IdentityBy<LineChain>;
-
-/// One run of one draft.
-class Review {
-public:
-  Review(Draft text, const PreparedRun &prepared)
-      : draft(std::move(text)), program(prepared.program()) {
-    RunResult result = runPrepared(prepared, {.wantsOrigins = false});
-    if (result.wasCancelled)
-      throw Cancelled();
-    findings = std::move(result.findings);
-    assumed = std::move(result.assumed);
-    // No command repeats a run of a text that is in no file.
-    for (Diagnostic &finding : findings)
-      finding.reproduce.clear();
-  }
-
-  FindingName nameOf(const Diagnostic &finding) const {
-    return identityOf(finding, [&](LocationId location) { return chainOf(location); });
-  }
-
-  /// Leaves out flag ids, which change as the free ones are used up.
-  auto adviceOf(const Diagnostic &finding) const {
-    std::vector<std::tuple<LineChain, SyncStep::Kind, Pipe, Pipe>> advice;
-    for (const Repair &repair : llvm::ArrayRef(finding.repairs).take_front(1))
-      for (const auto &[place, anchor, step] : repair.insertions)
-        advice.emplace_back(chainOf(program->module().code[anchor].location), step.kind, step.pipe,
-                            step.to);
-    return advice;
-  }
-
-  /// Whether an added line, one with an id from `first` on, stops the run or misuses a flag.
-  /// With `excusesDeadlock` it may be among the waits that another lost line holds up.
-  bool blames(LineId first, bool excusesDeadlock) const {
-    const SourceMap &sources = program->module().sources;
-    const auto isAdded = [&](const Site &site) {
-      return draft.holds(sources, site.location) &&
-             draft.lineAt(sources.locations[site.location]) >= first;
-    };
-    return llvm::any_of(findings, [&](const Diagnostic &finding) {
-      return llvm::is_contained({Code::FlagMisuse, Code::Deadlock, Code::OutOfBounds,
-                                 Code::Misaligned, Code::BadOperand},
-                                finding.code) &&
-             (!excusesDeadlock || finding.code != Code::Deadlock) &&
-             llvm::any_of(finding.sites, isAdded);
-    });
-  }
-
-  /// For a finding that is left, though its help says what to insert.
-  Diagnostic withExcuse(Diagnostic finding) const {
-    const Module &module = program->module();
-    const auto isInMacro = [&](const Insertion &insertion) {
-      return draft.spelling().macroAt(module.code[insertion.anchor].location, module).has_value();
-    };
-    if (!finding.repairs.empty() && llvm::any_of(finding.repairs.front().insertions, isInMacro))
-      finding.help += "; fix does not edit macros";
-    return finding;
-  }
-
-  Draft draft;
-  std::shared_ptr<const Program> program;
-  Diagnostics findings;
-  RunAssumptions assumed;
-
-private:
-  LineChain chainOf(LocationId innermost) const {
-    const SourceMap &sources = program->module().sources;
-    LineChain chain;
-    for (const LocationId id : sources.chainFrom(innermost)) {
-      const SourceLocation &location = sources.locations[id];
-      chain.emplace_back(location.file, draft.holds(sources, id)
-                                            ? static_cast<uint32_t>(draft.lineAt(location))
-                                            : location.line);
-    }
-    return chain;
-  }
-};
 
 class Fixer {
 public:
@@ -274,10 +197,51 @@ private:
     return std::nullopt;
   }
 
+  /// Follows the advice of all findings in one step: each as it is, or else each broadly.
+  std::optional<Review> tryRemediesAtOnce(const Review &before, const ScheduleSpec &schedule) {
+    std::map<AdviceName, const Diagnostic *> advised;
+    for (const Diagnostic &finding : before.findings)
+      if (finding.isError() && !finding.repairs.empty() && !restoresHalf(finding) &&
+          finding.repairs.front().removals.empty() &&
+          !remediesUsed_.contains(before.nameOf(finding)))
+        advised.try_emplace(before.adviceOf(finding), &finding);
+    if (remediesUsed_.size() < mostSingleRemedies || advised.size() < mostSingleRemedies)
+      return std::nullopt;
+    for (const bool isBroad : {false, true}) {
+      Draft patched = draft_;
+      std::map<LineId, AdviceName> purposes;
+      std::vector<Patch> applied;
+      for (const auto &[advice, finding] : advised) {
+        const std::vector<Patch> remedies = remediesFor(*finding, finding->repairs.front(),
+                                                        before.program->module(), draft_, isBroad);
+        if (remedies.empty() ||
+            llvm::is_contained(llvm::ArrayRef(applied).take_back(spacingOfTrials),
+                               remedies.front()))
+          continue;
+        const LineId first = patched.nextLineId();
+        applied.emplace_back(remedies.front()).applyTo(patched);
+        for (const LineId line : IdRange(first, patched.nextLineId()))
+          purposes[line] = advice;
+      }
+      std::optional<Review> after = review(patched, schedule);
+      if (applied.empty() || !after || after->blames(draft_.nextLineId(), false))
+        continue;
+      for (const auto &[advice, finding] : advised)
+        ++remediesUsed_[before.nameOf(*finding)];
+      for (const auto &[line, advice] : purposes)
+        if (ordersTwoPipes(*advised.at(advice)))
+          handovers_.insert(line);
+      purposes_.merge(purposes);
+      return after;
+    }
+    mayBatch_ = false;
+    return std::nullopt;
+  }
+
   bool repairUnder(const ScheduleSpec &schedule) {
     bool changed = false;
     for (std::optional<Review> current = review(draft_, schedule); current;) {
-      std::optional<Review> next;
+      std::optional<Review> next = mayBatch_ ? tryRemediesAtOnce(*current, schedule) : std::nullopt;
       for (const Diagnostic &finding : current->findings)
         if (!next && finding.isError())
           next = tryRemedies(*current, finding, schedule);
@@ -300,18 +264,64 @@ private:
     });
   }
 
+  Draft without(llvm::ArrayRef<AddedLines> additions) const {
+    Draft shorter = draft_;
+    for (const AddedLines &addition : additions)
+      Patch{.removed = addition}.applyTo(shorter);
+    return shorter;
+  }
+
+  /// Takes out those that the program can do without, halving the list where it cannot.
+  void removeIfNeedless(llvm::ArrayRef<AddedLines> additions,
+                        const std::set<FindingName> &tolerated) {
+    if (additions.empty())
+      return;
+    if (Draft shorter = without(additions); reportsOnly(shorter, tolerated)) {
+      draft_ = std::move(shorter);
+    } else if (additions.size() > 1) {
+      removeIfNeedless(additions.take_front(additions.size() / 2), tolerated);
+      removeIfNeedless(additions.drop_front(additions.size() / 2), tolerated);
+    }
+  }
+
+  /// Those that lie far apart go together. One is needed if advice then names its line again.
+  void thinOutBatches(const std::set<FindingName> &tolerated) {
+    std::vector<AddedLines> batched = draft_.additions();
+    std::erase_if(batched,
+                  [&](const AddedLines &lines) { return !purposes_.contains(lines.front()); });
+    // A run reports only so many findings, and each addition may answer several.
+    std::vector<std::vector<AddedLines>> trials(
+        std::max(spacingOfTrials, 4 * batched.size() / maxFindingsOfCode));
+    for (size_t index = 0; index < batched.size(); ++index)
+      trials[index % trials.size()].push_back(std::move(batched[index]));
+    for (std::vector<AddedLines> &trial : trials) {
+      const std::optional<Review> run = trial.empty() ? std::nullopt : review(without(trial), {});
+      if (!run)
+        continue;
+      std::set<LineChain> missed;
+      for (const Diagnostic &finding : run->findings)
+        for (const auto &step : run->adviceOf(finding))
+          missed.insert(std::get<LineChain>(step));
+      std::erase_if(trial, [&](const AddedLines &addition) {
+        return llvm::any_of(purposes_.at(addition.front()), [&](const auto &step) {
+          return missed.contains(std::get<LineChain>(step));
+        });
+      });
+      removeIfNeedless(trial, tolerated);
+    }
+  }
+
   bool removeNeedlessAdditions(const std::set<FindingName> &tolerated) {
     const size_t added = draft_.addedLineCount();
+    thinOutBatches(tolerated);
     for (size_t before = SIZE_MAX; draft_.addedLineCount() < before;) {
       before = draft_.addedLineCount();
       for (const AddedLines &addition : draft_.additions()) {
         // The plan has only flags that some size needs, though this one may not.
         if (planned_.first <= addition.front() && addition.front() < planned_.second)
           continue;
-        Draft shorter = draft_;
-        Patch{.removed = addition}.applyTo(shorter);
-        if (reportsOnly(shorter, tolerated))
-          draft_ = std::move(shorter);
+        if (!purposes_.contains(addition.front()))
+          removeIfNeedless(addition, tolerated);
       }
     }
     return draft_.addedLineCount() < added;
@@ -341,6 +351,9 @@ private:
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
   /// The first lines of the additions that order two pipes.
   std::set<LineId> handovers_;
+  /// For the lines that were added at once, the advice that each follows.
+  std::map<LineId, AdviceName> purposes_;
+  bool mayBatch_ = true; ///< Until a batch fails.
   /// The range of the lines that the plan for overlap has added.
   std::pair<LineId, LineId> planned_{};
   /// The author's own statements go only once no insertion helps.

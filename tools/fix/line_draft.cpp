@@ -85,13 +85,12 @@ std::string LineDraft::text() const {
 }
 
 LineId LineDraft::lineAt(const SourceLocation &location) const {
-  LineId found{};
-  uint32_t seen = 0;
-  forEachOutputLine([&](const Line &line, llvm::StringRef, llvm::StringRef) {
-    if (seen++ < location.line)
-      found = line.id;
-  });
-  return found;
+  if (outputLines_.empty())
+    forEachOutputLine([&](const Line &line, llvm::StringRef, llvm::StringRef) {
+      outputLines_.push_back(line.id);
+    });
+  const size_t count = std::min<size_t>(location.line, outputLines_.size());
+  return count == 0 ? LineId{} : outputLines_[count - 1];
 }
 
 size_t LineDraft::positionOf(LineId line) const {
@@ -120,6 +119,7 @@ std::optional<LineId> LineDraft::endOfRound(LineId line) const {
 
 LineId LineDraft::add(LineId anchor, Insertion::Place place,
                       llvm::ArrayRef<std::string> statements) {
+  outputLines_.clear();
   const size_t position = positionOf(anchor);
   const Line &found = lines_[position];
   const bool isBefore = place == Insertion::Place::Before || found.statements.endsBlock;
@@ -148,6 +148,7 @@ bool LineDraft::canRemove(LineId line) const {
 }
 
 void LineDraft::remove(LineId line) {
+  outputLines_.clear();
   const auto first = lines_.begin() + static_cast<ptrdiff_t>(positionOf(line));
   const Statements statement = std::exchange(first->statements, {});
   const auto last = first + static_cast<ptrdiff_t>(statement.lastLine);

@@ -78,6 +78,7 @@ private:
   std::string usualEnding_ = "\n";
   bool endsOpen_ = false; ///< The last line has no ending.
   std::vector<Line> lines_;
+  mutable std::vector<LineId> outputLines_; ///< One for each line of `text`, once it is asked for.
   size_t originalLines_ = 0;
   size_t removed_ = 0;
   uint32_t nextId_ = 0;

@@ -18,6 +18,22 @@ std::shared_ptr<const Program> acceptAssembly(Assembly assembly) {
   return std::make_shared<const Program>(std::move(assembly.module));
 }
 
+/// `session` is as it was before it took `text`, and made `program` from `earlier`.
+TypedCode typedCodeOf(const Session &session, llvm::StringRef text, CoreKind kind,
+                      const Module &earlier, const std::shared_ptr<const Program> &program) {
+  // An included file may change, so it is never read again.
+  if (program->module().sources.files.size() > earlier.sources.files.size() + 1)
+    return {.extend = [program](const Program &) { return program; },
+            .heldBytes = bytesHeldBy(program->module())};
+  const auto extend = [session, text = text.str(), kind,
+                       made = std::weak_ptr(program)](const Program &before) {
+    const std::shared_ptr<const Program> alive = made.lock();
+    return alive ? alive
+                 : acceptAssembly(Session(session).add(before.module(), text, kind).assembly);
+  };
+  return {.extend = extend, .heldBytes = 600 + std::ssize(text)};
+}
+
 std::optional<CoreId> findFirstCore(const Machine &machine, RankId rank, CoreKind kind) {
   const Core *core = machine.findCore(rank, kind, 0);
   return core ? std::optional(core->id) : std::nullopt;
@@ -26,33 +42,44 @@ std::optional<CoreId> findFirstCore(const Machine &machine, RankId rank, CoreKin
 } // namespace
 
 Workbench::Workbench(WorkbenchSetup setup) : setup_(std::move(setup)) {
-  start(isScratchPad() ? rebuild({}, "")
-                       : Stage{setup_.program, Session(setup_.assembly), {}, false});
+  if (isScratchPad())
+    startScratchPad({}, "");
+  else
+    start(setup_.program, {.session = Session(setup_.assembly)});
 }
 
-void Workbench::start(Stage stage) {
-  debugger_ = Debugger(stage.program, setup_.run, setup_.followsSchedule, setup_.interrupt);
+void Workbench::start(std::shared_ptr<const Program> program, Stage stage) {
+  stage.functionCount = program->module().functions.size();
+  debugger_ = Debugger(std::move(program), setup_.run, setup_.followsSchedule, setup_.interrupt);
   stages_ = {std::move(stage)};
 }
 
 /// Forgets the stages that the debugger has gone back over.
 Workbench::Stage &Workbench::currentStage() {
-  while (stages_.back().program.get() != &debugger_->machine().program())
+  while (stages_.back().functionCount != debugger_->machine().module().functions.size())
     stages_.pop_back();
   return stages_.back();
 }
 
-Workbench::Stage Workbench::rebuild(const std::vector<CoreKind> &kinds,
-                                    llvm::StringRef declarations) const {
+std::string Workbench::declarationsSoFar() {
+  currentStage();
+  std::string all;
+  for (const Stage &stage : stages_)
+    all += stage.declarations;
+  return all;
+}
+
+void Workbench::startScratchPad(const std::vector<CoreKind> &kinds,
+                                const std::string &declarations) {
   std::string sections;
   for (CoreKind kind : kinds)
     sections += formatText(".core {}\n", nameOf(kind));
-  Stage stage{acceptAssembly(assemble(sections, "<scratch pad>", setup_.assembly)),
-              Session(setup_.assembly), declarations.str(), false};
+  auto program = acceptAssembly(assemble(sections, "<scratch pad>", setup_.assembly));
+  Stage stage{.session = Session(setup_.assembly), .declarations = declarations};
   if (!declarations.empty())
-    stage.program = acceptAssembly(
-        stage.session.add(stage.program->module(), declarations, CoreKind::Vector).assembly);
-  return stage;
+    program = acceptAssembly(
+        stage.session.add(program->module(), declarations, CoreKind::Vector).assembly);
+  start(std::move(program), std::move(stage));
 }
 
 void Workbench::requireFreshScratchPad(llvm::StringRef text) {
@@ -75,7 +102,7 @@ void Workbench::chooseKindOfCore(llvm::StringRef word) {
     requireFreshScratchPad(".core");
     std::vector<CoreKind> kinds = kinds_;
     kinds.push_back(*kind);
-    start(rebuild(kinds, currentStage().text));
+    startScratchPad(kinds, declarationsSoFar());
   }
   if (!llvm::is_contained(kinds_, *kind))
     kinds_.push_back(*kind);
@@ -108,16 +135,17 @@ void Workbench::type(llvm::StringRef text, Narrator &narrator) {
   Stage stage = currentStage();
   Addition addition = stage.session.add(machine.module(), text, kind);
   const bool runs = addition.begin != addition.end;
-  stage.program = acceptAssembly(std::move(addition.assembly));
+  const std::shared_ptr<const Program> program = acceptAssembly(std::move(addition.assembly));
+  stage.functionCount = program->module().functions.size();
   stage.hasRun |= runs;
-  if (!stage.hasRun)
-    stage.text += text.str() + "\n";
+  stage.declarations = stage.hasRun ? "" : text.str() + "\n";
 
   if (addition.reconfigures) {
     requireFreshScratchPad(text);
     if (runs)
       throw Fault(Code::Input, "type a directive that changes the machine on its own");
-    start(std::move(stage));
+    stage.declarations.insert(0, declarationsSoFar());
+    start(program, std::move(stage));
     debugger_->setCurrentCore(*findFirstCore(debugger_->machine(), RankId{}, kind));
     return;
   }
@@ -125,7 +153,10 @@ void Workbench::type(llvm::StringRef text, Narrator &narrator) {
   if (runs)
     requireFreeCore();
   const Time before = debugger_->now().time();
-  debugger_->add({stage.program, addition.begin, addition.end}, narrator);
+  TypedCode typed = typedCodeOf(currentStage().session, text, kind, machine.module(), program);
+  typed.begin = addition.begin;
+  typed.end = addition.end;
+  debugger_->add(std::move(typed), narrator);
   if (runs && machine.status() == Machine::Status::Faulted) {
     Refusal refusal({machine.fault()}, machine.module().sources);
     const CoreId core = debugger_->currentCore();

@@ -27,18 +27,19 @@ public:
   void type(llvm::StringRef text, Narrator &narrator);
 
 private:
-  /// The assembler as it stood when it had made `program`.
+  /// The assembler as it stood when it had made a program.
   struct Stage {
-    std::shared_ptr<const Program> program;
+    size_t functionCount = 0; ///< Of that program. Each input adds one.
     Session session;
-    std::string text;
-    bool hasRun = false; ///< This or an earlier stage held instructions.
+    std::string declarations; ///< Its input, while no instruction has been typed.
+    bool hasRun = false;      ///< This or an earlier stage held instructions.
   };
 
   Stage &currentStage();
-  void start(Stage stage);
+  std::string declarationsSoFar();
+  void start(std::shared_ptr<const Program> program, Stage stage);
   void requireFreshScratchPad(llvm::StringRef text);
-  Stage rebuild(const std::vector<CoreKind> &kinds, llvm::StringRef declarations) const;
+  void startScratchPad(const std::vector<CoreKind> &kinds, const std::string &declarations);
   void chooseKindOfCore(llvm::StringRef word);
   void requireFreeCore() const;
 

@@ -21,6 +21,8 @@ public:
         blankLineDirective(at);
       else if (isTriple(at, "<<<") && !is(at - 1, "operator"))
         moveLaunch(at);
+      else if (is(at + 1, "(") && tokens_[at].text.starts_with("\""))
+        renameRegisterClass(at);
       else if (bodies_ == KernelBodies::Blanked && is(at, "__global__"))
         blankKernelBody(at);
     }
@@ -69,6 +71,13 @@ private:
         llvm::StringRef("=;,).+-*/%<>]&|^?!").contains(tokens_[close + 1].text[0]))
       return;
     blank(open, close);
+  }
+
+  /// Only an operand of `asm` has a string before a parenthesis. Clang for arm64 lacks class `l`.
+  void renameRegisterClass(size_t constraint) {
+    const llvm::StringRef text = tokens_[constraint].text;
+    if (text.drop_front().ltrim("=+&") == "l\"")
+      result_[offsetOf(constraint) + text.size() - 2] = 'r';
   }
 
   void blankLineDirective(size_t hash) {

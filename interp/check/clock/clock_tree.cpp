@@ -52,28 +52,41 @@ TreeRef withClock(const TreeNode *node, unsigned height, CoreId core, const Core
       leaf->clock.join(clockAt(*node));
     return leaf;
   }
-  auto branch = node ? llvm::makeIntrusiveRefCnt<TreeBranch>(static_cast<const TreeBranch &>(*node))
-                     : llvm::makeIntrusiveRefCnt<TreeBranch>(height);
+  auto branch = llvm::makeIntrusiveRefCnt<TreeBranch>(height);
+  if (node) {
+    branch->children = static_cast<const TreeBranch &>(*node).children;
+    branch->noteCovers(*node);
+  }
   TreeRef &child = branch->children[slotAt(height, core)];
   child = withClock(child.get(), height - 1, core, clock);
   return branch;
 }
 
+bool nodeCovers(const TreeNode *a, const TreeNode *b) {
+  if (a == b || !b)
+    return true;
+  if (!a)
+    return false;
+  if (a->height == 0)
+    return clockAt(*a).covers(clockAt(*b));
+  if (a->isKnownToCover(*b))
+    return true;
+  for (size_t slot = 0; slot < treeFanOut; ++slot)
+    if (!nodeCovers(childOf(*a, slot).get(), childOf(*b, slot).get()))
+      return false;
+  a->noteCovers(*b);
+  return true;
+}
+
 TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers);
 
+/// Neither covers the other.
 TreeRef joinBranches(const TreeNode *a, const TreeNode *b, bool remembers) {
-  std::array<TreeRef, treeFanOut> joined;
-  bool isA = true;
-  bool isB = true;
-  for (size_t slot = 0; slot < treeFanOut; ++slot) {
-    joined[slot] = joinNodes(childOf(*a, slot).get(), childOf(*b, slot).get(), remembers);
-    isA &= joined[slot] == childOf(*a, slot);
-    isB &= joined[slot] == childOf(*b, slot);
-  }
-  if (isA || isB)
-    return isB ? b : a;
   auto branch = llvm::makeIntrusiveRefCnt<TreeBranch>(a->height);
-  branch->children = std::move(joined);
+  for (size_t slot = 0; slot < treeFanOut; ++slot)
+    branch->children[slot] = joinNodes(childOf(*a, slot).get(), childOf(*b, slot).get(), remembers);
+  branch->noteCovers(*a);
+  branch->noteCovers(*b);
   return branch;
 }
 
@@ -94,32 +107,15 @@ TreeRef joinRemembering(const TreeNode *a, const TreeNode *b) {
 
 /// Returns one of the two where it covers the other.
 TreeRef joinNodes(const TreeNode *a, const TreeNode *b, bool remembers) {
-  if (a == b || !b)
-    return a;
-  if (!a)
+  if (nodeCovers(b, a))
     return b;
+  if (nodeCovers(a, b))
+    return a;
   if (a->height > 0)
     return remembers ? joinRemembering(a, b) : joinBranches(a, b, false);
-  if (clockAt(*b).covers(clockAt(*a)))
-    return b;
-  if (clockAt(*a).covers(clockAt(*b)))
-    return a;
   auto leaf = llvm::makeIntrusiveRefCnt<TreeLeaf>(clockAt(*a));
   leaf->clock.join(clockAt(*b));
   return leaf;
-}
-
-bool nodeCovers(const TreeNode *a, const TreeNode *b) {
-  if (a == b || !b)
-    return true;
-  if (!a)
-    return false;
-  if (a->height == 0)
-    return clockAt(*a).covers(clockAt(*b));
-  for (size_t slot = 0; slot < treeFanOut; ++slot)
-    if (!nodeCovers(childOf(*a, slot).get(), childOf(*b, slot).get()))
-      return false;
-  return true;
 }
 
 void visitClocks(const TreeNode *node, size_t position,
@@ -135,6 +131,21 @@ void visitClocks(const TreeNode *node, size_t position,
 unsigned heightOf(const TreeRef &node) { return node ? node->height : 0; }
 
 } // namespace
+
+ClockTree::Node::Node(unsigned height) : height(height) {
+  static std::atomic<uint64_t> made = 0;
+  serial_ = made.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+bool ClockTree::Node::isKnownToCover(const Node &other) const {
+  return covered_[0].load(std::memory_order_relaxed) == other.serial_ ||
+         covered_[1].load(std::memory_order_relaxed) == other.serial_;
+}
+
+void ClockTree::Node::noteCovers(const Node &other) const {
+  covered_[1].store(covered_[0].load(std::memory_order_relaxed), std::memory_order_relaxed);
+  covered_[0].store(other.serial_, std::memory_order_relaxed);
+}
 
 const CoreClock *ClockTree::find(CoreId core) const {
   const Node *node = root_.get();

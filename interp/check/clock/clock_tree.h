@@ -7,17 +7,27 @@
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <atomic>
+
 namespace ptovm {
 
 class ClockTree {
 public:
   struct Node : llvm::ThreadSafeRefCountedBase<Node> {
-    explicit Node(unsigned height) : height(height) {}
-    Node(const Node &) = default;
+    explicit Node(unsigned height);
+    Node(const Node &) = delete;
     Node &operator=(const Node &) = delete;
     virtual ~Node() = default;
 
+    /// Clocks mostly meet their own earlier selves, which a node then need not walk.
+    bool isKnownToCover(const Node &other) const;
+    void noteCovers(const Node &other) const;
+
     unsigned height; ///< 0 for the clock of one core.
+
+  private:
+    uint64_t serial_; ///< Unlike its address, it is never used again.
+    mutable std::array<std::atomic<uint64_t>, 2> covered_{};
   };
   using NodeRef = llvm::IntrusiveRefCntPtr<const Node>;
 

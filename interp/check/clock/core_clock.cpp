@@ -42,21 +42,17 @@ void CoreClock::include(const Island &island) {
   tidy();
 }
 
-void CoreClock::join(const CoreClock &other) {
-  for (size_t lane = 0; lane < laneCount; ++lane)
-    prefixes_[lane] = std::max(prefixes_[lane], other.prefixes_[lane]);
-  if (islands_.empty() && other.islands_.empty())
-    return;
+void CoreClock::joinIslands(const CoreClock &other) {
   for (const Island &island : other.lost_)
     lose(island);
-  llvm::SmallVector<Island, 0> both(islands_.size() + other.islands_.size());
+  std::vector<Island> both(islands_.size() + other.islands_.size());
   std::ranges::merge(islands_, other.islands_, both.begin(), startsBefore);
   islands_ = std::move(both);
   tidy();
 }
 
 void CoreClock::lose(const Island &island) {
-  Island *lost = std::ranges::lower_bound(lost_, island.lane, {}, &Island::lane);
+  auto lost = std::ranges::lower_bound(lost_, island.lane, {}, &Island::lane);
   if (lost == lost_.end() || lost->lane != island.lane)
     lost = lost_.insert(lost, island);
   *lost = {island.lane, std::min(lost->first, island.first), std::max(lost->last, island.last)};
@@ -77,7 +73,7 @@ void CoreClock::tidy() {
       ++count;
     }
   }
-  islands_.truncate(kept);
+  islands_.resize(kept);
   llvm::erase_if(islands_, [&](const Island &island) {
     const bool isFenced = island.lane == Lane::Flushed && island.last <= prefix(Lane::Posted);
     if (inLane[indexOf(island.lane)]-- <= (isFenced ? maxFencedIslands : maxIslandsInLane))

@@ -4,9 +4,9 @@
 #include "interp/state/address.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/SmallVector.h>
 
 #include <array>
+#include <vector>
 
 namespace ptovm {
 
@@ -91,16 +91,23 @@ public:
   /// Learns one event.
   void include(Lane lane, Count count) { include({lane, count, count}); }
   void include(const Island &island);
-  void join(const CoreClock &other);
+  void join(const CoreClock &other) {
+#pragma GCC unroll 32
+    for (size_t lane = 0; lane < laneCount; ++lane)
+      prefixes_[lane] = std::max(prefixes_[lane], other.prefixes_[lane]);
+    if (!islands_.empty() || !other.islands_.empty())
+      joinIslands(other);
+  }
 
 private:
   static bool holds(llvm::ArrayRef<Island> islands, const Island &wanted);
+  void joinIslands(const CoreClock &other);
   void lose(const Island &island);
   void tidy();
 
   std::array<Count, laneCount> prefixes_{};
-  llvm::SmallVector<Island, 0> islands_; ///< Sorted, and touching neither a prefix nor each other.
-  llvm::SmallVector<Island, 0> lost_; ///< Sorted. For each lane, one around all that it has lost.
+  std::vector<Island> islands_; ///< Sorted, and touching neither a prefix nor each other.
+  std::vector<Island> lost_;    ///< Sorted. For each lane, one around all that it has lost.
 };
 
 } // namespace ptovm

@@ -38,7 +38,13 @@ private:
     CoreId core{};
     CodeIndex instruction{};
 
-    auto operator<=>(const Key &) const = default;
+    bool operator==(const Key &) const = default;
+    bool operator<(const Key &other) const {
+      if (band != other.band || column != other.column)
+        return band != other.band ? band < other.band : column < other.column;
+      return std::tie(crowd, core, instruction) <
+             std::tie(other.crowd, other.core, other.instruction);
+    }
   };
 
   /// Records of about one size. Rectangles of one pitch are filed by row and column, so that tiles

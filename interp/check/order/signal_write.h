@@ -82,6 +82,10 @@ private:
   template <typename Predicate>
   size_t countWhile(Predicate holds) const {
     const auto holdsAt = [&](uint64_t number) { return holds(numbered(number)); };
+    if (empty() || !holds(front()))
+      return 0;
+    if (holds(back()))
+      return size();
     return static_cast<size_t>(std::ranges::partition_point(numbers_, holdsAt) - numbers_.begin());
   }
 

@@ -8,7 +8,11 @@ namespace {
 constexpr int64_t vectorsInPanel = panelWidth / lanes;
 
 // The block of the result that stays in registers.
+#ifdef PTOVM_SIMD_NEON
+constexpr int64_t blockRows = 4;
+#else
 constexpr int64_t blockRows = lanes == 16 ? 4 : lanes == 8 ? 6 : 2;
+#endif
 constexpr int64_t blockPanels = lanes == 16 ? 4 : 1;
 
 Floats addProducts(Floats sum, Words a, Words b) {
@@ -20,6 +24,10 @@ Ints addProducts(Ints sum, Words a, Words b) {
   return sum + bitCast<Ints>(_mm512_madd_epi16(bitCast<__m512i>(a), bitCast<__m512i>(b)));
 #elif defined(PTOVM_SIMD_X86)
   return sum + bitCast<Ints>(_mm256_madd_epi16(bitCast<__m256i>(a), bitCast<__m256i>(b)));
+#elif defined(PTOVM_SIMD_NEON)
+  const auto x = bitCast<int16x8_t>(a);
+  const auto y = bitCast<int16x8_t>(b);
+  return sum + vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 #else
   auto high = [](Words pairs) { return bitCast<Ints>(pairs) >> 16; };
   return sum + high(a << 16) * high(b << 16) + high(a) * high(b);

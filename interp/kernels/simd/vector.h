@@ -15,6 +15,8 @@
 #if defined(__AVX512F__) || (defined(__AVX2__) && defined(__FMA__) && defined(__F16C__))
 #define PTOVM_SIMD_X86
 #include <immintrin.h>
+#elif defined(PTOVM_SIMD_NEON)
+#include <arm_neon.h>
 #endif
 
 namespace ptovm::PTOVM_SIMD_TARGET {
@@ -74,6 +76,8 @@ inline Floats fusedMultiplyAdd(Floats a, Floats b, Floats c) {
   return _mm512_fmadd_ps(a, b, c);
 #elif defined(PTOVM_SIMD_X86)
   return _mm256_fmadd_ps(a, b, c);
+#elif defined(PTOVM_SIMD_NEON)
+  return vfmaq_f32(c, a, b);
 #else
   for (int lane = 0; lane < lanes; ++lane)
     c[lane] = __builtin_fmaf(a[lane], b[lane], c[lane]);
@@ -86,6 +90,8 @@ inline Floats squareRoot(Floats value) {
   return _mm512_maskz_sqrt_ps(0xFFFF, value);
 #elif defined(PTOVM_SIMD_X86)
   return _mm256_sqrt_ps(value);
+#elif defined(PTOVM_SIMD_NEON)
+  return vsqrtq_f32(value);
 #else
   for (int lane = 0; lane < lanes; ++lane)
     value[lane] = __builtin_sqrtf(value[lane]);
@@ -108,6 +114,8 @@ inline Floats widenF16(Vector<uint16_t> codes) {
   return _mm512_maskz_cvtph_ps(0xFFFF, bitCast<__m256i>(codes));
 #elif defined(PTOVM_SIMD_X86)
   return _mm256_cvtph_ps(bitCast<__m128i>(codes));
+#elif defined(PTOVM_SIMD_NEON)
+  return vcvt_f32_f16(bitCast<float16x4_t>(codes));
 #else
   const Words bits = castLanes<Words>(codes);
   const Words shifted = (bits & 0x7FFF) << 13;
@@ -129,6 +137,8 @@ inline Vector<uint16_t> narrowF16(Floats value) {
   return bitCast<Vector<uint16_t>>(_mm512_maskz_cvtps_ph(0xFFFF, value, _MM_FROUND_TO_NEAREST_INT));
 #elif defined(PTOVM_SIMD_X86)
   return bitCast<Vector<uint16_t>>(_mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+#elif defined(PTOVM_SIMD_NEON)
+  return bitCast<Vector<uint16_t>>(vcvt_f16_f32(value));
 #else
   const Words bits = bitCast<Words>(value);
   const Words magnitude = bits & 0x7FFFFFFF;

@@ -93,14 +93,14 @@ void runGenerated(llvm::StringRef input) {
 }
 
 void runRewriter(llvm::StringRef input) {
-  const auto isKeptOrBlanked = [](char before, char after) {
-    return after == before || after == ' ';
+  const auto isKeptOrEdited = [](char before, char after) {
+    return after == before || after == ' ' || (before == 'l' && after == 'r');
   };
   for (const auto bodies : {cxx::KernelBodies::Kept, cxx::KernelBodies::Blanked}) {
     const std::string rewritten = cxx::rewriteForClang(input, bodies);
     if (llvm::StringRef(rewritten).count('\n') != input.count('\n'))
       throw std::logic_error("the rewriter changed the number of lines");
-    if (!input.contains("<<<") && !std::ranges::equal(input, rewritten, isKeptOrBlanked))
+    if (!input.contains("<<<") && !std::ranges::equal(input, rewritten, isKeptOrEdited))
       throw std::logic_error("the rewriter moved text that holds no launch");
   }
 }

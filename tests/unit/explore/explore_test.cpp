@@ -91,6 +91,29 @@ TEST_CASE("explore: each bound gives status 3 and names itself") {
   check(exploreText(".blocks 600\nhalt\n", {"--json"}), "--runs");
 }
 
+TEST_CASE("explore: a search that is cut short has the outcomes that it has met") {
+  const CommandResult result = exploreText(threeReaders, {"--json", "--max-states", "2"});
+  CHECK(result.json().getBoolean("complete") == false);
+  CHECK_FALSE(result.json().getArray("outcomes")->empty());
+}
+
+TEST_CASE("explore: a poll that never passes is a deadlock beside the runs in which it does") {
+  // The second core sees the 1 only if it looks before the 2 lands.
+  const CommandResult result = exploreText(R"(.blocks 2
+.global x, i32[1]
+.core vector, block=0
+  stgm.bypass x[0], 1
+  dsb
+  stgm.bypass x[0], 2
+.core vector, block=1
+poll: ldgm.bypass %v, x[0]
+  bne %v, 1, poll
+)",
+                                           {"--no-check", "--quiet"});
+  CHECK(mentions(result.out, "halted"));
+  CHECK(mentions(result.out, "deadlock"));
+}
+
 TEST_CASE("explore: an error that is found before a bound gives status 1") {
   const CommandResult result = exploreText(threeReaders, {"--max-states", "40"});
   CHECK(result.status == 1);

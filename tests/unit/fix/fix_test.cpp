@@ -166,6 +166,20 @@ TEST_CASE("fix: any generated program of one core, and each insertion is needed"
   CHECK(repaired >= 8);
 }
 
+TEST_CASE("fix: hundreds of missing lines are inserted at once, and none that is needless") {
+  std::string stores = ".global x, i32[100, 32]\n";
+  std::string tiles = ".global x, f32[60, 8]\n.tile %t, vec, f32[1, 8], count=60\n";
+  for (int row = 0; row < 100; ++row)
+    stores += formatText("stgm.bypass x[{}, 0], 1\nstgm.bypass x[{}, 0], 2\n", row, row);
+  for (int row = 0; row < 60; ++row)
+    tiles += replaceEvery("tload %t[#], x[#, 0]\ntadd %t[#], %t[#], %t[#]\ntstore x[#, 0], %t[#]\n",
+                          "#", std::to_string(row));
+  CHECK(llvm::StringRef(fixedText(stores)).count("dsb") == 100);
+  const std::string fixed = fixedText(tiles);
+  CHECK(llvm::StringRef(fixed).count("pipe_barrier") + llvm::StringRef(fixed).count("wait_flag") ==
+        2 * 60);
+}
+
 TEST_CASE("fix: PTO IR gets its own spelling, after the whole of an operation") {
   const std::string head =
       R"(func.func @f(%x: !pto.ptr<i32>, %y: !pto.partition_tensor_view<1x8xi32>,

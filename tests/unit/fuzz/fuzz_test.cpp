@@ -51,7 +51,7 @@ TEST_CASE("fuzz: each target takes the seeds that it makes") {
     size_t seeds = 0;
     for (const std::string &path :
          findGoldenTests({sourcePath("tests/golden/pto"), sourcePath("tests/golden/repl"),
-                          sourcePath("programs/cpp")},
+                          sourcePath("tests/golden/cxx")},
                          CxxTests::Include)) {
       INFO(path);
       for (const std::string &seed : target.seedsFrom(contentsOf(path))) {

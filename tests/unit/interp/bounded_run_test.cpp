@@ -40,6 +40,16 @@ TEST_CASE("the limit on memory counts each part of the machine") {
   }
 }
 
+TEST_CASE("the limit on memory counts the checker's records") {
+  // The tensor is only read, so the machine holds none of it.
+  const llvm::StringRef source =
+      ".global x, f32[20000, 8]\n.tile %t, vec, f32[1, 8]\n"
+      ".for %i, 0, 20000\n tload %t, x[%i, 0]\n pipe_barrier all\n.endfor";
+  CHECK(llvm::StringRef(limitMetBy(source, 1 << 20)).contains("the checker's records"));
+  CHECK(limitMetBy(source, 16 << 20) == "");
+  CHECK(runText(source, {.check = false, .maxMemoryBytes = 1 << 20}).findings().empty());
+}
+
 TEST_CASE("a call gives its room back, also when the core halts inside it") {
   CHECK(limitMetBy(".func f\n ret\n.endfunc\n.for %i, 0, 100000\n call f\n.endfor", 1000) == "");
   CHECK(limitMetBy(".func f\n halt\n.endfunc\n.kernel k\n call f\n.rept 1000\n.launch k\n.endr",

@@ -110,8 +110,8 @@ TEST_CASE("a record that speaks for its crowd hides only the other cores of that
     visited.emplace(record.touch.core(), record.touch.instruction);
     return record.touch.instruction == CodeIndex{0} ? Meeting::SpeaksForCrowd : Meeting::Kept;
   });
-  // All of the second instruction. Of the first: 32 cores, the crowd's speaker and the visitor.
-  CHECK(visited.size() == 500 + 32 + 2);
+  // All of the second instruction. Of the first: 32 cores, the visitor, and a speaker on each side.
+  CHECK(visited.size() == 500 + 32 + 3);
   CHECK(visited.contains({CoreId{300}, CodeIndex{0}}));
 }
 

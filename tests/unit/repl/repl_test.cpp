@@ -141,6 +141,20 @@ TEST_CASE("the scratch pad takes its machine from directives") {
   CHECK(mentions(scratchPad("mov %a, 1\nrestart\n.ranks 2\nprint %ranks\n"), "%ranks = 2"));
 }
 
+TEST_CASE("going back over many typed lines gives the state and the names of that time") {
+  DrivenRepl driven;
+  std::vector<Digest> states;
+  for (int line = 0; line < 100; ++line) {
+    states.push_back(driven.digest());
+    driven.say(line % 10 == 0 ? "tload %tile, data" : "mov %typed" + std::to_string(line) + ", 7");
+  }
+  driven.say("back 57");
+  CHECK(driven.digest() == states[43]);
+  CHECK(mentions(driven.say("print %typed42"), "= 7"));
+  CHECK_FALSE(mentions(driven.say("print %typed43"), "= 7"));
+  CHECK(mentions(driven.say("add %sum, %typed41, %typed42"), "%sum = 14"));
+}
+
 TEST_CASE("a typed instruction can wait for one typed on another core") {
   const std::string output = scratchPad(R"(.ranks 2
       .global bell, i32[1]

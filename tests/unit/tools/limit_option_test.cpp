@@ -23,6 +23,29 @@ TEST_CASE("printed text is bounded where it is kept in memory") {
   CHECK(mentions(runPtovm({"test", test}).out, "--limit output=BYTES"));
 }
 
+TEST_CASE("the limit on work stops a loop of large tiles sooner than one of small tiles") {
+  const auto run = [](const char *rows, std::vector<std::string> options) {
+    llvm::append_range(options, std::vector<std::string>{"-D", rows});
+    return runOnSource("run",
+                       ".param ROWS = 1\n.sync auto\n.tile %t, vec, f32[ROWS, 128]\n"
+                       ".for %i, 0, 500\n texpands %t, 1\n.endfor",
+                       options);
+  };
+  CHECK(run("ROWS=1", {"--limit", "work=1000000"}).status == 0);
+  const CommandResult stopped = run("ROWS=256", {"--limit", "work=1000000"});
+  CHECK(stopped.status == 3);
+  CHECK(mentions(stopped.err, "--limit work=N"));
+  CHECK(run("ROWS=256", {}).status == 0);
+}
+
+TEST_CASE("the limit on memory counts the REPL's history") {
+  const std::string script = repeatedText("mov %a, 1\n", 300);
+  const CommandResult full = runPtovm({"repl", "--limit", "memory=100000"}, script);
+  CHECK(mentions(full.out + full.err, "the commands in the history"));
+  const CommandResult roomy = runPtovm({"repl", "--limit", "memory=1000000"}, script);
+  CHECK_FALSE(mentions(roomy.out + roomy.err, "limit"));
+}
+
 TEST_CASE("a transcript of the REPL is bounded where it is kept in memory") {
   const ScratchFolder folder;
   const std::string endless = "again: print \"four\"\njmp again\n";

@@ -57,7 +57,6 @@ TEST_CASE("threads: every golden program ends as it does on one thread") {
 
 TEST_CASE("threads: blocks that race on GM give the values of their schedule") {
   const auto program = compileText(R"(
-    .arch a5
     .blocks 12
     .global x, f32[64, 2048] = random(1, -1, 1)
     .global sum, f32[8, 512]
@@ -72,8 +71,9 @@ TEST_CASE("threads: blocks that race on GM give the values of their schedule") {
       tstore.add sum, %t
       rem %row, %round, 50
       tstore x[%row, %col], %t
-      ldgm.bypass %v, sum[3, 7]
-      stgm.bypass x[%row, 0], %v
+      ldgm %v, sum[3, 7]
+      stgm x[%row, 0], %v
+      dcci.entire
       tgetval %w, %t[2, 5]
       stgm seen[%block, 0], %w
     .endfor)");

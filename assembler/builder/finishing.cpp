@@ -69,10 +69,8 @@ void reportUnwrittenRegisters(const Module &module, CodeIndex first,
     for (const Parameter &parameter : kernel.parameters)
       written[parameter.reg] = 1;
   for (const Instruction &instruction : module.code)
-    for (size_t position = 0; position < instruction.operands.size(); ++position)
-      if (const auto *value = std::get_if<Value>(&instruction.operands[position]);
-          value && instruction.operandForm().at(position).kind == OperandKind::Out)
-        written[*value->reg] = 1;
+    for (const RegisterId reg : resultsOf(instruction))
+      written[reg] = 1;
 
   IdVector<RegisterId, uint8_t> settled = written;
   for (CodeIndex index : IdRange(first, module.code.nextId())) {

@@ -95,6 +95,7 @@ void RunChecker::on(const Reporter &reporter, const event::LaunchEnded &event) {
   }
   for (Shared<CoreState> &core : cores_)
     core.edit().order.learn(Knowledge(everything));
+  earlierLaunches_ = everything;
   shadow_.settle();
   signals_.settle(machine);
 }

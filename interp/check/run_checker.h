@@ -61,7 +61,7 @@ private:
   /// Answers the questions that need only the text of the program.
   void survey(const Program &program);
   Judge::Context contextOf(const Reporter &reporter) {
-    return {reporter, signals_, looseEnds_, blame_ ? &*blame_ : nullptr};
+    return {reporter, signals_, looseEnds_, earlierLaunches_, blame_ ? &*blame_ : nullptr};
   }
 
   // run_checker.cpp: launches, pipes and flags.
@@ -111,6 +111,7 @@ private:
   std::shared_ptr<const SignalTensors> signalTensors_;
   std::shared_ptr<const CrossRivals> rivals_;
   IdVector<CoreId, Shared<CoreState>> cores_;
+  ClockTree earlierLaunches_;
   CrossFlagOrder crossFlags_;
   WriteOrigins origins_;
   Signals signals_;

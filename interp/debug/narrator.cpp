@@ -3,6 +3,7 @@
 #include "interp/debug/subject.h"
 #include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
+#include "isa/module/operands.h"
 #include "isa/support/format.h"
 #include "isa/support/overloaded.h"
 

@@ -110,15 +110,6 @@ std::vector<Divergence> findDivergences(const Machine &machine, const Window &wi
   return divergences;
 }
 
-llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction) {
-  llvm::SmallVector<RegisterId, 2> results;
-  for (size_t position = 0; position < instruction.operands.size(); ++position)
-    if (const auto *value = std::get_if<Value>(&instruction.operands[position]))
-      if (value->reg && instruction.operandForm().at(position).kind == OperandKind::Out)
-        results.push_back(*value->reg);
-  return results;
-}
-
 Reading takeReading(const Machine &machine, const Subject &subject) {
   Reading reading;
   if (const auto *reg = std::get_if<CoreRegister>(&subject)) {

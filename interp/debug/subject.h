@@ -31,9 +31,6 @@ SavedArray arrayOf(const Machine &machine, const Window &window);
 /// By holder, in the order of the window's elements. None for a window of a scratchpad.
 std::vector<Divergence> findDivergences(const Machine &machine, const Window &window);
 
-/// The registers that an instruction writes.
-llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction);
-
 /// All that a watch compares.
 struct Reading {
   std::vector<Scalar> values;

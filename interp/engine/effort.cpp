@@ -53,38 +53,25 @@ bool goesByElement(Opcode opcode, ElementType type) {
 
 } // namespace
 
-uint64_t effortOf(const Work &work) {
+uint64_t effortOf(const Work &work, int64_t bytes) {
   constexpr int64_t bytesPerUnit = 16;
   constexpr int64_t productsPerUnit = 64;
-  constexpr int64_t unitsPerSingleElement = 8;
-  const Opcode opcode = work.instruction->opcode;
-  if (work.instruction->has(Trait::ReadsCell | Trait::WritesCell | Trait::ByAddress))
-    return 0;
-  int64_t units = 0;
-  int64_t largestTensor = 0;
+  constexpr int64_t unitsPerSingleByte = 2;
+  bool isSlow = false;
   int64_t leftRows = 0;
   int64_t rightElements = 0;
-  bool hasTile = false;
   for (const OperandValue &operand : work.operands) {
-    if (const auto *tensor = std::get_if<TensorValue>(&operand))
-      largestTensor = std::max(largestTensor, bytesOf(tensor->type, tensor->elementCount()));
     const auto *tile = std::get_if<TileValue>(&operand);
     if (!tile)
       continue;
-    hasTile = true;
-    const ElementType type = tile->type.element;
-    const int64_t elements = tile->valid.rows * tile->valid.cols;
-    units += goesByElement(opcode, type) ? elements * unitsPerSingleElement
-                                         : bytesOf(type, elements) / bytesPerUnit;
+    isSlow |= goesByElement(work.instruction->opcode, tile->type.element);
     if (tile->type.space == Space::Left)
       leftRows = tile->valid.rows;
     else if (tile->type.space == Space::Right)
-      rightElements = elements;
+      rightElements = tile->valid.rows * tile->valid.cols;
   }
-  // The other side of a transfer is as large as its tile, if it has one.
-  if (largestTensor > 0)
-    units += hasTile ? units : 2 * largestTensor / bytesPerUnit;
-  return static_cast<uint64_t>(units + leftRows * rightElements / productsPerUnit);
+  return static_cast<uint64_t>((isSlow ? bytes * unitsPerSingleByte : bytes / bytesPerUnit) +
+                               leftRows * rightElements / productsPerUnit);
 }
 
 } // namespace ptovm

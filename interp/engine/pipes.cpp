@@ -37,31 +37,33 @@ void Transition::flipUnitFlags(const PipeOp &op, UnitBlocks blocks) {
     releases_->noteFlips(core.id, op, blocks);
 }
 
-void Transition::carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const {
+uint64_t Transition::carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const {
   const LibraryCall call(program.profile(), *op.work);
   if (op.isPass()) {
     if (footprint)
       recordPass(execution, call, *op.step, *footprint);
-    return;
+    return 0;
   }
   execute(execution);
   if (footprint && footprint->keepsValues)
     execution.keepResults();
   if (footprint && !machine_.options_.skipsValues)
     useScratch(execution, call, *footprint);
+  return effortOf(*op.work, execution.bytesUsed());
 }
 
-bool Transition::handOver(Crew &crew, const PipeOp &op, Footprint *footprint, uint64_t effort) {
+bool Transition::handOver(Crew &crew, const PipeOp &op, Footprint *footprint) {
   if (footprint && footprint->keepsValues)
     return false;
-  const llvm::SaveAndRestore claiming(job_, crew.offer(core.id, op.work, effort));
+  const llvm::SaveAndRestore claiming(job_, crew.offer(core.id, op.work));
   if (!job_)
     return false;
   try {
     Execution execution(program.module(), *op.work, *this, footprint, Computing::Later);
-    carryOut(execution, op, footprint);
+    const uint64_t effort = carryOut(execution, op, footprint);
     job_->setComputes(!op.isPass());
     crew.submit(*job_, execution.claimsInGm(), effort);
+    machine_.effort_ += effort;
     return true;
   } catch (const ValuesNeeded &) {
     crew.refuse(*op.work);
@@ -75,22 +77,24 @@ bool Transition::handOver(Crew &crew, const PipeOp &op, Footprint *footprint, ui
 }
 
 void Transition::work(const PipeOp &op, Footprint *footprint) {
-  const uint64_t effort = op.isPass() ? 0 : effortOf(*op.work);
-  machine_.effort_ += effort;
   const bool skipsValues = machine_.options_.skipsValues;
-  if (skipsValues && !isTransferPipe(op.pipe))
+  if (skipsValues && !isTransferPipe(op.pipe)) {
+    machine_.effort_ += op.isPass() ? 0 : effortOf(*op.work, 0);
     return;
+  }
   const auto inPlace = [&] {
     Execution execution(program.module(), *op.work, *this, footprint,
                         skipsValues ? Computing::Never : Computing::Now);
-    carryOut(execution, op, footprint);
+    const uint64_t effort = carryOut(execution, op, footprint);
+    machine_.effort_ += effort;
+    return effort;
   };
   // A crew is the only kind of pending work.
   auto *crew = static_cast<Crew *>(globalMemory().pending().get());
   if (!crew)
     inPlace();
-  else if (!handOver(*crew, op, footprint, effort))
-    crew->doInPlace(core.id, inPlace);
+  else if (!handOver(*crew, op, footprint))
+    crew->doInPlace(core.id, *op.work, inPlace);
 }
 
 llvm::ArrayRef<OpName> Transition::perform(const PipeOp &op, Footprint *footprint) {

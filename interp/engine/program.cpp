@@ -84,7 +84,7 @@ public:
       for (const Operand &operand : instruction.operands)
         if (const auto *value = std::get_if<Value>(&operand); value && value->reg)
           slotOf(*value);
-      program_.decoded_.push_back(decode(instruction, index));
+      append(decode(instruction, index));
       program_.pipes_.add(module_.pipeOf(instruction));
       const bool readsSignal = alwaysReadsSignal(instruction) || !program_.polls_.of(index).empty();
       program_.signalReads_.add(readsSignal ? 1 : 0);
@@ -94,6 +94,19 @@ public:
 
 private:
   static constexpr Slot unassigned{UINT32_MAX};
+
+  void append(Decoded decoded) {
+    using enum Decoded::Op;
+    std::vector<Decoded> &all = program_.decoded_;
+    static constexpr std::array<Decoded::Op, 3> pairs[] = {{Add, Blt, AddThenBlt},
+                                                           {ShortAdd, Blt, ShortAddThenBlt},
+                                                           {Mul, Add, MulThenAdd},
+                                                           {ShortMul, ShortAdd, ShortMulThenAdd}};
+    for (const auto &[first, second, both] : pairs)
+      if (decoded.op == second && !all.empty() && all.back().op == first)
+        all.back().op = both;
+    all.push_back(decoded);
+  }
 
   Slot addSlot(Scalar initial) {
     Frame &frame = program_.initialFrame_;

@@ -51,6 +51,16 @@ LLVM_ATTRIBUTE_NOINLINE std::optional<Scalar> computeNarrow(const Decoded &decod
   return typed(decoded.narrowOp == Op::Div ? a.integer() / b.integer() : a.integer() % b.integer());
 }
 
+/// The divisor is neither 0 nor -1.
+int64_t divideWide(Decoded::Op op, uint64_t a, uint64_t b) {
+  const auto divide = [&](auto x, auto y) -> int64_t {
+    return op == Decoded::Op::Div ? x / y : x % y;
+  };
+  // Many hosts divide 32 bits several times faster than 64.
+  return (a | b) >> 32 == 0 ? divide(static_cast<uint32_t>(a), static_cast<uint32_t>(b))
+                            : divide(static_cast<int64_t>(a), static_cast<int64_t>(b));
+}
+
 int64_t addressOfAccess(const Decoded &access, const Frame &frame) {
   return static_cast<int64_t>(frame.registers[indexOf(access.a)] +
                               frame.registers[indexOf(access.b)]);
@@ -85,107 +95,94 @@ bool movesPrivateWord(const Decoded &access, Frame &frame) {
 /// `Narrow`, a zero divisor, an unmet `require`, or a taken branch that `mayPoll`.
 /// It starts on a cache line, so that its speed does not depend on what is linked before it.
 [[gnu::noinline, gnu::aligned(64)]]
-// NOLINTNEXTLINE(readability-function-size): splitting the switch would slow the hottest loop.
+// NOLINTNEXTLINE(readability-function-size): splitting it would slow the hottest loop.
 uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget) {
   using Op = Decoded::Op;
   uint64_t *const registers = frame.registers.data();
   ElementType *const types = frame.registerTypes.data();
   const Decoded *next = code + indexOf(frame.pc);
-  auto bits = [&](Slot slot) { return registers[indexOf(slot)]; };
-  auto number = [&](Slot slot) { return static_cast<int64_t>(bits(slot)); };
+  auto a = [&] { return registers[indexOf(next->a)]; };
+  auto b = [&] { return registers[indexOf(next->b)]; };
+  auto x = [&] { return static_cast<int64_t>(a()); };
+  auto y = [&] { return static_cast<int64_t>(b()); };
+  auto asShort = [&](uint64_t bits) { return static_cast<int64_t>(next->shortened(bits)); };
   auto set = [&](auto value, ElementType type = ElementType::I64) {
     const uint32_t result = (next++)->result;
     registers[result] = static_cast<uint64_t>(value);
     types[result] = type;
   };
+  auto copy = [&](Slot from) { set(registers[indexOf(from)], types[indexOf(from)]); };
   auto setShort = [&](uint64_t value) { set(next->shortened(value), next->type); };
-  auto shortNumber = [&](Slot slot) { return static_cast<int64_t>(next->shortened(bits(slot))); };
-  auto branch = [&](bool taken) {
-    if (taken && next->mayPoll) [[unlikely]]
-      return false;
-    next = taken ? code + next->result : next + 1;
-    return true;
+  auto setNarrow = [&] {
+    const std::optional<Scalar> value = computeNarrow(*next, a(), b());
+    if (value)
+      set(value->bits, value->type);
+    return value.has_value();
   };
 
-  for (; budget > 0; --budget) {
-    const Slot a = next->a;
-    const Slot b = next->b;
-    // clang-format off
-    switch (next->op) {
-    case Op::Mov: set(bits(a), types[indexOf(a)]); continue;
-    case Op::Add: set(bits(a) + bits(b)); continue;
-    case Op::Sub: set(bits(a) - bits(b)); continue;
-    case Op::Mul: set(bits(a) * bits(b)); continue;
-    case Op::And: set(bits(a) & bits(b)); continue;
-    case Op::Or:  set(bits(a) | bits(b)); continue;
-    case Op::Xor: set(bits(a) ^ bits(b)); continue;
-    case Op::Shl: set(bits(a) << bits(b) % 64); continue;
-    case Op::Shr: set(bits(a) >> bits(b) % 64); continue;
-    case Op::Sar: set(number(a) >> bits(b) % 64); continue;
-    case Op::Min: set(std::min(number(a), number(b))); continue;
-    case Op::Max: set(std::max(number(a), number(b))); continue;
-    case Op::Cmp: set(holds(next->comparison, number(a), number(b))); continue;
-    case Op::ShortMov: setShort(bits(a)); continue;
-    case Op::ShortAdd: setShort(bits(a) + bits(b)); continue;
-    case Op::ShortSub: setShort(bits(a) - bits(b)); continue;
-    case Op::ShortMul: setShort(bits(a) * bits(b)); continue;
-    case Op::ShortAnd: setShort(bits(a) & bits(b)); continue;
-    case Op::ShortOr:  setShort(bits(a) | bits(b)); continue;
-    case Op::ShortXor: setShort(bits(a) ^ bits(b)); continue;
-    case Op::ShortShl: setShort(bits(a) << bits(b) % 64); continue;
-    case Op::ShortShr: setShort((bits(a) & next->mask) >> bits(b) % 64); continue;
-    case Op::ShortCmp: set(holds(next->comparison, shortNumber(a), shortNumber(b))); continue;
-    case Op::Beq: if (branch(bits(a) == bits(b))) continue; break;
-    case Op::Bne: if (branch(bits(a) != bits(b))) continue; break;
-    case Op::Blt: if (branch(number(a) < number(b))) continue; break;
-    case Op::Ble: if (branch(number(a) <= number(b))) continue; break;
-    case Op::Bgt: if (branch(number(a) > number(b))) continue; break;
-    case Op::Bge: if (branch(number(a) >= number(b))) continue; break;
-    // clang-format on
-    case Op::Sel: {
-      const Slot chosen = bits(a) != 0 ? b : next->c;
-      set(bits(chosen), types[indexOf(chosen)]);
-      continue;
-    }
-    case Op::Div:
-    case Op::Rem: {
-      if (number(b) == 0 || number(b) == -1)
-        break;
-      // Many hosts divide 32 bits several times faster than 64.
-      if ((bits(a) | bits(b)) >> 32 == 0) {
-        const auto x = static_cast<uint32_t>(bits(a));
-        const auto y = static_cast<uint32_t>(bits(b));
-        set(next->op == Op::Div ? x / y : x % y);
-      } else {
-        set(next->op == Op::Div ? number(a) / number(b) : number(a) % number(b));
-      }
-      continue;
-    }
-    case Op::Require:
-      if (bits(a) == 0)
-        break;
-      ++next;
-      continue;
-    case Op::Narrow:
-      if (const std::optional<Scalar> value = computeNarrow(*next, bits(a), bits(b))) {
-        set(value->bits, value->type);
-        continue;
-      }
-      break;
-    case Op::Load:
-    case Op::Store:
-      if (!movesPrivateWord(*next, frame))
-        break;
-      ++next;
-      continue;
-    case Op::Rare:
-    case Op::Other:
-      break;
-    default:
-      LLVM_BUILTIN_UNREACHABLE;
-    }
-    break;
-  }
+  // In the order of `Op`. A jump of its own after each is up to a quarter faster than a switch.
+  // clang-format off
+  static const void *const handlers[] = {
+      &&mov, &&add, &&sub, &&mul, &&divide, &&divide, &&bitAnd, &&bitOr, &&bitXor, &&shl, &&shr,
+      &&sar, &&min, &&max, &&cmp, &&sel, &&beq, &&bne, &&blt, &&ble, &&bgt, &&bge,
+      &&shortMov, &&shortAdd, &&shortSub, &&shortMul, &&shortAnd, &&shortOr, &&shortXor,
+      &&shortShl, &&shortShr, &&shortCmp, &&addThenBlt, &&shortAddThenBlt,
+      &&mulThenAdd, &&shortMulThenAdd,
+      &&require, &&narrow, &&stop, &&access, &&access, &&stop};
+  static_assert(std::size(handlers) == indexOf(Op::Other) + 1);
+#define PTOVM_THEN(handler) if (--budget == 0) goto stop; goto handler
+#define PTOVM_NEXT PTOVM_THEN(*handlers[indexOf(next->op)])
+#define PTOVM_BRANCH(taken)                                                                        \
+  if (!(taken)) { ++next; PTOVM_NEXT; }                                                            \
+  if (next->mayPoll) goto stop;                                                                    \
+  next = code + next->result;                                                                      \
+  PTOVM_NEXT
+
+  ++budget;
+  PTOVM_NEXT;
+mov:      copy(next->a); PTOVM_NEXT;
+add:      set(a() + b()); PTOVM_NEXT;
+sub:      set(a() - b()); PTOVM_NEXT;
+mul:      set(a() * b()); PTOVM_NEXT;
+bitAnd:   set(a() & b()); PTOVM_NEXT;
+bitOr:    set(a() | b()); PTOVM_NEXT;
+bitXor:   set(a() ^ b()); PTOVM_NEXT;
+shl:      set(a() << b() % 64); PTOVM_NEXT;
+shr:      set(a() >> b() % 64); PTOVM_NEXT;
+sar:      set(x() >> b() % 64); PTOVM_NEXT;
+min:      set(std::min(x(), y())); PTOVM_NEXT;
+max:      set(std::max(x(), y())); PTOVM_NEXT;
+cmp:      set(holds(next->comparison, x(), y())); PTOVM_NEXT;
+sel:      copy(a() != 0 ? next->b : next->c); PTOVM_NEXT;
+beq:      PTOVM_BRANCH(a() == b());
+bne:      PTOVM_BRANCH(a() != b());
+blt:      PTOVM_BRANCH(x() < y());
+ble:      PTOVM_BRANCH(x() <= y());
+bgt:      PTOVM_BRANCH(x() > y());
+bge:      PTOVM_BRANCH(x() >= y());
+shortMov: setShort(a()); PTOVM_NEXT;
+shortAdd: setShort(a() + b()); PTOVM_NEXT;
+shortSub: setShort(a() - b()); PTOVM_NEXT;
+shortMul: setShort(a() * b()); PTOVM_NEXT;
+shortAnd: setShort(a() & b()); PTOVM_NEXT;
+shortOr:  setShort(a() | b()); PTOVM_NEXT;
+shortXor: setShort(a() ^ b()); PTOVM_NEXT;
+shortShl: setShort(a() << b() % 64); PTOVM_NEXT;
+shortShr: setShort((a() & next->mask) >> b() % 64); PTOVM_NEXT;
+shortCmp: set(holds(next->comparison, asShort(a()), asShort(b()))); PTOVM_NEXT;
+addThenBlt:      set(a() + b()); PTOVM_THEN(blt);
+shortAddThenBlt: setShort(a() + b()); PTOVM_THEN(blt);
+mulThenAdd:      set(a() * b()); PTOVM_THEN(add);
+shortMulThenAdd: setShort(a() * b()); PTOVM_THEN(shortAdd);
+divide:   if (y() == 0 || y() == -1) goto stop; set(divideWide(next->op, a(), b())); PTOVM_NEXT;
+require:  if (a() == 0) goto stop; ++next; PTOVM_NEXT;
+narrow:   if (!setNarrow()) goto stop; PTOVM_NEXT;
+access:   if (!movesPrivateWord(*next, frame)) goto stop; ++next; PTOVM_NEXT;
+#undef PTOVM_BRANCH
+#undef PTOVM_NEXT
+#undef PTOVM_THEN
+  // clang-format on
+stop:
   frame.pc = static_cast<CodeIndex>(next - code);
   return budget;
 }

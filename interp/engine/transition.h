@@ -100,9 +100,10 @@ private:
   // pipes.cpp
   void enqueue(PipeOp op);
   void work(const PipeOp &op, Footprint *footprint);
-  void carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const;
+  /// Returns its effort.
+  uint64_t carryOut(Execution &execution, const PipeOp &op, Footprint *footprint) const;
   /// Returns false if the work is still to be done.
-  bool handOver(Crew &crew, const PipeOp &op, Footprint *footprint, uint64_t effort);
+  bool handOver(Crew &crew, const PipeOp &op, Footprint *footprint);
   /// Returns what released it.
   llvm::ArrayRef<OpName> perform(const PipeOp &op, Footprint *footprint);
   void flipUnitFlags(const PipeOp &op, UnitBlocks blocks);

@@ -6,29 +6,22 @@ namespace {
 /// Enough for two rounds of a poll with its `dcci` and `dsb`.
 constexpr size_t mostTurnsAhead = 12;
 
-using ScalarDeed = event::ScalarAccess::Kind;
-
 struct Deeds final : Observer {
   void observe(const Machine & /*machine*/, const Event &event) override {
-    if (const auto *access = std::get_if<event::ScalarAccess>(&event)) {
-      accesses.push_back(*access);
-      writes |= access->kind == ScalarDeed::CachedStore ||
-                (access->kind == ScalarDeed::Atomic && access->value != access->previous);
-    }
     usesPipe |= std::holds_alternative<event::Enqueued>(event);
-    writes |= std::holds_alternative<event::Printed>(event);
+    if (const auto *access = std::get_if<event::ScalarAccess>(&event))
+      accesses.push_back(*access);
   }
 
   /// Whether the first two accesses are one load, whose result is all that it changes.
   bool loadsAlike() const {
     const event::ScalarAccess &a = accesses[0];
     const event::ScalarAccess &b = accesses[1];
-    return a.kind != ScalarDeed::Atomic && a.origin.instruction == b.origin.instruction &&
-           a.address == b.address && a.hit == b.hit;
+    return a.kind != event::ScalarAccess::Kind::Atomic &&
+           a.origin.instruction == b.origin.instruction && a.address == b.address && a.hit == b.hit;
   }
 
   llvm::SmallVector<event::ScalarAccess, 2> accesses;
-  bool writes = false;
   bool usesPipe = false;
 };
 
@@ -41,6 +34,9 @@ struct StateAhead {
 
 Idling idlingOf(const Machine &machine, CoreId core) {
   using enum Idling::Kind;
+  // What it waits for next may be its own work, as in every round of a loop.
+  if (machine.core(core).queued > 0)
+    return {Unknown};
   Machine ahead = machine;
   Deeds deeds;
   llvm::SmallVector<StateAhead, mostTurnsAhead> seen;
@@ -63,8 +59,8 @@ Idling idlingOf(const Machine &machine, CoreId core) {
     ahead.apply(Action::issue(core), {&deeds});
     if (deeds.usesPipe)
       return {Unknown};
-    if (deeds.writes || ahead.core(core).posted.size() != machine.core(core).posted.size() ||
-        ahead.launchNumber() != machine.launchNumber() || !ahead.canIssue(core))
+    if (ahead.core(core).spin.wrote || ahead.launchNumber() != machine.launchNumber() ||
+        !ahead.canIssue(core))
       return {Leaving};
   }
   return {Unknown};

@@ -83,17 +83,16 @@ std::optional<Action> Position::findForcedAction(CoreId core) const {
 }
 
 // The turns are not taken, but whatever they would race with must become a choice.
-void Position::rehearse(CoreId core, size_t turns, Passage &passage) const {
-  Machine machine = simulation_.machine();
-  RaceFinder races = *races_;
+bool Position::rehearse(CoreId core, size_t turns, Passage &passage) const {
+  Position ahead = *this;
+  Passage rehearsal;
   const Action action = Action::issue(core);
   for (; turns > 0; --turns) {
-    const RaceFinder::Trial trial{*known_, passage.found, action, siteOf(machine, action),
-                                  known_->isChoice(machine, action)};
-    Watcher watcher(races, trial);
-    machine.forgetSpin(core);
-    machine.apply(action, {&watcher});
+    ahead.simulation_.drive([&](Machine &machine, Observers) { machine.forgetSpin(core); });
+    ahead.apply(action, known_->isChoice(ahead.simulation_.machine(), action), rehearsal);
   }
+  passage.found.learn(rehearsal.found);
+  return ahead.simulation_.checkerFindingCount() == simulation_.checkerFindingCount();
 }
 
 void Position::findIdlers(Passage &passage) {
@@ -106,10 +105,8 @@ void Position::findIdlers(Passage &passage) {
     const Idling idling = machine.canIssue(core) ? idlingOf(machine, core) : Idling{};
     if (idling.kind != Idling::Kind::Unknown)
       idlers_.push_back(core);
-    if (idling.kind == Idling::Kind::Polling) {
+    if (idling.kind == Idling::Kind::Polling && rehearse(core, idling.turnsToRead, passage))
       pollers_.push_back(core);
-      rehearse(core, idling.turnsToRead, passage);
-    }
   }
 }
 
@@ -208,6 +205,7 @@ void Position::take(const Choice &choice, Passage &passage) {
 Digest Position::digest() const {
   Hasher hasher;
   simulation_.machine().hash(hasher, idlers_);
+  hasher.addAll(pollers_);
   if (const Checker *checker = simulation_.checker())
     checker->hash(hasher);
   if (races_)

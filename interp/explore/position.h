@@ -45,7 +45,8 @@ private:
   CacheUse apply(const Action &action, bool isChoice, Passage &passage);
   std::optional<Action> findForcedAction(CoreId core) const;
   void settle(Passage &passage);
-  void rehearse(CoreId core, size_t turns, Passage &passage) const;
+  /// Returns false if the turns would bring a finding, and so must be taken.
+  bool rehearse(CoreId core, size_t turns, Passage &passage) const;
   void findIdlers(Passage &passage);
   /// Lets the pollers go round until they park, if nothing else can happen.
   void parkPollers(Passage &passage);

@@ -139,7 +139,7 @@ void RaceFinder::completion(const event::Completed &done, const Trial &trial) {
     const ByteRange bounds = access.region.bounds();
     const bool claimed = !access.buffer.isGm() &&
                          (done.op.pipe == Pipe::S || access.buffer.space() == Space::Acc) &&
-                         work.claim.begin <= bounds.begin && bounds.end <= work.claim.end;
+                         work.claim.encloses(bounds);
     record(access.buffer,
            {.region = access.region,
             .writes = isWrite(access.kind),

@@ -80,6 +80,10 @@ void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code erro
   throw Fault(Code::Input, formatText("cannot {} '{}': {}", verb, path, error.message()));
 }
 
+void refuseLoad(llvm::StringRef name, llvm::StringRef reason, std::string help) {
+  throw Fault(Code::Input, formatText("cannot load '{}': {}", name, reason), std::move(help));
+}
+
 std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string &path, uint64_t enough) {
   if (path == "-")
     return readStream(fs::getStdinHandle(), path, enough);

@@ -13,6 +13,8 @@ namespace ptovm {
 
 /// `verb` is what could not be done: "read" or "write".
 [[noreturn]] void refuseFile(llvm::StringRef verb, llvm::StringRef path, std::error_code error);
+/// For a tensor file whose contents are at fault.
+[[noreturn]] void refuseLoad(llvm::StringRef name, llvm::StringRef reason, std::string help = {});
 
 /// Copies a regular file of up to 16 MiB, and maps a larger one, which needs `requireUnchanged`. A
 /// pipe or a device may never end, so it is read only until more than `enough` bytes have come;

@@ -1,5 +1,6 @@
 #include "interp/io/npy.h"
 
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/module/module.h"
 
@@ -47,9 +48,7 @@ public:
   }
 
 private:
-  [[noreturn]] void refuse(llvm::StringRef reason) const {
-    throw Fault(Code::Input, formatText("cannot load '{}': {}", path_, reason));
-  }
+  [[noreturn]] void refuse(llvm::StringRef reason) const { refuseLoad(path_, reason); }
 
   bool accept(llvm::StringRef token) {
     rest_ = rest_.ltrim();
@@ -191,13 +190,10 @@ void NpyHeader::requireByteCount(uint64_t bytes, llvm::StringRef path) const {
   int64_t most = itemBytes;
   for (const int64_t extent : shape)
     if (llvm::MulOverflow(most, std::max<int64_t>(extent, 1), most))
-      throw Fault(Code::Input, formatText("cannot load '{}': its shape {} is impossibly large",
-                                          path, shapeText()));
+      refuseLoad(path, formatText("its shape {} is impossibly large", shapeText()));
   if (static_cast<uint64_t>(byteCount()) != bytes)
-    throw Fault(Code::Input,
-                formatText("cannot load '{}': {} of shape {} takes {} bytes, but {} follow its "
-                           "header",
-                           path, typeName(), shapeText(), byteCount(), bytes));
+    refuseLoad(path, formatText("{} of shape {} takes {} bytes, but {} follow its header",
+                                typeName(), shapeText(), byteCount(), bytes));
 }
 
 std::string NpyHeader::typeName() const {
@@ -253,19 +249,17 @@ bool numpyLacks(ElementType type) {
 
 NpyHeader parseNpyHeader(llvm::StringRef contents, uint64_t fileBytes, llvm::StringRef path) {
   if (!hasNpyMagic(contents))
-    throw Fault(Code::Input, formatText("cannot load '{}': it is not a .npy file", path),
-                "save it with numpy.save, or give raw bytes another file extension");
+    refuseLoad(path, "it is not a .npy file",
+               "save it with numpy.save, or give raw bytes another file extension");
   const auto requireBytes = [&](size_t count) {
     if (contents.size() < count)
-      throw Fault(Code::Input, formatText("cannot load '{}': it ends inside its header", path));
+      refuseLoad(path, "it ends inside its header");
   };
   const size_t lengthAt = npyMagic.size() + 2;
   requireBytes(lengthAt + 4);
   const unsigned version = contents.bytes_begin()[npyMagic.size()];
   if (version < 1 || version > 3)
-    throw Fault(Code::Input, formatText("cannot load '{}': it has .npy version {}, and only 1 to 3 "
-                                        "are known",
-                                        path, version));
+    refuseLoad(path, formatText("it has .npy version {}, and only 1 to 3 are known", version));
   const size_t textAt = lengthAt + (version == 1 ? 2 : 4);
   const size_t textBytes = version == 1
                                ? llvm::support::endian::read16le(contents.data() + lengthAt)

@@ -1,5 +1,6 @@
 #include "interp/io/npz.h"
 
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/support/text.h"
 
@@ -66,10 +67,6 @@ constexpr uint64_t longestNpyHeader = uint64_t{1} << 17;
 constexpr uint64_t largestCheckedMember = uint64_t{16} << 20;
 constexpr size_t longestMemberName = UINT16_MAX;
 
-[[noreturn]] void refuseNpz(llvm::StringRef name, llvm::StringRef reason, std::string help = {}) {
-  throw Fault(Code::Input, formatText("cannot load '{}': {}", name, reason), std::move(help));
-}
-
 struct NpzMember {
   std::string name; ///< For messages.
   unz_file_info64 info{};
@@ -84,11 +81,11 @@ public:
     zlib_filefunc64_def functions = file_.functions();
     zip_ = unzOpen2_64("", &functions);
     if (!zip_ && file_.bytes.starts_with("PK"))
-      refuseNpz(path(), "it is truncated or damaged: the list of its arrays is missing");
+      refuseLoad(path(), "it is truncated or damaged: the list of its arrays is missing");
     if (!zip_)
-      refuseNpz(path(), "it is not a .npz file",
-                hasNpyMagic(file_.bytes) ? "it holds one array: name it .npy"
-                                         : "numpy.savez writes one");
+      refuseLoad(path(), "it is not a .npz file",
+                 hasNpyMagic(file_.bytes) ? "it holds one array: name it .npy"
+                                          : "numpy.savez writes one");
   }
   NpzReader(const NpzReader &) = delete;
   NpzReader &operator=(const NpzReader &) = delete;
@@ -139,25 +136,25 @@ private:
 
   static void require(int status, llvm::StringRef name) {
     if (status != UNZ_OK)
-      refuseNpz(name, status == UNZ_CRCERROR ? "it is damaged: its checksum is wrong"
-                                             : "it is truncated or damaged");
+      refuseLoad(name, status == UNZ_CRCERROR ? "it is damaged: its checksum is wrong"
+                                              : "it is truncated or damaged");
   }
 
   static void requireReadable(const NpzMember &member, uint64_t fileBytes) {
     const unz_file_info64 &info = member.info;
     if ((info.flag & 1) != 0 ||
         (info.compression_method != 0 && info.compression_method != Z_DEFLATED))
-      refuseNpz(member.name, "it is encrypted, or compressed by another method than deflate",
-                "numpy.savez and numpy.savez_compressed write what can be read");
+      refuseLoad(member.name, "it is encrypted, or compressed by another method than deflate",
+                 "numpy.savez and numpy.savez_compressed write what can be read");
     if (info.compressed_size > fileBytes ||
         info.uncompressed_size / bestDeflateRatio > info.compressed_size)
-      refuseNpz(member.name, formatText("it is damaged: it claims {} bytes in a file of {}",
-                                        info.uncompressed_size, fileBytes));
+      refuseLoad(member.name, formatText("it is damaged: it claims {} bytes in a file of {}",
+                                         info.uncompressed_size, fileBytes));
     if (info.compression_method != 0 && info.uncompressed_size > largestCompressedMember)
-      refuseNpz(member.name,
-                formatText("it would unpack to {} bytes, and the limit is {}",
-                           info.uncompressed_size, largestCompressedMember),
-                "save it with numpy.savez, whose arrays may be of any size");
+      refuseLoad(member.name,
+                 formatText("it would unpack to {} bytes, and the limit is {}",
+                            info.uncompressed_size, largestCompressedMember),
+                 "save it with numpy.savez, whose arrays may be of any size");
   }
 
   void enter(const NpzMember &member) {

@@ -1,5 +1,6 @@
 #include "interp/io/safetensors.h"
 
+#include "interp/io/files.h"
 #include "interp/state/fault.h"
 #include "isa/support/json.h"
 #include "isa/support/text.h"
@@ -28,11 +29,6 @@ const std::map<std::string, NpyHeader> &safetensorsTypes() {
     return headers;
   }();
   return table;
-}
-
-[[noreturn]] void refuseSafetensors(llvm::StringRef name, llvm::StringRef reason,
-                                    std::string help = {}) {
-  throw Fault(Code::Input, formatText("cannot load '{}': {}", name, reason), std::move(help));
 }
 
 /// Empty unless it is a list of counts.
@@ -65,8 +61,8 @@ TensorFile openSafetensorsEntry(const SharedContents &contents, const std::strin
   } else if (entry.type == "F4" && !entry.shape.empty() && entry.shape.back() % 2 == 0) {
     header = NpyHeader::naming(ElementType::E2M1, entry.shape);
   } else {
-    refuseSafetensors(name, formatText("its dtype '{}' is none that a tensor can have",
-                                       validText(entry.type.substr(0, 16))));
+    refuseLoad(name, formatText("its dtype '{}' is none that a tensor can have",
+                                validText(entry.type.substr(0, 16))));
   }
   header.dataOffset = entry.offset;
   header.requireByteCount(entry.bytes, name);
@@ -89,21 +85,21 @@ ArchiveMembers readSafetensors(const SharedContents &contents) {
   const llvm::StringRef path = contents->getBufferIdentifier();
   const llvm::StringRef file = contents->getBuffer();
   if (file.size() <= lengthBytes || file[lengthBytes] != '{')
-    refuseSafetensors(path, "it is not a .safetensors file",
-                      file.starts_with("version https://git-lfs")
-                          ? "it is a pointer of Git LFS: fetch the file with git lfs pull"
-                          : "");
+    refuseLoad(path, "it is not a .safetensors file",
+               file.starts_with("version https://git-lfs")
+                   ? "it is a pointer of Git LFS: fetch the file with git lfs pull"
+                   : "");
   const uint64_t headerBytes = llvm::support::endian::read64le(file.data());
   if (headerBytes > longestSafetensorsHeader)
-    refuseSafetensors(path, formatText("its header has {} bytes, and the limit is {}", headerBytes,
-                                       longestSafetensorsHeader));
+    refuseLoad(path, formatText("its header has {} bytes, and the limit is {}", headerBytes,
+                                longestSafetensorsHeader));
   if (headerBytes > file.size() - lengthBytes)
-    refuseSafetensors(path, "it is truncated: it ends inside its header");
+    refuseLoad(path, "it is truncated: it ends inside its header");
   const llvm::StringRef text = file.substr(lengthBytes, headerBytes);
   // `Json` would search its members one by one.
   const auto header = nlohmann::json::parse(text.begin(), text.end(), nullptr, false);
   if (!header.is_object())
-    refuseSafetensors(path, "its header is not JSON");
+    refuseLoad(path, "its header is not JSON");
 
   const size_t dataStart = lengthBytes + headerBytes;
   ArchiveMembers members;
@@ -116,11 +112,11 @@ ArchiveMembers readSafetensors(const SharedContents &contents) {
     const auto offsets = countsOf(entry, "data_offsets");
     if (type == entry.end() || !type->is_string() || !shape || !offsets || offsets->size() != 2 ||
         offsets->front() > offsets->back())
-      refuseSafetensors(name, "its entry lacks a dtype, a shape or two offsets in order");
+      refuseLoad(name, "its entry lacks a dtype, a shape or two offsets in order");
     if (std::cmp_greater(offsets->back(), file.size() - dataStart))
-      refuseSafetensors(path, formatText("it is truncated: '{}' ends at byte {} of its data, which "
-                                         "has {}",
-                                         key, offsets->back(), file.size() - dataStart));
+      refuseLoad(path, formatText("it is truncated: '{}' ends at byte {} of its data, which "
+                                  "has {}",
+                                  key, offsets->back(), file.size() - dataStart));
     members[key] = std::bind_front(
         openSafetensorsEntry, contents, name,
         SafetensorsEntry{type->get<std::string>(), *shape,

@@ -2,7 +2,6 @@
 
 #include "interp/io/files.h"
 #include "interp/io/mapped_files.h"
-#include "interp/io/mapping_trimmer.h"
 #include "interp/state/fault.h"
 #include "isa/support/words.h"
 
@@ -22,96 +21,6 @@ constexpr uint64_t longestPipedTensor = uint64_t{1} << 29;
 constexpr llvm::StringLiteral foreignExtensions =
     ".csv .tsv .txt .json .jsonl .yaml .yml .xml .xls .xlsx .parquet .pt .pth .ckpt .pkl "
     ".pickle .gguf .onnx .pb .h5 .hdf5 .mat .zip .tar .gz .bz2 .xz .zst";
-
-llvm::ArrayRef<std::byte> bytesIn(const llvm::MemoryBuffer &contents, size_t offset,
-                                  int64_t count) {
-  return {reinterpret_cast<const std::byte *>(contents.getBufferStart()) + offset,
-          static_cast<size_t>(count)};
-}
-
-class HostTensorSource : public TensorSource {
-public:
-  HostTensorSource(llvm::ArrayRef<std::byte> data, std::shared_ptr<const void> owner)
-      : data_(data), owner_(std::move(owner)) {}
-
-  void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
-    copyAndZeroRest(resident(offset), bytes);
-  }
-
-  llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
-    return data_.drop_front(std::min(static_cast<size_t>(offset), data_.size()));
-  }
-
-private:
-  llvm::ArrayRef<std::byte> data_;
-  std::shared_ptr<const void> owner_;
-};
-
-/// A file that holds the tensor's own bytes.
-class MappedTensorSource final : public HostTensorSource {
-public:
-  MappedTensorSource(const SharedContents &contents, size_t offset, int64_t count)
-      : HostTensorSource(bytesIn(*contents, offset, count), contents), trimmer_(*contents) {}
-
-  llvm::ArrayRef<std::byte> resident(int64_t offset) const override {
-    trimmer_.noteRead(static_cast<size_t>(offset));
-    return HostTensorSource::resident(offset);
-  }
-
-private:
-  MappingTrimmer trimmer_;
-};
-
-/// A .npy file whose order, byte order or type differs from the tensor's.
-class ConvertedTensorSource final : public TensorSource {
-public:
-  ConvertedTensorSource(SharedContents contents, NpyHeader header, ElementType from, ElementType to)
-      : contents_(std::move(contents)), header_(std::move(header)), from_(from), to_(to),
-        trimmer_(*contents_) {}
-
-  bool isReadSparsely() const override { return trimmer_.isLarge(); }
-
-  void produce(int64_t offset, llvm::MutableArrayRef<std::byte> bytes) const override {
-    const int64_t first = offset * 8 / bitsOf(to_);
-    const int64_t count =
-        std::min(std::ssize(bytes) * 8 / bitsOf(to_), header_.itemCount() - first);
-    std::ranges::fill(bytes, std::byte{});
-    trimmer_.noteRead(static_cast<size_t>(first * header_.itemBytes));
-    for (int64_t index = 0; index < count; ++index) {
-      const Scalar value = item(first + index);
-      storeElement(bytes.data(), index, from_ == to_ ? value : convert(value, to_, Rounding::Rint));
-    }
-  }
-
-private:
-  /// Where the item of a row-major index lies in the file.
-  int64_t positionOf(int64_t index) const {
-    if (!header_.fortranOrder)
-      return index;
-    int64_t position = 0;
-    for (const int64_t extent : llvm::reverse(header_.shape)) {
-      position = position * extent + index % extent;
-      index /= extent;
-    }
-    return position;
-  }
-
-  Scalar item(int64_t index) const {
-    const auto width = static_cast<size_t>(header_.itemBytes);
-    const size_t offset = header_.dataOffset + static_cast<size_t>(positionOf(index)) * width;
-    uint64_t bits = 0;
-    std::memcpy(&bits, contents_->getBufferStart() + offset, width);
-    if (header_.bigEndian)
-      bits = llvm::byteswap(bits) >> (64 - 8 * width);
-    return Scalar::fromBits(bits, from_);
-  }
-
-  SharedContents contents_;
-  NpyHeader header_;
-  ElementType from_;
-  ElementType to_;
-  MappingTrimmer trimmer_;
-};
 
 bool holdsBitsOf(const NpyHeader &header, const NpyHeader &saved, ElementType type) {
   if (header.namedType)
@@ -149,16 +58,15 @@ TensorFormat formatOfPath(llvm::StringRef path) {
 
 RawTensor RawTensor::inHostMemory(llvm::ArrayRef<std::byte> bytes,
                                   std::shared_ptr<const void> owner) {
-  return {std::make_shared<HostTensorSource>(bytes, std::move(owner)), std::ssize(bytes)};
+  return {makeHostSource(bytes, std::move(owner)), std::ssize(bytes)};
 }
 
 std::unique_ptr<llvm::MemoryBuffer> readTensorFile(const std::string &path) {
   std::unique_ptr<llvm::MemoryBuffer> contents = readFile(path, longestPipedTensor);
   if (contents->getBufferSize() > longestPipedTensor && !llvm::sys::fs::is_regular_file(path))
-    throw Fault(Code::Input,
-                formatText("cannot load '{}': more than {} bytes came from a pipe or a device",
-                           path, longestPipedTensor),
-                "save the tensor in a regular file, which may be of any size");
+    refuseLoad(path,
+               formatText("more than {} bytes came from a pipe or a device", longestPipedTensor),
+               "save the tensor in a regular file, which may be of any size");
   return contents;
 }
 
@@ -172,8 +80,7 @@ TensorFile::TensorFile(std::unique_ptr<llvm::MemoryBuffer> contents, TensorForma
     : name_(formatText("'{}'", contents->getBufferIdentifier())), contents_(std::move(contents)) {
   const llvm::StringRef bytes = contents_->getBuffer();
   if (format != TensorFormat::Npy) {
-    raw_ = {std::make_shared<MappedTensorSource>(contents_, 0, std::ssize(bytes)),
-            std::ssize(bytes)};
+    raw_ = {makeMappedSource(contents_, 0, std::ssize(bytes)), std::ssize(bytes)};
     return;
   }
   header_ = parseNpyHeader(bytes, bytes.size(), contents_->getBufferIdentifier());
@@ -185,8 +92,7 @@ bool TensorFile::isRoundedTo(ElementType type) const {
 }
 
 std::shared_ptr<const TensorSource> TensorFile::storedSource() const {
-  return load_ ? std::make_shared<MappedTensorSource>(load_(), header_->dataOffset, byteCount())
-               : raw_.source;
+  return load_ ? makeMappedSource(load_(), header_->dataOffset, byteCount()) : raw_.source;
 }
 
 int64_t TensorFile::elementCount(ElementType type) const {
@@ -233,8 +139,7 @@ std::shared_ptr<const TensorSource> TensorFile::sourceFor(const Global &tensor, 
     return storedSource();
   const bool isPacked = !rounded && bitsOf(tensor.type) == 4;
   const ElementType to = isPacked ? ElementType::U8 : tensor.type;
-  return std::make_shared<ConvertedTensorSource>(load_(), *header_, rounded ? ElementType::F32 : to,
-                                                 to);
+  return makeConvertedSource(load_(), *header_, rounded ? ElementType::F32 : to, to);
 }
 
 std::optional<ElementType> TensorFile::elementType() const {

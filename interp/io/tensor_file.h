@@ -3,6 +3,7 @@
 // `Code::Input`.
 #pragma once
 
+#include "interp/io/file_sources.h"
 #include "interp/io/npy.h"
 #include "interp/state/global_memory.h"
 
@@ -20,8 +21,6 @@ constexpr bool isArchive(TensorFormat format) { return format >= TensorFormat::N
 /// By the file's extension. One that promises another format, such as .csv, is refused.
 TensorFormat formatOfPath(llvm::StringRef path);
 bool namesArchive(llvm::StringRef path);
-
-using SharedContents = std::shared_ptr<const llvm::MemoryBuffer>;
 
 /// All of a file that holds tensors. A pipe may carry only so much.
 std::unique_ptr<llvm::MemoryBuffer> readTensorFile(const std::string &path);

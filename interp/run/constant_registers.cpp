@@ -3,6 +3,7 @@
 #include "interp/engine/typed_scalar.h"
 #include "interp/state/fault.h"
 #include "isa/analysis/dataflow.h"
+#include "isa/module/operands.h"
 #include "isa/table/gm_address.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,11 +20,8 @@ ConstantRegisters::ConstantRegisters(const Module &module) : registers_(module.r
   for (int pass = 0; pass < mostPasses; ++pass) {
     bool hasChanged = false;
     for (const Instruction &instruction : module.code)
-      for (const auto &[position, operand] : llvm::enumerate(instruction.operands)) {
-        const auto *target = std::get_if<Value>(&operand);
-        if (!target || instruction.operandForm().at(position).kind != OperandKind::Out)
-          continue;
-        Known &known = registers_[*target->reg];
+      for (const RegisterId reg : resultsOf(instruction)) {
+        Known &known = registers_[reg];
         if (known.isWritten && !known.value)
           continue;
         const std::optional<Scalar> result = resultOf(instruction);

@@ -219,6 +219,8 @@ Backing Execution::claim(const Window &window, AccessKind kind) {
       if (buffer == window.buffer && bytes != backing.host)
         throw Fault(Code::OutOfBounds, "the instruction reaches beyond the bytes of its tiles");
   }
+  if (kind != AccessKind::Clobber)
+    bytesUsed_ += bytesOf(window.type, window.rows.count * window.cols.count);
   if (footprint_)
     for (Region &region : regions)
       footprint_->accesses.push_back(

@@ -135,6 +135,8 @@ public:
   /// What `isLater` is in the blocks of this execution.
   bool leavesValues() const { return leavesValues_; }
   bool skipsValues() const { return computing_ != Computing::Now; }
+  /// Of the windows that it has read or written so far.
+  int64_t bytesUsed() const { return bytesUsed_; }
   /// Under `Computing::Later`, the accesses to GM so far.
   llvm::ArrayRef<Access> claimsInGm() const { return claimsInGm_; }
 
@@ -170,6 +172,7 @@ private:
   Footprint *footprint_ = nullptr;
   Computing computing_ = Computing::Now;
   bool leavesValues_ = false;
+  int64_t bytesUsed_ = 0;
   llvm::SmallVector<Access, 1> claimsInGm_;
   /// The scratchpads into which the semantics hold pointers. None may move as it grows.
   llvm::SmallVector<std::pair<Buffer, std::byte *>, 4> lent_;

@@ -214,7 +214,7 @@ void prefetchShortRows(const Window &window, Backing backing) {
       !isConsecutive(window.cols) || window.rows.levels[0].stride <= window.cols.count)
     return;
   // Real loads, since a host may drop prefetch hints that miss its TLB.
-  [[maybe_unused]] volatile std::byte sink{};
+  std::byte seen{};
   TransferSide<false> side(window, backing);
   const int64_t firstCol = window.cols.offset(0);
   AxisWalker row(window.rows);
@@ -222,8 +222,9 @@ void prefetchShortRows(const Window &window, Backing backing) {
     int64_t size = rowBytes;
     const std::byte *bytes = side.at((row.offset() + firstCol) * bitsOf(window.type) >> 3, size);
     for (int64_t done = 0; done < size; done += hostLineBytes)
-      sink = bytes[done];
+      seen |= bytes[done];
   }
+  [[maybe_unused]] const volatile std::byte sink = seen;
 }
 
 /// From a host array whose rows are consecutive, box by box, to one whose columns are.

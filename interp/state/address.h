@@ -45,6 +45,9 @@ struct ByteRange {
 
   constexpr int64_t size() const { return end - begin; }
   constexpr bool empty() const { return end <= begin; }
+  constexpr bool encloses(ByteRange other) const {
+    return begin <= other.begin && other.end <= end;
+  }
   constexpr bool overlaps(ByteRange other) const {
     return begin < other.end && other.begin < end && !empty() && !other.empty();
   }

@@ -121,10 +121,8 @@ bool AddressReach::learnFrom(const Instruction &instruction) {
       types::wide.contains(module_.typeOf(*tensorOperandOf(instruction), instruction)))
     for (const PrivateId object : of(instruction).objects)
       isNews |= contents_[object].include(ofValue(std::get<Value>(instruction.operands[1])));
-  for (const auto &[position, operand] : llvm::enumerate(instruction.operands))
-    if (const auto *value = std::get_if<Value>(&operand);
-        value && instruction.operandForm().at(position).kind == OperandKind::Out)
-      isNews |= registers_[*value->reg].include(resultOf(instruction));
+  for (const RegisterId reg : resultsOf(instruction))
+    isNews |= registers_[reg].include(resultOf(instruction));
   return isNews;
 }
 

@@ -39,7 +39,7 @@ inline bool isLoad(const Instruction &instruction) { return instruction.has(Trai
 inline bool isStore(const Instruction &instruction) { return instruction.has(Trait::Store); }
 /// A load into a register, and not into a tile.
 inline bool isScalarLoad(const Instruction &instruction) {
-  return isLoad(instruction) && instruction.operandForm().at(0).kind == OperandKind::Out;
+  return isLoad(instruction) && yieldsValue(instruction);
 }
 
 } // namespace ptovm

@@ -2,6 +2,7 @@
 
 #include "isa/analysis/stretch.h"
 #include "isa/diag/own_file.h"
+#include "isa/module/operands.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -18,10 +19,6 @@ bool comesFrom(const Module &module, CodeIndex instruction, LocationId line) {
 
 CodeIndex neighbourOf(CodeIndex anchor, Insertion::Place side) {
   return side == Insertion::Place::After ? following(anchor) : preceding(anchor);
-}
-
-bool yieldsValue(const Instruction &instruction) {
-  return !instruction.operands.empty() && instruction.operandForm().at(0).kind == OperandKind::Out;
 }
 
 /// The graph steps over every call.

@@ -1,5 +1,7 @@
 #include "isa/analysis/stretch.h"
 
+#include "isa/analysis/meeting_points.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
@@ -96,29 +98,6 @@ llvm::SmallVector<size_t, 2> Round::successorsOf(size_t position) const {
   return successors;
 }
 
-/// For each position, the nearest that lies on every way from it to the end of the round.
-std::vector<size_t> findMeetingPoints(const Round &round) {
-  constexpr size_t unknown = SIZE_MAX;
-  std::vector<size_t> points(round.size() + 1, unknown);
-  points.back() = round.size();
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (size_t position = round.size(); position-- > 0;) {
-      size_t point = unknown;
-      for (size_t other : round.successorsOf(position)) {
-        if (points[other] == unknown)
-          continue;
-        while (point != unknown && point != other) {
-          size_t &lower = point < other ? point : other;
-          lower = points[lower];
-        }
-        point = other;
-      }
-      changed |= std::exchange(points[position], point) != point;
-    }
-  }
-  return points;
-}
-
 } // namespace
 
 std::vector<Stretch> findLoops(const ControlFlow &flow, size_t mostNodes) {
@@ -161,7 +140,8 @@ std::vector<NodeId> exitsOf(const ControlFlow &flow, const Stretch &stretch) {
 
 llvm::DenseMap<NodeId, NodeIds> findDeciders(const ControlFlow &flow, const Stretch &loop) {
   const Round round(flow, loop);
-  const std::vector<size_t> meetingPoints = findMeetingPoints(round);
+  const std::vector<size_t> meetingPoints = findMeetingPoints(
+      round.size(), [&](size_t position) { return round.successorsOf(position); });
   llvm::DenseMap<NodeId, NodeIds> deciders;
   for (size_t branch = 0; branch < round.size(); ++branch)
     for (size_t step : round.successorsOf(branch))

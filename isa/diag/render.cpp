@@ -24,7 +24,9 @@ public:
 /// A source line must not steer the terminal.
 std::string withoutControls(std::string text) {
   std::ranges::replace_if(
-      text, [](char c) { return (c >= 0 && c < ' ' && c != '\t') || c == '\x7F'; }, ' ');
+      text,
+      [](char c) { return (static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7F'; },
+      ' ');
   return text;
 }
 

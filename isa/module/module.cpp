@@ -81,6 +81,10 @@ int64_t Module::capacity(Space space) const {
   return unboundedScratch ? unboundedScratchBytes : profile().capacity(space);
 }
 
+bool Module::launchesUnder(SyncMode mode) const {
+  return llvm::any_of(launches, [&](KernelId id) { return kernels[id].sync == mode; });
+}
+
 std::optional<GlobalId> Module::findGlobal(llvm::StringRef name) const {
   for (GlobalId id : IdRange(globals.nextId()))
     if (globals[id].name == name || llvm::is_contained(globals[id].otherNames, name))

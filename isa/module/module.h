@@ -250,6 +250,8 @@ struct Module {
   Product product() const { return {arch, card}; }
   void setProduct(Product product) { std::tie(arch, card) = std::tie(product.arch, product.card); }
   int64_t capacity(Space space) const;
+  /// Whether any launch has this mode.
+  bool launchesUnder(SyncMode mode) const;
   std::optional<GlobalId> findGlobal(llvm::StringRef name) const;
   /// The object that holds the address, or ends just before it.
   std::optional<PrivateId> privateAt(int64_t address) const;

@@ -105,6 +105,19 @@ void forEachRegister(const Instruction &instruction, llvm::function_ref<void(Reg
     forEachValue(attribute.value, visitValue);
 }
 
+llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction) {
+  llvm::SmallVector<RegisterId, 2> results;
+  for (size_t position = 0; position < instruction.operands.size(); ++position)
+    if (const auto *value = std::get_if<Value>(&instruction.operands[position]))
+      if (value->reg && instruction.operandForm().at(position).kind == OperandKind::Out)
+        results.push_back(*value->reg);
+  return results;
+}
+
+bool yieldsValue(const Instruction &instruction) {
+  return instruction.hasOperand(0) && instruction.operandForm().at(0).kind == OperandKind::Out;
+}
+
 const TensorRef *tensorOperandOf(const Instruction &instruction) {
   for (const Operand &operand : instruction.operands)
     if (const auto *tensor = std::get_if<TensorRef>(&operand))

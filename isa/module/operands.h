@@ -20,6 +20,11 @@ void forEachValue(const Operand &operand, llvm::function_ref<void(const Value &)
 /// Each mention of a register in the operands and the attributes, written ones included.
 void forEachRegister(const Instruction &instruction, llvm::function_ref<void(RegisterId)> visit);
 
+/// The registers that it writes.
+llvm::SmallVector<RegisterId, 2> resultsOf(const Instruction &instruction);
+/// Whether its first operand is one of them.
+bool yieldsValue(const Instruction &instruction);
+
 /// The first operand that names GM, if there is one.
 const TensorRef *tensorOperandOf(const Instruction &instruction);
 

@@ -23,6 +23,7 @@ if [[ ! -d $root ]]; then
     while IFS= read -rd '' link && IFS= read -rd '' target; do
       ln -sfn "$root$target" "$link"
     done
+  sed -i "s|\([\";]\)/usr/lib/|\1$root/usr/lib/|g" "$state"/root/usr/lib/llvm-19/lib/cmake/llvm/LLVMExports.cmake
   mv "$state/root" "$root"
 fi
 

@@ -7,6 +7,13 @@
 namespace ptovm::acl {
 namespace {
 
+// GCC 12 for arm64 has no _Float16 in C++.
+#ifdef __aarch64__
+using Half = __fp16;
+#else
+using Half = _Float16;
+#endif
+
 struct Card {
   const char *name;
   uint32_t cubeCores; ///< Each has two vector cores.
@@ -43,11 +50,9 @@ aclError aclInit(const char *) {
 aclError aclFinalize() { return ACL_SUCCESS; }
 const char *aclGetRecentErrMsg() { return takeComplaint(); }
 
-float aclFloat16ToFloat(aclFloat16 value) {
-  return static_cast<float>(std::bit_cast<_Float16>(value));
-}
+float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(std::bit_cast<Half>(value)); }
 aclFloat16 aclFloatToFloat16(float value) {
-  return std::bit_cast<aclFloat16>(static_cast<_Float16>(value));
+  return std::bit_cast<aclFloat16>(static_cast<Half>(value));
 }
 
 aclError aclrtSetDevice(int32_t device) { return checkDevice(__func__, device); }

@@ -77,7 +77,7 @@ Fix Program::fix(const RunSettings &settings) const {
     const ProgramRequest &program = state_->loaded.request();
     FixedFile fixed = FileFixer(program, state_->contents,
                                 requestOf(*this, settings, "fix", RunScope::Checks), silent)
-                          .fix();
+                          .edit();
     std::string diff = fixed.diff(program.path);
     return Fix{Access::reportOf(std::move(fixed.findings), fixed.assumed,
                                 std::make_shared<const SourceMap>(std::move(fixed.sources))),

@@ -108,7 +108,10 @@ def unchecked(command: Command) -> Command:
 
 
 def profiled(command: Command) -> Command:
-    return Command([PTOVM, "profile", *command.words[2:]])
+    """With a second thread for its estimate."""
+    words = [PTOVM, "profile", *command.words[2:]]
+    words[words.index("-j") + 1] = "2"
+    return Command(words)
 
 
 def build_baselines(folder: Path) -> None:

@@ -21,4 +21,18 @@ std::unique_ptr<LoadedProgram> loadEdited(ProgramRequest request, llvm::ArrayRef
   }
 }
 
+const LoadedProgram *EditedPrograms::load(const std::vector<std::string> &texts) {
+  constexpr size_t mostKeptPrograms = 4;
+  if (const auto known = std::ranges::find(loaded_, texts, &Loaded::first);
+      known != loaded_.end()) {
+    loaded_.splice(loaded_.begin(), loaded_, known);
+    return loaded_.front().second.get();
+  }
+  loaded_.resize(std::min(loaded_.size(), mostKeptPrograms - 1));
+  std::unique_ptr<LoadedProgram> program = loadEdited(request_, texts, original_, headers_);
+  if (!program)
+    return nullptr;
+  return loaded_.emplace_front(texts, std::move(program)).second.get();
+}
+
 } // namespace ptovm

@@ -9,7 +9,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <list>
 #include <map>
 #include <set>
 
@@ -130,7 +129,7 @@ private:
   std::optional<PreparedRun> prepare(const Draft &draft, const ScheduleSpec &schedule) const {
     if (request_.onProgress)
       request_.onProgress(draft_.addedLineCount());
-    const LoadedProgram *loaded = load(draft.texts());
+    const LoadedProgram *loaded = programs_.load(draft.texts());
     if (!loaded)
       return std::nullopt;
     return request_.original.variant(*loaded, schedule);
@@ -139,22 +138,6 @@ private:
   std::optional<Review> review(const Draft &draft, const ScheduleSpec &schedule) const {
     const std::optional<PreparedRun> prepared = prepare(draft, schedule);
     return prepared ? std::optional(Review(draft, *prepared)) : std::nullopt;
-  }
-
-  /// Null if the text does not assemble. C++ takes far longer to compile than to run.
-  const LoadedProgram *load(const std::vector<std::string> &texts) const {
-    constexpr size_t mostKeptPrograms = 4;
-    if (const auto known = std::ranges::find(loaded_, texts, &Loaded::first);
-        known != loaded_.end()) {
-      loaded_.splice(loaded_.begin(), loaded_, known);
-      return loaded_.front().second.get();
-    }
-    loaded_.resize(std::min(loaded_.size(), mostKeptPrograms - 1));
-    std::unique_ptr<LoadedProgram> program =
-        loadEdited(request_.program, texts, request_.original, request_.headers);
-    if (!program)
-      return nullptr;
-    return loaded_.emplace_front(texts, std::move(program)).second.get();
   }
 
   /// Returns the run of the first remedy that answers the advice and breaks nothing.
@@ -345,8 +328,7 @@ private:
 
   const FixRequest &request_;
   Draft draft_;
-  using Loaded = std::pair<std::vector<std::string>, std::unique_ptr<LoadedProgram>>;
-  mutable std::list<Loaded> loaded_; ///< The latest first.
+  mutable EditedPrograms programs_{request_.program, request_.original, request_.headers};
   std::map<FindingName, unsigned> remediesUsed_;
   std::set<FindingName> failed_; ///< No remedy has worked for them in this round.
   /// The first lines of the additions that order two pipes.

@@ -7,7 +7,7 @@ FileFixer::FileFixer(const ProgramRequest &program, llvm::StringRef contents,
     : program_(program), contents_(requireText(contents, program.path, "fix")),
       original_(LoadedProgram(program, contents, surroundings), request, surroundings) {}
 
-FixedFile FileFixer::fix(std::function<void(size_t)> onProgress) const {
+FixedFile FileFixer::edit(std::function<void(size_t)> onProgress) const {
   const SourceFiles files(program_, contents_, original_.module().sources);
   FixResult result;
   try {

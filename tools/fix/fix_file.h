@@ -16,7 +16,7 @@ public:
 
   const PreparedRun &original() const { return original_; }
   /// `onProgress` is told how many lines have been added.
-  FixedFile fix(std::function<void(size_t)> onProgress = {}) const;
+  FixedFile edit(std::function<void(size_t)> onProgress = {}) const;
 
 private:
   const ProgramRequest &program_;

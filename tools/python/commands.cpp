@@ -96,9 +96,9 @@ public:
       else if (command_ == "explore")
         explore(*kernel.loaded);
       else if (command_ == "fix")
-        edit<FileFixer>(kernel, [](const FileFixer &fixer) { return fixer.fix(); });
+        edit<FileFixer>(kernel, [](const FileFixer &fixer) { return fixer.edit(); });
       else if (command_ == "trim")
-        edit<FileTrimmer>(kernel, [](const FileTrimmer &trimmer) { return trimmer.trim(); });
+        edit<FileTrimmer>(kernel, [](const FileTrimmer &trimmer) { return trimmer.edit(); });
       else
         run(link, runner);
     });

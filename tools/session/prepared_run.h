@@ -3,26 +3,11 @@
 #pragma once
 
 #include "tools/session/loaded_program.h"
+#include "tools/session/shown_values.h"
 #include "tools/session/tensor_files.h"
 #include "tools/session/tensor_outputs.h"
 
 namespace ptovm {
-
-struct ShownOperand {
-  std::string text; ///< As typed.
-  TensorRef operand;
-};
-
-struct ShownValues {
-  std::string operand; ///< As typed.
-  std::vector<Scalar> values;
-};
-
-/// Such as `out[0:2] = {1, 2}`, with no line end.
-void printShown(llvm::raw_ostream &out, const ShownValues &shown,
-                llvm::function_ref<std::string(Scalar)> spell);
-/// A line for each.
-void printShown(llvm::raw_ostream &out, llvm::ArrayRef<ShownValues> all);
 
 class PreparedRun {
 public:

@@ -38,7 +38,9 @@ void Recording::startTiming(std::shared_ptr<const Program> program,
   itinerary_ = std::move(itinerary);
   options_ = prepared_.options();
   timed_.emplace(std::move(program), options_, itinerary_ ? &*itinerary_ : nullptr, &isAbandoned_);
-  estimate_ = std::async([this] { return estimateRun(*timed_); });
+  estimate_ = std::async(options_.threads.count > 1 ? std::launch::async | std::launch::deferred
+                                                    : std::launch::deferred,
+                         [this] { return estimateRun(*timed_); });
 }
 
 /// At another pace a faulty program may never end, and the run without values may miss its fault.

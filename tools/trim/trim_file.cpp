@@ -9,8 +9,7 @@ namespace {
 /// Why no run of the program can show that a step is missing, if that is so.
 std::optional<std::string> whyBlind(const PreparedRun &run) {
   const Module &module = run.module();
-  if (llvm::any_of(module.launches,
-                   [&](KernelId id) { return module.kernels[id].sync == SyncMode::Auto; }))
+  if (module.launchesUnder(SyncMode::Auto))
     return "everything, since under sync auto no run shows what is needed; pass --sync manual";
   for (const Code code : llvm::concat<const Code>(module.allowed, run.options().allowed))
     if (isAboutOrder(code))
@@ -105,7 +104,7 @@ FileTrimmer::FileTrimmer(const ProgramRequest &program, llvm::StringRef contents
       loaded_(std::make_shared<const LoadedProgram>(program, contents, surroundings)),
       original_(*loaded_, request, surroundings) {}
 
-TrimmedFile FileTrimmer::trim(const std::function<void(size_t)> &onProgress) const {
+TrimmedFile FileTrimmer::edit(const std::function<void(size_t)> &onProgress) const {
   const SourceFiles files(loaded_->request(), contents_, original_.module().sources);
   TrimResult result;
   std::vector<std::string> texts{files.text()};

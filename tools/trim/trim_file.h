@@ -43,7 +43,7 @@ public:
 
   const PreparedRun &original() const { return original_; }
   /// `onProgress` is told how many statements have been removed.
-  TrimmedFile trim(const std::function<void(size_t)> &onProgress = {}) const;
+  TrimmedFile edit(const std::function<void(size_t)> &onProgress = {}) const;
 
 private:
   llvm::StringRef contents_;

@@ -84,7 +84,8 @@ std::optional<ElementType> elementTypeOf(const llvm::Type *type) {
   }
 }
 
-Scalar scalarOfBits(uint64_t bits, const llvm::Type *type) {
+/// How a register holds a number of this type that has these bits.
+static Scalar scalarOfBits(uint64_t bits, const llvm::Type *type) {
   if (type->isFloatingPointTy())
     return Scalar::fromBits(bits, *elementTypeOf(type));
   const unsigned width = widthOf(type);

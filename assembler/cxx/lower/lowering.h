@@ -93,8 +93,6 @@ unsigned widthOf(const llvm::Type *type);
 std::optional<ElementType> integerType(unsigned bits, bool isSigned = true);
 /// That of a float, a pointer or a signed integer.
 std::optional<ElementType> elementTypeOf(const llvm::Type *type);
-/// How a register holds a number of this type that has these bits.
-Scalar scalarOfBits(uint64_t bits, const llvm::Type *type);
 
 Value loadByte(Lowering &lowering, Value address, Value offset);
 /// Of a string of C. A negative `most` sets no bound.

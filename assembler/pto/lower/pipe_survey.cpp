@@ -64,7 +64,7 @@ private:
       result.buffer =
           outline_.findBuffer(op.find("peer_func") ? op.get("peer_func").word() : function_.name,
                               op.get("name").word());
-    else if (isPipeSetup(op))
+    else if (isSetupById(op) || op.name.starts_with("pto.initialize_l2"))
       result.end = addEnd(op, core);
     else if (isPipeUse(op))
       addUse({&op, &block, core, result.type, op.integerOr("split", 0)});
@@ -144,10 +144,6 @@ int64_t bytesOfAllRings(llvm::ArrayRef<PipeEnd> ends) {
 }
 
 } // namespace
-
-bool isPipeSetup(const Op &op) {
-  return isSetupById(op) || op.name.starts_with("pto.initialize_l2");
-}
 
 FifoStorage storageOf(const Op &setup) {
   FifoStorage storage;

@@ -16,7 +16,6 @@ struct FifoStorage {
 /// A `dir_mask` has a bit for each `FifoDirection`.
 inline constexpr int64_t bothDirections = 3;
 
-bool isPipeSetup(const Op &op);
 /// Whether later ops name the pipe by its `id`, and not by an operand.
 inline bool isSetupById(const Op &op) { return op.name.ends_with("_initialize_pipe"); }
 FifoStorage storageOf(const Op &setup);

@@ -98,8 +98,15 @@ void Judge::report(const Hazard &hazard) {
         {*finding, store.core(), buffer_.address(hazard.laterBytes.begin).line()});
 }
 
-bool Judge::speaksForCrowd(const Touch &earlier) const {
-  return earlier.instruction == lastRival_ || areBothAtomic(earlier, touch_);
+bool Judge::commutesWith(const Touch &earlier) const { return areBothAtomic(earlier, touch_); }
+
+// A core that it has heard from may be ordered before it, and lack another step. Of earlier
+// launches, only a cached copy can miss anything.
+bool Judge::racesWithAllLike(const Touch &earlier) const {
+  const ClockTree &heard = clock_.others.all();
+  return earlier.instruction == lastRival_ &&
+         (heard.empty() ||
+          (heard.isSameAs(context_.earlierLaunches) && touch_.route != Touch::Route::Cached));
 }
 
 bool Judge::meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes,

@@ -22,6 +22,7 @@ public:
     const Reporter &reporter;
     Signals &signals;
     LooseEnds &looseEnds;
+    const ClockTree &earlierLaunches;
     WaitBlame *blame = nullptr; ///< Null unless the schedule holds a core back.
     /// If given, a stale read goes here and is not reported.
     std::vector<Hazard> *staleReads = nullptr;
@@ -44,9 +45,15 @@ public:
   /// Returns whether the earlier access is complete before the current one.
   bool meet(const Touch &earlier, ByteRange earlierBytes, ByteRange ownBytes, const LineCopy *copy);
 
-  /// Whether `meet` would find nothing new in what another core does like `earlier`: two atomics
-  /// never conflict, and a race between two lines is one finding.
-  bool speaksForCrowd(const Touch &earlier) const;
+  /// Two atomics never conflict, whichever core makes the earlier one.
+  bool commutesWith(const Touch &earlier) const;
+  /// Whether `meet` has just found a race that it would find with any other core which does the
+  /// same as `earlier` to the same bytes. That is one finding.
+  bool racesWithAllLike(const Touch &earlier) const;
+  Meeting meetingWith(const Touch &earlier) const {
+    return commutesWith(earlier) || racesWithAllLike(earlier) ? Meeting::SpeaksForCrowd
+                                                              : Meeting::Kept;
+  }
 
 private:
   Gap gapAfter(const Touch &earlier) const;

@@ -39,6 +39,12 @@ LineRecord *passCrowd(llvm::MutableArrayRef<LineRecord> records, CoreId visitor)
                                   &LineRecord::place);
 }
 
+LineRecord *passLikes(llvm::MutableArrayRef<LineRecord> records, CoreId visitor) {
+  return std::find_if(
+      records.begin() + 1, passCrowd(records, visitor),
+      [&](const LineRecord &other) { return other.bytes != records.front().bytes; });
+}
+
 bool LineCopy::holds(const Touch &write) const {
   return gapBefore(write, *since) == Gap::None ||
          std::ranges::any_of(signals, [&](const auto &signal) {

@@ -30,6 +30,8 @@ struct LineRecord {
 
 /// The next record to visit when the first speaks for its crowd.
 LineRecord *passCrowd(llvm::MutableArrayRef<LineRecord> records, CoreId visitor);
+/// The same when it speaks only for those with its own bytes.
+LineRecord *passLikes(llvm::MutableArrayRef<LineRecord> records, CoreId visitor);
 
 struct LineCopy {
   CoreId core{};

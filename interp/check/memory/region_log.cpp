@@ -50,9 +50,7 @@ uint64_t shapeDigestOf(const Region &region) {
 } // namespace
 
 bool encloses(const Region &outer, const Region &inner) {
-  const ByteRange around = outer.bounds();
-  const ByteRange within = inner.bounds();
-  if (within.begin < around.begin || within.end > around.end)
+  if (!outer.bounds().encloses(inner.bounds()))
     return false;
   if (outer.repeats.empty() || outer == inner)
     return true;
@@ -81,7 +79,8 @@ void RegionLog::add(const Touch &touch, const Region &region, const Knowledge &r
   if (shelf == shelves_.end())
     shelf = shelves_.insert(shelf, {pitch, maxRows, maxWidth, {}});
 
-  const Key key{band, columns.begin, crowdOf(touch, shapeDigestOf(region)), touch.core(), touch.instruction};
+  const Key key{band, columns.begin, crowdOf(touch, shapeDigestOf(region)), touch.core(),
+                touch.instruction};
   auto same = shelf->records.lower_bound(key);
   for (; same != shelf->records.end() && same->first == key; ++same) {
     RegionRecord &record = same->second;

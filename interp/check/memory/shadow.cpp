@@ -48,9 +48,11 @@ void meetLineRecords(Judge &judge, const Touch &touch, int64_t line, LineMask by
         record->bytes &= ~bytes;
         emptied |= record->bytes == 0;
       }
-      record = isIgnored || judge.speaksForCrowd(earlier)
-                   ? passCrowd({record, records.end()}, touch.core())
-                   : record + 1;
+      const llvm::MutableArrayRef rest(record, records.end());
+      if (isIgnored || judge.commutesWith(earlier))
+        record = passCrowd(rest, touch.core());
+      else
+        record = judge.racesWithAllLike(earlier) ? passLikes(rest, touch.core()) : record + 1;
     }
     if (emptied)
       llvm::erase_if(records, [](const LineRecord &record) { return record.bytes == 0; });
@@ -79,7 +81,7 @@ void Shadow::accessByPipe(const Context &context, const Access &access, const To
     if (isComplete && replacesEarlier(touch) && encloses(region, record.region) &&
         !(record.touch.repeats(touch) && record.region == region))
       return Meeting::Replaced;
-    return judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd : Meeting::Kept;
+    return judge.meetingWith(record.touch);
   };
   log.writes.sweep(region, touch.core(), meet);
   if (touch.writes())
@@ -116,8 +118,7 @@ void Shadow::accessByScalar(const Context &context, GmAddress address, Touch tou
                                   : maskOf(line, own.firstOverlap(record.region));
       if (theirs != 0)
         meetInLine(judge, touch, line, bytes, copy, record.touch, theirs);
-      return theirs == 0 || judge.speaksForCrowd(record.touch) ? Meeting::SpeaksForCrowd
-                                                               : Meeting::Kept;
+      return theirs == 0 ? Meeting::SpeaksForCrowd : judge.meetingWith(record.touch);
     };
     log.writes.sweep(touch.isCachedStore() ? Region::of({line, line + cacheLineBytes}) : own,
                      touch.core(), meet);

@@ -10,12 +10,8 @@
 namespace ptovm {
 namespace {
 
-bool encloses(ByteRange outer, ByteRange inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
 bool straddle(ByteRange a, ByteRange b) {
-  return a.overlaps(b) && !encloses(a, b) && !encloses(b, a);
+  return a.overlaps(b) && !a.encloses(b) && !b.encloses(a);
 }
 
 ByteRange declaredBytesOf(const TileDecl &tile) {
@@ -28,7 +24,7 @@ std::optional<ByteRange> declaredSlotOf(const Module &module, const Access &acce
     return std::nullopt;
   const TileDecl &tile = module.tiles[*access.tile];
   const ByteRange bytes = access.region.bounds();
-  if (!encloses(declaredBytesOf(tile), bytes))
+  if (!declaredBytesOf(tile).encloses(bytes))
     return std::nullopt;
   const int64_t begin = bytes.begin - (bytes.begin - *tile.address) % tile.slotBytes();
   return ByteRange{begin, begin + tile.type.spanBytes()};

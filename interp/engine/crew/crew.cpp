@@ -17,10 +17,11 @@ Crew::~Crew() {
   machine_.memory().pending().attach(nullptr);
 }
 
-ValueJob *Crew::offer(CoreId core, const std::shared_ptr<const Work> &work, uint64_t effort) {
+ValueJob *Crew::offer(CoreId core, const std::shared_ptr<const Work> &work) {
+  const auto [effort, isRefused] = pasts_.lookup(work->instruction);
   // Small work follows its core's other jobs, or it would have to wait for them.
   if ((effort < threads_.leastEffort && (!queue_ || queue_->isDone(queue_->lastOf(core)))) ||
-      refused_.contains(work->instruction))
+      isRefused)
     return nullptr;
   if (!queue_ && (effortInPlace_ += effort) >= 200 * threads_.leastEffort)
     queue_.emplace(machine_.module(), machine_.coreCount(), threads_.count,
@@ -47,10 +48,11 @@ void Crew::submit(ValueJob &job, llvm::ArrayRef<Access> accesses, uint64_t effor
   }
 }
 
-void Crew::doInPlace(CoreId core, llvm::function_ref<void()> work) {
+void Crew::doInPlace(CoreId core, const Work &work, llvm::function_ref<uint64_t()> carryOut) {
   await(core);
   const llvm::SaveAndRestore inside(helps_, false);
-  work();
+  if (const uint64_t effort = carryOut(); effort >= threads_.leastEffort)
+    pasts_[work.instruction].effort = effort;
 }
 
 void Crew::awaitConflicts(Buffer buffer, const Region &region, bool writes,

@@ -9,7 +9,7 @@
 #include "interp/engine/crew/job_queue.h"
 #include "interp/engine/machine.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 
 #include <map>
 
@@ -24,13 +24,13 @@ public:
   ~Crew();
 
   /// The job to claim the work's bytes for, or null if the caller is to do all of the work.
-  ValueJob *offer(CoreId core, const std::shared_ptr<const Work> &work, uint64_t effort);
+  ValueJob *offer(CoreId core, const std::shared_ptr<const Work> &work);
   /// Hands over the job that was last offered. `accesses` are those in GM.
   void submit(ValueJob &job, llvm::ArrayRef<Access> accesses, uint64_t effort);
   /// The instruction looks at values, so it is offered no more.
-  void refuse(const Work &work) { refused_.insert(work.instruction); }
-  /// Calls `work`, which does all of an instruction of the core.
-  void doInPlace(CoreId core, llvm::function_ref<void()> work);
+  void refuse(const Work &work) { pasts_[work.instruction].isRefused = true; }
+  /// Calls `carryOut`, which does all of the work and returns its effort.
+  void doInPlace(CoreId core, const Work &work, llvm::function_ref<uint64_t()> carryOut);
 
   void await(Buffer buffer, ByteRange bytes, bool writes) override;
   void await(CoreId core) override;
@@ -42,6 +42,11 @@ private:
     Ticket ticket{};
     CoreId core{};
     Region region;
+  };
+  /// What earlier executions of an instruction have shown.
+  struct Record {
+    uint64_t effort = 0; ///< Of the last large one in place.
+    bool isRefused = false;
   };
   struct Claims {
     std::deque<Claim> reads;
@@ -58,7 +63,7 @@ private:
   std::optional<JobQueue> queue_; ///< Only once the run has shown that it is worth threads.
   /// The semantics keep arrays for each thread, so it cannot help while it is inside them.
   bool helps_ = true;
-  llvm::DenseSet<const Instruction *> refused_;
+  llvm::DenseMap<const Instruction *, Record> pasts_;
   std::map<Buffer, Claims> claims_;
 };
 

@@ -62,8 +62,6 @@ public:
   /// Where to compute the result, which `finish` then writes.
   BlockOut destination();
   void finish(const BlockOut &result);
-  /// The result is taken to be defined, whatever the sources read so far held.
-  void forgetSources() { sources_.clear(); }
 
 private:
   Window windowOf(size_t position, StrideSlot slot) const;

@@ -12,11 +12,8 @@ namespace {
 bool givesValueToScalarUnit(const Instruction &instruction) {
   if (instruction.has(Trait::ReadsCell | Trait::Indexed) || instruction.opcode == Opcode::Ld)
     return true;
-  for (size_t position = 0; position < instruction.operands.size(); ++position)
-    if (instruction.operandForm().at(position).kind == OperandKind::Out &&
-        instruction.hasOperand(position))
-      return instruction.opcode != Opcode::TPutAsync && instruction.opcode != Opcode::TGetAsync;
-  return false;
+  return instruction.opcode != Opcode::TPutAsync && instruction.opcode != Opcode::TGetAsync &&
+         !resultsOf(instruction).empty();
 }
 
 bool computes(const PipeOp &op) { return op.work && !op.isPass(); }

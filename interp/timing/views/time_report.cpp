@@ -64,8 +64,7 @@ std::vector<std::string> caveatsOf(const Estimate &estimate, const Module &modul
   if (estimate.isCardBorrowed)
     caveats.push_back(formatText("no times are published for {}, so these are a {}'s",
                                  module.profile().name, nameOf(estimate.card)));
-  if (llvm::any_of(module.launches,
-                   [&](KernelId id) { return module.kernels[id].sync == SyncMode::Auto; }))
+  if (module.launchesUnder(SyncMode::Auto))
     caveats.emplace_back("under --sync auto, work waits only for the data that it needs");
   if (estimate.bottleneck() == Pipe::S && !module.sources.files.empty() &&
       module.sources.files.front().language == Language::Cxx)

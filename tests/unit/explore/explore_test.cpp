@@ -88,6 +88,10 @@ TEST_CASE("explore: each bound gives status 3 and names itself") {
         "--max-steps");
   check(exploreText(".global x, i32[1]\nagain: stgm x[0], 1\njmp again\n", {"--json"}),
         "never end");
+  check(exploreText(".blocks 2\n.global x, i32[1]\n stgm.bypass x[0], 2\n"
+                    "poll: printf \".\"\n ldgm.bypass %v, x[0]\n bne %v, 1, poll\n",
+                    {"--json", "--no-check"}),
+        "never end");
   check(exploreText(".blocks 600\nhalt\n", {"--json"}), "--runs");
 }
 

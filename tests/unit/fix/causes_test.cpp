@@ -392,18 +392,18 @@ std::string fixedLoads(const std::string &prologue, const std::string &epilogue)
 TEST_CASE("fix: it takes an id again wherever that is down") {
   CHECK(llvm::StringRef(fixedLoads("", "")).count("wait_flag mte2, v") == 20);
 
-  std::string raise;
-  std::string lower;
+  std::string sets;
+  std::string waits;
   for (const int id : {0, 1, 2, 3, 5}) {
-    raise += formatText("set_flag mte2, v, {}\n", id);
-    lower += formatText("wait_flag mte2, v, {}\n", id);
+    sets += formatText("set_flag mte2, v, {}\n", id);
+    waits += formatText("wait_flag mte2, v, {}\n", id);
   }
-  CHECK(llvm::StringRef(fixedLoads(raise, lower)).count("wait_flag mte2, v, 4") == 20);
+  CHECK(llvm::StringRef(fixedLoads(sets, waits)).count("wait_flag mte2, v, 4") == 20);
   CHECK(llvm::StringRef(fixedLoads(".for %i, 0, 5\nset_flag mte2, v, %i\n.endfor\n",
                                    ".for %i, 0, 5\nwait_flag mte2, v, %i\n.endfor\n"))
             .count("wait_flag mte2, v, 5") == 20);
   CHECK(
-      llvm::StringRef(fixedLoads(raise + "set_flag mte2, v, 4\n", lower + "wait_flag mte2, v, 4\n"))
+      llvm::StringRef(fixedLoads(sets + "set_flag mte2, v, 4\n", waits + "wait_flag mte2, v, 4\n"))
           .count("pipe_barrier all") == 20);
 }
 

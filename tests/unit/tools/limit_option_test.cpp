@@ -31,11 +31,24 @@ TEST_CASE("the limit on work stops a loop of large tiles sooner than one of smal
                        ".for %i, 0, 500\n texpands %t, 1\n.endfor",
                        options);
   };
-  CHECK(run("ROWS=1", {"--limit", "work=1000000"}).status == 0);
-  const CommandResult stopped = run("ROWS=256", {"--limit", "work=1000000"});
+  CHECK(run("ROWS=1", {"--limit", "work=2000000"}).status == 0);
+  const CommandResult stopped = run("ROWS=256", {"--limit", "work=2000000"});
   CHECK(stopped.status == 3);
   CHECK(mentions(stopped.err, "--limit work=N"));
   CHECK(run("ROWS=256", {}).status == 0);
+}
+
+TEST_CASE("the limit on work counts the lanes that an instruction uses, and not its tile") {
+  const auto statusFor = [](const std::string &lanes) {
+    return runOnSource("run",
+                       ".sync auto\n.tile %t, vec, f32[1, 8], at=0\n.for %i, 0, 500\n"
+                       " vmap.copy %t, 1.0, " +
+                           lanes + "\n.endfor",
+                       {"--limit", "work=2000000"})
+        .status;
+  };
+  CHECK(statusFor("count=8") == 0);
+  CHECK(statusFor("repeats=255") == 3);
 }
 
 TEST_CASE("the limit on memory counts the REPL's history") {

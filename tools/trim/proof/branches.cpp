@@ -1,5 +1,6 @@
 #include "tools/trim/proof/branches.h"
 
+#include "isa/analysis/meeting_points.h"
 #include "isa/module/sync_steps.h"
 
 #include <llvm/Support/Regex.h>
@@ -28,30 +29,23 @@ std::vector<NodeId> backwardPostorder(const ControlFlow &flow) {
 }
 
 /// For each node, the first that every way from it passes. `nodeCount` stands for the end.
-IdVector<NodeId, NodeId> findMeetingPoints(const ControlFlow &flow) {
+IdVector<NodeId, NodeId> meetingPointsOf(const ControlFlow &flow) {
   const NodeId end = flow.nodeCount();
   const std::vector<NodeId> order = backwardPostorder(flow);
   IdVector<NodeId, size_t> rank(indexOf(end) + 1, order.size());
   for (const auto &[position, node] : llvm::enumerate(order))
     rank[node] = position;
+  const std::vector<size_t> points = findMeetingPoints(order.size(), [&](size_t position) {
+    llvm::SmallVector<size_t, 2> ranks;
+    for (const NodeId next : flow.successorsOf(order[position]))
+      if (rank[next] < order.size())
+        ranks.push_back(rank[next]);
+    return ranks.empty() ? llvm::SmallVector<size_t, 2>{order.size()} : ranks;
+  });
   IdVector<NodeId, NodeId> meeting(indexOf(end), end);
-  llvm::DenseSet<NodeId> placed;
-  const auto common = [&](NodeId a, NodeId b) {
-    while (a != b) {
-      NodeId &earlier = rank[a] < rank[b] ? a : b;
-      earlier = meeting[earlier];
-    }
-    return a;
-  };
-  for (bool isNews = true; std::exchange(isNews, false);)
-    for (const NodeId node : llvm::reverse(order)) {
-      std::optional<NodeId> found;
-      for (const NodeId next : flow.successorsOf(node))
-        if (placed.contains(next))
-          found = found ? common(*found, next) : next;
-      isNews |= placed.insert(node).second || meeting[node] != found.value_or(end);
-      meeting[node] = found.value_or(end);
-    }
+  for (const auto &[position, node] : llvm::enumerate(order))
+    if (points[position] < order.size())
+      meeting[node] = order[points[position]];
   return meeting;
 }
 
@@ -63,8 +57,7 @@ bool countsFromZero(const ControlFlow &flow, RegisterId counter) {
   for (size_t done = 0; done < sources.size(); ++done)
     for (const NodeId node : IdRange(flow.nodeCount())) {
       const Instruction &writer = flow.instructionOf(node);
-      if (!writer.hasOperand(0) || writer.operandForm().at(0).kind != OperandKind::Out ||
-          writer.operands[0] != Operand(Value::ofRegister(sources[done])))
+      if (!yieldsValue(writer) || writer.operands[0] != Operand(Value::ofRegister(sources[done])))
         continue;
       if (!llvm::is_contained({Opcode::Mov, Opcode::Add, Opcode::Cmp}, writer.opcode))
         return false;
@@ -104,7 +97,7 @@ bool isWork(const Instruction &instruction, const AddressReach &reach) {
 
 Branches::Branches(const ControlFlow &flow, const AddressReach &reach)
     : controlled_(indexOf(flow.nodeCount())) {
-  const IdVector<NodeId, NodeId> meeting = findMeetingPoints(flow);
+  const IdVector<NodeId, NodeId> meeting = meetingPointsOf(flow);
   for (const NodeId branch : IdRange(flow.nodeCount())) {
     if (flow.successorsOf(branch).size() < 2)
       continue;

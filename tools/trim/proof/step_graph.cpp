@@ -238,8 +238,7 @@ private:
     path.hasPassedLeftOut = false;
     pass(path, leftOut_.after(index));
 
-    const bool hasResult =
-        instruction.hasOperand(0) && instruction.operandForm().at(0).kind == OperandKind::Out;
+    const bool hasResult = yieldsValue(instruction);
     const Value result = hasResult ? std::get<Value>(instruction.operands[0]) : Value{};
     const std::optional<Need> need =
         hasResult ? demand_.after(node, variableOf(*result.reg)) : std::nullopt;

@@ -98,13 +98,8 @@ private:
   void append(Decoded decoded) {
     using enum Decoded::Op;
     std::vector<Decoded> &all = program_.decoded_;
-    static constexpr std::array<Decoded::Op, 3> pairs[] = {{Add, Blt, AddThenBlt},
-                                                           {ShortAdd, Blt, ShortAddThenBlt},
-                                                           {Mul, Add, MulThenAdd},
-                                                           {ShortMul, ShortAdd, ShortMulThenAdd}};
-    for (const auto &[first, second, both] : pairs)
-      if (decoded.op == second && !all.empty() && all.back().op == first)
-        all.back().op = both;
+    if (decoded.op == Blt && !all.empty() && (all.back().op == Add || all.back().op == ShortAdd))
+      all.back().op = all.back().op == Add ? AddThenBlt : ShortAddThenBlt;
     all.push_back(decoded);
   }
 

@@ -46,12 +46,9 @@ struct Decoded {
     ShortShl,
     ShortShr,
     ShortCmp,
-    // The first of a common pair, which goes straight on to the second: the end of a loop, and
-    // the step of an index.
+    // Adds that a `Blt` follows, as at the end of most loops. They go straight on to it.
     AddThenBlt,
     ShortAddThenBlt,
-    MulThenAdd,
-    ShortMulThenAdd,
     Require, ///< Passes if `a` is not zero, and otherwise counts as `Rare`.
     Narrow,  ///< Any other `narrowOp` on integers of `type`.
     Rare,    ///< Float arithmetic, calls and asserts, which go by the instruction itself.

@@ -127,7 +127,6 @@ uint32_t runFastInstructions(const Decoded *code, Frame &frame, uint32_t budget)
       &&sar, &&min, &&max, &&cmp, &&sel, &&beq, &&bne, &&blt, &&ble, &&bgt, &&bge,
       &&shortMov, &&shortAdd, &&shortSub, &&shortMul, &&shortAnd, &&shortOr, &&shortXor,
       &&shortShl, &&shortShr, &&shortCmp, &&addThenBlt, &&shortAddThenBlt,
-      &&mulThenAdd, &&shortMulThenAdd,
       &&require, &&narrow, &&stop, &&access, &&access, &&stop};
   static_assert(std::size(handlers) == indexOf(Op::Other) + 1);
 #define PTOVM_THEN(handler) if (--budget == 0) goto stop; goto handler
@@ -172,8 +171,6 @@ shortShr: setShort((a() & next->mask) >> b() % 64); PTOVM_NEXT;
 shortCmp: set(holds(next->comparison, asShort(a()), asShort(b()))); PTOVM_NEXT;
 addThenBlt:      set(a() + b()); PTOVM_THEN(blt);
 shortAddThenBlt: setShort(a() + b()); PTOVM_THEN(blt);
-mulThenAdd:      set(a() * b()); PTOVM_THEN(add);
-shortMulThenAdd: setShort(a() * b()); PTOVM_THEN(shortAdd);
 divide:   if (y() == 0 || y() == -1) goto stop; set(divideWide(next->op, a(), b())); PTOVM_NEXT;
 require:  if (a() == 0) goto stop; ++next; PTOVM_NEXT;
 narrow:   if (!setNarrow()) goto stop; PTOVM_NEXT;

@@ -102,8 +102,11 @@ void Simulation::weighChecker(Observers all) {
   checkerBytes_ = checker_->heldBytes();
   MemoryBudget budget = machine_.memory().budget();
   try {
-    budget.spend(checkerBytes_, "the checker's records");
-    nextWeighing_ = growth + static_cast<uint64_t>(std::max(budget.left(), checkerBytes_));
+    // A machine that is nearly full is not the fault of a few records.
+    if (checkerBytes_ > budget.spent() / 16)
+      budget.spend(checkerBytes_, "the checker's records");
+    nextWeighing_ = growth + static_cast<uint64_t>(
+                                 std::max({budget.left(), checkerBytes_, budget.spent() / 16}));
   } catch (const Fault &fault) {
     machine_.stop(fault.toDiagnostic(), all);
   }

@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 KERNELS = HERE.parent.parent / "programs" / "kernels"
 PTOVM = os.environ.get("PTOVM", str(HERE.parent.parent / "build" / "bin" / "ptovm"))
 REPEATS = 5
-SECONDS_PER_ROW = 8
+SECONDS_PER_ROW = 6
 ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PATH": os.environ["PATH"],
                "PYTHONPATH": str(Path(PTOVM).parent.parent / "python")}
 # OpenBLAS does not recognise every virtual CPU, and would then leave AVX-512 unused.

@@ -108,10 +108,7 @@ def unchecked(command: Command) -> Command:
 
 
 def profiled(command: Command) -> Command:
-    """With a second thread for its estimate."""
-    words = [PTOVM, "profile", *command.words[2:]]
-    words[words.index("-j") + 1] = "2"
-    return Command(words)
+    return Command([PTOVM, "profile", *command.words[2:]])
 
 
 def build_baselines(folder: Path) -> None:

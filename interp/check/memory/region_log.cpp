@@ -112,9 +112,10 @@ void RegionLog::sweepBand(Shelf &shelf, int64_t band, ByteRange columns, CoreId 
       ++record;
     } else {
       const Key own{band, key.column, key.crowd, visitor, key.instruction};
-      record = key.core < visitor ? records.lower_bound(own) : records.end();
-      if (record == records.end() || record->first != own)
-        record = records.lower_bound({band, own.column, own.crowd, CoreId{UINT32_MAX}});
+      const Key last{band, key.column, key.crowd, CoreId{UINT32_MAX}};
+      record = records.lower_bound(key.core < visitor ? own : last);
+      if (record != records.end() && record->first != own && record->first < last)
+        record = records.lower_bound(last);
     }
   }
 }

@@ -8,18 +8,25 @@
 
 namespace ptovm {
 
+enum class SimdTarget : uint8_t {
+  Portable,
+#if defined(__x86_64__)
+  Avx2,
+  Avx512,
+#elif defined(__aarch64__)
+  Neon,
+#endif
+};
+
 /// `PTOVM_SIMD_TARGETS` gives `EACH` the namespace of each target, and its further arguments.
 #if defined(__x86_64__)
-enum class SimdTarget : uint8_t { Portable, Avx2, Avx512 };
 inline constexpr llvm::StringLiteral simdTargetWords = "portable avx2 avx512";
 #define PTOVM_SIMD_TARGETS(EACH, ...)                                                              \
   EACH(portable, __VA_ARGS__) EACH(avx2, __VA_ARGS__) EACH(avx512, __VA_ARGS__)
 #elif defined(__aarch64__)
-enum class SimdTarget : uint8_t { Portable, Neon };
 inline constexpr llvm::StringLiteral simdTargetWords = "portable neon";
 #define PTOVM_SIMD_TARGETS(EACH, ...) EACH(portable, __VA_ARGS__) EACH(neon, __VA_ARGS__)
 #else
-enum class SimdTarget : uint8_t { Portable };
 inline constexpr llvm::StringLiteral simdTargetWords = "portable";
 #define PTOVM_SIMD_TARGETS(EACH, ...) EACH(portable, __VA_ARGS__)
 #endif

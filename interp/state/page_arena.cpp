@@ -27,7 +27,8 @@ std::shared_ptr<std::byte[]> mapHugePage() {
 } // namespace
 
 PageArena::Room PageArena::allocate(size_t size) {
-  if (size != pageBytes || (given_ += size) <= hugePageBytes / 2)
+  given_ += size == pageBytes ? size : 0;
+  if (size != pageBytes || given_ <= hugePageBytes / 2)
     return {std::make_shared_for_overwrite<std::byte[]>(size)};
   if (!block_ || usedOfBlock_ == hugePageBytes) {
     block_ = mapHugePage();

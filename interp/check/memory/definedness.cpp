@@ -266,7 +266,7 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
   for (const Access &access : footprint.accesses) {
     if (access.kind != AccessKind::Clobber)
       continue;
-    if (!access.tile) {
+    if (!access.tile && !access.buffer.isGm()) {
       spoil(machine, party, access);
       continue;
     }

@@ -134,8 +134,9 @@ void SignalCell::forEachSeries(uint64_t begin, uint64_t end,
   if (begin >= end)
     return;
   for (const auto &[core, cursor] : cursors_) {
-    SignalSeries rest(writes_, first_,
-                      {llvm::lower_bound(cursor.writes, begin), llvm::lower_bound(cursor.writes, end)});
+    SignalSeries rest(
+        writes_, first_,
+        {llvm::lower_bound(cursor.writes, begin), llvm::lower_bound(cursor.writes, end)});
     while (!rest.empty()) {
       const SignalSeries series = rest.takeWhile(
           [&](const SignalWrite &write) { return write.series == rest.front().series; });
@@ -152,8 +153,10 @@ PassingSets SignalCell::setsOf(const Wait &wait) const {
     const SignalSeries before = series.takeWhile(OrderedBefore{wait.before});
     if (!before.empty())
       required.push_back(before);
-    const SignalSeries optional = series.dropFront(before.size()).takeWhile(
-        [&](const SignalWrite &write) { return !write.release.knows(wait.stamp); });
+    const SignalSeries optional =
+        series.dropFront(before.size()).takeWhile([&](const SignalWrite &write) {
+          return !write.release.knows(wait.stamp);
+        });
     if (!optional.empty())
       sets.offer(optional);
   });

@@ -23,7 +23,8 @@ ValueJob *Crew::offer(CoreId core, const std::shared_ptr<const Work> &work) {
   if ((effort < threads_.leastEffort && (!queue_ || queue_->isDone(queue_->lastOf(core)))) ||
       isRefused)
     return nullptr;
-  if (!queue_ && (effortInPlace_ += effort) >= 200 * threads_.leastEffort)
+  offeredEffort_ += effort;
+  if (!queue_ && offeredEffort_ >= 200 * threads_.leastEffort)
     queue_.emplace(machine_.module(), machine_.coreCount(), threads_.count,
                    100 * threads_.leastEffort);
   if (!queue_ || !queue_->hasHelpers())

@@ -59,7 +59,7 @@ private:
 
   Machine &machine_;
   HostThreads threads_;
-  uint64_t effortInPlace_ = 0;
+  uint64_t offeredEffort_ = 0;
   std::optional<JobQueue> queue_; ///< Only once the run has shown that it is worth threads.
   /// The semantics keep arrays for each thread, so it cannot help while it is inside them.
   bool helps_ = true;

@@ -5,50 +5,10 @@
 namespace ptovm {
 namespace {
 
-/// Whether the host has no vector code for it.
-bool goesByElement(Opcode opcode, ElementType type) {
-  using enum Opcode;
-  switch (opcode) {
-  case TDiv:
-  case TDivs:
-  case TRowExpandDiv:
-  case TColExpandDiv:
-    return isInteger(type);
-  case TRem:
-  case TRems:
-  case TFmod:
-  case TFmods:
-  case TPow:
-  case TPows:
-  case TRowArgMax:
-  case TRowArgMin:
-  case TColArgMax:
-  case TColArgMin:
-  case TPartArgMax:
-  case TPartArgMin:
-  case TGather:
-  case TGatherB:
-  case TScatter:
-  case TSort32:
-  case TMrgSort:
-  case TCi:
-  case TTri:
-  case TQuant:
-  case THistogram:
-  case TRandom:
-  case TPermute:
-  case TImg2col:
-  case TPrint:
-  case MGather:
-  case MScatter:
-  case VGather:
-  case VCompress:
-  case VSort:
-  case VMerge:
-    return true;
-  default:
-    return bitsOf(type) == 64 && infoOf(opcode).pipe == Pipe::V;
-  }
+bool goesByElement(const OpcodeInfo &row, ElementType type) {
+  return row.traits.intersects(Trait::ByElement) ||
+         (isInteger(type) && row.traits.intersects(Trait::IntegersByElement)) ||
+         (bitsOf(type) == 64 && row.pipe == Pipe::V);
 }
 
 } // namespace
@@ -57,6 +17,7 @@ uint64_t effortOf(const Work &work, int64_t bytes) {
   constexpr int64_t bytesPerUnit = 16;
   constexpr int64_t productsPerUnit = 64;
   constexpr int64_t unitsPerSingleByte = 2;
+  const OpcodeInfo &row = infoOf(work.instruction->opcode);
   bool isSlow = false;
   int64_t leftRows = 0;
   int64_t rightElements = 0;
@@ -64,7 +25,7 @@ uint64_t effortOf(const Work &work, int64_t bytes) {
     const auto *tile = std::get_if<TileValue>(&operand);
     if (!tile)
       continue;
-    isSlow |= goesByElement(work.instruction->opcode, tile->type.element);
+    isSlow |= goesByElement(row, tile->type.element);
     if (tile->type.space == Space::Left)
       leftRows = tile->valid.rows;
     else if (tile->type.space == Space::Right)

@@ -52,6 +52,10 @@ enum class Trait : uint8_t {
   Extracts,     ///< Reads the part of its source that starts at `row` and `col`.
   Shuffles,     ///< Puts bits where the shapes of its operands do not tell, and does no arithmetic.
   RowBroadcast, ///< Combines each row of a tile with that row's value in a thin one.
+
+  // What it costs the host, which `--limit work` counts.
+  ByElement,         ///< There is no vector code for it.
+  IntegersByElement, ///< There is vector code only for floats.
 };
 
 class TraitSet {

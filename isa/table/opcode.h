@@ -42,6 +42,11 @@ inline const OpcodeInfo &infoOf(Opcode opcode) { return *findOpcode(opcode); }
 inline bool hasTrait(Opcode opcode, TraitSet traits) {
   return infoOf(opcode).traits.intersects(traits);
 }
+/// Whether it gives a pipe work on tiles: its own, or the steps of a transfer or a FIFO.
+inline bool queuesWork(Opcode opcode) {
+  return infoOf(opcode).instructionClass == InstructionClass::Work ||
+         hasTrait(opcode, Trait::Stages | Trait::Produces | Trait::Consumes);
+}
 const Signature &signatureOf(Opcode opcode);
 
 } // namespace ptovm

@@ -7,6 +7,7 @@
 #include "isa/analysis/places.h"
 #include "isa/support/suggest.h"
 #include "isa/support/text.h"
+#include "tools/session/named_line.h"
 
 #include <set>
 #include <utility>
@@ -79,18 +80,8 @@ CodePlace findLinePlace(const Module &module, FileId file, uint32_t line) {
 } // namespace
 
 CodePlace findCodePlace(const Module &module, llvm::StringRef text) {
-  const size_t colon = text.rfind(':');
-  uint32_t line = 0;
-  if (text.substr(colon + 1).getAsInteger(10, line))
-    return findNamedPlace(module, text);
-  if (line == 0)
-    throw Fault(Code::Input, "lines count from 1");
-  if (colon == llvm::StringRef::npos)
-    return findLinePlace(module, FileId{}, line);
-  const llvm::StringRef name = text.take_front(colon);
-  if (const std::optional<FileId> file = module.sources.findFile(name))
-    return findLinePlace(module, *file, line);
-  throw Fault(Code::Input, formatText("the program has no file '{}'", name));
+  const std::optional<NamedLine> line = findNamedLine(module.sources, text);
+  return line ? findLinePlace(module, line->file, line->number) : findNamedPlace(module, text);
 }
 
 bool isClosingHalt(const Module &module, CodeIndex index) {

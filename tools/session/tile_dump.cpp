@@ -5,6 +5,7 @@
 #include "interp/semantics/cube_packing.h"
 #include "interp/state/fault.h"
 #include "isa/module/spelling.h"
+#include "tools/session/named_line.h"
 
 #include <set>
 
@@ -12,35 +13,30 @@ namespace ptovm {
 namespace {
 
 bool worksOnTile(const Instruction &instruction) {
-  return (infoOf(instruction.opcode).instructionClass == InstructionClass::Work ||
-          instruction.has(Trait::Stages | Trait::Produces | Trait::Consumes | Trait::Indexed)) &&
+  return queuesWork(instruction.opcode) &&
          llvm::any_of(instruction.operands, [](const Operand &operand) {
            return std::holds_alternative<TileRef>(operand);
          });
 }
 
 llvm::DenseSet<CodeIndex> findWorkOnLine(const Module &module, llvm::StringRef text) {
-  const size_t colon = text.rfind(':');
-  uint32_t line = 0;
-  if (text.substr(colon + 1).getAsInteger(10, line))
+  const std::optional<NamedLine> line = findNamedLine(module.sources, text);
+  if (!line)
     throw Fault(Code::Input, formatText("--dump: expected LINE or FILE:LINE, not '{}'", text));
-  const std::optional<FileId> file =
-      colon == llvm::StringRef::npos ? FileId{} : module.sources.findFile(text.take_front(colon));
-  if (!file)
-    throw Fault(Code::Input,
-                formatText("--dump: the program has no file '{}'", text.take_front(colon)));
 
   llvm::DenseSet<CodeIndex> instructions;
   std::optional<uint32_t> nearest;
-  const auto distance = [&](uint32_t other) { return std::abs(int64_t{other} - line); };
+  const auto distance = [&](uint32_t other) { return std::abs(int64_t{other} - line->number); };
   for (const CodeIndex index : IdRange(module.code.nextId())) {
     if (!worksOnTile(module.code[index]))
       continue;
     for (const LocationId id : module.sources.chainFrom(module.code[index].location)) {
       const SourceLocation &place = module.sources.locations[id];
-      if (place.file == file && place.line == line)
+      if (place.file != line->file)
+        continue;
+      if (place.line == line->number)
         instructions.insert(index);
-      if (place.file == file && (!nearest || distance(place.line) < distance(*nearest)))
+      if (!nearest || distance(place.line) < distance(*nearest))
         nearest = place.line;
     }
   }

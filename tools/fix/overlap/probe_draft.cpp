@@ -16,9 +16,7 @@ constexpr SyncStep markerStep{.kind = SyncStep::Kind::PipeBarrier, .pipe = Pipe:
 constexpr size_t mostSpots = 1000;
 
 bool isPipeWork(const Instruction &instruction, const Module &module) {
-  return infoOf(instruction.opcode).instructionClass == InstructionClass::Work ||
-         instruction.has(Trait::Stages) || instruction.has(Trait::Produces) ||
-         instruction.has(Trait::Consumes) ||
+  return queuesWork(instruction.opcode) ||
          (module.pipeOf(instruction) != Pipe::S && !isSyncStep(instruction));
 }
 

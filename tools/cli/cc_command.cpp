@@ -6,7 +6,6 @@
 #include "tools/host/toolchain.h"
 #include "tools/report/text_report.h"
 #include "tools/support/output_guard.h"
-#include "tools/support/parallelism.h"
 
 #include <llvm/Support/Path.h>
 #include <llvm/Support/ThreadPool.h>
@@ -32,7 +31,7 @@ public:
       if (findWord("--arch --card --core --limit", option.names))
         options.add("", "", "", {}) = option;
     options.number("-j,--jobs", "Compile this many files at once (default: one for each host core)",
-                   parallelism_.jobs, 1, 1024);
+                   jobs_, 1, 1024);
   }
 
   std::vector<std::string> takeForeignWords(llvm::ArrayRef<std::string> typed) override {
@@ -129,7 +128,7 @@ private:
         steps[index].report = renderToString({fault.toDiagnostic()}, {}, err.colors_enabled());
       }
     };
-    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(parallelism_.threadCount()));
+    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(static_cast<unsigned>(jobs_)));
     for (size_t index = 0; index < sources.size(); ++index)
       pool.async(compile, index);
     pool.wait();
@@ -152,7 +151,7 @@ private:
 
   CompilerFlags flags_;
   AssemblyOptions assembly_;
-  Parallelism parallelism_;
+  uint64_t jobs_ = 0; ///< Zero for one on each host core.
   std::string output_;
   std::vector<std::string> outputs_;
   bool compilesOnly_ = false;

@@ -51,7 +51,7 @@ public:
 
     std::vector<GoldenResult> results;
     ProgressLine progress(console);
-    runGoldenTests(tests, {runQuietly, update_}, parallel_.threadCount(), [&](GoldenResult result) {
+    runGoldenTests(tests, {runQuietly, update_}, parallel_.threads, [&](GoldenResult result) {
       if (!console.json && (result.updated || !result.passed())) {
         progress.clear();
         printGoldenResult(console.out, result);

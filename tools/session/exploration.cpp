@@ -74,7 +74,7 @@ ExploreResult explorePrepared(const PreparedRun &prepared, const ExploreRequest 
       .judgeEnd = [&](const Machine &machine) { return prepared.compare(machine); },
       .maxStates = request.maxStates,
       .reduce = !request.isUnreduced,
-      .threads = request.parallelism.threadCount(),
+      .threads = request.parallelism.threads,
       .onProgress = std::move(onProgress)};
   std::vector<ShownOperand> operands = prepared.shows();
   if (operands.empty())

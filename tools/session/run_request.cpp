@@ -147,8 +147,7 @@ void addSingleRunOptions(OptionList &options, RunRequest &request) {
               [&request](llvm::StringRef text) { request.window = parseWindow(text); });
   options.toggle("--stats", "Count instructions, bytes and cache hits, and map the scratchpads",
                  request.wantsStatistics);
-  request.run.threads.count = threadCountFor(0);
-  addJobsOption(options, [&request](unsigned count) { request.run.threads.count = count; });
+  addJobsOption(options, request.run.threads.count);
 }
 
 } // namespace

@@ -7,20 +7,18 @@
 
 namespace ptovm {
 
-unsigned threadCountFor(uint64_t jobs) {
-  return llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
-}
-
-void addJobsOption(OptionList &options, std::function<void(unsigned)> take) {
+void addJobsOption(OptionList &options, unsigned &threads) {
   constexpr uint64_t mostThreads = 1024;
+  const auto choose = [&threads](uint64_t jobs) {
+    threads = llvm::hardware_concurrency(static_cast<unsigned>(jobs)).compute_thread_count();
+  };
+  choose(0);
   options.add("-j,--jobs", "N", "Threads to use (default: one for each host core)",
-              [take = std::move(take)](llvm::StringRef text) {
-                take(threadCountFor(parseCount(text, 0, mostThreads)));
-              });
+              [choose](llvm::StringRef text) { choose(parseCount(text, 0, mostThreads)); });
 }
 
 void Parallelism::declare(OptionList &options) {
-  addJobsOption(options, [this](unsigned count) { jobs = count; });
+  addJobsOption(options, threads);
   options.add(
       "--shard", "K/N", "Do only part K of N, counted from 1", [this](llvm::StringRef text) {
         const auto [part, whole] = text.split('/');

@@ -6,19 +6,16 @@
 
 namespace ptovm {
 
-/// Zero stands for one on each host core.
-unsigned threadCountFor(uint64_t jobs);
-/// `-j`. `take` gets the number of threads.
-void addJobsOption(OptionList &options, std::function<void(unsigned)> take);
+/// `-j`. Without the option, `threads` is one for each host core.
+void addJobsOption(OptionList &options, unsigned &threads);
 
 /// `-j` and `--shard`, for commands that do many independent pieces of work.
 struct Parallelism {
-  uint64_t jobs = 0;  ///< Zero for one on each host core.
+  unsigned threads = 1;
   uint64_t shard = 1; ///< From 1.
   uint64_t shards = 1;
 
   void declare(OptionList &options);
-  unsigned threadCount() const { return threadCountFor(jobs); }
   /// Whether piece `index`, counted from 0, belongs to this shard.
   bool includes(uint64_t index) const { return index % shards == shard - 1; }
 };

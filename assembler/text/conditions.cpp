@@ -33,6 +33,14 @@ bool conditionHolds(const Statement &statement, Names &names) {
 
 } // namespace
 
+bool misspellsBranch(const SourceLine &line) {
+  if (line.directive != Directive::Instruction)
+    return false;
+  const llvm::StringRef code = trimSpace(withoutLabels(line.code));
+  return code.starts_with_insensitive(".elif") || code.starts_with_insensitive(".elsif") ||
+         code.starts_with_insensitive(".elseif");
+}
+
 void Conditions::branch(const Statement &statement, const SourceLine &raw, Names &names) {
   const Directive directive = statement.directive;
   if (opensCondition(directive)) {

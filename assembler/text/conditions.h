@@ -7,6 +7,9 @@
 
 namespace ptovm {
 
+/// Whether the line is `.elif` or the like. Skipped in silence, it would lose its branch.
+bool misspellsBranch(const SourceLine &line);
+
 /// The conditions that are open in one file, macro or round.
 class Conditions {
 public:

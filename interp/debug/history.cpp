@@ -1,5 +1,7 @@
 #include "interp/debug/history.h"
 
+#include "interp/state/estimated_bytes.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace ptovm {
@@ -15,7 +17,7 @@ uint32_t budgetUntil(Time now, Time limit) {
 
 int64_t bytesHeldBy(const Course &course) {
   const auto *typed = std::get_if<TypedCode>(&course.kind);
-  return 100 + (typed ? typed->heldBytes : 0);
+  return estimated_bytes::course + (typed ? typed->heldBytes : 0);
 }
 
 } // namespace

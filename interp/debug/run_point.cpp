@@ -1,5 +1,6 @@
 #include "interp/debug/run_point.h"
 
+#include "interp/state/estimated_bytes.h"
 #include "interp/state/fault.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,7 +37,9 @@ std::optional<Action> findCompletionFor(const Core &core, Pipe pipe,
 
 } // namespace
 
-int64_t bytesHeldBy(const Module &module) { return 400 * std::ssize(module.code); }
+int64_t bytesHeldBy(const Module &module) {
+  return estimated_bytes::instruction * std::ssize(module.code);
+}
 
 bool isBetweenInstructions(const Core &core) { return !core.sequence.started && !core.held; }
 

@@ -5,6 +5,7 @@
 #include "assembler/text/source_line.h"
 #include "interp/debug/wording.h"
 #include "interp/engine/describe.h"
+#include "interp/state/estimated_bytes.h"
 #include "interp/state/fault.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -31,7 +32,7 @@ TypedCode typedCodeOf(const Session &session, llvm::StringRef text, CoreKind kin
     return alive ? alive
                  : acceptAssembly(Session(session).add(before.module(), text, kind).assembly);
   };
-  return {.extend = extend, .heldBytes = 600 + std::ssize(text)};
+  return {.extend = extend, .heldBytes = estimated_bytes::typedLine + std::ssize(text)};
 }
 
 std::optional<CoreId> findFirstCore(const Machine &machine, RankId rank, CoreKind kind) {

@@ -1,5 +1,7 @@
 #include "interp/check/memory/line_log.h"
 
+#include "interp/state/estimated_bytes.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -122,11 +124,13 @@ void LineLog::forEachIn(const Region &region,
 }
 
 int64_t LineLog::heldBytes() const {
-  size_t bytes = 0;
+  int64_t bytes = 0;
   for (const auto &page : pages_)
     for (const LineState &state : *page.second)
-      bytes += 48 + 96 * (state.writes.size() + state.reads.size() + state.copies.size());
-  return static_cast<int64_t>(bytes);
+      bytes += estimated_bytes::line +
+               estimated_bytes::lineRecord *
+                   (std::ssize(state.writes) + std::ssize(state.reads) + std::ssize(state.copies));
+  return bytes;
 }
 
 void LineLog::describe(Canon &canon, Buffer buffer) const {

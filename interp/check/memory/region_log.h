@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/check/memory/crowd.h"
+#include "interp/state/estimated_bytes.h"
 #include "interp/state/region.h"
 
 #include <map>
@@ -22,7 +23,7 @@ public:
   using Visit = llvm::function_ref<Meeting(const RegionRecord &)>;
 
   bool empty() const { return size_ == 0; }
-  int64_t heldBytes() const { return static_cast<int64_t>(size_) * 240; }
+  int64_t heldBytes() const { return static_cast<int64_t>(size_) * estimated_bytes::regionRecord; }
   /// Takes the place of an earlier execution of the same instruction on the same bytes.
   void add(const Touch &touch, const Region &region, const Knowledge &release);
   /// Visits at least the records that overlap `region`, and drops those that are replaced. Where

@@ -1,5 +1,7 @@
 #include "interp/check/memory/write_origins.h"
 
+#include "interp/state/estimated_bytes.h"
+
 #include <algorithm>
 
 namespace ptovm {
@@ -97,7 +99,7 @@ Knowledge WriteOrigins::read(Buffer buffer, const Region &region) const {
 }
 
 int64_t WriteOrigins::heldBytes() const {
-  return 500 *
+  return estimated_bytes::taggedLine *
          (std::ssize(state_->memory) + std::ssize(state_->filled) + std::ssize(state_->dirty));
 }
 

@@ -4,6 +4,7 @@
 #include "interp/check/order/loose_ends.h"
 #include "interp/check/order/passing_sets.h"
 #include "interp/check/report/reporter.h"
+#include "interp/state/estimated_bytes.h"
 
 #include <map>
 
@@ -49,7 +50,9 @@ public:
   /// Keeps a hazard to report if a later write shows that the wait does not prove its order.
   void suspect(Stamp wait, const Hazard &hazard);
   std::optional<Party> waiterOf(Stamp wait) const;
-  int64_t heldBytes() const { return 600 * (1 + std::ssize(writes_) + std::ssize(waits_)); }
+  int64_t heldBytes() const {
+    return estimated_bytes::signalRecord * (1 + std::ssize(writes_) + std::ssize(waits_));
+  }
   void describe(Canon &canon) const;
 
 private:

@@ -59,6 +59,8 @@ void RunChecker::readSignal(const Reporter &reporter, const event::ScalarAccess 
     state.signalReads.erase(state.signalReads.begin());
   state.signalReads.push_back(read);
   noteWait(reporter.machine, touch.core(), Buffer(read.address), bytesAt(read.address, touch.type));
+  if (definedness_.beganUnwritten(reporter.machine, Buffer(read.address)))
+    looseEnds_.noteUnwrittenSignal();
   // An inner load is fresh, and its instruction gains only when it passes.
   if (touch.inner)
     return;

@@ -61,11 +61,11 @@ AdverseOutcome tryAdverseSchedules(const Simulation &run, const RunHooks &hooks)
       continue;
     tried += slow.lag == SlowCore::Lag::Writes ? 1 : 0;
     if (runs.tryHoldingBack(slow))
-      return {runs.takeFindings(), cores.size(), tried, {}};
+      return {runs.takeFindings(), cores.size(), tried, {}, {}};
   }
   if (tried == cores.size())
     runs.judgeIdlePolls();
-  return {runs.takeFindings(), cores.size(), tried, runs.patientPolls()};
+  return {runs.takeFindings(), cores.size(), tried, runs.patientPolls(), runs.takeWarnings()};
 }
 
 } // namespace ptovm

@@ -23,6 +23,8 @@ struct AdverseOutcome {
   size_t tried = 0;
   /// The polls that give up only after so many tries that it is taken never to happen.
   std::set<CodeIndex> patientPolls;
+  /// Uses of unwritten bytes that only another schedule has, with its token.
+  Diagnostics warnings;
 };
 
 /// For a run that shows no fault. Does nothing unless it is checked and has finished.

@@ -21,12 +21,15 @@ Conclusion concludeRun(const Simulation &run, const RunHooks &hooks) {
   AdverseOutcome adverse = tryAdverseSchedules(run, hooks);
   if (adverse.findings.empty())
     adverse.findings = findHangInWaves(run, hooks);
+  const bool hasFault = !adverse.findings.empty();
+  if (!hasFault)
+    adverse.findings = std::move(adverse.warnings);
   std::erase_if(findings, [&](const Diagnostic &finding) {
     const ExpectedFinding *demand = unmetDemandOf(module, finding);
     return demand && std::ranges::count(adverse.findings, demand->code, &Diagnostic::code) > 0;
   });
   findings.insert(findings.begin(), adverse.findings.begin(), adverse.findings.end());
-  if (!adverse.findings.empty())
+  if (hasFault)
     return conclusion;
   std::set<std::string> named;
   for (const CodeIndex poll : adverse.patientPolls) {

@@ -28,6 +28,10 @@ public:
   uint64_t steps = 0;
 };
 
+ScheduleSpec holdingBack(const SlowCore &slow) {
+  return {.kind = ScheduleSpec::Kind::Slow, .slow = slow};
+}
+
 Digest digestOfGm(const Simulation &run) {
   Hasher hasher;
   run.machine().memory().hash(hasher);
@@ -154,6 +158,25 @@ void SlowRuns::noteWaits(Simulation &run) {
     resultsDiffer_ = digestOfGm(run) != digestOfGm(first_);
 }
 
+void SlowRuns::noteUnwrittenUses(const Simulation &run, const SlowCore &slow) {
+  const auto holds = [](const Diagnostics &known, const Diagnostic &finding) {
+    return llvm::any_of(known, [&](const Diagnostic &each) {
+      return each.code == finding.code &&
+             each.sites.front().location == finding.sites.front().location;
+    });
+  };
+  if (std::ranges::count(run.checker()->findings(), Code::Uninitialized, &Diagnostic::code) == 0)
+    return;
+  for (Diagnostic &finding : run.findingsAsMet()) {
+    if (finding.code != Code::Uninitialized || finding.sites.empty() ||
+        !holds(run.checker()->findings(), finding) ||
+        holds(first_.checker()->findings(), finding) || holds(warnings_, finding))
+      continue;
+    finding.replay = toReplayToken(holdingBack(slow));
+    warnings_.push_back(std::move(finding));
+  }
+}
+
 void SlowRuns::judgeIdlePolls() {
   if (idleLeads_.empty() || !resultsDiffer_ || !first_.checker()->looseEnds().valuesMustHold())
     return;
@@ -172,7 +195,7 @@ void SlowRuns::judgeIdlePolls() {
 void SlowRuns::keep(Diagnostics findings, const SlowCore &slow) {
   findings_ = std::move(findings);
   for (Diagnostic &finding : findings_) {
-    finding.replay = toReplayToken({.kind = ScheduleSpec::Kind::Slow, .slow = slow});
+    finding.replay = toReplayToken(holdingBack(slow));
     if (finding.code == Code::Deadlock)
       finding.help = "this depends on how fast the cores run: a count can pass the one value that "
                      "is awaited, a reset can wipe out a signal, or two cores can each hold what "
@@ -192,7 +215,7 @@ void SlowRuns::keepIfFirst(Diagnostics harms, const SlowCore &slow) {
 }
 
 bool SlowRuns::tryHoldingBack(const SlowCore &slow) {
-  Simulation run = first_.restartedUnder({.kind = ScheduleSpec::Kind::Slow, .slow = slow});
+  Simulation run = first_.restartedUnder(holdingBack(slow));
   std::vector<Stall> stalls = runToEnd(run);
   if (hangsOnlyByImpatience(run, slow))
     return tryHoldingBack({slow.core, slow.lag, slow.headStart, first_.machine().stepCount()});
@@ -201,6 +224,7 @@ bool SlowRuns::tryHoldingBack(const SlowCore &slow) {
     return true;
   }
   noteWaits(run);
+  noteUnwrittenUses(run, slow);
   keepIfFirst(harmsOf(run), slow);
   for (Stall &stall : stalls)
     if (slow.lag == SlowCore::Lag::Writes && tryGivingUp(std::move(stall), slow))

@@ -21,6 +21,7 @@ public:
   /// Of all runs so far, with tile work counted as the steps that take about as long.
   uint64_t steps() const { return steps_; }
   Diagnostics takeFindings() { return std::move(findings_); }
+  Diagnostics takeWarnings() { return std::move(warnings_); }
   /// The polls whose giving up comes too late to be held against the program.
   const std::set<CodeIndex> &patientPolls() const { return patientPolls_; }
 
@@ -38,6 +39,7 @@ private:
   bool hangsOnlyByImpatience(const Simulation &run, const SlowCore &slow) const;
   bool tryGivingUp(Stall stall, SlowCore slow, unsigned waitsBefore = 0);
   void noteWaits(Simulation &run);
+  void noteUnwrittenUses(const Simulation &run, const SlowCore &slow);
   void keep(Diagnostics findings, const SlowCore &slow);
   void keepIfFirst(Diagnostics harms, const SlowCore &slow);
 
@@ -46,6 +48,7 @@ private:
   const RunHooks &hooks_;
   uint64_t steps_ = 0;
   Diagnostics findings_;
+  Diagnostics warnings_;
   std::set<CodeIndex> patientPolls_;
   std::set<CodeIndex> idleLeads_; ///< Of the loops in which no core has waited so far.
   bool resultsDiffer_ = false;

@@ -1,6 +1,7 @@
 #include "interp/check/memory/definedness.h"
 
 #include "interp/check/report/describe_bytes.h"
+#include "interp/state/estimated_bytes.h"
 #include "isa/support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,6 +16,11 @@ std::string adviceOnHoles(const Machine &machine) {
   return formatText("write those elements first, for instance with {} or {}, or keep them out of "
                     "the valid region",
                     phrases.quote(Opcode::TExpands), phrases.quote(Opcode::TFillPad));
+}
+
+bool readsSignal(const Machine &machine, CodeIndex index) {
+  return machine.program().mayReadSignal(index) ||
+         machine.module().code[index].has(Trait::TestsSignal);
 }
 
 bool isPastEnd(const Machine &machine, Buffer buffer, ByteRange bytes) {
@@ -33,6 +39,7 @@ std::string describeSource(const Machine &machine, Buffer buffer, ByteRange byte
 void Definedness::inherit(Buffer tensor, llvm::ArrayRef<ByteRange> unwritten) {
   if (unwritten.empty())
     return;
+  inherited_.push_back(tensor);
   Holes &holes = buffers_[tensor].edit();
   for (const ByteRange bytes : unwritten)
     holes.emplace_hint(holes.end(), bytes.begin, Hole{bytes.end, nullptr});
@@ -46,6 +53,10 @@ std::vector<ByteRange> Definedness::unwrittenPartsOf(const Machine &machine, Buf
       if (begin < size)
         parts.push_back({begin, std::min(hole.end, size)});
   return parts;
+}
+
+bool Definedness::beganUnwritten(const Machine &machine, Buffer tensor) const {
+  return machine.memory().startsUndefined(tensor) || llvm::is_contained(inherited_, tensor);
 }
 
 const Definedness::Holes *Definedness::holesOf(const Machine &machine, Buffer buffer) {
@@ -171,7 +182,10 @@ void Definedness::require(const Reporter &reporter, Party party, Buffer buffer,
     if (hole->second.trail)
       finding.message = formatText("{} is used, but holds bytes that nothing has defined", what);
     addSites(machine, hole->second.trail.get(), finding);
-    return finding.withHelp(adviceOnHoles(machine));
+    const bool isSignal = buffer.isGm() && readsSignal(machine, party.instruction);
+    return finding.withHelp(
+        isSignal ? "a wait can pass on whatever was there: clear the signal before any core uses it"
+                 : adviceOnHoles(machine));
   };
   reporter.findings.report(machine.module(), Code::Uninitialized, party.instruction, explain);
 }
@@ -298,7 +312,7 @@ void Definedness::access(const Reporter &reporter, const event::ScalarAccess &ac
 int64_t Definedness::heldBytes() const {
   int64_t bytes = 0;
   for (const auto &[buffer, holes] : buffers_)
-    bytes += 80 * std::ssize(*holes);
+    bytes += estimated_bytes::hole * std::ssize(*holes);
   return bytes;
 }
 

@@ -15,6 +15,8 @@ public:
   void inherit(Buffer tensor, llvm::ArrayRef<ByteRange> unwritten);
   /// Those of a tensor now, for the next program to inherit.
   std::vector<ByteRange> unwrittenPartsOf(const Machine &machine, Buffer tensor) const;
+  /// Whether some of a tensor was unwritten when the run began.
+  bool beganUnwritten(const Machine &machine, Buffer tensor) const;
 
   void complete(const Reporter &reporter, Party party, const Footprint &footprint);
   void access(const Reporter &reporter, const event::ScalarAccess &access);
@@ -70,6 +72,7 @@ private:
   void carry(const Machine &machine, Party party, const Copy &copy, std::vector<Mark> &marks);
 
   BufferMap<Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.
+  std::vector<Buffer> inherited_;
   bool hasSpoilt_ = false;
 };
 

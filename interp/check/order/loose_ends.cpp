@@ -35,7 +35,8 @@ void LooseEnds::noteUnsettledSignal(CoreId core) {
 }
 
 LooseEnds::Suspects LooseEnds::suspects() const {
-  const bool signalsAreOpen = pollsAreOpen() || (hasLook_ && hasSignalWrite_ && hasReliance_);
+  const bool signalsAreOpen =
+      pollsAreOpen() || hasUnwrittenSignal_ || (hasLook_ && hasSignalWrite_ && hasReliance_);
   llvm::MapVector<uint64_t, std::deque<CoreId>> roles;
   for (const CoreId core : IdRange(cores_->nextId()))
     if (const Part &part = (*cores_)[core];

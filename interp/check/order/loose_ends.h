@@ -21,6 +21,8 @@ public:
   void noteSignalWrite(CoreId core);
   /// The core waits for or sends a signal whose history does not settle a wait.
   void noteUnsettledSignal(CoreId core);
+  /// A signal was read from a tensor that began unwritten, so an earlier read might find garbage.
+  void noteUnwrittenSignal() { hasUnwrittenSignal_ = true; }
   /// An access has relied on its order after one of another core.
   void noteReliance() { hasReliance_ = true; }
   void noteFloatAtomic() { hasFloatAtomic_ = true; }
@@ -50,6 +52,7 @@ private:
   bool hasLook_ = false;
   bool hasSignalWrite_ = false;
   bool signalsAreOpen_ = false;
+  bool hasUnwrittenSignal_ = false;
   bool hasReliance_ = false;
   bool hasFloatAtomic_ = false;
 };

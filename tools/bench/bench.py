@@ -135,25 +135,28 @@ for name in "xy":
     subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
 
 
-def kernel_rows() -> Iterator[Row]:
-    def rows(name: str, against: str, run: Command, baseline: str) -> list[Row]:
-        return [Row(name, against, unchecked(run), Command(baseline.split()), True),
-                Row(f"{name}, checked", "unchecked", run, unchecked(run)),
-                Row(f"{name}, profiled and checked", "unchecked", profiled(run), unchecked(run))]
-
+def kernels() -> Iterator[tuple[str, str, Command, str]]:
+    """Each has a name, the name of its baseline, its run, and the command of its baseline."""
     count = 1 << 24
     for bits in (32, 16):
         x, y = f"x.f{bits}", f"y.f{bits}"
         run = ptovm(KERNELS / "vector_add.pto", f"--in x={x} --in y={y} --show z[{count - 1}]",
                     N=count, WIDTH=4096 * 32 // bits, HALF=int(bits == 16))
-        yield from rows(f"Vector add, f{bits}", "C++", run, f"./plain add{bits} {x} {y}")
+        yield f"Vector add, f{bits}", "C++", run, f"./plain add{bits} {x} {y}"
     run = ptovm(KERNELS / "softmax.pto", "--in x=x.f32 --show y[16383,1023]", ROWS=16384, COLS=1024)
-    yield from rows("Softmax", "C++", run, "./plain softmax x.f32")
+    yield "Softmax", "C++", run, "./plain softmax x.f32"
     for kind, depth in (("f16", 64), ("i8", 128)):
         a, b = f"x.square.{kind}", f"y.square.{kind}"
         run = ptovm(KERNELS / "gemm.pto", f"--in a={a} --in b={b} --show c[2047,2047]", M=2048,
                     N=2048, K=2048, TILE_M=256, TILE_N=128, TILE_K=depth, INT8=int(kind == "i8"))
-        yield from rows(f"GEMM, {kind}", "OpenBLAS", run, f"./blas sgemm {a}.f32 {b}.f32")
+        yield f"GEMM, {kind}", "OpenBLAS", run, f"./blas sgemm {a}.f32 {b}.f32"
+
+
+def kernel_rows() -> Iterator[Row]:
+    for name, against, run, baseline in kernels():
+        yield Row(name, against, unchecked(run), Command(baseline.split()), True)
+        yield Row(f"{name}, checked", "unchecked", run, unchecked(run))
+        yield Row(f"{name}, profiled and checked", "unchecked", profiled(run), unchecked(run))
 
 
 def scaling_rows() -> Iterator[Row]:
@@ -172,15 +175,9 @@ def scaling_rows() -> Iterator[Row]:
 
 
 def thread_rows() -> Iterator[Row]:
-    cases = {
-        "GEMM, f16": ("gemm.pto", "--in a=x.square.f16 --in b=y.square.f16 --show c[2047,2047] "
-                      "-DM=2048 -DN=2048 -DK=2048 -DTILE_M=256 -DTILE_N=128 -DTILE_K=64"),
-        "Softmax": ("softmax.pto", "--in x=x.f32 --show y[16383,1023] -DROWS=16384 -DCOLS=1024"),
-        "Vector add, f32": ("vector_add.pto", "--in x=x.f32 --in y=y.f32 --show z[16777215] "
-                            "-DN=16777216 -DWIDTH=4096"),
-    }
-    for name, (file, options) in cases.items():
-        one, two = (ptovm(KERNELS / file, f"{options} --blocks 24 -j {jobs}") for jobs in (1, 2))
+    for name, _, run, _ in kernels():
+        one, two = (Command(run.words + ["--blocks", "24"]) for _ in range(2))
+        two.words[two.words.index("-j") + 1] = "2"
         yield Row(f"{name}, 24 blocks on two threads, checked", "one thread", two, one, True)
 
 

@@ -85,6 +85,12 @@ void Tally::assume(const RunAssumptions &more) {
       assumed_.push_back(assumption);
 }
 
+bool Tally::makeRoomFor(const Outcome &outcome) {
+  for (const std::vector<Scalar> &elements : outcome.memory)
+    elements_ += elements.size();
+  return elements_ <= options_.maxOutcomeElements || outcomes_.empty();
+}
+
 Outcome *Tally::add(const Ending &ending) {
   if (full_ || holds(ending.digest))
     return nullptr;
@@ -92,8 +98,8 @@ Outcome *Tally::add(const Ending &ending) {
   if (ending.machine.status() == Machine::Status::Faulted)
     outcome.fault = ending.machine.fault().code;
   for (const TensorRef &operand : options_.shown)
-    elements_ += outcome.memory.emplace_back(readElements(ending.machine, operand)).size();
-  if (elements_ > options_.maxOutcomeElements && !outcomes_.empty()) {
+    outcome.memory.push_back(readElements(ending.machine, operand));
+  if (!makeRoomFor(outcome)) {
     full_ = true;
     cutShort(formatText("stopped at {} outcomes, which is all that fits in {} elements",
                         outcomes_.size(), options_.maxOutcomeElements),
@@ -110,9 +116,7 @@ void Tally::takeOver(Tally &other) {
   for (auto &[digest, outcome] : other.outcomes_) {
     if (holds(digest))
       continue;
-    for (const std::vector<Scalar> &elements : outcome.memory)
-      elements_ += elements.size();
-    if (elements_ > options_.maxOutcomeElements && !outcomes_.empty())
+    if (!makeRoomFor(outcome))
       return;
     outcomes_.emplace(digest, std::move(outcome));
   }

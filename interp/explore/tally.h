@@ -43,6 +43,8 @@ public:
 
 private:
   void assume(const RunAssumptions &more);
+  /// Counts its elements, and says whether they fit. The first outcome always does.
+  bool makeRoomFor(const Outcome &outcome);
 
   const Module &module_;
   const ExploreOptions &options_;

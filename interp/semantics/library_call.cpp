@@ -4,6 +4,7 @@ namespace ptovm {
 
 const OperandValue *LibraryCall::operandNamed(llvm::StringRef name) const {
   const std::vector<OperandSpec> &specs = instruction.operandForm().operands;
+  // Names are a few letters long, so a loop in place is quicker than the `memcmp` of `==`.
   for (size_t position = 0; position < std::min(specs.size(), operands.size()); ++position)
     if (const llvm::StringRef own = specs[position].name;
         own.size() == name.size() && std::ranges::equal(own, name))

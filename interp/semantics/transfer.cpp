@@ -240,25 +240,6 @@ void transposeBoxes(const Window &to, std::byte *toBytes, const Window &from,
                  from.rows.levels[0].stride * size, rows.count, cols.count});
 }
 
-/// Between host arrays in which the rows of a box lie side by side, a box is one piece.
-bool copiesWholeBoxes(const Window &to, std::byte *toBytes, const Window &from,
-                      const std::byte *fromBytes) {
-  const int64_t width = to.rows.levels[0].stride;
-  if (!toBytes || !fromBytes || bitsOf(to.type) < 8 || to.cols.levels.size() == 1 ||
-      from.rows.levels[0].stride != width || !isConsecutive(to.cols) || !isConsecutive(from.cols))
-    return false;
-  const TransferRuns colRuns = cutIntoRuns(to.cols, from.cols, INT64_MAX);
-  if (std::ranges::count(colRuns, width, &TransferRun::count) != std::ssize(colRuns))
-    return false;
-  const int64_t size = bytesOf(to.type);
-  for (const TransferRun &rows : cutIntoRuns(to.rows, from.rows, INT64_MAX))
-    for (const TransferRun &cols : colRuns)
-      std::memcpy(toBytes + to.base + (rows.to + cols.to) * size,
-                  fromBytes + from.base + (rows.from + cols.from) * size,
-                  static_cast<size_t>(rows.count * width * size));
-  return true;
-}
-
 } // namespace
 
 void transfer(const Window &to, Backing toBytes, const Window &from, Backing fromBytes) {
@@ -273,8 +254,6 @@ void transfer(const Window &to, Backing toBytes, const Window &from, Backing fro
       return transfer(to.transposed(), toBytes, from.transposed(), fromBytes);
   }
 
-  if (copiesWholeBoxes(to, toBytes.host, from, fromBytes.host))
-    return;
   prefetchShortRows(from, fromBytes);
   RowMover mover(to, toBytes, from, fromBytes);
   AxisWalker toRow(to.rows);

@@ -16,8 +16,7 @@ void LentPages::borrow(GlobalMemory &memory, Buffer buffer, const Region &region
       // A page that is only read is never changed through this pointer.
       Page *page = writes ? &memory.claimPage(buffer, number)
                           : const_cast<Page *>(memory.findPage(buffer, number));
-      const auto place =
-          std::ranges::lower_bound(written_, key, {}, &std::pair<Key, Page *>::first);
+      const auto place = written_.begin() + positionOf(key);
       if (place != written_.end() && place->first == key)
         place->second = page;
       else if (page)
@@ -35,9 +34,14 @@ void LentPages::clear() {
   initial_.clear();
 }
 
+ptrdiff_t LentPages::positionOf(Key key) const {
+  return std::ranges::lower_bound(written_, key, {}, &std::pair<Key, Page *>::first) -
+         written_.begin();
+}
+
 Page *LentPages::find(Buffer buffer, int64_t offset) const {
   const Key key(buffer, offset / pageBytes);
-  const auto place = std::ranges::lower_bound(written_, key, {}, &std::pair<Key, Page *>::first);
+  const auto place = written_.begin() + positionOf(key);
   return place != written_.end() && place->first == key ? place->second : nullptr;
 }
 

@@ -18,6 +18,8 @@ public:
 private:
   using Key = std::pair<Buffer, int64_t>;
 
+  /// Where in `written_` the page is, or belongs.
+  ptrdiff_t positionOf(Key key) const;
   Page *find(Buffer buffer, int64_t offset) const;
 
   std::vector<std::pair<Key, Page *>> written_; ///< Sorted. They have been written, or will be.

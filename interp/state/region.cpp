@@ -13,12 +13,7 @@ struct RegionView {
   int64_t runBytes;
   llvm::ArrayRef<Repeat> repeats;
 
-  int64_t length() const {
-    int64_t bytes = runBytes;
-    for (const Repeat &repeat : repeats)
-      bytes += (repeat.count - 1) * repeat.stride;
-    return bytes;
-  }
+  int64_t length() const { return lengthOf(runBytes, repeats); }
   int64_t outerStride() const { return repeats.empty() ? 0 : repeats.back().stride; }
   RegionView part(int64_t index) const {
     return {base + index * outerStride(), runBytes, repeats.drop_back()};

@@ -4,6 +4,7 @@
 #include "interp/state/address.h"
 #include "isa/numeric/element_type.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -16,6 +17,13 @@ struct Repeat {
   bool operator==(const Repeat &) const = default;
 };
 
+/// From the first byte of the first run to the end of the last.
+inline int64_t lengthOf(int64_t runBytes, llvm::ArrayRef<Repeat> repeats) {
+  for (const Repeat &repeat : repeats)
+    runBytes += (repeat.count - 1) * repeat.stride;
+  return runBytes;
+}
+
 /// Runs of `runBytes` at `base + i * repeats[0].stride + j * repeats[1].stride + ...`.
 struct Region {
   int64_t base = 0;
@@ -27,12 +35,7 @@ struct Region {
 
   /// Merges what is contiguous, so a dense block is one run however it was described.
   void normalise();
-  ByteRange bounds() const {
-    int64_t end = base + runBytes;
-    for (const Repeat &repeat : repeats)
-      end += (repeat.count - 1) * repeat.stride;
-    return {base, end};
-  }
+  ByteRange bounds() const { return {base, base + lengthOf(runBytes, repeats)}; }
   int64_t byteCount() const;
   void forEachRun(llvm::function_ref<void(ByteRange)> visit) const;
   /// The bounds of some bytes that both hold, or an empty range. Exact, also for interleaved runs.

@@ -13,7 +13,6 @@ namespace ptovm {
 /// boxes and the second the elements of a box, Z by rows and N by columns.
 enum class Layout : uint8_t { ND, DN, NZ, ZN, ZZ, NN };
 inline constexpr llvm::StringLiteral layoutWords = "nd dn nz zn zz nn";
-inline constexpr size_t layoutCount = 6;
 
 inline llvm::StringRef nameOf(Layout layout) { return wordAt(layoutWords, indexOf(layout)); }
 constexpr bool isBoxed(Layout layout) { return layout >= Layout::NZ; }

@@ -96,9 +96,9 @@ public:
       else if (command_ == "explore")
         explore(*kernel.loaded);
       else if (command_ == "fix")
-        edit<FileFixer>(kernel, [](const FileFixer &fixer) { return fixer.edit(); });
+        edit<FileFixer>(kernel);
       else if (command_ == "trim")
-        edit<FileTrimmer>(kernel, [](const FileTrimmer &trimmer) { return trimmer.edit(); });
+        edit<FileTrimmer>(kernel);
       else
         run(link, runner);
     });
@@ -140,10 +140,10 @@ private:
   }
 
   template <typename Editor>
-  void edit(const LoadedKernel &kernel, auto editWith) {
+  void edit(const LoadedKernel &kernel) {
     const Editor editor(settings_.program, kernel.contents, settings_.run, textConsole_);
     settings_.edit.claim(editor.original(), textConsole_);
-    const auto result = editWith(editor);
+    const auto result = editor.edit();
     settings_.edit.save(result, result.findings, textConsole_);
     report([&](const Console &console) { reportEdit(console, settings_.edit, result); });
     answer_.editedProgram = result.program.contents;

@@ -10,10 +10,11 @@ namespace ptovm {
 /// The first cores belong to no crowd, so a small run counts every meeting of two lines.
 enum class Crowd : uint64_t { None };
 
+inline bool joinsCrowd(const Touch &touch) { return touch.core() >= CoreId{32}; }
+
 /// `place` is a digest of whatever else the records of one crowd must have in common.
 inline Crowd crowdOf(const Touch &touch, uint64_t place = 0) {
-  constexpr CoreId firstInCrowds{32};
-  if (touch.core() < firstInCrowds)
+  if (!joinsCrowd(touch))
     return Crowd::None;
   const uint64_t deed = indexOf(touch.instruction) << 32 | indexOf(touch.type) << 16 |
                         indexOf(touch.route) << 8 | indexOf(touch.role);

@@ -79,8 +79,8 @@ void RegionLog::add(const Touch &touch, const Region &region, const Knowledge &r
   if (shelf == shelves_.end())
     shelf = shelves_.insert(shelf, {pitch, maxRows, maxWidth, {}});
 
-  const Key key{band, columns.begin, crowdOf(touch, shapeDigestOf(region)), touch.core(),
-                touch.instruction};
+  const Crowd crowd = joinsCrowd(touch) ? crowdOf(touch, shapeDigestOf(region)) : Crowd::None;
+  const Key key{band, columns.begin, crowd, touch.core(), touch.instruction};
   auto same = shelf->records.lower_bound(key);
   for (; same != shelf->records.end() && same->first == key; ++same) {
     RegionRecord &record = same->second;

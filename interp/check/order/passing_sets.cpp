@@ -100,7 +100,8 @@ Count PassingSets::provenPrefix(CoreId core, Lane lane, Count certain) const {
       (proves({core, lane, count}) ? proven : unproven) = count;
     return count <= proven;
   };
-  // The ends of the series first, since they leave few of the others in doubt.
+  // Both searches only narrow the bounds. The ends of the series go first, since they leave few of
+  // the others in doubt.
   std::vector<Count> ends;
   for (const SignalSeries series : optional_)
     ends.push_back(countOf(series.back()));

@@ -34,6 +34,11 @@ ValueJob *Crew::offer(CoreId core, const std::shared_ptr<const Work> &work) {
   return &job;
 }
 
+void Crew::dropFinished(std::deque<Claim> &claims) const {
+  while (!claims.empty() && queue_->isDone(claims.front().ticket))
+    claims.pop_front();
+}
+
 void Crew::submit(ValueJob &job, llvm::ArrayRef<Access> accesses, uint64_t effort) {
   for (const Access &access : accesses) {
     awaitConflicts(access.buffer, access.region, isWrite(access.kind), job.owner());
@@ -43,8 +48,7 @@ void Crew::submit(ValueJob &job, llvm::ArrayRef<Access> accesses, uint64_t effor
   for (const Access &access : accesses) {
     Claims &claims = claims_[access.buffer];
     std::deque<Claim> &list = isWrite(access.kind) ? claims.writes : claims.reads;
-    while (!list.empty() && queue_->isDone(list.front().ticket))
-      list.pop_front();
+    dropFinished(list);
     list.push_back({access.region.bounds(), ticket, job.owner(), access.region});
   }
 }
@@ -63,8 +67,7 @@ void Crew::awaitConflicts(Buffer buffer, const Region &region, bool writes,
     return;
   const ByteRange bounds = region.bounds();
   const auto awaitAmong = [&](std::deque<Claim> &list) {
-    while (!list.empty() && queue_->isDone(list.front().ticket))
-      list.pop_front();
+    dropFinished(list);
     for (const Claim &claim : list)
       if (claim.bounds.overlaps(bounds) && claim.core != exempt && !queue_->isDone(claim.ticket) &&
           !claim.region.firstOverlap(region).empty())

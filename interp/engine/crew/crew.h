@@ -53,6 +53,7 @@ private:
     std::deque<Claim> writes;
   };
 
+  void dropFinished(std::deque<Claim> &claims) const;
   /// The jobs of `exempt` run in order anyway.
   void awaitConflicts(Buffer buffer, const Region &region, bool writes,
                       std::optional<CoreId> exempt);

@@ -44,7 +44,7 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
         .type = {.element = ElementType::F16,
                  .shape = shape,
                  .pitch = shape,
-                 .layout = static_cast<Layout>(static_cast<size_t>(round) % layoutCount)}};
+                 .layout = allLayouts[static_cast<size_t>(round) % allLayouts.size()]}};
     Rect rect{{}, drawBelow(random, shape.rows), drawBelow(random, shape.cols)};
     rect.extent = {1 + drawBelow(random, shape.rows - rect.row),
                    1 + drawBelow(random, shape.cols - rect.col)};
@@ -62,7 +62,7 @@ TEST_CASE("the regions of a window hold exactly its elements, in every layout") 
 }
 
 TEST_CASE("a tile spans its highest element, even where its boxes overlap") {
-  for (const Layout layout : IdRange(Layout{layoutCount}))
+  for (const Layout layout : allLayouts)
     for (const Extent pitch : {Extent{1, 1}, Extent{3, 40}, Extent{40, 3}, Extent{48, 48}}) {
       const TileType type{.shape = {17, 19}, .pitch = pitch, .layout = layout};
       int64_t highest = 0;

@@ -1,5 +1,6 @@
 #include "interp/kernels/dispatch.h"
 #include "interp/semantics/transfer.h"
+#include "tests/unit/support/regions.h"
 
 #include <doctest/doctest.h>
 
@@ -44,8 +45,8 @@ TEST_CASE("a transfer between any two layouts moves its elements and no others, 
     std::vector<std::byte> source(
         static_cast<size_t>(32 + bytesOf(type, transferShape.rows * transferShape.cols)));
     std::ranges::generate(source, [&] { return static_cast<std::byte>(random()); });
-    for (Layout toLayout : IdRange(Layout{layoutCount}))
-      for (Layout fromLayout : IdRange(Layout{layoutCount})) {
+    for (Layout toLayout : test::allLayouts)
+      for (Layout fromLayout : test::allLayouts) {
         INFO(bitsOf(type), " bits, from layout ", fromLayout, " to ", toLayout);
         const TileValue to = tileLaidOut(toLayout, type);
         const TileValue from = tileLaidOut(fromLayout, type);

@@ -36,9 +36,12 @@ bool conditionHolds(const Statement &statement, Names &names) {
 bool misspellsBranch(const SourceLine &line) {
   if (line.directive != Directive::Instruction)
     return false;
-  const llvm::StringRef code = trimSpace(withoutLabels(line.code));
-  return code.starts_with_insensitive(".elif") || code.starts_with_insensitive(".elsif") ||
-         code.starts_with_insensitive(".elseif");
+  llvm::StringRef code = withoutLabels(line.code);
+  llvm::StringRef head = takeHead(code);
+  const bool branches = head.consume_front_insensitive(".elif") ||
+                        head.consume_front_insensitive(".elsif") ||
+                        head.consume_front_insensitive(".elseif");
+  return branches && opensCondition(directiveOf(".if" + head.str()));
 }
 
 void Conditions::branch(const Statement &statement, const SourceLine &raw, Names &names) {

@@ -88,21 +88,17 @@ void RaceFinder::record(Buffer buffer, Touch touch, const Moment &moment, const 
   touches.insert(place, std::move(touch));
 }
 
-void RaceFinder::scalarAccess(const Machine &machine, const event::ScalarAccess &access,
-                              const Trial &trial) {
+void RaceFinder::scalarAccess(const event::ScalarAccess &access, const Trial &trial) {
   using Kind = event::ScalarAccess::Kind;
-  // The checker takes a word as written from the issue of its store, so that order shows too.
-  const bool defines =
-      access.kind == Kind::BypassStore && machine.memory().startsUndefined(Buffer(access.address));
-  if ((access.kind == Kind::BypassStore && !defines) || access.kind == Kind::DroppedStore ||
+  if (access.kind == Kind::BypassStore || access.kind == Kind::DroppedStore ||
       access.kind == Kind::PostedAdd)
     return;
   const CoreId core = access.origin.core;
   const GmAddress line = access.address.line();
-  const bool cached = access.kind != Kind::BypassLoad && access.kind != Kind::Atomic && !defines;
+  const bool cached = access.kind != Kind::BypassLoad && access.kind != Kind::Atomic;
   if (cached && trial.known.lines.contains(line))
     contendOwnSite(trial);
-  if (!cached && !defines && trial.isChoice)
+  if (!cached && trial.isChoice)
     causality_.acquire(line, core);
 
   // A cached store only reads GM. Its write is the landing of the line.
@@ -110,7 +106,7 @@ void RaceFinder::scalarAccess(const Machine &machine, const event::ScalarAccess 
   record(Buffer(line),
          {.region = cached ? regionAt(line, cacheLineBytes)
                            : regionAt(access.address, bytesOf(access.value.type)),
-          .writes = access.kind == Kind::Atomic || defines,
+          .writes = access.kind == Kind::Atomic,
           .cached = cached,
           .stamp = causality_.stampScalarAccess(core),
           .launch = now.launch},
@@ -199,7 +195,7 @@ void RaceFinder::enqueueing(const event::Enqueued &enqueued, const Trial &trial)
 
 void RaceFinder::observe(const Machine &machine, const Event &event, const Trial &trial) {
   std::visit(Overloaded{
-                 [&](const event::ScalarAccess &access) { scalarAccess(machine, access, trial); },
+                 [&](const event::ScalarAccess &access) { scalarAccess(access, trial); },
                  [&](const event::LineFilled &filled) {
                    if (trial.isChoice)
                      causality_.acquire(filled.line, filled.origin.core);

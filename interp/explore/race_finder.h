@@ -43,7 +43,7 @@ private:
     int64_t longest = 0;
   };
 
-  void scalarAccess(const Machine &machine, const event::ScalarAccess &access, const Trial &trial);
+  void scalarAccess(const event::ScalarAccess &access, const Trial &trial);
   void landing(const event::Landed &landed, const Trial &trial);
   void completion(const event::Completed &done, const Trial &trial);
   void lineRemoval(const event::LineRemoved &removed, const Trial &trial);

@@ -59,7 +59,8 @@ void RunChecker::readSignal(const Reporter &reporter, const event::ScalarAccess 
     state.signalReads.erase(state.signalReads.begin());
   state.signalReads.push_back(read);
   noteWait(reporter.machine, touch.core(), Buffer(read.address), bytesAt(read.address, touch.type));
-  if (definedness_.beganUnwritten(reporter.machine, Buffer(read.address)))
+  if (reporter.machine.program().mayReadSignal(touch.instruction) &&
+      definedness_.beganUnwritten(reporter.machine, Buffer(read.address)))
     looseEnds_.noteUnwrittenSignal();
   // An inner load is fresh, and its instruction gains only when it passes.
   if (touch.inner)
@@ -134,6 +135,9 @@ void RunChecker::on(const Reporter &reporter, const event::SignalPassed &event) 
           return shadow_.releasesIn(Buffer(signal.address), word);
         });
     isWeak |= passage.isWeak;
+    if (!passage.followsWrite &&
+        definedness_.beganUnwritten(reporter.machine, Buffer(signal.address)))
+      looseEnds_.noteUnwrittenSignal();
     read.address = signal.address;
     acquire(read, passage.gain);
   }

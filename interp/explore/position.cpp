@@ -63,6 +63,8 @@ Position::CacheUse Position::apply(const Action &action, bool isChoice, Passage 
   RaceFinder::Trial trial{*known_, passage.found, action, std::nullopt, isChoice};
   if (action.kind != Action::Kind::Evict)
     trial.site = siteOf(machine, action);
+  if (const Checker *checker = simulation_.checker())
+    trial.definedness = &checker->definedness();
   Watcher watcher(*races_, trial);
   simulation_.drive(change, {&watcher});
   if (machine.status() != Machine::Status::Running)

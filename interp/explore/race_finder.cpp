@@ -1,5 +1,6 @@
 #include "interp/explore/race_finder.h"
 
+#include "interp/check/memory/definedness.h"
 #include "isa/support/overloaded.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -57,9 +58,11 @@ void RaceFinder::record(Buffer buffer, Touch touch, const Moment &moment, const 
     const bool sameStream = earlier->stamp.stream == touch.stamp.stream;
     if (sameStream && earlier->site == touch.site && earlier->writes == touch.writes &&
         earlier->cached == touch.cached && earlier->claimed == touch.claimed &&
-        earlier->region == touch.region)
+        earlier->onlyDefines == touch.onlyDefines && earlier->region == touch.region)
       repeated = &*earlier;
     const bool commute = !(earlier->writes || touch.writes) ||
+                         (earlier->onlyDefines && !touch.reads()) ||
+                         (touch.onlyDefines && !earlier->reads()) ||
                          (earlier->cached && touch.cached && earlier->site.core == touch.site.core);
     const bool ordered = earlier->launch < moment.launch || moment.past.holds(earlier->stamp) ||
                          (followsClaims && sameStream && earlier->claimed &&
@@ -88,8 +91,23 @@ void RaceFinder::record(Buffer buffer, Touch touch, const Moment &moment, const 
   touches.insert(place, std::move(touch));
 }
 
+// The checker takes a word as written once its store is issued, so that order shows to a reader.
+void RaceFinder::firstWrite(const event::ScalarAccess &store, const Trial &trial) {
+  const Moment now = causality_.ofScalarUnit(store.origin.core);
+  record(Buffer(store.address),
+         {.region = regionAt(store.address, bytesOf(store.value.type)),
+          .writes = true,
+          .onlyDefines = true,
+          .stamp = causality_.stampScalarAccess(store.origin.core),
+          .launch = now.launch},
+         now, trial);
+}
+
 void RaceFinder::scalarAccess(const event::ScalarAccess &access, const Trial &trial) {
   using Kind = event::ScalarAccess::Kind;
+  if (access.kind == Kind::BypassStore && trial.definedness &&
+      trial.definedness->lastAccessWasFirstWrite())
+    firstWrite(access, trial);
   if (access.kind == Kind::BypassStore || access.kind == Kind::DroppedStore ||
       access.kind == Kind::PostedAdd)
     return;
@@ -263,8 +281,8 @@ void RaceFinder::hash(Hasher &hasher) const {
     for (const Touch &touch : history->touches) {
       Hasher one;
       one.add(buffer, touch.region.base, touch.region.runBytes, touch.writes, touch.cached,
-              touch.claimed, touch.site.instruction, touch.site.kind, touch.site.part,
-              touch.stamp.stream, renumber(touch.stamp), touch.launch);
+              touch.claimed, touch.onlyDefines, touch.site.instruction, touch.site.kind,
+              touch.site.part, touch.stamp.stream, renumber(touch.stamp), touch.launch);
       one.addAll(touch.region.repeats);
       const Digest digest = one.finish();
       sum = {sum.low + digest.low, sum.high + digest.high};

@@ -7,6 +7,8 @@
 
 namespace ptovm {
 
+class Definedness;
+
 class RaceFinder {
 public:
   /// One action of the run.
@@ -16,6 +18,7 @@ public:
     Action action;
     std::optional<ActionSite> site; ///< Empty for an eviction.
     bool isChoice = false;
+    const Definedness *definedness = nullptr; ///< The checker's, which sees each event first.
   };
 
   explicit RaceFinder(CoreId coreCount) : causality_(coreCount) {}
@@ -30,12 +33,16 @@ private:
   struct Touch {
     Region region;
     bool writes = false;
-    bool cached = false;  ///< A fill, a hit or a write-back. Those of one cache commute.
-    bool claimed = false; ///< Its pipe keeps it in order with later work that follows claims.
+    bool cached = false;      ///< A fill, a hit or a write-back. Those of one cache commute.
+    bool claimed = false;     ///< Its pipe keeps it in order with later work that follows claims.
+    bool onlyDefines = false; ///< The issue of the first store to a word, which lands later.
     ActionSite site;
     StreamStamp stamp;
     size_t launch = 0;
     int64_t begin = 0; ///< Of the region's bounds.
+
+    /// The only write that a turn makes itself is an atomic's, which reads too.
+    bool reads() const { return !writes || (site.kind == Action::Kind::Issue && !onlyDefines); }
   };
 
   struct History {
@@ -43,6 +50,7 @@ private:
     int64_t longest = 0;
   };
 
+  void firstWrite(const event::ScalarAccess &store, const Trial &trial);
   void scalarAccess(const event::ScalarAccess &access, const Trial &trial);
   void landing(const event::Landed &landed, const Trial &trial);
   void completion(const event::Completed &done, const Trial &trial);

@@ -100,12 +100,13 @@ void Definedness::fill(Holes &holes, ByteRange bytes) {
   }
 }
 
-void Definedness::define(const Machine &machine, Buffer buffer, const Region &region) {
+bool Definedness::define(const Machine &machine, Buffer buffer, const Region &region) {
   const Holes *holes = holesOf(machine, buffer);
   if (!holes || firstHoleIn(*holes, region.bounds()) == holes->end())
-    return;
+    return false;
   Holes &own = buffers_[buffer].edit();
   region.forEachRun([&](ByteRange run) { fill(own, run); });
+  return true;
 }
 
 void Definedness::undefine(const Machine &machine, const Mark &mark) {
@@ -300,13 +301,14 @@ void Definedness::complete(const Reporter &reporter, Party party, const Footprin
 void Definedness::access(const Reporter &reporter, const event::ScalarAccess &access) {
   using enum event::ScalarAccess::Kind;
   const Buffer buffer(access.address);
+  lastAccessWasFirstWrite_ = false;
   if (!holesOf(reporter.machine, buffer))
     return;
   const Region region = Region::of(bytesAt(access.address, access.value.type));
   if (access.kind != CachedStore && access.kind != BypassStore)
     require(reporter, {access.origin.core, Pipe::S, access.origin.instruction}, buffer, region, {});
   if (access.kind != CachedLoad && access.kind != BypassLoad)
-    define(reporter.machine, buffer, region);
+    lastAccessWasFirstWrite_ = define(reporter.machine, buffer, region);
 }
 
 int64_t Definedness::heldBytes() const {

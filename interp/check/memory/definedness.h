@@ -20,6 +20,7 @@ public:
 
   void complete(const Reporter &reporter, Party party, const Footprint &footprint);
   void access(const Reporter &reporter, const event::ScalarAccess &access);
+  bool lastAccessWasFirstWrite() const { return lastAccessWasFirstWrite_; }
   int64_t heldBytes() const;
   void describe(Canon &canon) const;
   /// The finding, if a part of GM that the user looks at has such bytes. `use` says how, as "saved"
@@ -60,7 +61,8 @@ private:
   static Holes::const_iterator firstHoleIn(const Holes &holes, const Region &region);
   static void addSites(const Machine &machine, const Trail *trail, Diagnostic &finding);
   static void fill(Holes &holes, ByteRange bytes);
-  void define(const Machine &machine, Buffer buffer, const Region &region);
+  /// Returns whether any of it was unwritten.
+  bool define(const Machine &machine, Buffer buffer, const Region &region);
   void undefine(const Machine &machine, const Mark &mark);
   void require(const Reporter &reporter, Party party, Buffer buffer, const Region &region,
                std::optional<TileId> tile);
@@ -73,6 +75,7 @@ private:
 
   BufferMap<Shared<Holes>> buffers_; ///< Without an entry, a buffer is as it began.
   std::vector<Buffer> inherited_;
+  bool lastAccessWasFirstWrite_ = false;
   bool hasSpoilt_ = false;
 };
 

@@ -17,8 +17,9 @@ public:
 
   struct Passage {
     Knowledge gain;
-    bool isWeak = false; ///< An old signal, or one sender of several, was enough.
-    bool isOpen = false; ///< A later write may still refute the gain.
+    bool isWeak = false;       ///< An old signal, or one sender of several, was enough.
+    bool isOpen = false;       ///< A later write may still refute the gain.
+    bool followsWrite = false; ///< Some write to the word is ordered before the wait.
   };
 
   SignalCell() = default;
@@ -27,7 +28,8 @@ public:
 
   /// What GM held when it last changed, from which the addend of a DMA follows.
   int32_t inMemory = 0;
-  bool isUsed = false; ///< In this launch.
+  bool isUsed = false;  ///< In this launch.
+  bool wasUsed = false; ///< In an earlier one.
 
   /// A write whose effect on the word is not known makes every later wait gain all writes. Reports
   /// the hazards that rested on a wait which this write could have satisfied.
@@ -35,6 +37,9 @@ public:
   /// Whoever knows `stamp` is ordered after the wait.
   Passage pass(CodeIndex instruction, Stamp stamp, const Clock &clock, Knows knows,
                Condition condition);
+
+  /// Whether the last wait of the core came after a write to the word.
+  bool followsWrite(CoreId core) const { return wasUsed || cursors_.at(core).known > 0; }
 
   /// The core has changed the word in a way that its history does not show, or that would differ
   /// in another order.

@@ -125,8 +125,9 @@ SignalCell::Passage Signals::passCell(CodeIndex instruction, WaitId wait, const 
       return assumption.gain.knows(stamp) && !refutedWaitOf(assumption, stamp);
     });
   };
-  SignalCell::Passage passage =
-      edit(wait.signal).pass(instruction, wait.stamp, clock, knows, condition);
+  SignalCell &cell = edit(wait.signal);
+  SignalCell::Passage passage = cell.pass(instruction, wait.stamp, clock, knows, condition);
+  passage.followsWrite = cell.followsWrite(wait.stamp.core);
   if (passage.isOpen)
     passage.gain = passage.gain.through(wait);
   return passage;
@@ -158,8 +159,11 @@ void Signals::noteLooseEnds(LooseEnds &looseEnds) const {
 }
 
 void Signals::settle(const Machine &machine) {
-  for (const GmAddress word : std::exchange(used_.edit(), {}))
-    cells_.edit().at(word) = Shared(SignalCell(signalIn(machine.memory(), word), {}));
+  for (const GmAddress word : std::exchange(used_.edit(), {})) {
+    SignalCell fresh(signalIn(machine.memory(), word), {});
+    fresh.wasUsed = true;
+    cells_.edit().at(word) = Shared(std::move(fresh));
+  }
 }
 
 bool Signals::vouch(const Clock &clock, Hazard &hazard) {

@@ -127,6 +127,14 @@ TEST_CASE("a program whose one run settles its waits is run once") {
   }
   CHECK(coresWanted(".arch a5\n.blocks 4\n.global n, i32[1]\natomic.add %old, n[0], 1\n") == 0);
   CHECK(coresWanted(skippedMessage) == 2);
+
+  const std::string head = ".blocks 2\n.global s, i32[16] = undef\n";
+  const std::string clear =
+      ".kernel clear\nbne %block, 0, end\nstgm.bypass s[0], 0\ndsb.ddr\nend:\n";
+  const std::string use =
+      ".kernel use\nbne %block, 0, wait\ntnotify.set s[0], 1\nwait: twait.eq s[0], 1\n";
+  CHECK(coresWanted(head + clear + use) == 0);
+  CHECK(coresWanted(head + use) == 1);
 }
 
 TEST_CASE("a run that holds back only some of its cores says so") {

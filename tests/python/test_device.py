@@ -63,6 +63,17 @@ def test_unwritten_rows_are_followed(programs):
     assert codes(device.launch(add, {"x": half})) == []
 
 
+def test_a_signal_that_nobody_has_cleared():
+    kernel = ptovm.loads(".blocks 2\n.global s, i32[1]\nbne %block, 0, wait\n"
+                         "tnotify.set s[0], 1\nwait: twait.eq s[0], 1\n")
+    device = ptovm.Device()
+    with pytest.warns(ptovm.KernelWarning, match="to reproduce: this launch"):
+        [finding] = device.launch(kernel, {"s": device.empty(1, "i32")}).findings
+    with pytest.warns(ptovm.KernelWarning, match="uninitialized"):
+        device.launch(kernel, {"s": device.empty(1, "i32")}, replay=finding.replay)
+    assert not device.launch(kernel, {"s": device.tensor(np.zeros(1, "i4"))}).findings
+
+
 def test_a_flag_that_is_left_set_reaches_the_next_launch(programs):
     device = ptovm.Device()
     first = device.launch(ptovm.loads("set_flag mte2, v, 0"), raise_on_error=False)

@@ -97,6 +97,7 @@ RunResult Device::launch(const LoadedProgram &program, RunRequest request,
   const std::vector<TensorBinding> distinct = shareTensors(program.module(), bindings, request);
   for (const TensorBinding &binding : distinct)
     bind(binding, request);
+  request.isOnDevice = true;
   request.run.legacy = legacy_;
   RunResult result = runPrepared({program, std::move(request), surroundings}, listener);
   if (result.machine().status() == Machine::Status::Finished && !result.wasCancelled) {

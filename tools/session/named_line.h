@@ -10,7 +10,9 @@ struct NamedLine {
   uint32_t number = 0;
 };
 
-/// Empty if the text has another form. Throws a `Fault` if the program cannot have that line.
-std::optional<NamedLine> findNamedLine(const SourceMap &sources, llvm::StringRef text);
+/// Empty if the text has another form. Throws a `Fault` if the program cannot have that line,
+/// whose message starts with `prefix`.
+std::optional<NamedLine> findNamedLine(const SourceMap &sources, llvm::StringRef text,
+                                       llvm::StringRef prefix = {});
 
 } // namespace ptovm

@@ -83,13 +83,12 @@ void addCheckOptions(OptionList &options, RunRequest &request) {
              request.run.allowed.push_back(parseFindingCode(text));
            })
       .repeatable();
-  options.add(
-      "--max-steps", "N",
-      "Stop after this many instructions (default 1e9), in place of the default limit on work",
-      [&run = request.run](llvm::StringRef text) {
-        run.maxSteps = parseCount(text);
-        run.maxEffort = UINT64_MAX;
-      });
+  options.add("--max-steps", "N",
+              "Stop after this many steps (default 1e9), in place of the default limit on work",
+              [&run = request.run](llvm::StringRef text) {
+                run.maxSteps = parseCount(text);
+                run.maxEffort = UINT64_MAX;
+              });
 }
 
 void addResultOptions(OptionList &options, RunRequest &request) {
@@ -188,6 +187,8 @@ void RunRequest::dropPictures() {
 }
 
 std::string RunRequest::commandToRepeat(llvm::ArrayRef<std::string> schedule) const {
+  if (isOnDevice)
+    return "this launch, on the tensors that it began with, with " + joinForShell(schedule);
   std::vector<std::string> all = words;
   llvm::append_range(all, schedule);
   return "ptovm run " + joinForShell(all);

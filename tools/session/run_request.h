@@ -41,6 +41,7 @@ struct RunRequest {
   std::vector<TensorArgument> inputs;
   std::vector<TensorArgument> comparisons;
   std::vector<TensorArgument> outputs;
+  bool isOnDevice = false;         ///< No command can then repeat it.
   bool returnsEveryTensor = false; ///< The caller may read any of them afterwards.
   Tolerances tolerances;
   std::vector<std::string> shows;

@@ -20,7 +20,7 @@ bool worksOnTile(const Instruction &instruction) {
 }
 
 llvm::DenseSet<CodeIndex> findWorkOnLine(const Module &module, llvm::StringRef text) {
-  const std::optional<NamedLine> line = findNamedLine(module.sources, text);
+  const std::optional<NamedLine> line = findNamedLine(module.sources, text, "--dump: ");
   if (!line)
     throw Fault(Code::Input, formatText("--dump: expected LINE or FILE:LINE, not '{}'", text));
 

@@ -125,6 +125,8 @@ def test_a_dump_has_each_execution_of_each_core(command):
         f"vector{core}/{row}/t": [list(range(8 * row, 8 * row + 8))]
         for core in range(2) for row in range(3)}
     assert "line 2" in command("run", "loop.pto", "--dump", "2=tiles.npz", status=2)
+    assert "--dump: the program has no file" in command("run", "loop.pto", "--dump", "x:5=t.npz",
+                                                        status=2)
 
 
 def test_the_repl_saves_an_operand(command, add):

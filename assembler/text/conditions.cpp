@@ -33,15 +33,18 @@ bool conditionHolds(const Statement &statement, Names &names) {
 
 } // namespace
 
-bool misspellsBranch(const SourceLine &line) {
-  if (line.directive != Directive::Instruction)
+bool misspellsBranch(llvm::StringRef head) {
+  if (!head.starts_with("."))
     return false;
-  llvm::StringRef code = withoutLabels(line.code);
-  llvm::StringRef head = takeHead(code);
   const bool branches = head.consume_front_insensitive(".elif") ||
                         head.consume_front_insensitive(".elsif") ||
                         head.consume_front_insensitive(".elseif");
   return branches && opensCondition(directiveOf(".if" + head.str()));
+}
+
+bool countsWhenSkipped(const SourceLine &line) {
+  llvm::StringRef code = withoutLabels(line.code);
+  return isConditional(line.directive) || misspellsBranch(takeHead(code));
 }
 
 void Conditions::branch(const Statement &statement, const SourceLine &raw, Names &names) {

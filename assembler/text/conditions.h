@@ -7,8 +7,11 @@
 
 namespace ptovm {
 
-/// Whether the line is `.elif` or the like. Skipped in silence, it would lose its branch.
-bool misspellsBranch(const SourceLine &line);
+/// Whether a first word that is no directive is `.elif` or the like. Skipped in silence, it would
+/// lose its branch.
+bool misspellsBranch(llvm::StringRef head);
+/// Whether the line is carried out even among skipped ones.
+bool countsWhenSkipped(const SourceLine &line);
 
 /// The conditions that are open in one file, macro or round.
 class Conditions {

@@ -147,8 +147,7 @@ private:
     while (!pending.rest.empty() && !exiting_) {
       const SourceLine &raw = pending.rest.front();
       pending.rest = pending.rest.drop_front();
-      const bool isSkipped =
-          !pending.conditions.active() && !isConditional(raw.directive) && !misspellsBranch(raw);
+      const bool isSkipped = !pending.conditions.active() && !countsWhenSkipped(raw);
       const SourceLine line = isSkipped ? raw : withArguments(raw, frame);
       spend(frame.isExpanded() ? weightOf(line) : 1, line, frame);
       if (isSkipped)
@@ -184,7 +183,7 @@ private:
       stop(&ResourceLimits::nesting, "the nesting of .if", raw, frame);
     if (isConditional(line.directive))
       return pending.conditions.branch(statement, raw, names_);
-    if (misspellsBranch(line))
+    if (misspellsBranch(head))
       throw SyntaxError{
           head, formatText("unknown directive {}; a branch starts with '.elseif' or '.else'",
                            quoteSource(head))};

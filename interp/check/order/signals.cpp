@@ -125,9 +125,8 @@ SignalCell::Passage Signals::passCell(CodeIndex instruction, WaitId wait, const 
       return assumption.gain.knows(stamp) && !refutedWaitOf(assumption, stamp);
     });
   };
-  SignalCell &cell = edit(wait.signal);
-  SignalCell::Passage passage = cell.pass(instruction, wait.stamp, clock, knows, condition);
-  passage.followsWrite = cell.followsWrite(wait.stamp.core);
+  SignalCell::Passage passage =
+      edit(wait.signal).pass(instruction, wait.stamp, clock, knows, condition);
   if (passage.isOpen)
     passage.gain = passage.gain.through(wait);
   return passage;
@@ -135,10 +134,13 @@ SignalCell::Passage Signals::passCell(CodeIndex instruction, WaitId wait, const 
 
 SignalCell::Passage Signals::pass(const Machine &machine, const event::SignalPassed &signal,
                                   const Clock &clock, Earlier earlier) {
-  cellAt(signal.address, signalIn(machine.memory(), signal.address), earlier);
+  const SignalCell &cell =
+      cellAt(signal.address, signalIn(machine.memory(), signal.address), earlier);
   const Stamp stamp{clock.core, Lane::Scalar, clock.own.epoch()};
-  return passCell(signal.origin.instruction, {stamp, signal.address}, clock,
-                  {signal.comparison, signal.value});
+  SignalCell::Passage passage = passCell(signal.origin.instruction, {stamp, signal.address}, clock,
+                                         {signal.comparison, signal.value});
+  passage.followsWrite = cell.followsWrite(clock.core);
+  return passage;
 }
 
 void Signals::countSet(const Reporter &reporter, SetCount count, Stamp set,
